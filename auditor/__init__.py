@@ -1,0 +1,18 @@
+"""A read-only, deterministic judge of Agent Skills repositories."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from auditor.api import Audit, Finding, InputError, RuleState, audit
+
+__version__ = "0.1.0"
+__all__ = ["Audit", "Finding", "InputError", "RuleState", "audit"]
+
+
+def __getattr__(name: str) -> object:
+    # Imported late, so that the collector's process never loads the judge.
+    if name in __all__:
+        from auditor import api
+
+        return getattr(api, name)
+    raise AttributeError(f"module 'auditor' has no attribute {name!r}")

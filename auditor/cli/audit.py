@@ -1,0 +1,32 @@
+"""Audits a repository: a collector process gathers the facts, and this one judges them."""
+
+from argparse import ArgumentParser, Namespace
+
+from auditor.cli import delivery, options
+from auditor.pipeline.collector import Collector
+
+EXAMPLES = (
+    "auditor audit --report /tmp/report.md",
+    "auditor audit --no-gates --skills pdf,docx",
+    "auditor audit --no-gates --since main --new-only",
+    "auditor audit --isolated --select L path/to/clone",
+)
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_root(parser, positional=True)
+    options.add_scope(parser)
+    options.add_configuration(parser)
+    parser.add_argument("--out", metavar="FILE", help="also keep facts.json")
+    delivery.add_outputs(parser)
+
+
+def run(args: Namespace) -> int:
+    with Collector() as collector:
+        from auditor.system.outputs import check_outputs
+
+        options.check_result(args)
+        check_outputs(delivery.paths_of(args), force=args.force)
+        bench = options.bench_of(args)
+        facts = collector.collect(options.request_of(args))
+    return delivery.deliver(args, bench, facts, options.root_of(args))

@@ -1,0 +1,99 @@
+"""Keeps the baseline.
+
+update      records today's findings and prompt sizes as known
+prune       drops what is fixed and lowers measures; never adds or raises anything
+adjudicate  records the verdicts that a person wrote below a report's last heading
+"""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+
+from msgspec.structs import replace
+
+from auditor.cli import options
+from auditor.model.baseline import Baseline
+from auditor.model.errors import InputError
+from auditor.pipeline.bench import Bench, paths_under
+from auditor.pipeline.collector import Collector
+from auditor.read.config import inside, repository_root
+from auditor.read.names import to_disk
+from auditor.read.text import counted, read_input
+from auditor.report.console import line, show
+from auditor.report.summary import not_checked
+from auditor.system.outputs import taking_turns, write_outputs
+from auditor.track.adjudication import read_adjudications
+from auditor.track.baseline import prune, recorded_prompts, update
+from auditor.track.sides import audit_side
+from auditor.track.store import Stored, render_baseline
+
+EXAMPLES = (
+    "auditor baseline update",
+    "auditor baseline prune --no-gates",
+    "auditor baseline adjudicate /tmp/report.md",
+)
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("action", choices=["update", "prune", "adjudicate"])
+    parser.add_argument("folder", nargs="?", metavar="DIR | REPORT", help="the repository; for adjudicate, the report")
+    options.add_root(parser)
+    options.add_scope(parser)
+    options.add_selection(parser)
+    options.add_configuration(parser, isolated=False)
+
+
+def run(args: Namespace) -> int:
+    if args.action == "adjudicate":
+        args.report, args.folder = args.folder, None
+    with taking_turns(repository_root(options.root_of(args))):
+        bench = options.bench_of(args)
+        path = inside(bench.root, to_disk(bench.config.baseline))
+        stored = bench.stored or Stored(Baseline(), {}, {})
+        baseline, notes = (_adjudicate if args.action == "adjudicate" else _follow)(args, bench, stored.baseline)
+        if baseline is not None and (baseline != stored.baseline or not os.path.exists(path)):
+            write_outputs({path: render_baseline(stored._replace(baseline=baseline))}, make_folders=True)
+    show(
+        [line(f"{bench.config.baseline}: {notes[0]}"), *(line(f"not checked: {note}") for note in notes[1:])],
+        sys.stdout,
+    )
+    return 0
+
+
+def _follow(args: Namespace, bench: Bench, old: Baseline) -> tuple[Baseline | None, list[str]]:
+    if args.action == "prune" and bench.stored is None:
+        raise InputError(f"there is no {bench.config.baseline} to prune; run `auditor baseline update` first")
+    with Collector() as collector:
+        facts = collector.collect(options.request_of(args))
+    if facts.untouched:
+        return None, ["unchanged, as nothing was touched"]
+    prompts = old.root_prompts
+    if args.action == "update":
+        # A review of some skills or rules must not quietly accept the root prompt's growth.
+        in_scope = not facts.narrowed_by and (
+            any("growth" in rule.tables for rule in bench.selected) or not (args.select or args.ignore)
+        )
+        prompts = recorded_prompts(old, facts) if in_scope or not prompts else prompts
+    bench.stored = Stored(Baseline(other_root_prompts=prompts), {}, {})
+    audit = bench.judge(facts)
+    side = audit_side(audit, paths_under(bench.root))
+    if args.action == "update":
+        new = update(old, audit, side, prompts)
+    else:
+        new = prune(old, audit, side, {alias: prompt.path for prompt in facts.prompts for alias in prompt.aliases})
+    before, after = ({entry.fingerprint for entry in each.known_findings} for each in (old, new))
+    summary = f"{counted(len(after), 'known finding')} ({len(after - before)} added, {len(before - after)} dropped)"
+    return new, [summary, *(not_checked(audit, 5) if audit.incomplete or audit.narrowed_by else ())]
+
+
+def _adjudicate(args: Namespace, bench: Bench, old: Baseline) -> tuple[Baseline | None, list[str]]:
+    if not args.report:
+        raise InputError("adjudicate needs a report, as in `auditor baseline adjudicate report.md`")
+    verdicts = read_adjudications(read_input(args.report, sys.maxsize), args.report)
+    if not verdicts:
+        return None, ["unchanged, as the report has no verdict below Human Adjudication"]
+    merged = {each.fingerprint: each for each in (*old.adjudications, *verdicts)}
+    dismissed = sum(each.verdict == "dismiss" for each in verdicts)
+    return replace(old, adjudications=list(merged.values())), [
+        f"{dismissed} dismissed, {len(verdicts) - dismissed} upheld"
+    ]

@@ -1,0 +1,110 @@
+"""Shows what got better or worse. Each side is a findings file, a baseline or a git revision.
+
+Exits 1 for a new or worse BLOCKER or HIGH. Gates run only on the working tree, and not against a revision.
+"""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+from auditor.cli import options
+from auditor.model.errors import InputError
+from auditor.pipeline.collector import Collector
+
+if TYPE_CHECKING:
+    from auditor.model.findings import Audit
+    from auditor.pipeline.bench import Bench
+    from auditor.track.sides import Side
+
+EXAMPLES = (
+    "auditor diff",
+    "auditor diff main",
+    "auditor diff v1.0 HEAD --report /tmp/changes.md",
+    "auditor diff a.json b.json",
+)
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("old", nargs="?", metavar="OLD", help="default: the baseline")
+    parser.add_argument("new", nargs="?", metavar="NEW", help="default: the working tree")
+    options.add_root(parser)
+    parser.add_argument("--json", metavar="FILE", help="write the changes as JSON; - is standard output")
+    parser.add_argument("--report", metavar="FILE", help="write them as Markdown")
+    options.add_scope(parser)
+    options.add_selection(parser)
+    options.add_configuration(parser)
+    options.add_force(parser)
+    options.add_volume(parser)
+
+
+def run(args: Namespace) -> int:
+    with Collector() as collector:
+        from auditor.read.documents import pretty_json
+        from auditor.report.changes import render_changes, render_changes_report
+        from auditor.report.console import show
+        from auditor.system.outputs import check_outputs, write_outputs
+        from auditor.track.diff import compare
+
+        check_outputs([args.json, args.report], force=args.force, inputs=filter(None, [args.old, args.new]))
+        bench = options.bench_of(args)
+        old, new, audit = _sides(args, collector, bench)
+    diff = compare(old, new)
+    titles = {rule.id: rule.file.title for rule in bench.rules.values()}
+    outputs = {args.json: pretty_json(diff)} if args.json else {}
+    outputs |= {args.report: render_changes_report(diff, titles)} if args.report else {}
+    write_outputs(outputs)
+    lines = render_changes(
+        diff, titles, f"{args.old or 'baseline'} → {args.new or 'working tree'}", verbose=args.verbose
+    )
+    stream = sys.stderr if "-" in outputs else sys.stdout
+    show(lines[-1:] if args.quiet else lines, stream)
+    if audit and audit.incomplete and not args.quiet:
+        from auditor.report.console import line
+
+        show(
+            [
+                line(
+                    f"Not checked: {', '.join(r.id for r in audit.incomplete)} incomplete: {audit.incomplete[0].reason}"
+                )
+            ],
+            stream,
+        )
+    return int(bool(diff.regressions))
+
+
+def _sides(args: Namespace, collector: Collector, bench: "Bench") -> tuple["Side", "Side", "Audit | None"]:
+    """Both sides, and the new one's audit if it was made now."""
+    from auditor.pipeline.bench import paths_under
+    from auditor.pipeline.revisions import audit_revisions
+    from auditor.system import git
+    from auditor.track.sides import audit_side, baseline_side
+    from auditor.track.store import load_side
+
+    if args.new and (args.skills or args.since):
+        raise InputError("--skills and --since narrow the working tree; leave NEW out")
+    names = [name for name in (args.old, args.new) if name]
+    sides = {name: load_side(name) for name in names if os.path.isfile(name)}
+    revisions = [name for name in names if name not in sides]
+    for name in revisions:
+        if name.endswith(".json"):
+            raise InputError(f"{name}: no such file")
+    audits = dict(
+        zip(
+            revisions,
+            audit_revisions(collector, bench, [git.commit_of(bench.root, name) for name in revisions], jobs=args.jobs),
+            strict=True,
+        )
+    )
+    sides |= {name: side for name, (_, side) in audits.items()}
+    if args.old:
+        old = sides[args.old]
+    elif bench.stored:
+        old = baseline_side(bench.stored.baseline)
+    else:
+        raise InputError(f"there is no {bench.config.baseline}; run `auditor baseline update`, or name OLD")
+    if args.new:
+        return old, sides[args.new], audits[args.new][0] if args.new in audits else None
+    args.no_gates = args.no_gates or bool(revisions)
+    audit = bench.judge(collector.collect(options.request_of(args)))
+    return old, audit_side(audit, paths_under(bench.root)), audit

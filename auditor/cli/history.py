@@ -1,0 +1,48 @@
+"""Audits a sample of commits by today's rules, and shows the figures over time and each rule's record."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from auditor.cli import options
+from auditor.pipeline.collector import Collector
+from auditor.pipeline.revisions import audit_revisions
+from auditor.read.documents import pretty_json
+from auditor.report.chart import render_chart
+from auditor.report.console import show
+from auditor.report.history import render_history
+from auditor.system.outputs import check_outputs, write_outputs
+from auditor.system.progress import with_progress
+from auditor.track.history import sample_commits, summarise
+
+EXAMPLES = ("auditor history", "auditor history v1.0..HEAD --points 10 --svg /tmp/history.svg")
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("range", nargs="?", default="HEAD", metavar="RANGE", help="a revision or A..B (default: HEAD)")
+    parser.add_argument(
+        "--points", type=options.positive, default=30, metavar="N", help="commits to audit (default: 30)"
+    )
+    parser.add_argument("--json", metavar="FILE", help="write the figures as JSON; - is standard output")
+    parser.add_argument("--svg", metavar="FILE", help="write a chart")
+    options.add_root(parser)
+    options.add_jobs(parser)
+    options.add_selection(parser)
+    options.add_configuration(parser)
+    options.add_force(parser)
+
+
+def run(args: Namespace) -> int:
+    with Collector() as collector:
+        check_outputs([args.json, args.svg], force=args.force)
+        bench = options.bench_of(args)
+        commits = sample_commits(bench.root, args.range, args.points)
+        audits = audit_revisions(collector, bench, [commit.name for commit in commits], jobs=args.jobs)
+        steps = zip(commits, with_progress(audits, len(commits), "Auditing commits"), strict=True)
+        history = summarise(
+            ((commit, *audited) for commit, audited in steps), bench.stored.baseline if bench.stored else None
+        )
+    outputs = {args.json: pretty_json(history)} if args.json else {}
+    outputs |= {args.svg: render_chart(history)} if args.svg else {}
+    write_outputs(outputs)
+    show(render_history(history), sys.stderr if "-" in outputs else sys.stdout)
+    return 0

@@ -1,0 +1,117 @@
+"""The options that several commands share."""
+
+import argparse
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+from auditor.model.errors import InputError
+
+if TYPE_CHECKING:
+    from auditor.model.request import Request
+    from auditor.pipeline.bench import Bench
+
+
+def comma_list(text: str) -> list[str]:
+    words = [word.strip() for word in text.split(",") if word.strip()]
+    if not words:
+        raise argparse.ArgumentTypeError("needs at least one name")
+    return words
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def add_root(parser: ArgumentParser, *, positional: bool = False, default: str = "the current folder") -> None:
+    if positional:
+        parser.add_argument("folder", nargs="?", metavar="DIR", help=f"the repository (default: {default})")
+    parser.add_argument(
+        "--repo-root", metavar="DIR", help="the same as DIR" if positional else f"the repository (default: {default})"
+    )
+
+
+def root_of(args: Namespace) -> str:
+    folder = getattr(args, "folder", None)
+    if folder and args.repo_root and folder != args.repo_root:
+        raise InputError("give the repository once, as DIR or as --repo-root")
+    return folder or args.repo_root or "."
+
+
+def add_configuration(parser: ArgumentParser, *, isolated: bool = True) -> None:
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument("--config", metavar="FILE", help="use this configuration file")
+    if isolated:
+        group.add_argument(
+            "--isolated", action="store_true", help="ignore the repository's configuration, rules, baseline and gates"
+        )
+
+
+def add_jobs(parser: ArgumentParser) -> None:
+    parser.add_argument("--jobs", type=positive, metavar="N", help="worker processes (default: by cores and work)")
+
+
+def add_scope(parser: ArgumentParser) -> None:
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument(
+        "--skills", type=comma_list, action="extend", metavar="A,B", help="only these skills, by folder name or path"
+    )
+    group.add_argument("--since", metavar="REV", help="only the skills that changes since the merge base can break")
+    parser.add_argument(
+        "--no-gates", action="store_true", help="skip the gates; not for the last audit before a release"
+    )
+    add_jobs(parser)
+
+
+def add_selection(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--select", type=comma_list, action="extend", metavar="IDS", help="only these rules, by id or prefix"
+    )
+    parser.add_argument("--ignore", type=comma_list, action="extend", metavar="IDS", help="not these rules")
+
+
+def add_force(parser: ArgumentParser) -> None:
+    parser.add_argument("--force", action="store_true", help="overwrite an output that git tracks")
+
+
+def add_volume(parser: ArgumentParser) -> None:
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument("-v", "--verbose", action="store_true", help="list every finding")
+    group.add_argument("-q", "--quiet", action="store_true", help="print only the verdict")
+
+
+def add_result(parser: ArgumentParser) -> None:
+    parser.add_argument("--result-dir", metavar="DIR", help="add the outcome here, for `auditor compose`")
+    parser.add_argument("--phase", metavar="P", help="the phase of that result, such as after_implement")
+
+
+def check_result(args: Namespace) -> None:
+    if (args.result_dir is None) != (args.phase is None):
+        raise InputError("--result-dir and --phase go together; give both")
+    if args.phase is not None:
+        from auditor.evaluate.results import check_phase
+
+        check_phase(args.phase)
+
+
+def request_of(args: Namespace) -> "Request":
+    from auditor.model.request import Request
+
+    return Request(
+        root=root_of(args),
+        skills=args.skills,
+        since=args.since,
+        gates=not args.no_gates,
+        config=args.config,
+        isolated=getattr(args, "isolated", False),
+        jobs=args.jobs,
+        progress=not getattr(args, "quiet", False),
+    )
+
+
+def bench_of(args: Namespace) -> "Bench":
+    from auditor.pipeline.bench import Bench
+
+    given = {name: getattr(args, name) for name in ("config", "isolated", "select", "ignore") if hasattr(args, name)}
+    return Bench(root_of(args), **given)

@@ -1,0 +1,38 @@
+"""The collector as a child process: a request per line in; per line out, its facts or a list of error lines."""
+
+import gc
+import json
+import os
+import signal
+import sys
+
+import msgspec
+
+from auditor.collect.repository import collect
+from auditor.model.errors import InputError, describe_crash
+from auditor.model.request import Request
+
+
+def serve() -> None:
+    for served, line in enumerate(sys.stdin.buffer):
+        if served:
+            gc.collect(0)
+        try:
+            answer = msgspec.json.encode(collect(Request(**json.loads(line))))
+        except InputError as error:
+            answer = json.dumps(error.args).encode()
+        except Exception as error:
+            answer = json.dumps([describe_crash(error)]).encode()
+        sys.stdout.buffer.write(answer)
+        sys.stdout.buffer.write(b"\n")
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    gc.disable()  # rows hold no cycles, and searching millions of objects for them is slow
+    try:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        serve()
+    except (KeyboardInterrupt, BrokenPipeError):
+        os._exit(130)
+    os._exit(0)

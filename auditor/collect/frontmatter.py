@@ -1,0 +1,170 @@
+"""Reads the YAML between a SKILL.md's fences, keeping each key's line."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+
+from auditor.model.errors import MalformedError
+from auditor.model.tables import FrontmatterState, Key, ValueType
+from auditor.read.yaml_nodes import compose, value_type
+
+_REQUIRED = ("name", "description")
+_SPECIFIED = "name description license compatibility metadata allowed-tools"
+_OF_HOSTS = (
+    "when_to_use argument-hint arguments disable-model-invocation user-invocable disallowed-tools"
+    " model effort context agent background hooks paths shell globs"
+)
+_KNOWN = {re.sub("[-_]", "", key): key for key in f"{_SPECIFIED} {_OF_HOSTS}".split()}
+_OPENING = re.compile(rb"---[ \t]*(?:\n|\Z)")
+_CLOSING = re.compile(rb"\n---[ \t]*(?:\n|\Z)")
+_LATE_OPENING = re.compile(rb"(?:\n|\A[ \t]+)---[ \t]*\n(?:[\w-]+:.*\n){0,9}?(?:name|description):")
+_LONE_PATH = re.compile(rb"(?:\.\.?/[^\s]+|[^\s]+\.md)\n?")
+_KEY_LINE = re.compile(r"([\w-]+):(?:\s|$)")
+_COMMENT = re.compile(r"[ \t]+(#.*)")
+
+
+class Value(NamedTuple):
+    line: int
+    type: ValueType
+    text: str
+    comment: str
+
+
+class Frontmatter(NamedTuple):
+    state: FrontmatterState
+    values: dict[str, Value]
+    detail: str = ""
+    line: int | None = None
+
+    def text(self, key: str) -> str:
+        value = self.values.get(key)
+        return value.text if value and value.type == "text" else ""
+
+    def line_of(self, key: str) -> int | None:
+        return self.values[key].line if key in self.values else None
+
+
+def read_frontmatter(data: bytes, encoding: str) -> Frontmatter:
+    """`data` is normalised text; `encoding` is what it was saved in."""
+    if encoding != "utf-8":
+        return Frontmatter("not_utf8", {}, "a legacy 8-bit encoding" if encoding == "cp1252" else encoding.upper())
+    opening = _OPENING.match(data)
+    if not opening:
+        if len(data) < 1024 and _LONE_PATH.fullmatch(data):
+            return Frontmatter("link_text", {}, data.decode().strip(), 1)
+        return Frontmatter(
+            "not_first" if _LATE_OPENING.search(data, 0, 8192) else "absent", {}, "", 1 if data else None
+        )
+    closing = _CLOSING.search(data, opening.end() - 1)
+    if not closing:
+        return Frontmatter("unclosed", {}, "", 1)
+    text = data[opening.end() : closing.start() + 1].decode()
+    try:
+        node = compose(text)
+    except MalformedError as error:
+        return _malformed(text, error)
+    if not isinstance(node, MappingNode):
+        return Frontmatter("not_mapping", {}, value_type(node) if node else "empty", 1)
+    if repeated := _repeated_key(node):
+        return Frontmatter("duplicate", {}, repeated.value, text.count("\n", 0, repeated.start_mark.index) + 2)
+    return Frontmatter("read", _values(text, node))
+
+
+def _values(text: str, mapping: MappingNode) -> dict[str, Value]:
+    values = {}
+    line, counted = 2, 0
+    for key, value in mapping.value:
+        if isinstance(key, ScalarNode):
+            # YAML also ends lines at U+2028 and the like, so lines are counted from offsets.
+            start = max(key.start_mark.index, counted)
+            line, counted = line + text.count("\n", counted, start), start
+            scalar = isinstance(value, ScalarNode)
+            comment = _COMMENT.match(text, value.end_mark.index) if scalar and not value.style else None
+            content = value.value.strip() if scalar else ""
+            values[key.value] = Value(line, value_type(value), content, comment[1].strip() if comment else "")
+    return values
+
+
+def _malformed(text: str, error: MalformedError) -> Frontmatter:
+    lines = text.split("\n")[:-1]
+    number = min(error.line or 1, len(lines))
+    if "mapping values are not allowed" in error.reason:
+        for line in reversed(lines[:number]):
+            if key := _KEY_LINE.match(line):
+                return Frontmatter("colon", {}, key[1], number + 1)
+    return Frontmatter("invalid", {}, error.reason, number + 1)
+
+
+def _repeated_key(root: Node) -> ScalarNode | None:
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, SequenceNode):
+            pending += node.value
+        elif isinstance(node, MappingNode):
+            seen = set()
+            for key, value in node.value:
+                if isinstance(key, ScalarNode):
+                    if key.value in seen:
+                        return key
+                    seen.add(key.value)
+                if not isinstance(value, ScalarNode):
+                    pending.append(value)
+    return None
+
+
+def key_rows(frontmatter: Frontmatter, path: str, folder: str) -> list[Key]:
+    rows = []
+    misspelt = {}
+    for key, value in frontmatter.values.items():
+        meant = _resembled(key)
+        meant = "" if meant in frontmatter.values else meant
+        misspelt[meant] = key
+        rows.append(
+            Key(
+                path=path,
+                line=value.line,
+                folder=folder,
+                key=key,
+                type=value.type,
+                chars=len(value.text),
+                resembles=meant,
+            )
+        )
+    for key in _REQUIRED:
+        if key not in frontmatter.values:
+            instead = misspelt.get(key, "")
+            rows.append(
+                Key(
+                    path=path,
+                    line=frontmatter.line_of(instead),
+                    folder=folder,
+                    key=key,
+                    type="absent",
+                    resembles=instead,
+                )
+            )
+    return rows
+
+
+@cache
+def _resembled(key: str) -> str:
+    """The known key that differs only in case or separators or, if it is long, by one slip of the hand."""
+    folded = re.sub(r"[-_\s]", "", key.lower())
+    if folded in _KNOWN:
+        return _KNOWN[folded]
+    for spelling, known in _KNOWN.items():
+        # Short keys are ordinary words, whose neighbours (`models`, `content`) are other people's keys.
+        if (len(spelling) > 7 or known in ("name", "license")) and _one_slip(folded, spelling):
+            if known != "name" or sorted(folded) == sorted(spelling):
+                return known
+    return ""
+
+
+def _one_slip(one: str, other: str) -> bool:
+    while one and other and one[0] == other[0]:
+        one, other = one[1:], other[1:]
+    swapped = one[1:2] + one[:1] + one[2:]
+    return other in (one[1:], swapped) or other[1:] in (one, one[1:])

@@ -1,0 +1,67 @@
+"""What the house rules ask of a skill's layout: tests, a design document, delivery folders."""
+
+import re
+from typing import Any
+
+from auditor.collect.bundle import Bundle
+from auditor.collect.discovery import Catalogue
+from auditor.collect.tree import Kind
+from auditor.model.config import Config
+from auditor.read.names import basename, grep_escape, join, within
+
+_GLOB_PARTS = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+
+
+def glob_pattern(glob: str) -> str:
+    """A regular expression for `glob` that Python and `grep -E` read alike."""
+
+    def part(match: re.Match[str]) -> str:
+        text = match[0]
+        if re.fullmatch(r"\[!?\w[\w.-]*\]", text) and not re.search(
+            r"(\w)-(\w)", text.replace("a-z", "").replace("0-9", "")
+        ):
+            return text.replace("[!", "[^")
+        return _GLOB_PARTS.get(text) or grep_escape(text)
+
+    return re.sub(r"\*\*/?|\[[^]]+\]|.", part, glob, flags=re.DOTALL)
+
+
+def design_doc_of(config: Config, name: str) -> str:
+    return config.design_doc.replace("{name}", name)
+
+
+class House:
+    def __init__(self, catalogue: Catalogue, config: Config) -> None:
+        self._config = config
+        self._test_pattern = r"^\./(" + "|".join(map(glob_pattern, config.tests)) + ")$"
+        self._is_test = re.compile(self._test_pattern, re.DOTALL).match
+        self._passed_over: dict[str, list[str]] = {}
+        for path in catalogue.tree.passed_over:
+            if owner := catalogue.owner(path):
+                self._passed_over.setdefault(owner.folder, []).append(path)
+        self._unlisted = list(catalogue.tree.unlisted)
+
+    def fields(self, bundle: Bundle) -> dict[str, Any]:
+        """The fields of a `skills` row that come from the listing."""
+        config, folder = self._config, bundle.skill.folder
+        inner = [bundle.inner(path) for path in bundle.files]
+        linked = [path for path, kind in bundle.files.items() if kind is Kind.LINK]
+        for path in linked:
+            place = bundle.tree.locate(path)
+            if place.kind is Kind.FOLDER:
+                inner += [join(bundle.inner(path), name) for name in bundle.tree.entries(place.path) or ()]
+        filled = {path for path in inner if not basename(path).startswith(".")}
+        empty = [name for name in config.delivery_dirs if not any(path.startswith(name + "/") for path in filled)]
+        tests = sum(1 for path in inner if self._is_test("./" + path))
+        whole = not any(within(path, folder) for path in self._unlisted)
+        design_doc = design_doc_of(config, bundle.catalogue.name(bundle.skill))
+        place = bundle.tree.locate(design_doc)
+        return {
+            "test_files": tests if tests or whole else None,
+            "test_globs": config.tests,
+            "test_pattern": self._test_pattern,
+            "design_doc": design_doc,
+            "design_doc_exists": None if place.kind is Kind.UNKNOWN else place.kind is Kind.FILE,
+            "empty_delivery_dirs": empty if whole or not empty else None,
+            "plain_listing": not (linked or folder in self._passed_over or bundle.catalogue.holds_others(bundle.skill)),
+        }

@@ -1,0 +1,110 @@
+"""The `scripts` and `imports` rows of one skill."""
+
+import re
+from functools import cached_property
+
+from auditor.collect.bundle import Bundle
+from auditor.collect.files import kind_by_name
+from auditor.collect.packages import DISTRIBUTIONS, STANDARD
+from auditor.collect.python_syntax import Imported, read_imports
+from auditor.collect.resolver import Resolver
+from auditor.collect.tree import Kind
+from auditor.model.errors import MalformedError, UnreadableError
+from auditor.model.tables import Import, Origin, Role, Script
+from auditor.read.names import basename, join, parent, relative
+
+_NOT_WORDS = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256)).lower()
+# In a script, what declares: inline metadata, comments, docstrings, and lines that speak of installing.
+_DECLARING = re.compile(rb'#.*|"""(?s:.*?)"""|(?i:install|require|dependenc).*')
+
+
+class Imports:
+    def __init__(self, bundle: Bundle, resolver: Resolver) -> None:
+        self._bundle = bundle
+        self._resolver = resolver
+        self._reported: set[str] = set()
+        self._mentions: dict[str, bool | None] = {}
+        self.scripts: list[Script] = []
+        self.rows: list[Import] = []
+
+    def read(self, path: str, role: Role) -> None:
+        folder = self._bundle.skill.folder
+        try:
+            found = read_imports(self._bundle.content(path).text)
+        except MalformedError as error:
+            self.scripts.append(Script(path=path, line=error.line, folder=folder, role=role, parses=False))
+            return
+        self.scripts.append(Script(path=path, folder=folder, role=role, parses=True))
+        modules: dict[str, list[Imported]] = {}
+        for imported in found:
+            for module in self._modules(imported, path):
+                modules.setdefault(module, []).append(imported)
+        for module, uses in modules.items():
+            origin, provider = self._origin(module, path)
+            # A script that tries an import once has told the user what to install.
+            guarded = uses[0].guarded
+            row = Import(
+                path=path, line=uses[0].line, folder=folder, module=module, origin=origin, role=role, guarded=guarded
+            )
+            if origin in ("package", "other_skill"):
+                row.provider = provider or DISTRIBUTIONS.get(module, module)
+                row.mentioned = self._mentioned(module)
+                row.first = role == "working" and not guarded and row.provider not in self._reported
+                if row.first:
+                    self._reported.add(row.provider)
+            self.rows.append(row)
+
+    def _modules(self, imported: Imported, path: str) -> list[str]:
+        dots = "." * imported.level
+        if not dots:
+            top = imported.module.partition(".")[0]
+            private = top.startswith("_") and top not in DISTRIBUTIONS and self._resolver.module(top)[0] == "package"
+            return [] if top in STANDARD or private else [top]
+        if imported.module:
+            return [dots + imported.module]
+        # `from . import x` may as well take a name that the package's __init__.py defines.
+        package = parent(path)
+        for _ in range(imported.level - 1):
+            package = parent(package)
+        try:
+            defined = (
+                b"" if basename(path) == "__init__.py" else self._bundle.content(join(package, "__init__.py")).text
+            )
+        except UnreadableError:
+            defined = b""
+        if b"*" in defined or b"__getattr__" in defined:
+            return []
+        return [dots + name for name in imported.names if name != "*" and name.encode() not in defined]
+
+    def _origin(self, module: str, path: str) -> tuple[Origin, str]:
+        name = module.lstrip(".")
+        if name == module:
+            return self._resolver.module(module)
+        return self._resolver.relative_module(path, len(module) - len(name), name), ""
+
+    def _mentioned(self, module: str) -> bool | None:
+        if module not in self._mentions:
+            names = {module, DISTRIBUTIONS.get(module, module), f"py{module}"}
+            words, whole = self._words
+            found = any(b" %s " % name.encode().translate(_NOT_WORDS).strip() in words for name in names)
+            self._mentions[module] = found or (False if whole else None)
+        return self._mentions[module]
+
+    @cached_property
+    def _words(self) -> tuple[bytes, bool]:
+        """All that the skill says, as lower-case words between spaces, and whether all of it could be read."""
+        bundle, texts, whole = self._bundle, [b""], True
+        for path in bundle.installed:
+            kind = kind_by_name(relative(path, bundle.skill.unit))
+            if bundle.tree.locate(path).kind is not Kind.FILE:
+                continue
+            try:
+                if path.endswith(".py") and basename(path) != "setup.py":
+                    texts += _DECLARING.findall(bundle.content(path).text)
+                elif kind in ("markdown", "text", "configuration") or path.endswith(
+                    (".sh", ".ps1", ".py", ".in", ".lock")
+                ):
+                    texts.append(bundle.content(path).text)
+            except UnreadableError:
+                whole = False
+        return b" ".join([*texts, b""]).translate(_NOT_WORDS), whole

@@ -1,0 +1,137 @@
+"""Finds the words of a Markdown file that may name a file, and reads the words around them."""
+
+import re
+import string
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from auditor.model.tables import Form
+from auditor.read.markdown import Document
+
+BUNDLE_FOLDERS = ("references", "reference", "resources", "scripts", "assets", "templates", "examples")
+
+_REACH = 256
+_WORD_BYTES = (string.ascii_letters + string.digits + "_-./\\~$@%+{}<>*[]").encode() + bytes(range(0x80, 0x100))
+_WORD_REST = re.compile(b"[%s]{0,%d}" % (re.escape(_WORD_BYTES), _REACH))
+# Both start with a literal byte, which the regular expression engine finds quickly.
+_BEFORE_SLASH = [*BUNDLE_FOLDERS, "skills", r"\.", r"Dir\}", r"DIR\}", "_DIR", r"ROOT\}", "_ROOT"]
+_SLASH = re.compile(("/(?:" + "|".join(f"(?<={word}/)" for word in _BEFORE_SLASH) + ")").encode())
+_EXTENSION = re.compile(rb"\.(?:md|py|sh)\b")
+_WIDE_PUNCTUATION = re.compile(r"[^\x00-\x7f\w]")
+_UNSPACED_TAIL = re.compile(r"(\.[A-Za-z]{1,5})[^\x00-\x7f].*")
+
+_SHELLS = frozenset(["sh", "bash", "shell", "zsh", "console", "powershell", "pwsh", "ps1", "cmd", "bat", "terminal"])
+_UNLABELLED = frozenset(["", "text", "txt", "plaintext"])
+_COMMAND_START = re.compile(r"(?:^|&&|\|\|?|;|\$\()\s*(?:[$>!]\s+)?(?:sudo\s+|exec\s+|[A-Z_]+=\S*\s+)*[\"']?$")
+_INTERPRETER = re.compile(
+    r"(?:^|[\s(/;&|])(?:python[\d.]*|py|bash|sh|zsh|node|tsx|ts-node|bun|ruby|perl|Rscript|pwsh|source|cat"
+    r"|(?:uv|bun|deno|poetry) run(?: --with \S+)*)(?:\s+-[-\w]+)*\s+[\"']?$"
+)
+_RUN = re.compile(r"\b(?:run|runs|running|execute|invoke|call|launch)\W*$", re.IGNORECASE)
+_NOT_A_PROMISE = re.compile(
+    r"\b(?:e\.g|eg|examples?|for instance|such as|like|might|could|would|if|optional(?:ly)?|whether|your|their|user'?s"
+    r"|project'?s?|repo(?:sitory)?(?:'s)?|creat\w+|generat\w+|writ(?:e|es|ten|ing)|sav\w+|outputs?|produc\w+|add|adds"
+    r"|stor(?:e|es|ed)|put|place|move[ds]?|renam\w+|emit\w*|export\w*|bad|good|wrong|incorrect|avoid|never|not|no|don't"
+    r"|instead of|planned|future|todo|removed|formerly|upstream)\b|[❌✗✓✅]",
+    re.IGNORECASE,
+)
+_RETRACTED = re.compile(
+    r"\b(?:if (?:it |they |one )?(?:exists?|present|available|any|needed)|when (?:present|available)|optional|would"
+    r"|(?:is|are|be|gets?) (?:\w+ )?(?:created|generated|written|saved|produced)|to be \w+ed|planned|coming soon|todo"
+    r"|not (?:yet|included|bundled|shipped)|in (?:your|the (?:user|target|project|repo)))\b",
+    re.IGNORECASE,
+)
+_EXAMPLE_HEADING = re.compile(rb"\b(?:examples?|sample|outputs?|deliverables?|anti-?patterns?|future|planned)\b", re.I)
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?]\s")
+_CODE_SPAN = re.compile(r"`[^`]*`")
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    written: str
+
+
+class Setting(NamedTuple):
+    form: Form
+    # It stands alone or is what a command runs, rather than an argument that the command may well create.
+    needed: bool
+    run_directly: bool
+
+
+def find_mentions(data: bytes, folders: Iterable[str]) -> list[Mention]:
+    """The path-like words of `data`. `folders` are further folder names that a path may go through."""
+    offsets = [match.start() for pattern in (_SLASH, _EXTENSION) for match in pattern.finditer(data)]
+    for folder in folders:
+        needle = folder.encode() + b"/"
+        offset = data.find(needle)
+        while offset >= 0:
+            offsets.append(offset)
+            offset = data.find(needle, offset + len(needle))
+    mentions, end = [], 0
+    for offset in sorted(offsets):
+        if offset >= end:
+            window = max(0, offset - _REACH)
+            start = window + len(data[window:offset].rstrip(_WORD_BYTES))
+            rest = _WORD_REST.match(data, offset)
+            end = rest.end() if rest else offset
+            if offset - start < _REACH and end - offset < _REACH and data[start - 1 : start + 2] != b"://":
+                mentions.append(_trimmed(data, start, end, offset))
+    return [mention for mention in mentions if mention.written]
+
+
+def _trimmed(data: bytes, start: int, end: int, offset: int) -> Mention:
+    word = data[start:end]
+    if not word.isascii():
+        head = _WIDE_PUNCTUATION.split(data[start:offset].decode())[-1]
+        tail = _UNSPACED_TAIL.sub(r"\1", _WIDE_PUNCTUATION.split(data[offset:end].decode())[0])
+        start, word = offset - len(head.encode()), (head + tail).encode()
+    opened = word.lstrip(b"*@[")
+    closed = opened.rstrip(b".*]" if len(opened) < len(word) else b".")
+    if closed.endswith(b"**") and not closed.endswith(b"/**"):
+        closed = closed[:-2].rstrip(b".")
+    start += len(word) - len(opened)
+    return Mention(start, start + len(closed), closed.decode())
+
+
+def _line_around(data: bytes, start: int, end: int, floor: int = 0, ceiling: int | None = None) -> tuple[str, str]:
+    before = data[max(floor, start - _REACH) : start].rpartition(b"\n")[2]
+    after = data[end : min(end + _REACH, ceiling or len(data))].partition(b"\n")[0]
+    return before.decode(errors="ignore"), after.decode(errors="ignore")
+
+
+def setting_of(document: Document, mention: Mention) -> Setting | None:
+    """None where a path is not the skill's own word: in a link, a comment, or a sample of some other language."""
+    data, region = document.data, document.region_at(mention.start)
+    if region is None:
+        return Setting("sentence", True, False) if mention.start >= document.body_start else None
+    if region.kind in ("link", "comment"):
+        return None
+    before, after = _line_around(data, mention.start, mention.end, region.start, region.end)
+    if region.kind == "span":
+        before, after = before.lstrip("` "), after.rstrip("` ")
+        if not before and not after.startswith(" "):
+            told_to_run = _RUN.search(_line_around(data, region.start, region.end)[0])
+            return Setting("span", True, bool(told_to_run))
+    elif (region.language not in _SHELLS and region.language not in _UNLABELLED) or before.lstrip().startswith("#"):
+        return None
+    if _INTERPRETER.search(before):
+        return Setting("command", True, False)
+    first = bool(_COMMAND_START.search(before))
+    if region.kind == "block" and region.language in _UNLABELLED:
+        # Unlabelled blocks also hold trees, lists and sample output.
+        return Setting("command", True, True) if first and mention.written.startswith(("./", "$", "{")) else None
+    continued = region.kind == "block" and data[: mention.start - len(before.encode())][-2:] == b"\\\n"
+    return Setting("command", first and not continued, first and not continued)
+
+
+def is_illustrative(document: Document, start: int, end: int) -> bool:
+    """Whether the sentence, the line that introduces its list or block, or its heading makes no promise of a file."""
+    data, region = document.data, document.region_at(start)
+    if region and region.kind == "block":
+        lead_in = data[max(0, region.start - _REACH) : region.start].rstrip().rpartition(b"\n")[2]
+        return bool(re.search(rb"(?i)\b(?:your|user'?s|project|repo|bad|good|wrong)\b", lead_in))
+    before, after = _line_around(data, region.start, region.end) if region else _line_around(data, start, end)
+    before = _SENTENCE_END.split(_CODE_SPAN.sub("", before))[-1]
+    after = _SENTENCE_END.split(_CODE_SPAN.sub("", after))[0]
+    return bool(_NOT_A_PROMISE.search(before) or _RETRACTED.search(after))

@@ -1,0 +1,126 @@
+"""Parses Python without running it: `ast` first, libcst for what this interpreter does not know."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from auditor.model import limits
+from auditor.model.errors import MalformedError, UnreadableError
+from auditor.read.text import count_lines
+
+if TYPE_CHECKING:
+    import libcst
+
+_CATCHES_IMPORTS = re.compile(r"\b(?:ImportError|ModuleNotFoundError|Exception|BaseException)\b")
+_ASKS_FIRST = re.compile(
+    r"TYPE_CHECKING|version_info|platform|os\.name|find_spec|(?i:\b_?(?:has|have)_|avail|installed)"
+)
+_NOT_CODE = re.compile(
+    rb"""#.*|'''(?:[^'\\]++|\\(?s:.)|'(?!''))*+(?:''')?|\"\"\"(?:[^"\\]++|\\(?s:.)|"(?!""))*+(?:\"\"\")?"""
+    rb"""|'(?:[^'\\\n]++|\\(?s:.))*+'?|"(?:[^"\\\n]++|\\(?s:.))*+"?"""
+)
+_STRUCTURE = re.compile(rb"[()\[\]{},\n]|[-+*/%@&|^~<>.\"]|\b(?:not|and|or|if|lambda|await)\b")
+
+
+class Imported(NamedTuple):
+    line: int
+    # The number of leading dots.
+    level: int
+    module: str
+    names: tuple[str, ...]
+    guarded: bool
+
+
+def read_imports(source: bytes) -> list[Imported]:
+    """Raises MalformedError if no current Python parses `source`, which is normalised text."""
+    if len(source) > limits.PYTHON_BYTES or len(source) > limits.PYTHON_TOKENS < _marks(source):
+        raise UnreadableError(f"Python past the limit of {limits.PYTHON_BYTES} bytes or {limits.PYTHON_TOKENS} tokens")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return list(_imports(ast.parse(source.decode()).body, guarded=False))
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        unclosed = error.lineno if isinstance(error, SyntaxError) and "never closed" in error.msg else None
+    from auditor.collect.python_newer import imports_of
+
+    try:
+        return imports_of(parse_concrete(source))
+    except MalformedError as error:
+        raise MalformedError(error.reason, min(unclosed or error.line or 1, error.line or 1)) from error
+
+
+def _marks(source: bytes) -> int:
+    return sum(map(source.count, b"\n,(.+"))
+
+
+def catches_imports(exceptions: str) -> bool:
+    """Whether a handler for `exceptions`, empty when it is bare, would catch a failed import."""
+    return not exceptions or bool(_CATCHES_IMPORTS.search(exceptions))
+
+
+def asks_first(condition: str) -> bool:
+    return bool(_ASKS_FIRST.search(condition))
+
+
+def _imports(body: list[ast.stmt], *, guarded: bool) -> Iterator[Imported]:
+    for node in body:
+        if isinstance(node, ast.Import):
+            for alias in node.names:
+                yield Imported(node.lineno, 0, alias.name, (), guarded)
+        elif isinstance(node, ast.ImportFrom):
+            yield Imported(node.lineno, node.level, node.module or "", tuple(a.name for a in node.names), guarded)
+        elif hasattr(node, "body") or isinstance(node, ast.Match):
+            clauses = [node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())]
+            inner = [s for clause in clauses for s in getattr(clause, "body", ())]
+            inner += [*getattr(node, "orelse", ()), *getattr(node, "finalbody", ())]
+            if found := list(_imports(inner, guarded=guarded)):
+                yield from [each._replace(guarded=True) for each in found] if _guards(node) else found
+
+
+def _guards(node: ast.stmt) -> bool:
+    if isinstance(node, ast.Try | ast.TryStar):
+        return any(catches_imports(ast.unparse(handler.type) if handler.type else "") for handler in node.handlers)
+    if isinstance(node, ast.With):
+        return any(catches_imports(ast.unparse(item)) for item in node.items)
+    return isinstance(node, ast.If) and asks_first(ast.unparse(node.test))
+
+
+def parse_concrete(source: bytes) -> "libcst.Module":
+    _check_nesting(source)
+    import libcst
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return libcst.parse_module(source.decode())
+    except libcst.ParserSyntaxError as error:
+        raise MalformedError("not valid Python", max(1, min(error.raw_line, count_lines(source)))) from error
+    except (libcst.CSTValidationError, SyntaxError, ValueError) as error:
+        raise MalformedError("not valid Python") from error
+    except RecursionError as error:
+        raise UnreadableError("Python nested too deeply") from error
+
+
+def _check_nesting(source: bytes) -> None:
+    """libcst recurses natively on brackets and chains of operators, and would take the process down."""
+
+    def blank(match: re.Match[bytes]) -> bytes:
+        formatted = source[max(0, match.start() - 2) : match.start()].lower().rstrip(b"r").endswith((b"f", b"t"))
+        # The fields of an f-string are code.
+        return b'"' + match[0].replace(b"\n", b",") if formatted and len(match[0]) > 2000 else b'"'
+
+    operators = [0]
+    for token in _STRUCTURE.findall(_NOT_CODE.sub(blank, source).replace(b"\\\n", b" ")):
+        if token in b"([{":
+            operators[-1] += 1
+            operators.append(0)
+        elif token in b")]}":
+            del operators[max(1, len(operators) - 1) :]
+        elif token == b"," or (token == b"\n" and len(operators) == 1):
+            operators[-1] = 0
+        elif token != b"\n":
+            operators[-1] += 1
+        if len(operators) > limits.BRACKET_DEPTH:
+            raise UnreadableError(f"brackets nested deeper than the limit of {limits.BRACKET_DEPTH}")
+        if operators[-1] > limits.EXPRESSION_OPERATORS:
+            raise UnreadableError(f"an expression past the limit of {limits.EXPRESSION_OPERATORS} operators")

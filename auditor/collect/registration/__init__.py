@@ -1,0 +1,1 @@
+"""Registration surfaces: the files that must list every skill."""

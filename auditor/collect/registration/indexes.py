@@ -1,0 +1,60 @@
+"""Markdown surfaces: an index that links to skills or spells out their paths."""
+
+import posixpath
+import re
+
+from auditor.collect.discovery import ENTRY, Catalogue, Found
+from auditor.collect.registration.register import Register
+from auditor.collect.resolver import link_path
+from auditor.collect.tree import Kind
+from auditor.model.tables import Listing
+from auditor.read.markdown import Document
+from auditor.read.names import basename, parent
+from auditor.read.text import LineIndex
+
+_WORD = re.compile(rb"[\w./\x80-\xff-]+")
+_FORGE_PREFIX = re.compile(r".*?/(?:tree|blob)/[^/]+/")
+
+
+def read_index(catalogue: Catalogue, path: str, data: bytes, *, by_name: bool) -> Register:
+    register, document, lines = Register(text=data), Document(data), LineIndex(data)
+    here = parent(path)
+    for link in document.links:
+        if written := link_path(link.destination):
+            target = posixpath.normpath(written.lstrip("/") if written.startswith("/") else f"{here}/{written}")
+            if skill := catalogue.at(target):
+                register.folders.add(skill.folder)
+            elif _is_missing_skill(catalogue, target, written):
+                register.listings.append(
+                    Listing(path=path, line=lines.at(link.start), about="skill", written=written, found="nothing")
+                )
+    for word in _WORD.finditer(data):
+        region = document.region_at(word.start())
+        if region and region.kind == "comment":
+            continue
+        text = word[0].decode()
+        if by_name:
+            names = re.findall(r"[\w-]+(?:\.[\w-]+)*", text)
+            register.folders.update(skill.folder for name in names for skill in catalogue.by_name.get(name, ()))
+        # A top-level skill's path is a bare word, which in prose is only its name.
+        if ("/" in text or (region and region.kind == "span")) and (skill := _spelt_out(catalogue, here, text)):
+            register.folders.add(skill.folder)
+    return register
+
+
+def _spelt_out(catalogue: Catalogue, here: str, word: str) -> Found | None:
+    if word.startswith("//") and (prefix := _FORGE_PREFIX.match(word)):
+        word = word[prefix.end() :]
+    word = word.strip("_").rstrip(".").removesuffix("/" + ENTRY).strip("/")
+    if basename(word) not in catalogue.by_name and parent(word) not in catalogue.parents:
+        return None
+    return catalogue.at(posixpath.normpath(word)) or catalogue.at(posixpath.normpath(f"{here}/{word}"))
+
+
+def _is_missing_skill(catalogue: Catalogue, target: str, written: str) -> bool:
+    if catalogue.tree.locate(target).kind is not Kind.MISSING or re.search(r"[{}<>*$]", written):
+        return False
+    if basename(target) == ENTRY:
+        return True
+    # Beside top-level skills, a missing folder could have been anything.
+    return "." not in basename(target) and parent(target) != "." and parent(target) in catalogue.parents

@@ -1,0 +1,241 @@
+"""Answers "where does this lead?" for links, code spans, commands, variables and imports, from the listing alone."""
+
+import posixpath
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from auditor.collect.bundle import Bundle
+from auditor.collect.discovery import Catalogue
+from auditor.collect.packages import WELL_KNOWN
+from auditor.collect.tree import Kind
+from auditor.model.tables import Base, Leads, Near, Origin
+from auditor.read.names import basename, climbs, extension, join, parent, percent_decode, relative, within
+
+_VARIABLE = re.compile(r"(?:\{baseDir\}|\$\{?(?:CLAUDE_)?SKILL_DIR\}?|(\$\{?CLAUDE_PLUGIN_ROOT\}?))(?:/|$)")
+_SCHEME = re.compile(
+    r"[A-Za-z][A-Za-z0-9+.-]*:|//|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$)|[\w.+-]+@[\w-]+\.\w+$"
+)
+_PLACEHOLDER = re.compile(r"[{}<>*$|\[\]…]|\.\.\.|%[sd(]|YYYY|(?<![A-Za-z])(?:XXX|NNN|xxx)|(?i:path[-_/]to[-_/])")
+_INSTALLED = re.compile(r"(?:~|\$\{?[A-Z_]*HOME\}?|\.[a-z]+|/[^/]+)/(?:[^{}<>$*]*/)?skills/(?:[^/]+/)*?")
+# GitHub serves these two levels above a repository's files.
+_FORGE_PAGES = re.compile(r"(?:\.\./)+(?:issues|pulls?|wiki|releases|discussions|actions|security|tree|blob)(?:/|$)")
+
+
+class Lead(NamedTuple):
+    leads: Leads
+    target: str
+    base: Base = "relative"
+    exists: bool = True
+    near: Near = "none"
+    near_path: str = ""
+    alternative: str = ""
+
+
+def link_path(destination: str) -> str | None:
+    """The path in a link's destination; None for an address or a bare fragment."""
+    path = destination.strip().partition("#")[0].partition("?")[0]
+    return None if not path or _SCHEME.match(path) else percent_decode(path)
+
+
+def _from(folder: str, path: str) -> str:
+    return posixpath.normpath(f"{folder}/{path}")
+
+
+class Resolver:
+    def __init__(self, bundle: Bundle, modules: "Modules") -> None:
+        self._bundle = bundle
+        self._catalogue = bundle.catalogue
+        self._tree = bundle.tree
+        self._skill = bundle.skill
+        self._modules = modules
+
+    def link(self, destination: str, document: str) -> Lead | None:
+        path = link_path(destination)
+        if path is None or (_FORGE_PAGES.match(path) and not self._tree.locate(_from(parent(document), path)).exists):
+            return None
+        if path.startswith(("/", "~")):
+            return self._by_full_path(path)  # otherwise a page of some web site
+        lead = self._resolve(path, document)
+        # `[text](url)` shows where a link would go.
+        bare = "." not in path and "/" not in path
+        return None if lead and bare and not lead.exists and lead.near == "none" else lead
+
+    def mention(self, written: str, document: str) -> Lead | None:
+        if written.startswith(("/", "~", "$")) and not _VARIABLE.match(written):
+            return self._by_full_path(written)
+        lead = self._resolve(written, document)
+        if lead and not lead.exists and lead.base == "relative" and "/" in written and not written.startswith("../"):
+            return self._by_full_path(written) or lead
+        return lead
+
+    def _resolve(self, path: str, document: str) -> Lead | None:
+        base: Base = "relative"
+        starts = [parent(document), self._skill.folder]
+        if variable := _VARIABLE.match(path):
+            base, path = "plugin" if variable[1] else "skill", path[variable.end() :]
+            starts = [self._plugin_root if variable[1] else self._skill.folder]
+        targets = [_from(start, path) for start in starts]
+        for target in targets:
+            place = self._tree.locate(target)
+            if place.exists:
+                return Lead(self._whose(target, place.path), target, base, alternative=targets[-1])
+            if place.kind is not Kind.MISSING and not climbs(target):
+                return None  # a broken symbolic link is a fact of its own
+        if _PLACEHOLDER.search(path):
+            return None
+        if climbs(targets[0]):
+            return Lead("outside", targets[0], base, False, alternative=targets[0])
+        near, file = self._near(targets)
+        spelt = (variable[0] + relative(file, starts[0]) if variable else relative(file, starts[0])) if file else ""
+        owner = self._catalogue.owner(targets[0])
+        foreign = owner and owner.folder != "." and self._whose(targets[0], targets[0]) == "other_skill"
+        alternative = targets[0] if climbs(targets[-1]) else targets[-1]
+        return Lead("other_skill" if foreign else "nowhere", targets[0], base, False, near, spelt, alternative)
+
+    def _whose(self, target: str, real: str) -> Leads:
+        if within(target, self._skill.unit) or within(real, self._skill.unit):
+            return "own"
+        return "other_skill" if self._catalogue.owner(real) else "repository"
+
+    def _by_full_path(self, path: str) -> Lead | None:
+        """An existing file named from the repository's root, or from the folder that skills are installed in."""
+        if _PLACEHOLDER.search(path.partition("/")[2]):
+            return None
+        target = posixpath.normpath(path.lstrip("/"))
+        if (place := self._tree.locate(target)).exists and target != ".":
+            return self._absolute(target, place.path, "root")
+        installed = _INSTALLED.match(path)
+        names = path[installed.end() :].split("/") if installed else path.removeprefix("./").split("/")
+        # Plugins and install folders put a prefix of their own before the skill's name.
+        for index in range(len(names) - 1) if installed else range(1 + (names[0] == "skills")):
+            for target in self._named(names[index], "/".join(names[index + 1 :])):
+                if (place := self._tree.locate(target)).exists:
+                    return self._absolute(target, place.path, "home" if installed else "root")
+        return None
+
+    def _named(self, name: str, inner: str) -> list[str]:
+        if not inner.strip("/"):
+            return []
+        folders = [join(parent(self._skill.unit), name)] if name in self._catalogue.by_name else []
+        if name == self._catalogue.name(self._skill):
+            folders.insert(0, self._skill.folder)
+        return [_from(folder, inner) for folder in folders if folder in self._catalogue.skills]
+
+    def _absolute(self, target: str, real: str, base: Base) -> Lead | None:
+        owner = self._catalogue.owner(real)
+        if owner and real == owner.folder:
+            return None  # where a skill lies, as install steps say; not a file that it needs
+        leads = self._whose(target, real)
+        if leads == "other_skill" and owner:
+            if owner.folder == ".":
+                leads = "repository"
+            elif basename(owner.folder) == basename(self._skill.folder):
+                leads, real = "own", _from(self._skill.folder, relative(real, owner.folder))  # by way of a mirror
+        return Lead(leads, target, base, near_path=relative(real, self._skill.folder), alternative=target)
+
+    def _near(self, targets: list[str]) -> tuple[Near, str]:
+        for target in targets:
+            if not climbs(target) and (file := self._in_any_case(target)):
+                return "case", file
+        for target in targets:
+            if not climbs(target) and (file := self._with_any_extension(target)):
+                return "extension", file
+        name = basename(targets[0].replace("\\", "/")).lower()
+        namesakes = self._bundle.by_name.get(name, [])
+        # Every skill has a SKILL.md, so another one proves nothing.
+        if len(namesakes) == 1 and name not in ("skill.md", "readme.md", "__init__.py"):
+            return "folder", namesakes[0]
+        return "none", ""
+
+    def _in_any_case(self, target: str) -> str:
+        here, names = (
+            (self._skill.folder, self._bundle.inner(target)) if within(target, self._skill.folder) else (".", target)
+        )
+        for name in names.split("/"):
+            place = self._tree.locate(here)
+            spelling = self._tree.spellings(place.path).get(name.lower()) if place.kind is Kind.FOLDER else None
+            if spelling is None:
+                return ""
+            here = join(here, spelling)
+        return here if self._tree.locate(here).exists else ""
+
+    def _with_any_extension(self, target: str) -> str:
+        stem = target[: -len(extension(target)) - 1] if extension(target) else target
+        return self._by_stem.get(target) or self._by_stem.get(stem, "")
+
+    @cached_property
+    def _by_stem(self) -> dict[str, str]:
+        return {path.rpartition(".")[0] if extension(path) else path: path for path in reversed(self._bundle.installed)}
+
+    @cached_property
+    def _plugin_root(self) -> str:
+        folder, fallback = self._skill.folder, None
+        while True:
+            if self._tree.locate(join(folder, ".claude-plugin/plugin.json")).exists:
+                return folder
+            if fallback is None and basename(folder) == "skills":
+                fallback = parent(folder)
+            if folder == ".":
+                return fallback or self._skill.unit
+            folder = parent(folder)
+
+    def module(self, name: str) -> tuple[Origin, str]:
+        """Who has the top-level module `name`, and the file if it is another skill."""
+        if name in self._own_modules:
+            return "own", ""
+        if name in WELL_KNOWN:
+            return "package", ""
+        files = self._modules.files.get(name, [])
+        owners = [self._catalogue.owner(file) for file in files]
+        if any(owner is None for owner in owners):
+            return "repository", ""
+        nearest = max(files, key=lambda file: len(posixpath.commonprefix([file, self._skill.folder])), default="")
+        return ("other_skill", nearest) if files else ("package", "")
+
+    def relative_module(self, script: str, level: int, module: str) -> Origin:
+        stem = _from(parent(script), "../" * (level - 1) + module.replace(".", "/"))
+        name = basename(stem)
+        folder = self._tree.locate(parent(stem))
+        if folder.kind not in (Kind.FOLDER, Kind.MISSING, Kind.OUTSIDE):
+            return "own"
+        entries = (self._tree.entries(folder.path) if folder.kind is Kind.FOLDER else None) or {}
+        found = name in entries or name + ".py" in entries or any(_module_name(entry) == name for entry in entries)
+        return "own" if found and within(stem, self._skill.unit) else "absent"
+
+    @cached_property
+    def _own_modules(self) -> set[str]:
+        # Scripts add their neighbours to sys.path in ways that cannot be followed, so any folder of the skill counts.
+        names = {basename(self._skill.unit), basename(self._skill.folder)} - WELL_KNOWN
+        for path in self._bundle.installed:
+            inner = relative(path, self._skill.unit)
+            if name := _module_name(basename(path)):
+                names.update(inner.split("/")[:-1])
+                # In a package, office/pptx.py is `office.pptx` and does not stand in for `pptx`.
+                if name not in WELL_KNOWN or "__init__.py" not in self._tree.folders[parent(path)]:
+                    names.add(name)
+            elif self._tree.folders[parent(path)][basename(path)] is Kind.LINK:
+                names.add(basename(path))
+        return names
+
+
+def _module_name(file: str) -> str:
+    return file.partition(".")[0] if file.endswith((".py", ".pyi", ".pyx", ".so", ".pyd")) else ""
+
+
+class Modules:
+    """The importable names of a whole repository, found when first needed."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._folders = catalogue.tree.folders
+
+    @cached_property
+    def files(self) -> dict[str, list[str]]:
+        files: dict[str, list[str]] = {}
+        for folder, names in sorted(self._folders.items()):
+            if "__init__.py" in names:
+                files.setdefault(basename(folder), []).append(join(folder, "__init__.py"))
+            for name in sorted(names):
+                if name.endswith(".py"):
+                    files.setdefault(name[:-3], []).append(join(folder, name))
+        return files

@@ -1,0 +1,1 @@
+"""From evidence to a release decision: compose, verdict and the three stages."""

@@ -1,0 +1,1 @@
+"""The judge: applies rules to facts and proves every anchor."""

@@ -1,0 +1,125 @@
+"""Proves anchors against the disk, never against the facts, so that stale or invented facts are caught."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+
+from auditor.model.errors import InputError, UnreadableError
+from auditor.read.config import inside
+from auditor.read.names import basename, from_disk, join, parent, to_disk
+from auditor.read.text import normalise, read_file, shorten
+
+_ANCHOR = re.compile(r"\[(SKILL|REPO):(.+?)(?::([0-9]{1,9}))?\]|\[RULE:(.+)\]", re.DOTALL)
+_CLAUSE = re.compile(r"§([0-9]+(?:\.[0-9]+)*)-(.*\S.*)", re.DOTALL)
+
+
+class AnchorError(Exception):
+    """Why an anchor does not resolve."""
+
+
+class Disk:
+    def __init__(self, root: str, root_prompts: Sequence[str]) -> None:
+        self._root = root
+        self._root_prompts = root_prompts
+        self._names: dict[str, frozenset[str]] = {}
+        self._lines: tuple[str, list[bytes]] = ("", [])
+        self._clauses: list[tuple[str, str]] | None = None
+
+    def place(self, path: str, line: int | None) -> str:
+        """Raises unless `path` exists in that letter case and has that line. Returns the line's text."""
+        if basename(path) not in self._listing(parent(path)) or path.startswith(("/", "./")):
+            self._check_plain(path)
+            raise AnchorError(f"{path} does not exist")
+        if line is None:
+            return ""
+        if self._lines[0] != path:
+            self._lines = (path, self._read(path).removesuffix(b"\n").split(b"\n"))
+        lines = self._lines[1]
+        if not 0 < line <= len(lines):
+            raise AnchorError(f"{path} has {len(lines)} lines")
+        return shorten(lines[line - 1][:2000].decode(errors="ignore").strip(), 400)
+
+    def _check_plain(self, path: str) -> None:
+        if not {"", ".", ".."}.isdisjoint(path.split("/")):
+            raise AnchorError("a path must run from the root, without `.` or `..`")
+
+    def _listing(self, folder: str) -> frozenset[str]:
+        if folder not in self._names:
+            self._names[folder] = frozenset()
+            if folder == "." or basename(folder) in self._listing(parent(folder)):
+                located = f"{self._root}/{to_disk(folder)}"
+                try:
+                    if os.path.islink(located):
+                        inside(self._root, to_disk(folder))
+                    self._names[folder] = frozenset(map(from_disk, os.listdir(located)))
+                except (OSError, InputError):
+                    pass  # nothing in it can be shown to exist
+        return self._names[folder]
+
+    def _read(self, path: str) -> bytes:
+        located = f"{self._root}/{to_disk(path)}"
+        try:
+            return normalise(read_file(inside(self._root, to_disk(path)) if os.path.islink(located) else located)[0])[0]
+        except (UnreadableError, InputError) as error:
+            raise AnchorError(f"{path} cannot be read: {error}") from error
+
+    def clause(self, clause: str) -> None:
+        parts = _CLAUSE.fullmatch(clause)
+        if not parts:
+            raise AnchorError("a clause is written §<number>-<title>")
+        if self._clauses is None:
+            self._clauses = [found for path in self._root_prompts for found in self._clauses_of(path)]
+        title = " ".join(parts[2].split())
+        if not any(number == parts[1] and heading.startswith(title) for number, heading in self._clauses):
+            raise AnchorError(f"no root prompt has `### {title}` under `## {parts[1]}.`; correct the rule's clause")
+
+    def _clauses_of(self, path: str) -> list[tuple[str, str]]:
+        from auditor.read.markdown import Document
+
+        try:
+            self.place(path, None)
+            document = Document(self._read(path))
+        except (AnchorError, UnreadableError):
+            return []
+        clauses, section = [], ""
+        for (level, title), (start, end, _) in zip(document.titles(), document.headings, strict=True):
+            if level < 3:
+                numbered = re.match(r"([0-9]+(?:\.[0-9]+)*)\.(?![0-9])", title) if level == 2 else None
+                section = numbered[1] if numbered else ""
+            elif level == 3:
+                # With its marks too, for a clause that was copied from the source.
+                clauses += [
+                    (section, title),
+                    (section, " ".join(document.data[start:end].decode().lstrip("# ").split())),
+                ]
+        return clauses
+
+    def anchor(self, text: str, skills: Mapping[str, Sequence[str]]) -> None:
+        """Checks a written anchor. `skills` gives the folders that go by each name."""
+        parts = _ANCHOR.fullmatch(text.strip())
+        if not parts:
+            raise AnchorError(
+                "not an anchor; write [REPO:path], [REPO:path:line], [SKILL:name/path] or [RULE:§N-title]"
+            )
+        form, path, line, clause = parts.groups()
+        if clause:
+            return self.clause(clause)
+        if form == "SKILL":
+            name, _, inner = path.partition("/")
+            if len(skills.get(name, ())) != 1:
+                raise AnchorError(f"not exactly one skill is called {name}; use [REPO:path]")
+            path = join(skills[name][0], inner)
+        self.place(path, int(line) if line else None)
+        try:
+            inside(self._root, to_disk(path))
+        except InputError as error:
+            raise AnchorError("it leads out of the repository") from error
+        return None
+
+
+def write_anchor(path: str, line: int | None, folder: str | None, *, unique: bool) -> str:
+    """`unique` says that no other skill's folder has the same name."""
+    suffix = f":{line}]" if line else "]"
+    if unique and folder and path.startswith(folder + "/"):
+        return f"[SKILL:{basename(folder)}/{path[len(folder) + 1 :]}{suffix}"
+    return f"[REPO:{path}{suffix}"

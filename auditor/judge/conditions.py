@@ -1,0 +1,200 @@
+"""Conditions: a small subset of Python expressions, type-checked at load and turned into closures."""
+
+import ast
+import operator
+import warnings
+from collections.abc import Callable, Mapping
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
+
+from auditor.model import limits
+from auditor.model.errors import suggest
+from auditor.model.tables import TABLES
+
+Closure = Callable[[Any], Any]
+
+_ORDERINGS: dict[type, Any] = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
+_EQUALITIES: dict[type, Any] = {ast.Eq: operator.eq, ast.NotEq: operator.ne}
+_MEMBERSHIPS: dict[type, Any] = {ast.In: lambda a, b: a in b, ast.NotIn: lambda a, b: a not in b}
+_SCALARS: dict[Any, str] = {bool: "boolean", int: "number", float: "number", str: "text"}
+
+
+class UnknownError(Exception):
+    """A row lacks a value that is needed."""
+
+
+class Type(NamedTuple):
+    # boolean, number, text, or "list of" one of them
+    name: str
+    choices: tuple[str, ...] = ()
+    optional: bool = False
+
+
+class Term(NamedTuple):
+    # None after an error, so that one fault is reported once.
+    type: Type | None
+    get: Closure
+    literals: tuple[Any, ...] = ()
+
+
+@cache
+def field_types(table: str) -> dict[str, Type]:
+    rows = reversed(TABLES[table].__mro__)
+    hints = {name: hint for row in rows for name, hint in getattr(row, "__annotations__", {}).items()}
+    return {name: _type_of(hints[name]) for name in TABLES[table].__struct_fields__}
+
+
+def _type_of(hint: Any) -> Type:
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin in (Union, UnionType):
+        return _type_of(next(each for each in arguments if each is not NoneType))._replace(optional=True)
+    if origin is Annotated:
+        return _type_of(arguments[0])
+    if origin is Literal:
+        return Type("text", arguments)
+    return Type("list of text") if origin is list else Type(_SCALARS[hint])
+
+
+def type_of_value(value: Any) -> Type | None:
+    if not isinstance(value, list):
+        return Type(_SCALARS[type(value)]) if type(value) in _SCALARS else None
+    kinds = {_SCALARS.get(type(item)) for item in value} or {"text"}
+    return Type(f"list of {kinds.pop()}") if len(kinds) == 1 and None not in kinds else None
+
+
+class Scope:
+    """The names that a check may use, and the faults found in its use of them."""
+
+    def __init__(self, table: str, params: Mapping[str, Any]) -> None:
+        self.table = table
+        self.fields = field_types(table)
+        self.params = params
+        self.errors: list[str] = []
+
+    def fail(self, message: str) -> Term:
+        self.errors.append(message)
+        return Term(None, bool)
+
+    def name(self, name: str) -> Term:
+        if name in self.params:
+            return _constant(self.params[name])
+        if name not in self.fields:
+            hint = suggest(name, [*self.fields, *self.params]) or "; `auditor rules --fields` lists them"
+            return self.fail(f"{name!r} is neither a field of {self.table} nor a param{hint}")
+        get = operator.attrgetter(name)
+        if not self.fields[name].optional:
+            return Term(self.fields[name], get)
+
+        def known(row: Any) -> Any:
+            value = get(row)
+            if value is None:
+                raise UnknownError(name)
+            return value
+
+        return Term(self.fields[name], known)
+
+    def expression(self, text: str, wanted: str) -> Closure:
+        if len(text) > limits.CONDITION_CHARS:
+            return self.fail(f"longer than the limit of {limits.CONDITION_CHARS} characters").get
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                tree = ast.parse(f"({text}\n)", mode="eval")
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return self.fail(f"{text.strip()!r} is not an expression").get
+        if sum(isinstance(node, ast.expr) for node in ast.walk(tree)) > limits.CONDITION_NODES:
+            return self.fail(f"more parts than the limit of {limits.CONDITION_NODES}").get
+        return self._typed(tree.body, wanted)
+
+    def _typed(self, node: ast.expr, wanted: str) -> Closure:
+        term = self._term(node)
+        if term.type and term.type.name != wanted:
+            self.fail(f"`{ast.unparse(node)}` is {term.type.name}, where a {wanted} is needed")
+        return term.get
+
+    def _term(self, node: ast.expr) -> Term:
+        match node:
+            case ast.Name(name):
+                return _constant(name == "true") if name in ("true", "false") else self.name(name)
+            case ast.BoolOp(op, values):
+                join = _both if isinstance(op, ast.And) else _either
+                closure, *rest = [self._typed(value, "boolean") for value in values]
+                for other in rest:
+                    closure = join(closure, other)
+                return Term(Type("boolean"), closure)
+            case ast.UnaryOp(ast.Not(), operand):
+                inner = self._typed(operand, "boolean")
+                return Term(Type("boolean"), lambda row: not inner(row))
+            case ast.Compare(left, ops, comparators):
+                terms = [self._term(each) for each in (left, *comparators)]
+                closure, *rest = [self._compare(node, op, terms[i], terms[i + 1]) for i, op in enumerate(ops)]
+                for other in rest:
+                    closure = _both(closure, other)
+                return Term(Type("boolean"), closure)
+            case ast.Call(ast.Name("len"), [argument], []):
+                sized = self._term(argument)
+                if sized.type and sized.type.name in ("boolean", "number"):
+                    return self.fail(f"`{ast.unparse(argument)}` is {sized.type.name}, which has no length")
+                return Term(Type("number"), lambda row: len(sized.get(row)))
+        try:
+            value = ast.literal_eval(node)
+        except (ValueError, TypeError):
+            value = None
+        term = _constant(list(value) if isinstance(value, tuple | set) else value)
+        allowed = "use comparisons, and, or, not, in, len, literals, fields and params"
+        return term if term.type else self.fail(f"`{ast.unparse(node)}` is not allowed; {allowed}")
+
+    def _compare(self, node: ast.expr, op: ast.cmpop, left: Term, right: Term) -> Closure:
+        if left.type is None or right.type is None:
+            return bool
+        one, other, kind = left.type.name, right.type.name, type(op)
+        if kind in _MEMBERSHIPS:
+            compare, fits = _MEMBERSHIPS[kind], other == f"list of {one}" or one == other == "text"
+        elif kind in _ORDERINGS:
+            compare, fits = _ORDERINGS[kind], one == other == "number"
+        else:
+            compare, fits = _EQUALITIES.get(kind), kind in _EQUALITIES and one == other
+        if not fits:
+            return self.fail(f"`{ast.unparse(node)}` cannot compare {one} with {other} in that way").get
+        if kind in _EQUALITIES or other != "text":
+            for choices, literals in ((left.type.choices, right.literals), (right.type.choices, left.literals)):
+                for literal in literals if choices else ():
+                    if literal not in choices:
+                        self.fail(f"{literal!r} never occurs in `{ast.unparse(node)}`; use one of {', '.join(choices)}")
+        first, second = left.get, right.get
+        if right.literals:
+            value = second(None)
+            return lambda row: compare(first(row), value)
+        return lambda row: compare(first(row), second(row))
+
+
+def _constant(value: Any) -> Term:
+    return Term(type_of_value(value), lambda row: value, tuple(value) if isinstance(value, list) else (value,))
+
+
+def _both(one: Closure, other: Closure) -> Closure:
+    def both(row: Any) -> Any:
+        try:
+            if not one(row):
+                return False
+        except UnknownError:
+            if other(row):
+                raise
+            return False  # whatever the unknown value is
+        return other(row)
+
+    return both
+
+
+def _either(one: Closure, other: Closure) -> Closure:
+    def either(row: Any) -> Any:
+        try:
+            if one(row):
+                return True
+        except UnknownError:
+            if not other(row):
+                raise
+            return True  # whatever the unknown value is
+        return other(row)
+
+    return either

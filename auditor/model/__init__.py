@@ -1,0 +1,1 @@
+"""Typed facts, findings and configuration: what the other parts share."""

@@ -1,0 +1,51 @@
+"""baseline.json: the findings that a repository lives with, and what people decided about them."""
+
+from datetime import date
+from typing import Literal
+
+from msgspec import Struct
+
+from auditor.model.findings import Finding, PromptSize, Severity, SkillProfile
+
+BASELINE_VERSION = 1
+
+
+class Entry(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A finding without what changes when a line moves."""
+
+    path: str
+    criterion: str
+    severity: Severity
+    subject: str = ""
+    occurrence: int = 1
+    measure: int | None = None
+    folder: str | None = None
+    sketch: str = ""
+    fingerprint: str
+
+    @staticmethod
+    def of(finding: Finding) -> "Entry":
+        return Entry(**{name: getattr(finding, name) for name in Entry.__struct_fields__})
+
+
+class Adjudication(Entry, kw_only=True):
+    """A person's verdict. The severity and measure are those that the person saw."""
+
+    verdict: Literal["uphold", "dismiss"]
+    reason: str = ""
+    until: date | None = None
+
+
+class Baseline(Struct, kw_only=True):
+    schema_version: int = BASELINE_VERSION
+    root_prompt: PromptSize | None = None
+    other_root_prompts: list[PromptSize] = []
+    audited_rules: list[str] = []
+    audited_skills: dict[str, SkillProfile] = {}
+    unaudited_skills: list[str] = []
+    known_findings: list[Entry] = []
+    adjudications: list[Adjudication] = []
+
+    @property
+    def root_prompts(self) -> list[PromptSize]:
+        return [self.root_prompt, *self.other_root_prompts] if self.root_prompt else self.other_root_prompts

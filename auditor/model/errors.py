@@ -1,0 +1,45 @@
+"""The errors that reach a user."""
+
+import os
+from collections.abc import Iterable
+
+
+class InputError(Exception):
+    """Bad input or usage. Each argument is one line: what, where, and how to mend it."""
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.args))
+
+
+class UnreadableError(Exception):
+    """A file that cannot be read, or is past a limit. The message is the reason, without the path."""
+
+
+class MalformedError(Exception):
+    """A document that breaks its format's grammar."""
+
+    def __init__(self, reason: str, line: int | None = None) -> None:
+        super().__init__(f"{reason} (line {line})" if line else reason)
+        self.reason = reason
+        self.line = line
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The end of an error line that offers the closest known word, or nothing."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(word, sorted(known), n=1)
+    return f"; did you mean {close[0]!r}?" if close else ""
+
+
+def describe_crash(error: Exception) -> str:
+    """One line for an error that nothing foresaw. AUDITOR_DEBUG prints the traceback too."""
+    if os.environ.get("AUDITOR_DEBUG"):
+        import traceback
+
+        traceback.print_exception(error)
+    if isinstance(error, OSError):
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
+    if isinstance(error, MemoryError):
+        return "out of memory; narrow the audit with --skills or `exclude`"
+    return f"internal error: {error!r}; please report it, with the traceback that AUDITOR_DEBUG=1 gives"

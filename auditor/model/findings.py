@@ -1,0 +1,119 @@
+"""findings.json: what the judge concluded, and what it did not look at."""
+
+from datetime import date
+from hashlib import sha256
+from typing import Literal
+
+from msgspec import Struct
+
+from auditor.model.facts import SurfaceUsed
+
+FINDINGS_VERSION = 1
+
+Severity = Literal["BLOCKER", "HIGH", "MID"]
+Status = Literal["new", "known", "worse", "dismissed"]
+State = Literal["fired", "clean", "not_executed", "incomplete"]
+
+SEVERITIES: tuple[Severity, ...] = ("BLOCKER", "HIGH", "MID")
+RANK = {severity: rank for rank, severity in enumerate(SEVERITIES)}
+LAST_HEADING = "## Human Adjudication"
+
+
+def fingerprint(criterion: str, path: str, subject: str, occurrence: int) -> str:
+    return sha256(f"{criterion}\0{path}\0{subject}\0{occurrence}".encode()).hexdigest()[:16]
+
+
+class Dismissal(Struct):
+    reason: str
+    until: date | None = None
+
+
+class Finding(Struct, kw_only=True, gc=False):
+    id: str
+    criterion: str
+    severity: Severity
+    skill: str | None
+    path: str
+    line: int | None
+    anchor: str
+    rule: str | None
+    observed: str
+    expected: str
+    message: str
+    evidence_cmd: str
+    fingerprint: str
+    status: Status = "new"
+    remedy: str = ""
+    excerpt: str = ""
+    folder: str | None = None
+    subject: str = ""
+    occurrence: int = 1
+    measure: int | None = None
+    sketch: str = ""
+    dismissal: Dismissal | None = None
+
+
+class RuleState(Struct, kw_only=True):
+    id: str
+    state: State
+    reason: str | None = None
+    title: str = ""
+    # The files and folders that the rule could not read, and its own `exclude`.
+    unread: list[str] = []
+    exclude: list[str] = []
+    # The only surfaces, prompts or gates that it looked at; None when it has no such bound.
+    only: list[str] | None = None
+
+
+class GateResult(Struct):
+    name: str
+    outcome: str
+    passed: bool
+    tail: str = ""
+
+
+class PromptSize(Struct):
+    path: str
+    lines: int
+    bytes: int
+
+
+class SkillProfile(Struct):
+    description_chars: int | None
+    sketch: str
+
+
+class Audit(Struct, kw_only=True):
+    schema_version: int
+    skills: list[str]
+    rules: list[RuleState]
+    findings: list[Finding]
+    new_only: bool = False
+    narrowed_by: str = ""
+    untouched: bool = False
+    other_skills: list[str] = []
+    rules_off: list[str] = []
+    exclude: list[str] = []
+    unread: dict[str, str] = {}
+    surfaces: list[SurfaceUsed] = []
+    # None when gates were skipped.
+    gates: list[GateResult] | None = None
+    baseline: str | None = None
+    root_prompts: list[PromptSize] = []
+    profiles: dict[str, SkillProfile] = {}
+
+    @property
+    def standing(self) -> list[Finding]:
+        """The findings that count: not dismissed and, with `new_only`, not known. A BLOCKER always counts."""
+        waived = ("dismissed", "known") if self.new_only else ("dismissed",)
+        return [each for each in self.findings if each.severity == "BLOCKER" or each.status not in waived]
+
+    @property
+    def incomplete(self) -> list[RuleState]:
+        return [rule for rule in self.rules if rule.state == "incomplete"]
+
+    @property
+    def exit_code(self) -> int:
+        if any(finding.severity != "MID" for finding in self.standing):
+            return 1
+        return 2 if self.incomplete else 0

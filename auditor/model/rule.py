@@ -1,0 +1,48 @@
+"""The shape of a rule's TOML file."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from auditor.model.findings import Severity
+
+RULE_VERSION = 1
+
+
+class CheckFile(Struct, kw_only=True, forbid_unknown_fields=True):
+    """One way in which a rule fires. What it leaves empty comes from the rule."""
+
+    each: str = ""
+    when: str = ""
+    observed: str = ""
+    expected: str = ""
+    advice: str = ""
+    evidence: str = ""
+    evidence_when: str = ""
+    line: str = ""
+    measure: str = ""
+
+
+class Example(Struct, kw_only=True, forbid_unknown_fields=True):
+    title: str = ""
+    fires: bool
+    files: dict[str, str] = {}
+    links: dict[str, str] = {}
+    executable: list[str] = []
+    params: dict[str, Any] = {}
+
+
+class RuleFile(CheckFile, kw_only=True):
+    schema_version: int = RULE_VERSION
+    id: Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,39}\Z")]
+    title: str
+    severity: Severity
+    params: dict[str, Any] = {}
+    # A convention that a repository may not share: `auditor init` turns it off where no skill follows it.
+    house_rule: bool = False
+    yields_to: list[str] = []
+    why: str = ""
+    remedy: str = ""
+    source: str = ""
+    checks: list[CheckFile] = []
+    examples: list[Example] = []

@@ -1,0 +1,57 @@
+"""The collector's process, seen from the judge's."""
+
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from typing import TYPE_CHECKING, Self
+
+from auditor.model.errors import InputError
+
+if TYPE_CHECKING:
+    from auditor.model.facts import Facts
+    from auditor.model.request import Request
+
+
+class Collector:
+    """Starts at once and imports little, so that the child loads while the parent reads the rules."""
+
+    def __init__(self) -> None:
+        # Without -P, a repository that has its own `auditor` folder would have that code run.
+        command = [sys.executable, "-P", "-m", "auditor.collect"]
+        # An empty or relative entry would bring the current folder back.
+        paths = [path for path in os.environ.get("PYTHONPATH", "").split(os.pathsep) if os.path.isabs(path)]
+        environment = {**os.environ, "PYTHONPATH": os.pathsep.join(paths)} if "PYTHONPATH" in os.environ else None
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if failure:
+            self._process.terminate()
+        with suppress(OSError):
+            self._process.__exit__(None, None, None)
+
+    def collect(self, request: "Request") -> "Facts":
+        import json
+
+        import msgspec
+
+        from auditor.model.facts import Facts
+
+        assert self._process.stdin and self._process.stdout
+        with suppress(BrokenPipeError):
+            # The standard encoder, because it keeps a path that is not UTF-8.
+            self._process.stdin.write(json.dumps(msgspec.structs.asdict(request)).encode() + b"\n")
+            self._process.stdin.flush()
+        answer = self._process.stdout.readline()
+        if not answer.endswith(b"\n"):
+            if (code := self._process.wait()) == 130:
+                raise KeyboardInterrupt
+            raise InputError(
+                f"the collector died ({f'signal {-code}' if code < 0 else f'exit {code}'}); nothing was written"
+            )
+        if answer.startswith(b"["):
+            raise InputError(*json.loads(answer))
+        return msgspec.json.decode(answer, type=Facts)

@@ -1,0 +1,109 @@
+"""JSON and TOML, with errors that give a line, and typed decoding with errors that give a key."""
+
+import re
+from typing import Any, TypeVar
+
+import msgspec
+
+from auditor.model.errors import InputError, MalformedError, UnreadableError, suggest
+
+T = TypeVar("T")
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return msgspec.json.decode(text)
+    except RecursionError as error:
+        raise UnreadableError("JSON nested too deeply") from error
+    except msgspec.DecodeError as error:
+        raise _json_fault(text, error) from error
+
+
+def _json_fault(text: str, error: Exception) -> MalformedError:
+    # The standard parser's wording and position change with the Python, so only msgspec's are used.
+    byte = re.search(r" \(byte (\d+)\)", str(error))
+    before = text.encode()[: int(byte[1])] if byte else text.rstrip().encode()
+    reason = re.sub(r"^JSON is malformed: | \(byte \d+\)", "", str(error))
+    column = len(before.rpartition(b"\n")[2].decode(errors="ignore")) + 1
+    return MalformedError(f"malformed JSON: {reason} at column {column}", before.count(b"\n") + 1 if text else None)
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    import tomli
+
+    try:
+        return tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
+        raise MalformedError(f"malformed TOML: {error.msg}", min(error.lineno, text.count("\n") or 1)) from error
+    except ValueError as error:
+        raise MalformedError(f"malformed TOML: {error}") from error
+    except RecursionError as error:
+        raise UnreadableError("TOML nested too deeply") from error
+
+
+def check_version(document: Any, supported: int, name: str) -> None:
+    """Refuses a newer format before its fields can give a misleading error."""
+    version = document.get("schema_version") if isinstance(document, dict) else None
+    if isinstance(version, int) and version > supported:
+        raise InputError(f"{name}: schema_version {version} is newer than this auditor's {supported}; upgrade auditor")
+    if isinstance(version, int) and version < 1:
+        raise InputError(f"{name}: schema_version {version} does not exist; this auditor reads {supported}")
+
+
+class _Versioned(msgspec.Struct):
+    schema_version: int
+
+
+def decode_versioned(data: bytes, shape: type[T], supported: int, name: str, remedy: str) -> T:
+    try:
+        check_version({"schema_version": msgspec.json.decode(data, type=_Versioned).schema_version}, supported, name)
+        return msgspec.json.decode(data, type=shape)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise InputError(f"{name}: {error}; {remedy}") from error
+
+
+def shape_errors(table: dict[str, Any], shape: type[msgspec.Struct], where: str = "") -> list[str]:
+    """Everything that keeps `table` from being a `shape`. msgspec itself stops at the first fault."""
+    fields = {field.name: field for field in msgspec.structs.fields(shape)}
+    errors = [f"missing key '{where}{name}'" for name, field in fields.items() if field.required and name not in table]
+    for key, value in table.items():
+        if key not in fields:
+            errors.append(f"unknown key {where + key!r}{suggest(key, fields)}")
+            continue
+        inner = _listed_struct(fields[key].type)
+        if inner and isinstance(value, list) and all(isinstance(item, dict) for item in value):
+            for index, item in enumerate(value):
+                errors += shape_errors(item, inner, f"{where}{key}[{index}].")
+            continue
+        try:
+            msgspec.convert(value, fields[key].type)
+        except msgspec.ValidationError as error:
+            errors.append(f"{where}{key}: {error}{_choices(fields[key].type)}")
+    return errors
+
+
+def _listed_struct(annotation: Any) -> type[msgspec.Struct] | None:
+    for argument in getattr(annotation, "__args__", ()):
+        if isinstance(argument, type) and issubclass(argument, msgspec.Struct):
+            return argument
+        if found := _listed_struct(argument):
+            return found
+    return None
+
+
+def _choices(annotation: Any) -> str:
+    values = [value for value in getattr(annotation, "__args__", ()) if isinstance(value, str)]
+    return f"; use one of {', '.join(values)}" if values else ""
+
+
+def convert(table: dict[str, Any], shape: type[T], name: str) -> T:
+    """`table` as a `shape`, or an error with a line for each of its faults."""
+    try:
+        return msgspec.convert(table, shape)
+    except msgspec.ValidationError as error:
+        assert issubclass(shape, msgspec.Struct)
+        raise InputError(*(f"{name}: {line}" for line in shape_errors(table, shape) or [error])) from error
+
+
+def pretty_json(value: object) -> str:
+    return msgspec.json.format(msgspec.json.encode(value), indent=2).decode() + "\n"

@@ -1,0 +1,124 @@
+"""What CommonMark makes of a document: its links, headings, and the stretches that are not prose."""
+
+import re
+from bisect import bisect_right
+from typing import Any, Literal, NamedTuple
+
+import pyromark
+
+from auditor.model import limits
+from auditor.model.errors import UnreadableError
+
+_OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
+_TOO_DEEP = re.compile(rb"\n(?:[ \t]*+(?:>|[-*+][ \t]|\d\.[ \t])){%d}" % limits.MARKDOWN_DEPTH)
+_HTML_PART = re.compile(
+    rb"(<!--.*?(?:-->|\Z)|<(pre|code)\b[^<>]*>.*?(?:</\2>|\Z))|<[a-z][a-z0-9]*+\s[^<>]*+>", re.DOTALL | re.IGNORECASE
+)
+_ATTRIBUTE = re.compile(rb"""\s(?:href|src)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'>]++))""", re.IGNORECASE)
+_FRONTMATTER = re.compile(rb"---[ \t]*\n(?:.*\n)*?---[ \t]*(?:\n|\Z)")
+
+
+class Link(NamedTuple):
+    start: int
+    destination: str
+
+
+class Region(NamedTuple):
+    start: int
+    end: int
+    kind: Literal["block", "span", "comment", "link"]
+    language: str = ""
+
+
+class Heading(NamedTuple):
+    start: int
+    end: int
+    level: int
+
+
+class Document:
+    """Offsets are into `data`, which is UTF-8 with LF line ends. Frontmatter holds no Markdown."""
+
+    def __init__(self, data: bytes, until: int | None = None) -> None:
+        self.data = data
+        self.links: list[Link] = []
+        self.headings: list[Heading] = []
+        self.regions: list[Region] = []
+        fenced = _FRONTMATTER.match(data)
+        self.body_start = fenced.end() if fenced else 0
+        if _TOO_DEEP.search(b"\n" + data):
+            raise UnreadableError(f"Markdown nested deeper than the limit of {limits.MARKDOWN_DEPTH}")
+        self._parse(len(data) if until is None else until)
+        self._starts = [region.start for region in self.regions]
+
+    def _parse(self, until: int) -> None:
+        shift = self.body_start
+        events: Any = pyromark.events_with_range(self.data[shift:].decode(), options=_OPTIONS)
+        for event, span in events:
+            if "Text" in event or "End" in event:
+                continue
+            start = span["start"] + shift
+            if start > until:
+                return
+            if "Code" in event:
+                self._mark(Region(start, span["end"] + shift, "span"))
+            elif "Start" in event:
+                tag = event["Start"]
+                if type(tag) is dict:
+                    self._open(tag, start, span["end"] + shift)
+                elif tag == "HtmlBlock":
+                    self._html(start, span["end"] + shift)
+            elif "InlineHtml" in event:
+                self._html(start, span["end"] + shift)
+
+    def _open(self, tag: dict[str, Any], start: int, end: int) -> None:
+        if "CodeBlock" in tag:
+            block = tag["CodeBlock"]
+            words = block["Fenced"].lower().split() if isinstance(block, dict) else []
+            self._mark(Region(start, end, "block", words[0] if words else ""))
+        elif "Heading" in tag:
+            self.headings.append(Heading(start, end, int(tag["Heading"]["level"][1])))
+        elif link := tag.get("Link") or tag.get("Image"):
+            self._mark(Region(start, end, "link"))
+            if link["link_type"] not in ("Autolink", "Email"):
+                self.links.append(Link(start, link["dest_url"]))
+
+    def _html(self, start: int, end: int) -> None:
+        for part in _HTML_PART.finditer(self.data, start, end):
+            if part[1]:
+                if not part[2]:
+                    self._mark(Region(part.start(), part.end(), "comment"))
+                continue
+            for attribute in _ATTRIBUTE.finditer(self.data, part.start(), part.end()):
+                from html import unescape
+
+                self._mark(Region(attribute.start(), attribute.end(), "link"))
+                value = attribute[1] or attribute[2] or attribute[3] or b""
+                self.links.append(Link(attribute.start() + 1, unescape(value.decode())))
+
+    def _mark(self, region: Region) -> None:
+        if not self.regions or region.start >= self.regions[-1].end:
+            self.regions.append(region)
+
+    def region_at(self, offset: int) -> Region | None:
+        """The outermost code, comment or link around `offset`; None in prose."""
+        index = bisect_right(self._starts, offset) - 1
+        return self.regions[index] if index >= 0 and offset < self.regions[index].end else None
+
+    def heading_above(self, offset: int) -> bytes:
+        index = bisect_right(self.headings, (offset + 1,)) - 1
+        if index < 0:
+            return b""
+        start, end, _ = self.headings[index]
+        return self.data[start : min(end, start + 200)]
+
+    def titles(self) -> list[tuple[int, str]]:
+        """Each heading's level and plain text, white space folded."""
+        return [(level, _plain_text(self.data[start:end].decode())) for start, end, level in self.headings]
+
+
+def _plain_text(heading: str) -> str:
+    # A lone heading such as "3. Quality" must stay a heading, so its marks are parsed with it.
+    events: Any = pyromark.events(heading)
+    pieces = [event.get("Text") or event.get("Code") or "" if isinstance(event, dict) else " " for event in events]
+    return " ".join("".join(pieces).split())

@@ -1,0 +1,79 @@
+"""Repository paths: `/` between names, `.` for the root, and the same text under every locale.
+
+JSON cannot hold a byte that is not UTF-8, so such a byte is carried as U+F700 plus its value.
+"""
+
+import os
+import re
+
+_CARRY = {0xDC00 + byte: 0xF700 + byte for byte in range(0x80, 0x100)}
+_RESTORE = {carried: surrogate for surrogate, carried in _CARRY.items()}
+_PERCENT = re.compile(rb"%([0-9A-Fa-f]{2})")
+_NOT_IN_URI = re.compile(rb"[^A-Za-z0-9/._~-]")
+_REGEX_MARKS = re.compile(r"[.^$*+?()\[{|\\]")
+
+
+def from_bytes(name: bytes) -> str:
+    text = name.decode("utf-8", "surrogateescape")
+    return text if text.isascii() else text.translate(_CARRY)
+
+
+def to_bytes(path: str) -> bytes:
+    return path.translate(_RESTORE).encode("utf-8", "surrogateescape")
+
+
+def from_disk(name: str) -> str:
+    return name if name.isascii() else from_bytes(os.fsencode(name))
+
+
+def to_disk(path: str) -> str:
+    return path if path.isascii() else os.fsdecode(to_bytes(path))
+
+
+def join(folder: str, name: str) -> str:
+    return name if folder == "." else f"{folder}/{name}"
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0] or "."
+
+
+def basename(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def extension(path: str) -> str:
+    stem, _, suffix = basename(path).rpartition(".")
+    return suffix.lower() if stem else ""
+
+
+def within(path: str, folder: str) -> bool:
+    return folder == "." or path == folder or path.startswith(folder + "/")
+
+
+def relative(path: str, folder: str) -> str:
+    """The way from `folder` to `path`."""
+    if path == folder:
+        return "."
+    up = ""
+    while not within(path, folder):
+        folder, up = parent(folder), up + "../"
+    return up + (path if folder == "." else path[len(folder) + 1 :])
+
+
+def climbs(path: str) -> bool:
+    """Whether a normalised path starts above, or apart from, the root."""
+    return path == ".." or path.startswith(("../", "/")) or (os.name == "nt" and ":" in path)
+
+
+def percent_decode(text: str) -> str:
+    return from_bytes(_PERCENT.sub(lambda m: bytes([int(m[1], 16)]), to_bytes(text))) if "%" in text else text
+
+
+def percent_encode(path: str) -> str:
+    return _NOT_IN_URI.sub(lambda m: b"%%%02X" % m[0][0], to_bytes(path)).decode()
+
+
+def grep_escape(text: str) -> str:
+    """`text` as a POSIX extended regular expression."""
+    return _REGEX_MARKS.sub(r"\\\g<0>", text)

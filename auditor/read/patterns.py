@@ -1,0 +1,41 @@
+"""Patterns in gitignore syntax."""
+
+import re
+from collections.abc import Iterable
+
+from auditor.model.errors import InputError
+from auditor.read.names import parent
+
+
+class Patterns:
+    def __init__(self, lines: Iterable[str], *, source: str | None = None) -> None:
+        """A line that does not compile is an error in `source`; with no source it is passed over, as git does."""
+        self._spec = None
+        if lines := list(lines):
+            from pathspec import GitIgnoreSpec
+
+            try:
+                self._spec = GitIgnoreSpec.from_lines(lines, backend="simple")
+            except (ValueError, re.error) as error:
+                if source:
+                    raise InputError(f"{source}: {error}; use gitignore syntax") from error
+                if len(lines) > 1:
+                    self._spec = GitIgnoreSpec.from_lines(
+                        [line for line in lines if Patterns([line])], backend="simple"
+                    )
+
+    def __bool__(self) -> bool:
+        return self._spec is not None
+
+    def verdict(self, path: str, *, folder: bool = False) -> bool | None:
+        """True if `path` is matched, False if it is taken back with `!`, None if no line speaks of it."""
+        return None if self._spec is None else self._spec.check_file(path + "/" if folder else path).include
+
+    def covers(self, path: str) -> bool:
+        """Whether a file, or any folder above it, is matched."""
+        if self._spec is None:
+            return False
+        matched = self.verdict(path)
+        while not matched and (path := parent(path)) != ".":
+            matched = self.verdict(path, folder=True)
+        return bool(matched)

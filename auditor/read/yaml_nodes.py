@@ -1,0 +1,116 @@
+"""YAML as a tree of nodes, which keeps lines and duplicate keys and leaves `no` as text."""
+
+import re
+from typing import Any
+
+import yaml
+from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+
+from auditor.model import limits
+from auditor.model.errors import MalformedError, UnreadableError
+from auditor.model.tables import ValueType
+
+_NULLS = frozenset(["", "~", "null", "Null", "NULL"])
+_BOOLEANS = frozenset(["true", "True", "TRUE", "false", "False", "FALSE"])
+_NUMBER = re.compile(r"[-+]?(?:\d{1,99}(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
+
+
+def compose(text: str) -> Node | None:
+    _check_limits(text)
+    try:
+        node: Node | None = yaml.compose(text, yaml.CBaseLoader)
+    except yaml.YAMLError as error:
+        raise _fault(text, error) from error
+    return node
+
+
+def check_stream(text: str) -> None:
+    """Raises unless `text` is one or more well-formed documents."""
+    _check_limits(text)
+    try:
+        list(yaml.compose_all(text, yaml.CBaseLoader))
+    except yaml.YAMLError as error:
+        raise _fault(text, error) from error
+
+
+def _fault(text: str, error: yaml.YAMLError) -> MalformedError:
+    if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
+        position = getattr(error, "position", 0)
+        return MalformedError(getattr(error, "reason", "invalid YAML"), text.encode().count(b"\n", 0, position) + 1)
+    mark = error.problem_mark
+    # An unclosed quote or bracket is noticed far from where it was opened.
+    if error.context_mark and re.search("quoted|flow|simple key", error.context or ""):
+        mark = error.context_mark
+    return MalformedError(error.problem or "invalid YAML", text.count("\n", 0, mark.index) + 1)
+
+
+def _check_limits(text: str) -> None:
+    """The C composer recurses without a bound, so deep or aliased text is measured as flat events first."""
+    if len(text) > limits.YAML_BYTES:
+        raise UnreadableError(f"YAML longer than the limit of {limits.YAML_BYTES} characters")
+    if sum(map(text.count, "[{-:?")) <= limits.DATA_DEPTH and not ("&" in text and "*" in text):
+        return
+    sizes: dict[str | None, int] = {}
+    opened: list[tuple[str | None, int]] = []
+    nodes = 0
+    try:
+        for event in yaml.parse(text, yaml.CBaseLoader):
+            if isinstance(event, yaml.AliasEvent):
+                nodes += sizes.get(event.anchor, 1)
+            elif isinstance(event, yaml.CollectionStartEvent):
+                opened.append((event.anchor, nodes))
+                sizes[event.anchor] = limits.YAML_NODES  # an alias to an open collection never ends
+            elif isinstance(event, yaml.CollectionEndEvent):
+                anchor, before = opened.pop()
+                sizes[anchor] = nodes - before
+            nodes += 1
+            if len(opened) > limits.DATA_DEPTH:
+                raise UnreadableError(f"YAML nested deeper than the limit of {limits.DATA_DEPTH}")
+            if nodes > limits.YAML_NODES:
+                raise UnreadableError(f"YAML whose aliases expand past the limit of {limits.YAML_NODES} nodes")
+    except yaml.YAMLError:
+        return  # composing meets the same fault, within the limits
+
+
+def value_type(node: Node) -> ValueType:
+    if not isinstance(node, ScalarNode):
+        return "mapping" if isinstance(node, MappingNode) else "list"
+    if node.style:
+        return "text"
+    if node.value in _NULLS:
+        return "null"
+    if node.value in _BOOLEANS:
+        return "boolean"
+    return "number" if _NUMBER.fullmatch(node.value) else "text"
+
+
+def parse_yaml(text: str, *, typed: bool = True) -> Any:
+    """Plain data under YAML 1.2's core types, or with every scalar left as text."""
+    node = compose(text)
+    try:
+        return _plain(node, typed) if node else None
+    except RecursionError as error:
+        raise UnreadableError("YAML whose aliases nest too deeply") from error
+
+
+def _plain(node: Node, typed: bool) -> Any:
+    if isinstance(node, SequenceNode):
+        return [_plain(item, typed) for item in node.value]
+    if isinstance(node, MappingNode):
+        merged: dict[str, Any] = {}
+        own: dict[str, Any] = {}
+        for key, value in node.value:
+            item = _plain(value, typed)
+            if key.value == "<<" and isinstance(item, dict):
+                merged |= item
+            else:
+                own[str(_plain(key, False))] = item
+        return merged | own
+    match value_type(node):
+        case "null":
+            return None
+        case "boolean" if typed:
+            return node.value.lower() == "true"
+        case "number" if typed:
+            return int(node.value) if node.value.lstrip("+-").isdigit() else float(node.value)
+    return node.value

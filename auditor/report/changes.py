@@ -1,0 +1,99 @@
+"""A diff, for the terminal and as Markdown."""
+
+from collections import Counter
+
+from auditor.model.findings import LAST_HEADING
+from auditor.read.text import counted
+from auditor.report.console import STYLES, Line, Piece, line
+from auditor.report.escapes import code, prose
+from auditor.track.diff import CHANGE_KINDS, Change, Diff, Shift
+
+_STYLES = {"new": "red", "worse": "red", "fixed": "green", "better": "green", "moved": "blue", "unchecked": "yellow"}
+_MOST = 5
+
+
+def _verdict(diff: Diff) -> tuple[str, str]:
+    kinds = Counter(change.change for change in diff.changes)
+    counts = ", ".join(f"{kinds[kind]} {kind}" for kind in CHANGE_KINDS if kinds[kind]) or "no finding changed"
+    if diff.regressions:
+        return "FAIL", f"{counts}; {counted(len(diff.regressions), 'regression')} at BLOCKER or HIGH"
+    return "PASS", counts
+
+
+def _shift(shift: Shift, unit: str) -> str:
+    if shift.old is None or shift.new is None:
+        return (
+            f"{'unknown' if shift.old is None else shift.old} → {'unknown' if shift.new is None else shift.new} {unit}"
+        )
+    return f"{shift.old} → {shift.new} {unit} ({shift.new - shift.old:+})"
+
+
+def _figures(diff: Diff, most: int | None) -> dict[str, str]:
+    def listed(items: list[str]) -> str:
+        rest = f" and {len(items) - most} more" if most and len(items) > most else ""
+        return ", ".join(items[:most]) + rest or "none"
+
+    moved = (
+        {"Skills moved": listed([f"{old} → {new}" for old, new in diff.skills_moved.items()])}
+        if diff.skills_moved
+        else {}
+    )
+    return {
+        "Skills added": listed(diff.skills_added),
+        "Skills removed": listed(diff.skills_removed),
+        **moved,
+        "Root prompts": f"{_shift(diff.root_prompt_lines, 'lines')}, {_shift(diff.root_prompt_bytes, 'bytes')}",
+        "Descriptions": _shift(diff.description_chars, "characters"),
+    }
+
+
+def _place(change: Change) -> str:
+    return f"{change.path}:{change.line}" if change.line else change.path
+
+
+def _detail(change: Change) -> str:
+    parts = [change.observed or change.subject]
+    if None not in (change.old_measure, change.measure) and change.old_measure != change.measure:
+        parts.append(f"{change.old_measure} → {change.measure}")
+    if change.old_path not in (None, change.path):
+        parts.append(f"was at {change.old_path}")
+    return "; ".join(filter(None, [*parts, "dismissed" if change.dismissed else ""]))
+
+
+def render_changes(diff: Diff, titles: dict[str, str], sides: str, *, verbose: bool) -> list[Line]:
+    groups: dict[tuple[str, str], list[Change]] = {}
+    for change in diff.changes:
+        groups.setdefault((change.change, change.criterion), []).append(change)
+    lines = []
+    for (kind, criterion), group in groups.items():
+        severity = Piece(group[0].severity, STYLES[group[0].severity])
+        lines.append(
+            line(Piece(f"{kind} ", _STYLES[kind]), severity, Piece(f" {criterion} {titles.get(criterion, '')}", "bold"))
+        )
+        shown = group if verbose else group[:_MOST]
+        lines += [line(Piece(_place(c), "underline"), _detail(c) and f": {_detail(c)}", indent=2) for c in shown]
+        lines += (
+            [line(Piece(f"… and {len(group) - _MOST} more (--verbose)", "dim"), indent=2)] if shown != group else []
+        )
+    lines += [line()] if lines else []
+    lines += [
+        line(Piece(f"{name}: ", "bold"), value) for name, value in _figures(diff, None if verbose else 10).items()
+    ]
+    word, counts = _verdict(diff)
+    return [*lines, line(Piece(word, "bold red" if diff.regressions else "bold green"), f": {counts} ({sides})")]
+
+
+def render_changes_report(diff: Diff, titles: dict[str, str]) -> str:
+    word, counts = _verdict(diff)
+    lines = ["# Skills audit: what changed", "", f"**{word}**: {counts}.", ""]
+    lines += [f"- {name}: {prose(value)}" for name, value in _figures(diff, None).items()]
+    for kind in CHANGE_KINDS:
+        changes = [change for change in diff.changes if change.change == kind]
+        lines += ["", f"## {kind.capitalize()}", ""] if changes else []
+        for change in changes:
+            title = prose(f"{change.criterion} {titles.get(change.criterion, '')}".strip())
+            lines.append(f"- {change.severity} {title}, at {code(_place(change))}")
+            lines += [f"  - {prose(_detail(change))}"] if _detail(change) else []
+            lines += [f"  - Evidence: {code(change.evidence_cmd)}"] if change.evidence_cmd else []
+    note = "Notes may go below. Verdicts that a baseline should keep go in the report of `auditor audit --report`."
+    return "\n".join([*lines, "", note, "", LAST_HEADING, ""])

@@ -1,0 +1,77 @@
+"""Puts styled lines on a stream: through rich on a terminal, as plain text anywhere else."""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple, TextIO
+
+from auditor.read.names import percent_encode
+from auditor.read.text import visible
+
+STYLES = {"BLOCKER": "bold white on red", "HIGH": "bold red", "MID": "yellow"}
+
+
+class Piece(NamedTuple):
+    text: str
+    style: str = ""
+    # A file that the text leads to.
+    file: str = ""
+
+
+class Line(NamedTuple):
+    pieces: Sequence[Piece | str] = ()
+    indent: int = 0
+    # A command or path is left for the terminal to fold, so that it can be copied whole.
+    overflow: Literal["wrap", "cut", "keep"] = "wrap"
+
+
+def line(*pieces: Piece | str, indent: int = 0, overflow: Literal["wrap", "cut", "keep"] = "wrap") -> Line:
+    return Line(pieces, indent, overflow)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, right: Sequence[int] = ()) -> list[Line]:
+    """Columns aligned by width on screen. `right` gives the columns of numbers."""
+    from rich.cells import cell_len
+
+    cells = [[visible(str(cell)) for cell in row] for row in (header, *rows)]
+    widths = [max(cell_len(row[column]) for row in cells) for column in range(len(header))]
+    lines = []
+    for index, row in enumerate(cells):
+        gaps = [" " * (width - cell_len(cell)) for width, cell in zip(widths, row, strict=True)]
+        padded = [gaps[column] + cell if column in right else cell + gaps[column] for column, cell in enumerate(row)]
+        lines.append(line(Piece("  ".join(padded).rstrip(), "" if index else "bold"), overflow="cut"))
+    return lines
+
+
+def show(lines: Iterable[Line], stream: TextIO) -> None:
+    if stream.isatty() or os.environ.get("FORCE_COLOR"):
+        _show_styled(lines, stream)
+    else:
+        texts = (
+            " " * each.indent + "".join(p if isinstance(p, str) else p.text for p in each.pieces) for each in lines
+        )
+        stream.write("".join(visible(text) + "\n" for text in texts))
+    stream.flush()
+
+
+def _show_styled(lines: Iterable[Line], stream: TextIO) -> None:
+    from rich.console import Console
+    from rich.style import Style
+    from rich.text import Text
+
+    plain = bool(os.environ.get("NO_COLOR"))
+    console = Console(file=stream, color_system=None if plain else "auto", highlight=False, markup=False, emoji=False)
+    rows = []
+    for pieces, indent, overflow in lines:
+        text = Text()
+        for piece in (Piece(each) if isinstance(each, str) else each for each in pieces):
+            link = Style(link="file:///" + percent_encode(piece.file.lstrip("/"))) if piece.file else Style()
+            text.append(visible(piece.text), Style.parse(piece.style or "none") + link)
+        width = max(console.width - indent, 10)
+        if overflow == "cut":
+            text.truncate(width, overflow="ellipsis")
+        for row in text.wrap(console, width, overflow="fold") if overflow == "wrap" else [text]:
+            row.rstrip()
+            rows.append(Text(" " * indent) + row)
+    with console.capture() as capture:
+        console.print(Text("\n").join(rows), soft_wrap=True)
+    stream.write(capture.get())  # rich would turn a closed pipe into exit 1

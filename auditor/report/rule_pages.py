@@ -1,0 +1,123 @@
+"""Documentation that is generated from the rules and from the facts' schema."""
+
+import ast
+import inspect
+import json
+from collections.abc import Iterable
+from itertools import pairwise
+
+from auditor.judge.conditions import field_types
+from auditor.judge.rules import Rule, resolved_checks
+from auditor.model import tables
+from auditor.model.rule import Example
+from auditor.read.text import shorten, visible
+from auditor.report.console import STYLES, Line, Piece, line
+from auditor.report.escapes import code, quoted_block
+
+
+def _flow(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _params(params: dict[str, object]) -> str:
+    return ", ".join(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in params.items())
+
+
+def _example_title(example: Example) -> str:
+    title = f": {example.title}" if example.title else ""
+    return f"{'Fires' if example.fires else 'Does not fire'}{title}" + (
+        f" (with {_params(example.params)})" if example.params else ""
+    )
+
+
+def _example_lines(example: Example) -> list[str]:
+    lines = []
+    for path, text in example.files.items():
+        lines.append(path + (" (executable)" if path in example.executable else ""))
+        lines += [f"  | {shorten(each, 100)}" for each in text.removesuffix("\n").split("\n") if text]
+    return lines + [f"{path} -> {target}" for path, target in example.links.items()] or ["(one plain skill)"]
+
+
+def explain(rule: Rule) -> list[Line]:
+    file = rule.file
+    lines = [line(Piece(rule.severity, STYLES[rule.severity]), Piece(f" {rule.id} {file.title}", "bold"))]
+    sections = {
+        "Why": [file.why],
+        "Remedy": [file.remedy],
+        "Source": [file.source],
+        "Parameters": [_params(rule.params)],
+        "Fires": [f"for each of {check.each}, when {check.when}" for check in resolved_checks(file)],
+        "Yields to": [", ".join(file.yields_to)],
+    }
+    for name, texts in sections.items():
+        if any(texts):
+            lines += [line(), line(Piece(name, "bold")), *(line(_flow(text), indent=2) for text in texts)]
+    lines += [line(), line(Piece("Examples", "bold"))] if file.examples else []
+    for example in file.examples:
+        lines.append(line(Piece(_example_title(example), "red" if example.fires else "green"), indent=2))
+        lines += [line(text, indent=4, overflow="cut") for text in _example_lines(example)]
+    return lines
+
+
+def render_checks_spec(rules: Iterable[Rule]) -> str:
+    rules = list(rules)
+    lines = ["# Rules", "", "Generated from the rule files by `auditor rules --markdown`; `make docs` rewrites it.", ""]
+    lines += ["BLOCKER: the repository's own gates fail. HIGH: a written specification or hard limit is broken, or the"]
+    lines += [
+        "skill will not work. MID: advisory. An example with no SKILL.md of its own has a plain `skills/demo`.",
+        "",
+    ]
+    lines += ["| Rule | Severity | Title |", "|---|---|---|"]
+    lines += [f"| [{rule.id}](#{rule.id.lower()}) | {rule.severity} | {visible(rule.file.title)} |" for rule in rules]
+    for rule in rules:
+        file = rule.file
+        lines += [
+            "",
+            f"## {rule.id}",
+            "",
+            f"**{visible(file.title)}** ({rule.severity}). {_flow(file.why)}".strip(),
+            "",
+        ]
+        facts = {"Remedy": _flow(file.remedy), "Source": _flow(file.source), "Yields to": ", ".join(file.yields_to)}
+        facts["Parameters"] = code(_params(rule.params)) if rule.params else ""
+        lines += [f"- {name}: {text}" for name, text in facts.items() if text]
+        lines += [
+            f"- Fires for each of `{check.each}` when {code(_flow(check.when))}" for check in resolved_checks(file)
+        ]
+        for example in file.examples:
+            lines += ["", f"{_example_title(example)}.", "", *quoted_block("\n".join(_example_lines(example)))]
+    return "\n".join([*lines, ""])
+
+
+def render_field_reference() -> str:
+    docs: dict[str, dict[str, str]] = {}
+    for node in ast.parse(inspect.getsource(tables)).body:
+        if isinstance(node, ast.ClassDef):
+            docs[node.name] = {
+                ast.unparse(field.target): ast.literal_eval(doc.value)
+                for field, doc in pairwise(node.body)
+                if isinstance(field, ast.AnnAssign) and isinstance(doc, ast.Expr)
+            }
+    lines = [
+        "# Fields",
+        "",
+        "Generated from the facts' schema by `auditor rules --fields`; `make docs` rewrites it.",
+        "",
+    ]
+    lines += ["A field marked `?` can be unknown. A condition that depends on it then leaves its rule `incomplete`."]
+    sections = {"Every table": ("These fields are in every row.", "skills", docs["Row"])}
+    for name, row in tables.TABLES.items():
+        own = {
+            field: doc
+            for base in reversed(row.__mro__)
+            if base is not tables.Row
+            for field, doc in docs.get(base.__name__, {}).items()
+        }
+        sections[name] = (row.__doc__ or "", name, own)
+    for title, (about, table, fields) in sections.items():
+        lines += ["", f"## {title}", "", about, "", "| Field | Type | Meaning |", "|---|---|---|"]
+        for field, doc in fields.items():
+            kind = field_types(table)[field]
+            shown = ", ".join(f"`{choice}`" for choice in kind.choices) or kind.name
+            lines.append(f"| `{field}` | {shown}{' ?' if kind.optional else ''} | {doc} |")
+    return "\n".join([*lines, ""])

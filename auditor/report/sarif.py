@@ -1,0 +1,68 @@
+"""SARIF 2.1.0, for editors and viewers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from auditor import __version__
+from auditor.judge.rules import Rule
+from auditor.model.findings import Audit, Finding
+from auditor.read.documents import pretty_json
+from auditor.read.names import percent_encode
+from auditor.report.summary import not_checked
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_LEVELS = {"BLOCKER": "error", "HIGH": "error", "MID": "warning"}
+_BASELINE_STATES = {"new": "new", "known": "unchanged", "worse": "updated", "dismissed": "unchanged"}
+
+
+def render_sarif(audit: Audit, rules: Sequence[Rule]) -> str:
+    index = {rule.id: number for number, rule in enumerate(rules)}
+    notes = [
+        {"level": "warning" if audit.incomplete else "note", "message": _message(gap)} for gap in not_checked(audit)
+    ]
+    run = {
+        "tool": {"driver": {"name": "auditor", "version": __version__, "rules": [_rule(rule) for rule in rules]}},
+        "invocations": [{"executionSuccessful": not audit.incomplete, "toolExecutionNotifications": notes}],
+        "results": [_result(finding, index[finding.criterion], audit) for finding in audit.findings],
+    }
+    return pretty_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
+
+
+def _message(text: str) -> dict[str, str]:
+    # Viewers read [text](target) in a plain message as a link.
+    return {"text": text.replace("[", "\\[").replace("]", "\\]")}
+
+
+def _rule(rule: Rule) -> dict[str, Any]:
+    file = rule.file
+    parts = [
+        " ".join(part.split()) for part in (file.why, file.remedy, file.source and f"Source: {file.source}") if part
+    ]
+    return {
+        "id": rule.id,
+        "shortDescription": {"text": file.title},
+        "fullDescription": {"text": " ".join(file.why.split()) or file.title},
+        "help": {"text": "\n\n".join(parts) or file.title},
+        "defaultConfiguration": {"level": _LEVELS[rule.severity]},
+    }
+
+
+def _result(finding: Finding, rule_index: int, audit: Audit) -> dict[str, Any]:
+    location: dict[str, Any] = {"artifactLocation": {"uri": percent_encode(finding.path), "uriBaseId": "%SRCROOT%"}}
+    if finding.line:
+        location["region"] = {"startLine": finding.line}
+    result = {
+        "ruleId": finding.criterion,
+        "ruleIndex": rule_index,
+        "level": _LEVELS[finding.severity],
+        "message": _message(finding.message),
+        "locations": [{"physicalLocation": location}],
+        "partialFingerprints": {"auditor/v1": finding.fingerprint},
+        "suppressions": [],
+        "properties": {"severity": finding.severity, "anchor": finding.anchor, "evidence_cmd": finding.evidence_cmd},
+    }
+    if audit.baseline:
+        result["baselineState"] = _BASELINE_STATES[finding.status]
+    if finding.dismissal:
+        result["suppressions"] = [{"kind": "external", "status": "accepted", "justification": finding.dismissal.reason}]
+    return result

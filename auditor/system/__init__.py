@@ -1,0 +1,1 @@
+"""What touches the machine beyond reading a file: git, child processes, outputs, progress."""

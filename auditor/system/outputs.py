@@ -1,0 +1,110 @@
+"""Writes a command's outputs: all or none, and never over what a person wrote."""
+
+import os
+import re
+import stat
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+
+from auditor.model.errors import InputError
+from auditor.model.findings import LAST_HEADING
+from auditor.read.text import normalise, read_file
+from auditor.system import git
+
+_HEADING = re.compile(rb"\n%s\b" % LAST_HEADING.encode(), re.IGNORECASE)
+_PAGE_END = re.compile(rb'<h2 id="human-adjudication">Human Adjudication</h2>(.*)', re.DOTALL)
+_PAGE_CLOSERS = re.compile(rb"</(?:main|body|html)>")
+
+
+def check_outputs(paths: Iterable[str | None], *, force: bool, inputs: Iterable[str] = ()) -> None:
+    """Refuses before any slow work is done."""
+    taken = {os.path.realpath(path): "an input" for path in inputs if path != "-"}
+    for path in paths:
+        if path is None or (path != "-" and _is_device(path)):
+            continue
+        real = path if path == "-" else os.path.realpath(path)
+        if real in taken:
+            raise InputError(f"{path}: already {taken[real]} of this command; give each output a place of its own")
+        taken[real] = "an output"
+        if path == "-":
+            continue
+        if os.path.isdir(real):
+            raise InputError(f"{path}: is a folder; name a file")
+        if not os.path.isdir(os.path.dirname(real)):
+            raise InputError(f"{path}: its folder does not exist; create it first")
+        if os.path.exists(real):
+            _spare_adjudication(path)
+            if not force and git.is_tracked(real):
+                raise InputError(f"{path}: git tracks this file; pass --force to overwrite it")
+
+
+def _is_device(path: str) -> bool:
+    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+
+
+def _spare_adjudication(path: str) -> None:
+    if not os.path.isfile(path):
+        return
+    data = b"\n" + normalise(read_file(path, sys.maxsize)[0])[0]
+    heading, page = _HEADING.search(data), _PAGE_END.search(data)
+    if (heading and data[heading.end() :].strip()) or (page and _PAGE_CLOSERS.sub(b"", page[1]).strip()):
+        raise InputError(f"{path}: has text below Human Adjudication and is never overwritten; name another file")
+
+
+def write_outputs(outputs: Mapping[str, str], *, make_folders: bool = False) -> None:
+    """Every file is written whole beside its place before any takes that place."""
+    staged: dict[str, str] = {}
+    path = ""
+    try:
+        streams = [path for path in outputs if path == "-" or _is_device(path)]
+        for path, text in outputs.items():
+            if path not in streams:
+                real = os.path.realpath(path)
+                if make_folders:
+                    os.makedirs(os.path.dirname(real), exist_ok=True)
+                _spare_adjudication(path)  # again: somebody may have answered while the gates ran
+                staged[real] = os.path.join(os.path.dirname(real), f".auditor-{os.urandom(6).hex()}.tmp")
+                _stage(staged[real], real, text)
+        for path in streams:
+            if path == "-":
+                sys.stdout.flush()
+                sys.stdout.buffer.write(outputs[path].encode())
+                sys.stdout.buffer.flush()
+            else:
+                with open(path, "wb") as device:
+                    device.write(outputs[path].encode())
+        for path, temporary in staged.items():
+            os.replace(temporary, path)
+    except OSError as error:
+        raise InputError(f"cannot write {'standard output' if path == '-' else path}: {error.strerror}") from error
+    finally:
+        for temporary in staged.values():
+            with suppress(OSError):
+                os.unlink(temporary)
+
+
+def _stage(temporary: str, real: str, text: str) -> None:
+    with open(temporary, "xb") as file:
+        file.write(text.encode())
+        file.flush()
+        if os.path.exists(real):
+            os.fsync(file.fileno())  # a power cut must not trade a whole file for an empty one
+            os.chmod(temporary, stat.S_IMODE(os.stat(real).st_mode))
+
+
+@contextmanager
+def taking_turns(folder: str) -> Iterator[None]:
+    """Makes commands that read and rewrite one file wait for each other, without leaving a lock file."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # some network file systems have no locks; the write is still atomic
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)

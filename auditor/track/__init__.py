@@ -1,0 +1,1 @@
+"""Findings over time: baseline, matching, adjudication, diff and history."""

@@ -1,0 +1,108 @@
+"""Pairs old findings with new ones: by fingerprint, then through moved skills, then through moved files."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from auditor.model.findings import RANK, SkillProfile, fingerprint
+from auditor.read.names import basename, join, relative, within
+from auditor.track.sides import Recorded, Side
+
+Old = TypeVar("Old", bound=Recorded)
+
+_COMMONEST_HASH = 200
+
+
+class Matching(NamedTuple, Generic[Old]):
+    # The old finding for each new one, by the new one's fingerprint.
+    pairs: dict[str, Old]
+    fixed: list[Old]
+    unchecked: list[Old]
+    moved_skills: dict[str, str]
+
+
+def match(old: Sequence[Old], old_profiles: Mapping[str, SkillProfile] | None, new: Side) -> Matching[Old]:
+    profiles, before = new.profiles or {}, old_profiles or {}
+    moved = _pair_places(
+        {folder: p.sketch for folder, p in before.items() if folder not in profiles and folder not in new.other_skills},
+        {folder: p.sketch for folder, p in profiles.items() if folder not in before},
+        name_is_enough=True,
+    )
+    waiting = {finding.fingerprint: finding for finding in new.findings}
+    pairs: dict[str, Old] = {}
+
+    def pair_by(key: Callable[[Old], str], findings: Sequence[Old]) -> list[Old]:
+        left = []
+        for finding in findings:
+            if counterpart := waiting.pop(key(finding), None):
+                pairs[counterpart.fingerprint] = finding
+            else:
+                left.append(finding)
+        return left
+
+    left = pair_by(lambda finding: finding.fingerprint, old)
+    left = pair_by(lambda finding: _fingerprint_after(finding, moved, {}), left) if moved else left
+    unchecked = [finding for finding in left if not new.looked_at(finding)]
+    left = [finding for finding in left if new.looked_at(finding)]
+    known_paths = {finding.path for finding in old}
+    moved_files = _pair_places(
+        {f.path: f.sketch for f in left if f.sketch and not new.has(_path_after(f, moved))},
+        {f.path: f.sketch for f in waiting.values() if f.sketch and f.path not in known_paths},
+        name_is_enough=False,
+    )
+    left = pair_by(lambda finding: _fingerprint_after(finding, moved, moved_files), left) if moved_files else left
+    return Matching(pairs, left, unchecked, moved)
+
+
+def _path_after(finding: Recorded, moved_skills: Mapping[str, str]) -> str:
+    if finding.folder in moved_skills and within(finding.path, finding.folder):
+        return join(moved_skills[finding.folder], relative(finding.path, finding.folder))
+    return finding.path
+
+
+def _fingerprint_after(finding: Recorded, moved_skills: Mapping[str, str], moved_files: Mapping[str, str]) -> str:
+    path = moved_files.get(finding.path) or _path_after(finding, moved_skills)
+    subject = (
+        moved_skills.get(finding.subject, finding.subject) if finding.subject == finding.folder else finding.subject
+    )
+    return fingerprint(finding.criterion, path, subject, finding.occurrence)
+
+
+def _pair_places(gone: dict[str, str], come: dict[str, str], *, name_is_enough: bool) -> dict[str, str]:
+    """Pairs paths that went with paths that came, by their names and sketches. Each is used once, so a copy is new."""
+    pairs: dict[str, str] = {}
+    keys: list[Callable[[str, str], Hashable]] = [lambda path, sketch: (basename(path), sketch)]
+    keys += [lambda path, sketch: basename(path)] if name_is_enough else []
+    for key in [*keys, lambda path, sketch: sketch]:
+        arrivals = defaultdict(list)
+        for path in sorted(come, reverse=True):
+            arrivals[key(path, come[path])].append(path)
+        for path in sorted(gone):
+            if (wanted := key(path, gone[path])) and arrivals[wanted]:
+                pairs[path] = arrivals[wanted].pop()
+                del gone[path], come[pairs[path]]
+    holders = defaultdict(list)
+    for path, sketch in come.items():
+        for value in _hashes(sketch):
+            holders[value].append(path)
+    likeness = []
+    for path, sketch in gone.items():
+        shared = Counter(
+            p for value in _hashes(sketch) if len(holders[value]) < _COMMONEST_HASH for p in holders[value]
+        )
+        for other, count in shared.items():
+            likeness.append((-count / max(len(_hashes(sketch)), len(_hashes(come[other]))), path, other))
+    for score, path, other in sorted(likeness):
+        if score < -0.5 and path in gone and other in come:
+            pairs[path] = other
+            del gone[path], come[other]
+    return pairs
+
+
+def _hashes(sketch: str) -> list[str]:
+    return [sketch[start : start + 4] for start in range(0, len(sketch), 4)]
+
+
+def is_worse(old: Recorded, new: Recorded) -> bool:
+    grew = old.measure is not None and new.measure is not None and new.measure > old.measure
+    return grew or RANK[new.severity] < RANK[old.severity]

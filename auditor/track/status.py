@@ -1,0 +1,22 @@
+"""Marks each finding new, known, worse or dismissed."""
+
+from datetime import date
+
+from auditor.model.baseline import Baseline
+from auditor.model.findings import Audit, Dismissal
+from auditor.track.matching import is_worse, match
+from auditor.track.sides import Side
+
+
+def mark_statuses(audit: Audit, side: Side, baseline: Baseline, today: date) -> None:
+    known = match(baseline.known_findings, baseline.audited_skills, side).pairs
+    judged = match(baseline.adjudications, baseline.audited_skills, side).pairs
+    for finding in audit.findings:
+        if entry := known.get(finding.fingerprint):
+            finding.status = "worse" if is_worse(entry, finding) else "known"
+        verdict = judged.get(finding.fingerprint)
+        if verdict and verdict.verdict == "dismiss" and finding.severity != "BLOCKER":
+            if is_worse(verdict, finding):
+                finding.status = finding.status if entry else "worse"
+            elif verdict.until is None or today <= verdict.until:
+                finding.status, finding.dismissal = "dismissed", Dismissal(verdict.reason, verdict.until)
