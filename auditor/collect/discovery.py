@@ -152,7 +152,7 @@ class Catalogue:
         for word in wanted:
             path = from_disk(os.path.relpath(word, self.tree.root) if os.path.isabs(word) else word)
             path = os.path.normpath(path.replace("\\", "/")).replace(os.sep, "/")
-            named = self.by_name.get(path) or [self.at(path)]
+            named: list[Found | None] = [*self.by_name.get(path, ())] or [self.at(path)]
             if not any(named):
                 named = [self.at(join(folder, path)) for folder in self.parents]
             if not any(named):

@@ -23,8 +23,8 @@ _KINDS = {suffix: kind for kind, suffixes in _EXTENSIONS.items() for suffix in s
 _CONFIGURATION_NAMES = re.compile(r"package\.json|.*config\.json|settings\.json|dockerfile|makefile|pipfile")
 _DATA_NAMES = re.compile(r"[-._]lock\.|schema|openapi|swagger|(?:^|/)(?:data|datasets?|fixtures)/")
 _FOLDER_ROLES: dict[str, Role] = {
-    **dict.fromkeys(["fixtures", "fixture", "__fixtures__", "testdata", "evals"], "fixture"),
-    **dict.fromkeys(["tests", "test", "__tests__"], "test"),
+    **dict.fromkeys(["fixtures", "fixture", "testdata", "evals"], "fixture"),
+    **dict.fromkeys(["tests", "test"], "test"),
     **dict.fromkeys(["templates", "template", "assets", "boilerplate", "scaffold", "skeleton", "starter"], "template"),
     **dict.fromkeys(["examples", "example", "samples", "sample", "demo", "demos"], "example"),
 }
@@ -48,7 +48,9 @@ def kind_by_name(inner: str) -> FileKind | None:
 
 def role_of(inner: str) -> Role:
     *folders, name = inner.lower().split("/")
-    roles = [_FOLDER_ROLES[folder] for folder in folders if folder in _FOLDER_ROLES]
+    # The last word names the kind, as in runnable-examples or project_templates.
+    kinds = [folder.strip("_").replace("_", "-").rpartition("-")[2] for folder in folders]
+    roles = [_FOLDER_ROLES[kind] for kind in kinds if kind in _FOLDER_ROLES]
     if roles:
         return "fixture" if "fixture" in roles else roles[0]
     words = _WORDS.split(name.rpartition(".")[0] or name)
@@ -61,7 +63,7 @@ def role_of(inner: str) -> Role:
         return "template"
     if not {"example", "examples", "sample"}.isdisjoint(words):
         return "example"
-    return "about" if words[0] in _ABOUT and not folders else "working"
+    return "about" if words[0] == "readme" or (words[0] in _ABOUT and not folders) else "working"
 
 
 def is_shell(path: str, shebang: bytes) -> bool:

@@ -10,7 +10,7 @@ from auditor.model.errors import MalformedError
 from auditor.model.tables import FrontmatterState, Key, ValueType
 from auditor.read.yaml_nodes import compose, value_type
 
-_REQUIRED = ("name", "description")
+REQUIRED = ("name", "description")
 _SPECIFIED = "name description license compatibility metadata allowed-tools"
 _OF_HOSTS = (
     "when_to_use argument-hint arguments disable-model-invocation user-invocable disallowed-tools"
@@ -30,6 +30,8 @@ class Value(NamedTuple):
     type: ValueType
     text: str
     comment: str
+    # Written `key: value` on one line, unquoted and in ASCII, so that line tools see what YAML sees.
+    plain: bool
 
 
 class Frontmatter(NamedTuple):
@@ -83,7 +85,9 @@ def _values(text: str, mapping: MappingNode) -> dict[str, Value]:
             scalar = isinstance(value, ScalarNode)
             comment = _COMMENT.match(text, value.end_mark.index) if scalar and not value.style else None
             content = value.value.strip() if scalar else ""
-            values[key.value] = Value(line, value_type(value), content, comment[1].strip() if comment else "")
+            plain = text.startswith(f"{key.value}: {content}\n", start) and (key.value + content).isascii()
+            plain = plain and scalar and not value.style and text[start - 1 : start] in "\n"
+            values[key.value] = Value(line, value_type(value), content, comment[1].strip() if comment else "", plain)
     return values
 
 
@@ -131,9 +135,10 @@ def key_rows(frontmatter: Frontmatter, path: str, folder: str) -> list[Key]:
                 type=value.type,
                 chars=len(value.text),
                 resembles=meant,
+                plain=value.plain,
             )
         )
-    for key in _REQUIRED:
+    for key in REQUIRED:
         if key not in frontmatter.values:
             instead = misspelt.get(key, "")
             rows.append(
@@ -157,9 +162,9 @@ def _resembled(key: str) -> str:
         return _KNOWN[folded]
     for spelling, known in _KNOWN.items():
         # Short keys are ordinary words, whose neighbours (`models`, `content`) are other people's keys.
-        if (len(spelling) > 7 or known in ("name", "license")) and _one_slip(folded, spelling):
-            if known != "name" or sorted(folded) == sorted(spelling):
-                return known
+        distinctive = len(spelling) > 7 or known == "license" or sorted(folded) == sorted(spelling)
+        if distinctive and _one_slip(folded, spelling):
+            return known
     return ""
 
 

@@ -1,4 +1,4 @@
-"""Finds the words of a Markdown file that may name a file, and reads the words around them."""
+"""Finds the words of a Markdown file that may name a file, and how each is set: in a span, command or sentence."""
 
 import re
 import string
@@ -28,22 +28,6 @@ _INTERPRETER = re.compile(
     r"|(?:uv|bun|deno|poetry) run(?: --with \S+)*)(?:\s+-[-\w]+)*\s+[\"']?$"
 )
 _RUN = re.compile(r"\b(?:run|runs|running|execute|invoke|call|launch)\W*$", re.IGNORECASE)
-_NOT_A_PROMISE = re.compile(
-    r"\b(?:e\.g|eg|examples?|for instance|such as|like|might|could|would|if|optional(?:ly)?|whether|your|their|user'?s"
-    r"|project'?s?|repo(?:sitory)?(?:'s)?|creat\w+|generat\w+|writ(?:e|es|ten|ing)|sav\w+|outputs?|produc\w+|add|adds"
-    r"|stor(?:e|es|ed)|put|place|move[ds]?|renam\w+|emit\w*|export\w*|bad|good|wrong|incorrect|avoid|never|not|no|don't"
-    r"|instead of|planned|future|todo|removed|formerly|upstream)\b|[❌✗✓✅]",
-    re.IGNORECASE,
-)
-_RETRACTED = re.compile(
-    r"\b(?:if (?:it |they |one )?(?:exists?|present|available|any|needed)|when (?:present|available)|optional|would"
-    r"|(?:is|are|be|gets?) (?:\w+ )?(?:created|generated|written|saved|produced)|to be \w+ed|planned|coming soon|todo"
-    r"|not (?:yet|included|bundled|shipped)|in (?:your|the (?:user|target|project|repo)))\b",
-    re.IGNORECASE,
-)
-_EXAMPLE_HEADING = re.compile(rb"\b(?:examples?|sample|outputs?|deliverables?|anti-?patterns?|future|planned)\b", re.I)
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?]\s")
-_CODE_SPAN = re.compile(r"`[^`]*`")
 
 
 class Mention(NamedTuple):
@@ -94,7 +78,7 @@ def _trimmed(data: bytes, start: int, end: int, offset: int) -> Mention:
     return Mention(start, start + len(closed), closed.decode())
 
 
-def _line_around(data: bytes, start: int, end: int, floor: int = 0, ceiling: int | None = None) -> tuple[str, str]:
+def line_around(data: bytes, start: int, end: int, floor: int = 0, ceiling: int | None = None) -> tuple[str, str]:
     before = data[max(floor, start - _REACH) : start].rpartition(b"\n")[2]
     after = data[end : min(end + _REACH, ceiling or len(data))].partition(b"\n")[0]
     return before.decode(errors="ignore"), after.decode(errors="ignore")
@@ -107,31 +91,22 @@ def setting_of(document: Document, mention: Mention) -> Setting | None:
         return Setting("sentence", True, False) if mention.start >= document.body_start else None
     if region.kind in ("link", "comment"):
         return None
-    before, after = _line_around(data, mention.start, mention.end, region.start, region.end)
+    before, after = line_around(data, mention.start, mention.end, region.start, region.end)
     if region.kind == "span":
         before, after = before.lstrip("` "), after.rstrip("` ")
         if not before and not after.startswith(" "):
-            told_to_run = _RUN.search(_line_around(data, region.start, region.end)[0])
-            return Setting("span", True, bool(told_to_run))
+            told_to_run = _RUN.search(line_around(data, region.start, region.end)[0])
+            return Setting("span", True, bool(told_to_run) and mention.written.startswith("./"))
     elif (region.language not in _SHELLS and region.language not in _UNLABELLED) or before.lstrip().startswith("#"):
         return None
     if _INTERPRETER.search(before):
         return Setting("command", True, False)
     first = bool(_COMMAND_START.search(before))
+    explicit = mention.written.startswith(("./", "$", "{"))
     if region.kind == "block" and region.language in _UNLABELLED:
         # Unlabelled blocks also hold trees, lists and sample output.
-        return Setting("command", True, True) if first and mention.written.startswith(("./", "$", "{")) else None
-    continued = region.kind == "block" and data[: mention.start - len(before.encode())][-2:] == b"\\\n"
-    return Setting("command", first and not continued, first and not continued)
-
-
-def is_illustrative(document: Document, start: int, end: int) -> bool:
-    """Whether the sentence, the line that introduces its list or block, or its heading makes no promise of a file."""
-    data, region = document.data, document.region_at(start)
-    if region and region.kind == "block":
-        lead_in = data[max(0, region.start - _REACH) : region.start].rstrip().rpartition(b"\n")[2]
-        return bool(re.search(rb"(?i)\b(?:your|user'?s|project|repo|bad|good|wrong)\b", lead_in))
-    before, after = _line_around(data, region.start, region.end) if region else _line_around(data, start, end)
-    before = _SENTENCE_END.split(_CODE_SPAN.sub("", before))[-1]
-    after = _SENTENCE_END.split(_CODE_SPAN.sub("", after))[0]
-    return bool(_NOT_A_PROMISE.search(before) or _RETRACTED.search(after))
+        return Setting("command", True, True) if first and explicit else None
+    line_start = mention.start - len(before.encode())
+    first = first and not (region.kind == "block" and data[line_start - 2 : line_start] == b"\\\n")
+    # In a span, `scripts/x.py FILE` is shorthand, and an agent supplies the interpreter.
+    return Setting("command", first, first and (explicit or region.kind == "block"))

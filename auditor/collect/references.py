@@ -4,11 +4,12 @@ import re
 from collections import Counter
 
 from auditor.collect.bundle import Bundle
-from auditor.collect.mentions import BUNDLE_FOLDERS, Mention, find_mentions, is_illustrative, setting_of
+from auditor.collect.cues import Cues
+from auditor.collect.mentions import BUNDLE_FOLDERS, Mention, Setting, find_mentions, setting_of
 from auditor.collect.resolver import Lead, Resolver
 from auditor.model.tables import Form, Reference, Role
 from auditor.read.markdown import Document
-from auditor.read.names import extension, grep_escape
+from auditor.read.names import extension, grep_escape, join, parent
 from auditor.read.text import LineIndex
 
 # Quick tests for a link to anything but an address. Most files have none, and are then not parsed.
@@ -18,6 +19,8 @@ _INLINE_LINK = re.compile(
 _HTML_LINK = re.compile(rb"=(?i:(?<=href=)|(?<=src=)|(?<= =))[ \t]*+[\"']?+(?!https?:|#|[{/])")
 _FILE_EXTENSION = re.compile(r"[a-z][a-z0-9]{0,9}")
 _MOST_PATTERNS = 200
+# Folders that projects have as often as skills do.
+_SHARED_FOLDERS = ("scripts", "assets", "templates", "examples")
 
 
 class References:
@@ -46,6 +49,7 @@ class References:
                 if searchable and not _at_home(row):
                     row.pattern = _link_pattern(data, link.destination)
                 rows.append(row)
+        cues = Cues(document)
         uses: dict[str, list[Mention]] = {}
         kept: dict[str, Reference] = {}
         for mention, lead in named:
@@ -54,19 +58,48 @@ class References:
                 continue
             row = self._row(path, lines.at(mention.start), setting.form, mention.written, lead, role)
             if not _at_home(row):
-                row.illustrative = (not lead.exists and not setting.needed) or is_illustrative(
-                    document, mention.start, mention.end
-                )
+                row.illustrative = self._is_illustrative(row, mention, setting, cues)
             elif setting.run_directly and "/" in mention.written and role in ("working", "about"):
                 self.run_directly.setdefault(lead.target, f"{path}:{row.line}")
             uses.setdefault(mention.written, []).append(mention)
             # One row per file named, at the first place that means it in earnest.
             if mention.written not in kept or (kept[mention.written].illustrative and not row.illustrative):
                 kept[mention.written] = row
+        # A document that gives one file by several install paths is searching for it, not assuming where it is.
+        installs = Counter(
+            row.near_path for row in kept.values() if row.base in ("root", "home") and row.leads == "own"
+        )
         for written, row in kept.items():
+            row.illustrative = row.illustrative or (row.base == "home" and installs[row.near_path] > 1)
             if searchable and not _at_home(row):
                 row.pattern = _mention_pattern(data, uses[written])
         self.rows += sorted([*rows, *kept.values()], key=lambda row: row.line or 0)
+
+    def _is_illustrative(self, row: Reference, mention: Mention, setting: Setting, cues: Cues) -> bool:
+        first = row.written.removeprefix("./").partition("/")[0]
+        if cues.is_example(mention):
+            return True
+        if row.ships == "ignored":
+            # Secrets, caches and state are ignored on purpose.
+            made_here = "/." in "/" + self._bundle.inner(row.target) or not extension(row.target)
+            bundled = first in BUNDLE_FOLDERS or extension(row.target) in ("md", "py", "sh")
+            return made_here or not bundled or not setting.needed or cues.is_no_promise(mention)
+        if row.target_exists:
+            return False
+        if row.near in ("case", "extension") and "/" in row.written:
+            return not setting.needed and row.near == "extension" and bool(extension(row.written))
+        if not setting.needed or cues.teaches_authoring or cues.is_no_promise(mention):
+            return True
+        if row.near == "none" and row.base == "relative" and first in _SHARED_FOLDERS and first not in self._folders:
+            if first in ("templates", "examples") or row.written.startswith("./") or not cues.is_offered(mention):
+                return True
+        return self._is_credited(row, cues.words_around(mention))
+
+    def _is_credited(self, row: Reference, words: set[str]) -> bool:
+        """Whether the words around it name another skill, and that skill has the file."""
+        catalogue, own = self._bundle.catalogue, self._bundle.catalogue.name(self._bundle.skill)
+        others = [skill for word in words - {own} for skill in catalogue.by_name.get(word, ())]
+        return any(catalogue.tree.locate(join(skill.folder, row.written)).exists for skill in others)
 
     def _named(self, data: bytes, path: str) -> list[tuple[Mention, Lead]]:
         leads: dict[str, Lead | None] = {}
@@ -80,8 +113,11 @@ class References:
 
     def _lead(self, written: str, path: str) -> Lead | None:
         """Where a word leads, if it names something of this repository or a file that the skill should hold."""
-        if "/" not in written and written.lower() not in self._bundle.by_name and not self._bundle.tree.ignored:
-            return None
+        if "/" not in written and written.lower() not in self._bundle.by_name:
+            if self._bundle.tree.ignored.isdisjoint(
+                join(f, written) for f in (parent(path), self._bundle.skill.folder)
+            ):
+                return None
         lead = self._resolver.mention(written, path)
         if lead is None or lead.target == path or not written.strip("./"):
             return None
@@ -94,7 +130,7 @@ class References:
             return lead if lead.near == "case" and not common else None
         bundled = lead.base != "relative" or first in BUNDLE_FOLDERS or first in self._folders
         if lead.near != "none":
-            return lead if bundled or lead.near == "case" or first == ".." else None
+            return lead if bundled or lead.near == "case" else None
         return lead if bundled and _FILE_EXTENSION.fullmatch(extension(written)) else None
 
     def _row(self, path: str, line: int, form: Form, written: str, lead: Lead, role: Role) -> Reference:

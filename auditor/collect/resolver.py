@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from auditor.collect.bundle import Bundle
 from auditor.collect.discovery import Catalogue
+from auditor.collect.mentions import BUNDLE_FOLDERS
 from auditor.collect.packages import WELL_KNOWN
 from auditor.collect.tree import Kind
 from auditor.model.tables import Base, Leads, Near, Origin
@@ -55,19 +56,34 @@ class Resolver:
         if path is None or (_FORGE_PAGES.match(path) and not self._tree.locate(_from(parent(document), path)).exists):
             return None
         if path.startswith(("/", "~")):
-            return self._by_full_path(path)  # otherwise a page of some web site
+            # Unless it is a file here, it is a page of some web site.
+            lead = self._by_full_path(path)
+            return lead if lead and self._tree.locate(lead.target).kind is Kind.FILE else None
         lead = self._resolve(path, document)
-        # `[text](url)` shows where a link would go.
-        bare = "." not in path and "/" not in path
-        return None if lead and bare and not lead.exists and lead.near == "none" else lead
+        if lead and not lead.exists and lead.near == "none" and lead.base == "relative" and "." not in path:
+            # `[text](url)` and `[text](wiki/page)` show where a link would go.
+            first = path.partition("/")[0]
+            here = self._tree.locate(_from(parent(document), first))
+            return lead if "/" in path and (first in BUNDLE_FOLDERS or here.exists) else None
+        return lead
 
     def mention(self, written: str, document: str) -> Lead | None:
         if written.startswith(("/", "~", "$")) and not _VARIABLE.match(written):
             return self._by_full_path(written)
         lead = self._resolve(written, document)
         if lead and not lead.exists and lead.base == "relative" and "/" in written and not written.startswith("../"):
-            return self._by_full_path(written) or lead
+            return self._by_full_path(written) or self._in_plugin(written) or lead
+        if lead and lead.base == "skill" and not lead.exists and lead.near == "none":
+            inner = written.partition("/")[2]
+            if self._in_plugin(inner):
+                return lead._replace(near="folder", near_path=f"${{CLAUDE_PLUGIN_ROOT}}/{inner}")
         return lead
+
+    def _in_plugin(self, path: str) -> Lead | None:
+        """The skills of a plugin name its shared files, and each other's, from the plugin's root."""
+        target = _from(self._plugin_root, path)
+        place = self._tree.locate(target)
+        return Lead(self._whose(target, place.path), target, "plugin", alternative=target) if place.exists else None
 
     def _resolve(self, path: str, document: str) -> Lead | None:
         base: Base = "relative"

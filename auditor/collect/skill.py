@@ -8,7 +8,7 @@ import unicodedata
 from auditor.collect.bundle import Bundle
 from auditor.collect.discovery import Catalogue, Found
 from auditor.collect.files import is_shell, kind_by_name, role_of
-from auditor.collect.frontmatter import key_rows, read_frontmatter
+from auditor.collect.frontmatter import REQUIRED, key_rows, read_frontmatter
 from auditor.collect.house import House
 from auditor.collect.imports import Imports
 from auditor.collect.references import References
@@ -76,6 +76,7 @@ class SkillReader:
         row.description, row.description_line = frontmatter.text("description"), frontmatter.line_of("description")
         row.description_chars = len(row.description)
         row.description_comment = frontmatter.values["description"].comment if row.description else ""
+        row.plain_keys = [key for key, value in frontmatter.values.items() if value.plain and key in REQUIRED]
         facts.keys += key_rows(frontmatter, skill.entry, skill.folder)
 
     def _read_files(self, bundle: Bundle, facts: SkillFacts) -> None:

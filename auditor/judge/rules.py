@@ -176,7 +176,8 @@ def _compile(check: CheckFile, scope: Scope, errors: list[str]) -> Check:
             scope.fail("must be the name of a field")
         errors += [f"{key}: {line}" for line in scope.errors]
         scope.errors.clear()
-    return Check(table=check.each, **parts | {"line": check.line or "line"})
+    parts["line"] = check.line or "line"
+    return Check(table=check.each, **parts)
 
 
 def matching(words: Iterable[str], rules: Iterable[str], where: str) -> set[str]:

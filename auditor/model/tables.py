@@ -74,6 +74,8 @@ class Skill(Row, kw_only=True):
     """The line of the `description` key."""
     description_comment: str | None = ""
     """The YAML comment that ends an unquoted description, or empty."""
+    plain_keys: list[str] = []
+    """Which of `name` and `description` are written `key: value` on one line, unquoted and in ASCII."""
     test_files: int | None
     """How many of the skill's files match `tests`."""
     test_globs: list[str]
@@ -103,6 +105,8 @@ class Key(Row, kw_only=True):
     """The trimmed length of a scalar value."""
     resembles: str = ""
     """A known key that the frontmatter lacks and this key nearly spells; for an absent key, the reverse."""
+    plain: bool = False
+    """Whether it is written `key: value` on one line, unquoted and in ASCII."""
 
     @property
     def subject(self) -> str:

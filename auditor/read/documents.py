@@ -102,7 +102,7 @@ def convert(table: dict[str, Any], shape: type[T], name: str) -> T:
         return msgspec.convert(table, shape)
     except msgspec.ValidationError as error:
         assert issubclass(shape, msgspec.Struct)
-        raise InputError(*(f"{name}: {line}" for line in shape_errors(table, shape) or [error])) from error
+        raise InputError(*(f"{name}: {line}" for line in shape_errors(table, shape) or [str(error)])) from error
 
 
 def pretty_json(value: object) -> str:

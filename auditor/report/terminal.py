@@ -106,7 +106,7 @@ def _crowd(group: list[Finding], title: str, places: _Places) -> list[Line]:
     shown = group[: 1 if len(group) > 50 else _SAMPLES]
     lines += [line(places.of(f), f": {f.observed}", places.status(f), indent=2) for f in shown]
     if len(group) > len(shown):
-        lines.append(line(Piece(f"… and {len(group) - len(shown)} more; for the first:", "dim"), indent=2))
+        lines.append(line(Piece(f"… and {len(group) - len(shown)} more", "dim"), indent=2))
     return lines + _advice(group[0])
 
 

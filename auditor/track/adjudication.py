@@ -11,9 +11,11 @@ from auditor.model.errors import InputError
 from auditor.model.findings import LAST_HEADING, Finding
 
 _RECORD = re.compile(r"<!-- (F-\d+) (\{.*\}) -->")
-_ANSWER = re.compile(r"[\s>]*(?:(?:[-*+•]|\d+[.)])\s+)?(?:\[[ xX]\]\s+)?[*_`]*F-(\d{1,9})\b[*_`]*[\s:,–—-]*(.*)", re.I)
+_ANSWER = re.compile(
+    r"[\s>]*(?:(?:[-*+•]|\d+[.)])\s+)?(?:\[[ xX]\]\s+)?[*_`]*F-(\d{1,9})\b[*_`]*[\s:,\u2013\u2014-]*(.*)", re.I
+)
 _VERDICT = re.compile(
-    r"[*_`]*(uphold|upheld|dismiss)(?:ed)?\b[*_`]*\s*(?:until\s+([^\s:]*))?[*_`\s]*(?:[:：](.*)|(.*))", re.I
+    r"[*_`]*(uphold|upheld|dismiss)(?:ed)?\b[*_`]*\s*(?:until\s+([^\s:]*))?[*_`\s]*(?:[:\uff1a](.*)|(.*))", re.I
 )
 
 
@@ -37,9 +39,9 @@ def read_adjudications(report: str, name: str) -> list[Adjudication]:
     errors = []
     for number, line in enumerate(lines[headings[0] + 1 :], headings[0] + 2):
         try:
-            if verdict := _read_answer(line, entries):
-                if verdicts.setdefault(verdict.fingerprint, verdict) != verdict:
-                    raise ValueError("an earlier line decides this finding otherwise; keep one")
+            verdict = _read_answer(line, entries)
+            if verdict and verdicts.setdefault(verdict.fingerprint, verdict) != verdict:
+                raise ValueError("an earlier line decides this finding otherwise; keep one")
         except ValueError as error:
             errors.append(f"{name}:{number}: `{line.strip()}`: {error}")
     if errors:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from auditor.model.baseline import Adjudication, Baseline, Entry
 from auditor.model.facts import Facts
@@ -23,14 +23,7 @@ def update(old: Baseline, audit: Audit, side: Side, prompts: list[PromptSize]) -
     known = match(old.known_findings, old.audited_skills, side)
     judged = match(old.adjudications, old.audited_skills, side)
     current = {finding.fingerprint: finding for finding in audit.findings}
-    followed = [
-        Adjudication(
-            **asdict(verdict)
-            | asdict(Entry.of(current[key]))
-            | {"measure": verdict.measure, "severity": verdict.severity}
-        )
-        for key, verdict in judged.pairs.items()
-    ]
+    followed = [_follow(verdict, current[key]) for key, verdict in judged.pairs.items()]
     unchecked_folders = {entry.folder for entry in (*known.unchecked, *judged.unchecked)} - known.moved_skills.keys()
     kept = {f: p for f, p in old.audited_skills.items() if f in side.other_skills or f in unchecked_folders}
     ran = {rule.id for rule in audit.rules if rule.only != []}
@@ -43,6 +36,12 @@ def update(old: Baseline, audit: Audit, side: Side, prompts: list[PromptSize]) -
         known_findings=[*map(Entry.of, audit.findings), *known.unchecked],
         adjudications=[*followed, *judged.unchecked],
     )
+
+
+def _follow(verdict: Adjudication, now: Recorded) -> Adjudication:
+    """A verdict moves with its finding, but keeps the measure and severity that the person saw."""
+    place = ("path", "subject", "occurrence", "folder", "sketch", "fingerprint")
+    return replace(verdict, **{name: getattr(now, name) for name in place})
 
 
 def prune(old: Baseline, audit: Audit, side: Side, aliases: Mapping[str, str]) -> Baseline:

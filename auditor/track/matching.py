@@ -55,7 +55,7 @@ def match(old: Sequence[Old], old_profiles: Mapping[str, SkillProfile] | None, n
 
 
 def _path_after(finding: Recorded, moved_skills: Mapping[str, str]) -> str:
-    if finding.folder in moved_skills and within(finding.path, finding.folder):
+    if finding.folder and finding.folder in moved_skills and within(finding.path, finding.folder):
         return join(moved_skills[finding.folder], relative(finding.path, finding.folder))
     return finding.path
 
@@ -73,7 +73,8 @@ def _pair_places(gone: dict[str, str], come: dict[str, str], *, name_is_enough: 
     pairs: dict[str, str] = {}
     keys: list[Callable[[str, str], Hashable]] = [lambda path, sketch: (basename(path), sketch)]
     keys += [lambda path, sketch: basename(path)] if name_is_enough else []
-    for key in [*keys, lambda path, sketch: sketch]:
+    keys.append(lambda path, sketch: sketch)
+    for key in keys:
         arrivals = defaultdict(list)
         for path in sorted(come, reverse=True):
             arrivals[key(path, come[path])].append(path)

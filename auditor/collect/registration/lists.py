@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from typing import Any
 
-from auditor.collect.discovery import Catalogue
+from auditor.collect.discovery import Catalogue, Found
 from auditor.collect.python_syntax import parse_concrete
 from auditor.collect.registration.register import Register, first_lines
 from auditor.model.config import Surface
@@ -19,7 +19,8 @@ def read_list(catalogue: Catalogue, surface: Surface, path: str, data: bytes) ->
     register = Register(text=data)
     for written, line in _listed(surface, data):
         targets = [posixpath.normpath(join(start, written)) for start in (".", parent(path))]
-        skills = catalogue.by_name.get(written) or [catalogue.at(target) for target in targets if written.strip("./")]
+        skills: list[Found | None] = [*catalogue.by_name.get(written, ())]
+        skills = skills or [catalogue.at(target) for target in targets if written.strip("./")]
         targets += [join(folder, written) for folder in catalogue.parents] if not any(skills) else []
         if not any(skills) and "/" not in written:
             skills = [catalogue.at(target) for target in targets[2:]]  # by the name of a symbolic link

@@ -98,12 +98,13 @@ class Surfaces:
         registers = [each for path in paths if (each := self._register(surface, path, detected=detected))]
         folders = {folder for register in registers for folder in register.folders}
         unknown = {folder for register in registers for folder in register.unknown}
+        if surface.kind == "marketplace":
+            folders |= {folder for folder, skill in catalogue.skills.items() if skill.unit in folders}
         names = {catalogue.name(catalogue.skills[folder]) for folder in folders} if detected else set()
         registered: dict[str, bool | None] = {}
         for skill in catalogue.skills.values():
             if not detected or self._is_asked(surface, skill):
                 listed = skill.folder in folders or catalogue.name(skill) in names
-                listed = listed or (surface.kind == "marketplace" and skill.unit in folders)
                 registered[skill.folder] = listed or (None if any(within(skill.folder, f) for f in unknown) else False)
         count = sum(each is not False for each in registered.values())
         if not registers or (detected and surface.kind == "markdown" and (not count or 2 * count < len(registered))):

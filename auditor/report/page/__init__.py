@@ -8,7 +8,7 @@ from importlib.resources import files
 
 import msgspec
 
-from auditor.model.findings import Audit, Finding
+from auditor.model.findings import Audit, Finding, GateResult
 from auditor.read.text import visible
 from auditor.report.summary import HOW_TO_ANSWER, checked, not_checked, verdict
 
@@ -23,11 +23,7 @@ def render_page(audit: Audit) -> str:
         "rules": {rule.id: visible(rule.title) for rule in audit.rules},
         "findings": [_finding(finding) for finding in audit.findings],
     }
-    tails = [
-        f"<h3>Gate {_text(gate.name)} {_text(gate.outcome)}</h3><pre>{'&#10;'.join(map(_text, gate.tail.splitlines()))}</pre>"
-        for gate in audit.gates or ()
-        if not gate.passed
-    ]
+    tails = [_tail(gate) for gate in audit.gates or () if not gate.passed]
     slots = {
         "policy": f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}",
         "style": style,
@@ -47,6 +43,11 @@ def render_page(audit: Audit) -> str:
 
 def _text(text: str) -> str:
     return escape(visible(text))
+
+
+def _tail(gate: GateResult) -> str:
+    output = "&#10;".join(map(_text, gate.tail.split("\n")))
+    return f"<h3>Gate {_text(gate.name)} {_text(gate.outcome)}</h3><pre>{output}</pre>"
 
 
 def _digest(source: str) -> str:

@@ -1,0 +1,102 @@
+"""Tells a path that an author means in earnest from an example, an output or the user's own file.
+
+The cues are English. In other languages only the structural ones apply.
+"""
+
+import re
+from functools import cached_property
+
+from auditor.collect.mentions import Mention, line_around
+from auditor.read.markdown import Document
+
+_CODE_SPAN = re.compile(r"`[^`]*`")
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?]\s")
+_NEAR = r"(?:\W+\w+){0,3}\W*$"
+_FOR_EXAMPLE = re.compile(
+    r"\b(?:e\.g|eg|for example|for instance|such as|might|could|would)\b|[❌✗]|^\W*(?:bad|good|wrong|incorrect|example)\W*:"
+    rf"|\b(?:like|not|never|avoid|instead of|rather than|formerly|previously)\b(?:\W+(?:use|write|run|python3?))?\W*$"
+    rf"|\bdon't{_NEAR}",
+    re.IGNORECASE,
+)
+_TOLD_TO_READ = re.compile(
+    r"\b(?:see|read|load|consult|follow|refer to|references?|run|open)\W*(?:(?:the|also|python3?|bash|node)\W+)*$", re.I
+)
+_OUTPUT = re.compile(
+    r"\b(?:creat(?:e|es|ed|ing)|generat(?:e|es|ed|ing)|writ(?:e|es|ten|ing)|sav(?:e|es|ed|ing)|outputs?|produces?|adds?"
+    r"|stor(?:e|es|ed)|put|place|moves?|renam\w+|emits?|exports?|append|log|record|cached?)\b"
+    r"(?:(?:\W+\w+){0,2}|.{0,80}\b(?:to|in|into|as|at|under))\W*$",
+    re.IGNORECASE,
+)
+_NOT_OURS = re.compile(
+    r"\b(?:your|their|user'?s|project'?s?|repo(?:sitory)?(?:'s)?|upstream|existing|optional(?:ly)?|planned|future)\b"
+    + _NEAR
+    + r"|\b(?:if|whether|unless|no)\W*$",
+    re.IGNORECASE,
+)
+_RETRACTED = re.compile(
+    r"^\W*(?:\w+\W+){0,2}(?:(?:if|when) (?:it |they |one )?(?:is )?(?:exists?|present|available|any)|optional|would"
+    r"|(?:is|are|be|gets?) (?:\w+ )?(?:created|generated|written|saved|produced|removed|deleted)|to be \w+ed"
+    r"|(?:in|from|of) (?:your|the (?:user|target|project|repo|upstream)))\b"
+    r"|\b(?:coming soon|todo|planned|not (?:yet|included|bundled|shipped)|does not exist)\b",
+    re.IGNORECASE,
+)
+_SOMEBODY_ELSES = re.compile(rb"(?i)\b(?:your|user'?s|project|repo(?:sitory)?|bad|good|wrong)\b")
+_SAMPLE_NAME = re.compile(
+    r"(?:^|/)(?:(?i:foo|bar|baz|xyz|x|name|file|file_?name|script|script[-_]name|example|(?:my|your|some)[-_][\w-]+)"
+    r"|[\w-]*[a-z_-]N)\.\w+$"
+)
+_SAMPLE_SKILL = re.compile(rb"\n[ \t]*---\n[ \t]*name:.*\n[ \t]*description:")
+_AUTHORING = re.compile(rb"SKILL\.md(?<!/SKILL\.md)|plugin\.json|hooks\.json")
+_CAPTION_END = re.compile(rb"[`*:]*[ \t]*\n\s*```")
+_ITEM_START = re.compile(r"(?:^\s*(?:[-*+]|\d+\.|#+)\s|\||[:→])[\s*`]*$")
+_COPY_TARGET = re.compile(r"\b(?:cp|mv|ln|rsync|mkdir|clone|-o)\b(?:\s+-\w+)*\s+\S+\s+[\"']?$|\bmkdir\b")
+
+
+class Cues:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    @cached_property
+    def teaches_authoring(self) -> bool:
+        """A guide to writing skills or plugins is full of the paths of imaginary ones."""
+        data, start = self._document.data, self._document.body_start
+        return bool(_SAMPLE_SKILL.search(data, start)) or len(_AUTHORING.findall(data, start)) >= 5
+
+    def _sentence(self, mention: Mention) -> tuple[str, str]:
+        """The prose of its sentence, on either side. A code block has only the line that introduces it."""
+        data, region = self._document.data, self._document.region_at(mention.start)
+        if region and region.kind == "block":
+            return "", ""
+        before, after = line_around(data, *(region[:2] if region else mention[:2]))
+        before, after = _CODE_SPAN.sub("", before), _CODE_SPAN.sub("", after)
+        return _SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after)[0]
+
+    def is_example(self, mention: Mention) -> bool:
+        """An example or counter-example, or the place that an install step copies to."""
+        command = line_around(self._document.data, mention.start, mention.end)[0]
+        return bool(_FOR_EXAMPLE.search(self._sentence(mention)[0]) or _COPY_TARGET.search(command))
+
+    def is_no_promise(self, mention: Mention) -> bool:
+        """An output, an optional file, a made-up name, a caption, or a file of the user's."""
+        data, region = self._document.data, self._document.region_at(mention.start)
+        if _SAMPLE_NAME.search(mention.written):
+            return True
+        if region and region.kind == "block":
+            lead_in = data[max(0, region.start - 256) : region.start].rstrip().rpartition(b"\n")[2]
+            return bool(_SOMEBODY_ELSES.search(lead_in))
+        before, after = self._sentence(mention)
+        if _RETRACTED.search(after):
+            return True
+        if _TOLD_TO_READ.search(before):
+            return False
+        is_caption = not any(map(str.isalnum, before)) and _CAPTION_END.match(data, mention.end)
+        return bool(is_caption or _OUTPUT.search(before) or _NOT_OURS.search(before))
+
+    def is_offered(self, mention: Mention) -> bool:
+        """Whether the reader is sent to it, or it heads an item in a list of resources."""
+        before = self._sentence(mention)[0]
+        return bool(_TOLD_TO_READ.search(before) or _ITEM_START.search(before))
+
+    def words_around(self, mention: Mention) -> set[str]:
+        nearby = self._document.data[max(0, mention.start - 160) : mention.end + 80]
+        return set(re.findall(r"[\w-]+", nearby.decode(errors="ignore")))
