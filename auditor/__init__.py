@@ -2,11 +2,12 @@
 
 from typing import TYPE_CHECKING
 
+from auditor.version import __version__
+
 if TYPE_CHECKING:
     from auditor.api import Audit, Finding, InputError, RuleState, audit
 
-__version__ = "0.1.0"
-__all__ = ["Audit", "Finding", "InputError", "RuleState", "audit"]
+__all__ = ["Audit", "Finding", "InputError", "RuleState", "__version__", "audit"]
 
 
 def __getattr__(name: str) -> object:

@@ -61,7 +61,7 @@ def deliver(args: Namespace, bench: "Bench", facts: "Facts", shown_root: str) ->
         from auditor.evaluate.results import result_output
 
         outputs |= result_output(args.result_dir, audit_result(audit, args.phase))
-    write_outputs(outputs, make_folders=True)
+    write_outputs(outputs)
     configured = facts.config_file is not None or facts.isolated
     lines = (
         [render_verdict(audit)]

@@ -10,8 +10,8 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
-from auditor import __version__
 from auditor.model.errors import InputError, describe_crash, suggest
+from auditor.version import __version__
 
 # Each has a module of its name, imported only when it is run.
 COMMANDS = {

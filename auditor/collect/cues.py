@@ -13,7 +13,8 @@ _CODE_SPAN = re.compile(r"`[^`]*`")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?]\s")
 _NEAR = r"(?:\W+\w+){0,3}\W*$"
 _FOR_EXAMPLE = re.compile(
-    r"\b(?:e\.g|eg|for example|for instance|such as|might|could|would)\b|[❌✗]|^\W*(?:bad|good|wrong|incorrect|example)\W*:"
+    r"\b(?:e\.g|eg|for example|for instance|such as|might|could|would)\b|[❌✗]"
+    r"|^\W*(?:bad|good|wrong|incorrect|example)\W*:"
     rf"|\b(?:like|not|never|avoid|instead of|rather than|formerly|previously)\b(?:\W+(?:use|write|run|python3?))?\W*$"
     rf"|\bdon't{_NEAR}",
     re.IGNORECASE,

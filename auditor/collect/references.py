@@ -9,7 +9,7 @@ from auditor.collect.mentions import BUNDLE_FOLDERS, Mention, Setting, find_ment
 from auditor.collect.resolver import Lead, Resolver
 from auditor.model.tables import Form, Reference, Role
 from auditor.read.markdown import Document
-from auditor.read.names import extension, grep_escape, join, parent
+from auditor.read.names import basename, extension, grep_escape, join, parent
 from auditor.read.text import LineIndex
 
 # Quick tests for a link to anything but an address. Most files have none, and are then not parsed.
@@ -19,8 +19,9 @@ _INLINE_LINK = re.compile(
 _HTML_LINK = re.compile(rb"=(?i:(?<=href=)|(?<=src=)|(?<= =))[ \t]*+[\"']?+(?!https?:|#|[{/])")
 _FILE_EXTENSION = re.compile(r"[a-z][a-z0-9]{0,9}")
 _MOST_PATTERNS = 200
-# Folders that projects have as often as skills do.
-_SHARED_FOLDERS = ("scripts", "assets", "templates", "examples")
+_PROJECT_FILES = re.compile(
+    r"(?:skill|readme|agents|claude|changelog|contributing|license|security|design|architecture|todo|plan|spec)\.md"
+)
 
 
 class References:
@@ -31,6 +32,9 @@ class References:
         # Each file that is run without an interpreter, and the first place that does so.
         self.run_directly: dict[str, str] = {}
         inner = [bundle.inner(path) for path in bundle.files]
+        self._is_about_skills = not {"skill", "skills", "plugin"}.isdisjoint(
+            basename(bundle.skill.folder).split("-")[:-1]
+        )
         self._folders = {path.partition("/")[0] for path in inner if "/" in path}
 
     def read(self, path: str, role: Role) -> None:
@@ -88,12 +92,22 @@ class References:
             return False
         if row.near in ("case", "extension") and "/" in row.written:
             return not setting.needed and row.near == "extension" and bool(extension(row.written))
-        if not setting.needed or cues.teaches_authoring or cues.is_no_promise(mention):
+        if not setting.needed or self._is_about_skills or cues.teaches_authoring or cues.is_no_promise(mention):
             return True
-        if row.near == "none" and row.base == "relative" and first in _SHARED_FOLDERS and first not in self._folders:
-            if first in ("templates", "examples") or row.written.startswith("./") or not cues.is_offered(mention):
-                return True
+        if row.near == "none" and not self._is_its_kind(row, offered=cues.is_offered(mention)):
+            return True
         return self._is_credited(row, cues.words_around(mention))
+
+    def _is_its_kind(self, row: Reference, *, offered: bool) -> bool:
+        """Whether a missing file is more likely the skill's than the project's in which the skill is used."""
+        first = row.written.split("/")[1 if row.base != "relative" or row.written.startswith("./") else 0]
+        if first in self._folders:
+            return True
+        if row.base != "relative":  # some authors take the variable for the project's folder
+            return first in BUNDLE_FOLDERS or row.form == "command" or extension(row.written) in ("md", "py", "sh")
+        if first in ("scripts", "assets"):
+            return offered and not row.written.startswith("./")
+        return first not in ("templates", "examples")
 
     def _is_credited(self, row: Reference, words: set[str]) -> bool:
         """Whether the words around it name another skill, and that skill has the file."""
@@ -113,10 +127,10 @@ class References:
 
     def _lead(self, written: str, path: str) -> Lead | None:
         """Where a word leads, if it names something of this repository or a file that the skill should hold."""
-        if "/" not in written and written.lower() not in self._bundle.by_name:
-            if self._bundle.tree.ignored.isdisjoint(
-                join(f, written) for f in (parent(path), self._bundle.skill.folder)
-            ):
+        bundle = self._bundle
+        if "/" not in written and written.lower() not in bundle.by_name:
+            places = (join(parent(path), written), join(bundle.skill.folder, written))
+            if bundle.tree.ignored.isdisjoint(places):
                 return None
         lead = self._resolver.mention(written, path)
         if lead is None or lead.target == path or not written.strip("./"):
@@ -126,7 +140,7 @@ class References:
         first = written.removeprefix("./").partition("/")[0]
         if "/" not in written.removeprefix("./"):
             # A bare name may be anybody's file, and these ones usually are the project's.
-            common = written.lower().removeprefix("./") in ("skill.md", "readme.md", "agents.md", "claude.md")
+            common = _PROJECT_FILES.fullmatch(written.lower().removeprefix("./"))
             return lead if lead.near == "case" and not common else None
         bundled = lead.base != "relative" or first in BUNDLE_FOLDERS or first in self._folders
         if lead.near != "none":

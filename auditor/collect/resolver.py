@@ -39,6 +39,10 @@ def link_path(destination: str) -> str | None:
     return None if not path or _SCHEME.match(path) else percent_decode(path)
 
 
+def is_placeholder(path: str) -> bool:
+    return bool(_PLACEHOLDER.search(path))
+
+
 def _from(folder: str, path: str) -> str:
     return posixpath.normpath(f"{folder}/{path}")
 
@@ -98,7 +102,7 @@ class Resolver:
                 return Lead(self._whose(target, place.path), target, base, alternative=targets[-1])
             if place.kind is not Kind.MISSING and not climbs(target):
                 return None  # a broken symbolic link is a fact of its own
-        if _PLACEHOLDER.search(path):
+        if is_placeholder(path):
             return None
         if climbs(targets[0]):
             return Lead("outside", targets[0], base, False, alternative=targets[0])
@@ -116,7 +120,7 @@ class Resolver:
 
     def _by_full_path(self, path: str) -> Lead | None:
         """An existing file named from the repository's root, or from the folder that skills are installed in."""
-        if _PLACEHOLDER.search(path.partition("/")[2]):
+        if is_placeholder(path.partition("/")[2]):
             return None
         target = posixpath.normpath(path.lstrip("/"))
         if (place := self._tree.locate(target)).exists and target != ".":

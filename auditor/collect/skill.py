@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import unicodedata
+from contextlib import suppress
 
 from auditor.collect.bundle import Bundle
 from auditor.collect.discovery import Catalogue, Found
@@ -11,6 +12,7 @@ from auditor.collect.files import is_shell, kind_by_name, role_of
 from auditor.collect.frontmatter import REQUIRED, key_rows, read_frontmatter
 from auditor.collect.house import House
 from auditor.collect.imports import Imports
+from auditor.collect.mentions import BUNDLE_FOLDERS
 from auditor.collect.references import References
 from auditor.collect.resolver import Modules, Resolver
 from auditor.collect.tree import Kind, Tree
@@ -89,7 +91,7 @@ class SkillReader:
                 facts.symlinks.append(symlink_row(bundle.tree, path, bundle.skill.folder))
                 if not is_entry:
                     continue
-            role: Role = "working" if is_entry else role_of(bundle.inner(path))
+            role = _role(bundle, path)
             tables = ["files"]
             try:
                 row = _file_row(bundle, path, role)
@@ -129,6 +131,23 @@ def _strays(name: str) -> str:
     # Marks are the vowels and accents of many scripts.
     allowed = ("Ll", "Lo", "Lm", "Mn", "Mc", "Nd")
     return "".join(dict.fromkeys(char for char in name if char != "-" and unicodedata.category(char) not in allowed))
+
+
+def _role(bundle: Bundle, path: str) -> Role:
+    if path == bundle.skill.entry:
+        return "working"
+    inner = bundle.inner(path)
+    role = role_of(inner)
+    # Notes in capitals, and the documents of a repository that is itself a skill, are for its maintainers
+    # unless SKILL.md sends the agent to them.
+    for_people = inner.removesuffix(".md").isupper() and "/" not in inner
+    for_people = for_people or (bundle.skill.folder == "." and inner.partition("/")[0] not in BUNDLE_FOLDERS)
+    if role == "working" and for_people and inner.endswith(".md"):
+        with suppress(UnreadableError):
+            return (
+                role if basename(inner).lower().encode() in bundle.content(bundle.skill.entry).text.lower() else "about"
+            )
+    return role
 
 
 def _file_row(bundle: Bundle, path: str, role: Role) -> File:

@@ -41,8 +41,19 @@ class Place(NamedTuple):
 
 
 class Tree:
-    def __init__(self, root: str, exclude: Patterns, *, exported: bool = False, absent: Iterable[str] = ()) -> None:
-        """In an `exported` revision every file is tracked, and the `absent` ones have no content."""
+    def __init__(
+        self,
+        root: str,
+        exclude: Patterns,
+        *,
+        exported: bool = False,
+        absent: Iterable[str] = (),
+        every_file: bool = False,
+    ) -> None:
+        """In an `exported` revision every file is tracked, and the `absent` ones have no content.
+
+        With `every_file`, ignore files are not applied.
+        """
         self.root = root
         self.exported = exported
         self.exclude = exclude
@@ -56,7 +67,7 @@ class Tree:
         self._entries: dict[str, dict[str, Kind] | None] = {}
         self._spellings: dict[str, dict[str, str]] = {}
         self._kept: dict[str, tuple[bytes, int]] = {}
-        self._walk()
+        self._walk(ignoring=not (exported or every_file))
 
     @cached_property
     def modes(self) -> dict[str, str]:
@@ -90,14 +101,14 @@ class Tree:
             self._spellings[folder] = {name.lower(): name for name in sorted(self.entries(folder) or ())}
         return self._spellings[folder]
 
-    def _walk(self) -> None:
+    def _walk(self, *, ignoring: bool) -> None:
         pending: list[tuple[str, IgnoreRules]] = [(".", ())]
         while pending:
             folder, rules = pending.pop()
             entries = self.entries(folder)
             if entries is None:
                 continue
-            if not self.exported and (".git" in entries or ".gitignore" in entries):
+            if ignoring and (".git" in entries or ".gitignore" in entries):
                 rules = self._ignore_rules(folder, entries, rules)
             kept = self.folders[folder] = {}
             prefix = join(folder, "")

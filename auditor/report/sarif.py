@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from auditor import __version__
 from auditor.judge.rules import Rule
 from auditor.model.findings import Audit, Finding
 from auditor.read.documents import pretty_json
 from auditor.read.names import percent_encode
 from auditor.report.summary import not_checked
+from auditor.version import __version__
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _LEVELS = {"BLOCKER": "error", "HIGH": "error", "MID": "warning"}

@@ -17,8 +17,10 @@ _PAGE_END = re.compile(rb'<h2 id="human-adjudication">Human Adjudication</h2>(.*
 _PAGE_CLOSERS = re.compile(rb"</(?:main|body|html)>")
 
 
-def check_outputs(paths: Iterable[str | None], *, force: bool, inputs: Iterable[str] = ()) -> None:
-    """Refuses before any slow work is done."""
+def check_outputs(
+    paths: Iterable[str | None], *, force: bool, inputs: Iterable[str] = (), new_folders: bool = False
+) -> None:
+    """Refuses before any slow work is done. With `new_folders`, an output's folder need not exist yet."""
     taken = {os.path.realpath(path): "an input" for path in inputs if path != "-"}
     for path in paths:
         if path is None or (path != "-" and _is_device(path)):
@@ -31,7 +33,7 @@ def check_outputs(paths: Iterable[str | None], *, force: bool, inputs: Iterable[
             continue
         if os.path.isdir(real):
             raise InputError(f"{path}: is a folder; name a file")
-        if not os.path.isdir(os.path.dirname(real)):
+        if not new_folders and not os.path.isdir(os.path.dirname(real)):
             raise InputError(f"{path}: its folder does not exist; create it first")
         if os.path.exists(real):
             _spare_adjudication(path)
@@ -52,7 +54,7 @@ def _spare_adjudication(path: str) -> None:
         raise InputError(f"{path}: has text below Human Adjudication and is never overwritten; name another file")
 
 
-def write_outputs(outputs: Mapping[str, str], *, make_folders: bool = False) -> None:
+def write_outputs(outputs: Mapping[str, str]) -> None:
     """Every file is written whole beside its place before any takes that place."""
     staged: dict[str, str] = {}
     path = ""
@@ -61,8 +63,7 @@ def write_outputs(outputs: Mapping[str, str], *, make_folders: bool = False) -> 
         for path, text in outputs.items():
             if path not in streams:
                 real = os.path.realpath(path)
-                if make_folders:
-                    os.makedirs(os.path.dirname(real), exist_ok=True)
+                os.makedirs(os.path.dirname(real), exist_ok=True)
                 _spare_adjudication(path)  # again: somebody may have answered while the gates ran
                 staged[real] = os.path.join(os.path.dirname(real), f".auditor-{os.urandom(6).hex()}.tmp")
                 _stage(staged[real], real, text)

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from typing import IO, NamedTuple
 
@@ -37,6 +37,7 @@ def run_command(
     stdin: str = "",
     keep: int = limits.OUTPUT_BYTES,
     with_stderr: bool = True,
+    environment: Mapping[str, str] | None = None,
 ) -> Outcome:
     """Keeps the last `keep` bytes of output."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, ExitStack() as cleanup:
@@ -48,7 +49,7 @@ def run_command(
                 command,
                 cwd=folder,
                 # Unlike PYTHONDONTWRITEBYTECODE, this also redirects compileall.
-                env={**os.environ, "PYTHONPYCACHEPREFIX": scratch},
+                env={**os.environ, **(environment or {}), "PYTHONPYCACHEPREFIX": scratch},
                 stdin=given,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT if with_stderr else subprocess.DEVNULL,

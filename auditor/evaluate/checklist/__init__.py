@@ -1,0 +1,1 @@
+"""Turns a checklist manifest into a verdict."""

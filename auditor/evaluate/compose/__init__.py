@@ -1,0 +1,1 @@
+"""Merges evaluators' results into one."""

@@ -1,0 +1,77 @@
+"""Finds result files inside the project, and sorts them into results, invalid files and duplicates."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from auditor.evaluate.results import Result
+from auditor.model.errors import InputError, MalformedError, UnreadableError
+from auditor.read.documents import parse_json
+from auditor.read.names import from_disk
+from auditor.read.text import normalise, read_file
+
+RESULTS_FOLDER = ".specify/extensions/evaluator/results"
+PROJECT_SCHEMA = ".specify/extensions/evaluator/schemas/evaluator-result.schema.json"
+
+
+class Inputs(NamedTuple):
+    results: list[Result]
+    # Each file's name and the reason.
+    invalid: list[tuple[str, str]]
+    duplicates: list[str]
+
+
+def confined(root: str, path: str) -> str:
+    """`path`, if it is inside the project and reached through no symbolic link."""
+    home, here, entered = os.path.realpath(root), "", False
+    # Not normalised first, since `link/..` would hide the link.
+    for name in os.path.join(os.getcwd(), path).replace(os.sep, "/").split("/"):
+        here = os.path.normpath(os.path.join(here, name) if here else name + os.sep)
+        if os.path.islink(here) and (entered or not (home + os.sep).startswith(os.path.realpath(here) + os.sep)):
+            raise InputError(f"{path}: goes through the symbolic link {name}; give the real path")
+        here = os.path.realpath(here)
+        entered = entered or here == home
+    if not (here + os.sep).startswith(home.rstrip(os.sep) + os.sep):
+        raise InputError(f"{path}: is outside the project; move it in, or pass --repo-root")
+    return path
+
+
+def list_results(folder: str, phase: str) -> list[str]:
+    names = os.listdir(folder) if os.path.lexists(folder) else []
+    return [os.path.join(folder, name) for name in names if f"-{phase}-" in name and name.endswith(".json")]
+
+
+def is_composed(path: str) -> bool:
+    return os.path.basename(path).startswith("composed-")
+
+
+def classify(paths: Sequence[str], phase: str, first_fault: Callable[[Any], str | None]) -> Inputs:
+    """In order of file name, whatever the order of `paths`."""
+    latest: dict[tuple[str, str], tuple[str, Result]] = {}
+    invalid, duplicates = [], []
+    for name, path in sorted({(from_disk(os.path.basename(path)), os.path.realpath(path)) for path in paths}):
+        try:
+            result = _read(path, phase, first_fault)
+        except (MalformedError, UnreadableError) as error:
+            invalid.append((name, str(error)))
+            continue
+        key = (result["evaluator"]["id"], result["evaluator"]["version"])
+        if key in latest:
+            duplicates.append(latest.pop(key)[0])
+        latest[key] = (name, result)
+    return Inputs([result for _, result in latest.values()], invalid, sorted(duplicates))
+
+
+def _read(path: str, phase: str, first_fault: Callable[[Any], str | None]) -> Result:
+    try:
+        text, encoding = normalise(read_file(path, 1 << 28)[0])
+    except UnreadableError as error:
+        raise UnreadableError(f"unreadable: {error}") from error
+    if encoding != "utf-8":
+        raise UnreadableError("not UTF-8; save it as UTF-8")
+    result: Result = parse_json(text.decode())
+    if fault := first_fault(result):
+        raise MalformedError(f"schema validation failed at {fault}")
+    if result["phase"] != phase:
+        raise MalformedError(f"phase mismatch: the file says {result['phase']}, not {phase}")
+    return result

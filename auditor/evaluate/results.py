@@ -1,0 +1,77 @@
+"""The evaluator result format: its vocabulary, and the results that our own commands write."""
+
+import os
+import re
+from typing import Any
+
+from auditor.model.errors import InputError, suggest
+from auditor.read.documents import pretty_json
+from auditor.read.text import encodable, shorten
+from auditor.system import clock
+
+Result = dict[str, Any]
+
+# Worst first.
+OUTCOMES = ("block", "gather_evidence", "iterate", "clarify", "warn", "pass")
+SEVERITIES = ("critical", "high", "medium", "low", "info")
+TARGETS = ("specify", "plan", "tasks", "implement", "analyze", "checklist", "clarify", "constitution", "converge")
+PHASES = tuple(f"after_{target}" for target in (*TARGETS, "taskstoissues"))
+EVIDENCE_KINDS = (
+    "unsupported_claim",
+    "contradiction",
+    "missing_evidence",
+    "unverified_assertion",
+    "provenance_gap",
+    "coverage_gap",
+    "traceability_gap",
+)
+OTHER_KINDS = (
+    "ambiguous_requirement",
+    "schema_violation",
+    "policy_violation",
+    "security_concern",
+    "risk_unaddressed",
+    "assumption_unvalidated",
+    "other",
+)
+LONGEST_TEXT = 500
+
+
+def check_phase(phase: str) -> None:
+    if phase not in PHASES:
+        raise InputError(f"--phase {phase!r} is not a phase{suggest(phase, PHASES) or '; use ' + ', '.join(PHASES)}")
+
+
+def timestamp() -> str:
+    return clock.now().strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def result_finding(id: str, severity: str, kind: str, subject: str, description: str, *observed: str) -> Result:
+    return {
+        "id": id,
+        "severity": severity,
+        "kind": kind,
+        "subject": encodable(subject),
+        "description": shorten(encodable(description), LONGEST_TEXT),
+        "evidence_refs": [{"ref": encodable(ref), "kind": "observed"} for ref in observed],
+    }
+
+
+def own_result(evaluator: str, phase: str, outcome: str, summary: str, findings: list[Result]) -> Result:
+    return {
+        "schema_version": "1.0",
+        # Not the program's version: a run after an upgrade must replace the run before it, not vote beside it.
+        "evaluator": {"id": re.sub(r"[^\w.]+", "-", encodable(evaluator))[:120], "version": "1"},
+        "phase": phase,
+        "outcome": outcome,
+        "summary": shorten(encodable(summary), LONGEST_TEXT),
+        "findings": findings,
+        "next_action": {"kind": outcome, "target_phase": "implement" if outcome == "iterate" else None},
+        "metadata": {"timestamp": timestamp()},
+    }
+
+
+def result_output(folder: str, result: Result) -> dict[str, str]:
+    """A result's file, under the name by which it is collected."""
+    stamp = re.sub("[-:]", "", result["metadata"]["timestamp"])
+    return {os.path.join(folder, f"{result['evaluator']['id']}-{result['phase']}-{stamp}.json"): pretty_json(result)}

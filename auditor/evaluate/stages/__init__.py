@@ -1,0 +1,1 @@
+"""Judges work against a specification: mechanical checks, acceptance criteria, consensus, gaps."""

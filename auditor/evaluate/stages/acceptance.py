@@ -1,0 +1,130 @@
+"""Stage 2: each acceptance criterion, MET or NOT MET with evidence, and the score."""
+
+import shutil
+import sys
+
+from msgspec.structs import asdict, astuple
+
+from auditor.collect.tree import Tree
+from auditor.evaluate.stages.artifact import Artifact
+from auditor.evaluate.stages.assessment import Assessment, CriterionVerdict, Declared, Drift
+from auditor.evaluate.stages.panel import Panel, Question
+from auditor.evaluate.stages.record import Item, Stage
+from auditor.evaluate.stages.specification import Criterion, Specification
+from auditor.model import limits
+from auditor.read.patterns import Patterns
+from auditor.read.text import visible
+from auditor.system.process import run_command
+
+PASSING_SCORE = 0.8
+_LOWEST_SCORE = 0.7
+_TOLERANCE = 0.3
+_GAMED = 0.7
+_TIMEOUT = 600
+_TITLE = "Stage 2: Acceptance criteria"
+_TASK = """Judge each criterion in the form `MET` or `NOT MET`. `MET` counts only with an anchor to where it is met,
+such as `"[REPO:src/main.py:12]"`; an anchor that does not exist voids the assessment.
+
+Every figure is from 0 to 1. For the principles and `goal_alignment`, 1 is best. For `uncertainty`, `drift`
+(from the goal, the constraints and the ontology) and `reward_hacking_risk` (work that games its checks), 0 is best.
+`declared` and `reward_hacking_risk` may stay blank."""
+
+
+def run_acceptance(artifact: Artifact, specification: Specification, panel: Panel) -> Stage:
+    criteria = specification.criteria
+    settled = {criterion.id: _verify(artifact, criterion) for criterion in criteria if criterion.runs}
+    rest = [criterion.id for criterion in criteria if not criterion.runs]
+    principles = [principle.name for principle in specification.principles]
+
+    def figures(given: Assessment) -> list[float | None]:
+        return [given.goal_alignment, given.uncertainty, *astuple(given.drift), *map(given.principles.get, principles)]
+
+    def complete(given: Assessment) -> bool:
+        return None not in figures(given) and all(id in given.criteria and given.criteria[id].verdict for id in rest)
+
+    blank = {
+        "criteria": {id: asdict(CriterionVerdict()) for id in rest},
+        "principles": dict.fromkeys(principles),
+        **dict.fromkeys(["goal_alignment", "uncertainty", "reward_hacking_risk"]),
+        "drift": asdict(Drift()),
+        "declared": asdict(Declared()),
+    }
+    needed = bool(rest) or any(figure is not None for figure in figures(panel.assessment))
+    # Nobody's time is asked for once a command has already failed the work.
+    worth_asking = needed and all(item.mark == "MET" for item in settled.values())
+    scored = panel.settle(Question("assessor", _TASK, blank), complete) if worth_asking else complete(panel.assessment)
+    given = panel.assessment
+    items = [settled.get(each.id) or _assessed(each, given.criteria.get(each.id)) for each in criteria]
+    compliance = sum(item.mark == "MET" for item in items) / len(items)
+    stage = Stage("semantic", _TITLE, items, figures={"ac_compliance": round(compliance, 6)})
+    stage.figures |= (
+        _scores(specification, given)
+        if scored
+        else {"score": None if needed else stage.figures["ac_compliance"], "drift": None}
+    )
+    score = stage.figures["score"]
+    stage.recommendations = [f"Meet {item.name} ({item.detail})" for item in items if item.mark == "NOT MET"]
+    if score is not None and score < _LOWEST_SCORE and not stage.recommendations:
+        stage.recommendations.append(f"Raise the score from {score:g} to {PASSING_SCORE:g}.")
+    stage.ends = "NEEDS WORK" if stage.recommendations else "PENDING" if score is None else None
+    if (given.reward_hacking_risk or 0) >= _GAMED:
+        stage.ends = "REJECTED"
+        stage.recommendations.append("The assessment finds that the work games its checks; meet the goal itself.")
+    return stage
+
+
+def _scores(specification: Specification, given: Assessment) -> dict[str, float | None]:
+    total = sum(principle.weight for principle in specification.principles)
+    weighted = sum(each.weight * (given.principles[each.name] or 0) for each in specification.principles)
+    goal, constraint, ontology = astuple(given.drift)
+    # Rounded, so that 0.3 by arithmetic is not above 0.3.
+    return {
+        "score": round(weighted / total, 6) if total else given.goal_alignment,
+        "drift": round(0.5 * goal + 0.3 * constraint + 0.2 * ontology, 6),
+        "goal_alignment": given.goal_alignment,
+        "uncertainty": given.uncertainty,
+    }
+
+
+def consensus_triggers(stage: Stage, given: Assessment, *, forced: bool) -> list[str]:
+    figures = stage.figures
+    triggers = [
+        f"{name} {figures[name]:g} is above {_TOLERANCE}"
+        for name in ("drift", "uncertainty")
+        if (figures.get(name) or 0) > _TOLERANCE
+    ]
+    triggers += [f"score {figures['score']:g} is below {PASSING_SCORE}"] if figures["score"] < PASSING_SCORE else []
+    triggers += [name.replace("_", " ") for name, declared in asdict(given.declared).items() if declared]
+    return triggers + ["--force-consensus"] * forced
+
+
+def _assessed(criterion: Criterion, given: CriterionVerdict | None) -> Item:
+    name = f"{criterion.id}: {criterion.text}"
+    if given is None or given.verdict is None:
+        return Item("OPEN", name, "needs an assessment")
+    if given.verdict == "MET" and not given.anchors:
+        return Item("NOT MET", name, "said to be met, but with no anchor, which does not count")
+    return Item(given.verdict, name, " ".join([given.reason or "", *given.anchors]).strip() or "by the assessment")
+
+
+def _verify(artifact: Artifact, criterion: Criterion) -> Item:
+    name = f"{criterion.id}: {criterion.text}"
+    now = Tree(artifact.root, Patterns(["*"]))  # lists only what it is asked about; stage 1 may have built things
+    if missing := [path for path in criterion.artifacts if not now.locate(path).exists]:
+        return Item("NOT MET", name, f"missing: {', '.join(missing)}")
+    evidence = [f"found {', '.join(criterion.artifacts)}"] if criterion.artifacts else []
+    if criterion.command:
+        print(visible(f"auditor: verifying {criterion.id}: {criterion.command}"), file=sys.stderr, flush=True)
+        before = artifact.snapshot()
+        shell = shutil.which("bash") or "sh"
+        outcome = run_command([shell, "-c", criterion.command], artifact.root, _TIMEOUT, keep=limits.FILE_BYTES)
+        evidence.append(f"`{criterion.command}` {outcome.words}")
+        changed = sorted({path for path, _ in before.items() ^ artifact.snapshot().items()})
+        if outcome.exit_code != 0:
+            return Item("NOT MET", name, evidence[-1], outcome.tail)
+        if criterion.assertion not in outcome.output:
+            return Item("NOT MET", name, f"{evidence[-1]}, but did not print {criterion.assertion!r}", outcome.tail)
+        if changed:
+            return Item("NOT MET", name, f"{evidence[-1]}, but changed {', '.join(changed[:5])}")
+        evidence += [f"printed {criterion.assertion!r}"] if criterion.assertion else []
+    return Item("MET", name, "; ".join(evidence))

@@ -1,0 +1,90 @@
+"""The checks of stage 1 that need no outside tool: syntax, Markdown and skills."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+
+from auditor.api import audit
+from auditor.collect.files import role_of
+from auditor.collect.frontmatter import read_frontmatter
+from auditor.collect.python_syntax import read_imports
+from auditor.collect.resolver import is_placeholder, link_path
+from auditor.collect.tree import Kind
+from auditor.evaluate.stages.artifact import Artifact
+from auditor.evaluate.stages.record import Item
+from auditor.model.errors import MalformedError, UnreadableError
+from auditor.read.documents import parse_json, parse_toml
+from auditor.read.markdown import Document
+from auditor.read.names import extension, parent
+from auditor.read.text import LineIndex, counted
+from auditor.read.yaml_nodes import check_stream
+from auditor.report.summary import verdict
+
+_PARSERS: dict[str, Callable[[bytes], object]] = {
+    "py": read_imports,
+    "json": lambda data: parse_json(data.decode()),
+    "toml": lambda data: parse_toml(data.decode()),
+    "yaml": lambda data: check_stream(data.decode()),
+    "yml": lambda data: check_stream(data.decode()),
+}
+# Their tools allow comments in them.
+_NOT_STRICT_JSON = re.compile(r"(?:^|/)(?:[jt]sconfig[^/]*|\.vscode/[^/]*|\.?devcontainer|\.eslintrc)\.json$")
+
+
+def syntax_checks(artifact: Artifact) -> Iterator[Item]:
+    def faults(path: str) -> list[str]:
+        _PARSERS[extension(path)](artifact.text(path))
+        return []
+
+    paths = [path for path in artifact.files if extension(path) in _PARSERS and not _NOT_STRICT_JSON.search(path)]
+    yield from _check("syntax", [path for path in paths if role_of(path) not in ("fixture", "template")], faults)
+
+
+def markdown_checks(artifact: Artifact) -> Iterator[Item]:
+    def broken_links(path: str) -> list[str]:
+        data = artifact.text(path)
+        lines, faults = LineIndex(data), []
+        for link in Document(data).links:
+            written = link_path(link.destination)
+            if written and not written.startswith("/") and not is_placeholder(written):
+                place = artifact.tree.locate(posixpath.normpath(f"{parent(path)}/{written}"))
+                if place.kind in (Kind.MISSING, Kind.DANGLING):
+                    faults.append(f"{path}:{lines.at(link.start)}: {written} does not exist")
+        return faults
+
+    def broken_frontmatter(path: str) -> list[str]:
+        found = read_frontmatter(artifact.text(path), "utf-8")
+        broken = found.state in ("colon", "invalid", "duplicate")
+        return [f"{path}:{found.line}: invalid YAML ({found.state}: {found.detail})"] if broken else []
+
+    # A skill's pages are the audit's to check.
+    pages = [path for path in artifact.files if extension(path) == "md" and not artifact.catalogue.owner(path)]
+    pages = [path for path in pages if role_of(path) not in ("fixture", "template")]
+    yield from _check("markdown links", pages, broken_links)
+    yield from _check("markdown frontmatter", pages, broken_frontmatter)
+
+
+def skill_checks(artifact: Artifact) -> Iterator[Item]:
+    if artifact.catalogue.skills:
+        result = audit(artifact.root)
+        faults = [f"{f.criterion} {f.path}: {f.observed}" for f in result.standing if f.severity != "MID"]
+        faults += [f"{rule.id} incomplete: {rule.reason}" for rule in result.incomplete]
+        yield Item("FAIL" if result.exit_code else "PASS", "skills audit", verdict(result)[1], "\n".join(faults[:30]))
+
+
+def _check(name: str, paths: list[str], faults_of: Callable[[str], list[str]]) -> Iterator[Item]:
+    faults, unread = [], []
+    for path in paths:
+        try:
+            faults += faults_of(path)
+        except MalformedError as error:
+            faults.append(f"{path}:{error.line or 1}: {error.reason}")
+        except UnreadableError as error:
+            unread.append(Item("SKIP", name, f"{path}: {error}"))
+    if faults:
+        yield Item(
+            "FAIL", name, faults[0] + (f" (and {len(faults) - 1} more)" if faults[1:] else ""), "\n".join(faults[1:30])
+        )
+    elif len(paths) > len(unread):
+        yield Item("PASS", name, counted(len(paths) - len(unread), "file"))
+    yield from unread

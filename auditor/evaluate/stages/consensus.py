@@ -1,0 +1,44 @@
+"""Stage 3: three roles vote, and two of three decide."""
+
+from functools import partial
+from typing import Any
+
+from auditor.evaluate.stages.assessment import Assessment
+from auditor.evaluate.stages.panel import Panel, Question
+from auditor.evaluate.stages.record import Item, Stage
+from auditor.report.escapes import prose
+
+_ROLES: dict[Any, str] = {
+    "proposer": "Make the strongest honest case that the work meets its goal.",
+    "devils_advocate": "Look for what would make the work fail its goal, however the criteria came out.",
+    "synthesizer": "Weigh the other two votes against the work itself.",
+}
+
+
+def _has_voted(role: Any, given: Assessment) -> bool:
+    return role in given.votes and bool(given.votes[role].vote and given.votes[role].reason)
+
+
+def run_consensus(panel: Panel, acceptance: Stage, triggers: list[str]) -> Stage:
+    found = "\n".join(f"- {item.mark}: {prose(item.name)} ({prose(item.detail)})" for item in acceptance.items)
+    context = f"Consensus was called because: {', '.join(triggers)}.\n\n{found}"
+    items: list[Item] = []
+    for role, duty in _ROLES.items():
+        task = f"{duty} Then vote `APPROVE` or `REJECT`, with your reason.\n\n{context}"
+        earlier = (
+            [f"- {item.name}: {item.mark}, {prose(item.detail)}" for item in items] if role == "synthesizer" else []
+        )
+        question = Question(role, "\n".join([task, *earlier]), {"votes": {role: {"vote": None, "reason": None}}})
+        if earlier and any(item.mark == "OPEN" for item in items):
+            panel.unanswered.append(question)  # it has to see the other two first
+            items.append(Item("OPEN", role, "waits for the other votes"))
+        elif panel.settle(question, partial(_has_voted, role)):
+            vote = panel.assessment.votes[role]
+            items.append(Item(vote.vote or "OPEN", role, vote.reason or ""))
+        else:
+            items.append(Item("OPEN", role, "needs a vote and a reason"))
+    marks = [item.mark for item in items]
+    stage = Stage("consensus", "Stage 3: Consensus", items, figures={"triggers": triggers})
+    stage.ends = "PENDING" if "OPEN" in marks else None if marks.count("APPROVE") >= 2 else "REJECTED"
+    stage.recommendations = [f"Answer the {item.name}: {item.detail}" for item in items if item.mark == "REJECT"]
+    return stage
