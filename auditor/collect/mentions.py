@@ -46,7 +46,7 @@ class Setting(NamedTuple):
 def find_mentions(data: bytes, folders: Iterable[str]) -> list[Mention]:
     """The path-like words of `data`. `folders` are further folder names that a path may go through."""
     offsets = [match.start() for pattern in (_SLASH, _EXTENSION) for match in pattern.finditer(data)]
-    for folder in folders:
+    for folder in set(folders).difference(BUNDLE_FOLDERS):
         needle = folder.encode() + b"/"
         offset = data.find(needle)
         while offset >= 0:
@@ -82,6 +82,12 @@ def line_around(data: bytes, start: int, end: int, floor: int = 0, ceiling: int 
     before = data[max(floor, start - _REACH) : start].rpartition(b"\n")[2]
     after = data[end : min(end + _REACH, ceiling or len(data))].partition(b"\n")[0]
     return before.decode(errors="ignore"), after.decode(errors="ignore")
+
+
+def starts_command(data: bytes, mention: Mention) -> bool:
+    """Whether a path may be the program of a command line, as far as can be told without parsing."""
+    before = line_around(data, mention.start, mention.end)[0].rpartition("`")[2]
+    return "/" in mention.written and bool(_COMMAND_START.search(before))
 
 
 def setting_of(document: Document, mention: Mention) -> Setting | None:

@@ -18,23 +18,30 @@ def _lines(module: cst.Module) -> dict[cst.CSTNode, int]:
     return {node: position.start.line for node, position in positions.items()}
 
 
-def imports_of(module: cst.Module) -> list[Imported]:
-    lines = _lines(module)
-
-    def walk(node: cst.CSTNode, guarded: bool) -> Iterator[Imported]:
-        if isinstance(node, cst.Import):
-            for alias in node.names:
-                yield Imported(lines[node], 0, alias.evaluated_name, (), guarded)
-        elif isinstance(node, cst.ImportFrom):
-            names = tuple(alias.evaluated_name for alias in node.names) if isinstance(node.names, Sequence) else ("*",)
-            name = get_full_name_for_node(node.module) if node.module else ""
-            yield Imported(lines[node], len(node.relative), name or "", names, guarded)
-        elif not isinstance(node, cst.BaseExpression | cst.BaseSmallStatement):
+def imports_of(module: cst.Module, keyword_lines: list[int]) -> list[Imported]:
+    def walk(node: cst.CSTNode, guarded: bool) -> Iterator[tuple[cst.Import | cst.ImportFrom, bool]]:
+        if isinstance(node, cst.Import | cst.ImportFrom):
+            yield node, guarded
+        elif not isinstance(node, cst.BaseSmallStatement):
             guarded = guarded or _guards(module, node)
-            for child in node.children:
-                yield from walk(child, guarded)
+            for name in ("body", "cases", "handlers", "orelse", "finalbody"):
+                part = getattr(node, name, None) or ()
+                for child in part if isinstance(part, Sequence) else [part]:
+                    yield from walk(child, guarded)
 
-    return list(walk(module, False))
+    statements = list(walk(module, False))
+    if len(keyword_lines) != len(statements):  # the word within an f-string's own quotes
+        positions = _lines(module)
+        keyword_lines = [positions[node] for node, _ in statements]
+    found = []
+    for (node, guarded), line in zip(statements, keyword_lines, strict=True):
+        names = tuple(alias.evaluated_name for alias in node.names) if isinstance(node.names, Sequence) else ("*",)
+        if isinstance(node, cst.Import):
+            found += [Imported(line, 0, name, (), guarded) for name in names]
+        else:
+            source = get_full_name_for_node(node.module) if node.module else ""
+            found.append(Imported(line, len(node.relative), source or "", names, guarded))
+    return found
 
 
 def _guards(module: cst.Module, node: cst.CSTNode) -> bool:

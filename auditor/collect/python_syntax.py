@@ -3,16 +3,17 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from auditor.model import limits
 from auditor.model.errors import MalformedError, UnreadableError
-from auditor.read.text import count_lines
+from auditor.read.text import LineIndex, count_lines
 
 if TYPE_CHECKING:
     import libcst
 
+_SIMPLE = frozenset([ast.Expr, ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Return, ast.Raise, ast.Assert])
 _CATCHES_IMPORTS = re.compile(r"\b(?:ImportError|ModuleNotFoundError|Exception|BaseException)\b")
 _ASKS_FIRST = re.compile(
     r"TYPE_CHECKING|version_info|platform|os\.name|find_spec|(?i:\b_?(?:has|have)_|avail|installed)"
@@ -33,25 +34,33 @@ class Imported(NamedTuple):
     guarded: bool
 
 
+@lru_cache(maxsize=512)  # skills copy each other's scripts, and plugins mirror whole skills
 def read_imports(source: bytes) -> list[Imported]:
     """Raises MalformedError if no current Python parses `source`, which is normalised text."""
     if len(source) > limits.PYTHON_BYTES or len(source) > limits.PYTHON_TOKENS < _marks(source):
         raise UnreadableError(f"Python past the limit of {limits.PYTHON_BYTES} bytes or {limits.PYTHON_TOKENS} tokens")
     try:
         with warnings.catch_warnings(action="ignore"):
-            return list(_imports(ast.parse(source.decode()).body, guarded=False))
+            return _imports(ast.parse(source.decode()).body)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         unclosed = error.lineno if isinstance(error, SyntaxError) and "never closed" in error.msg else None
     from auditor.collect.python_newer import imports_of
 
     try:
-        return imports_of(parse_concrete(source))
+        return imports_of(parse_concrete(source), _import_lines(source))
     except MalformedError as error:
         raise MalformedError(error.reason, min(unclosed or error.line or 1, error.line or 1)) from error
 
 
 def _marks(source: bytes) -> int:
     return sum(map(source.count, b"\n,(.+"))
+
+
+def _import_lines(source: bytes) -> list[int]:
+    """The line of each `import` keyword. libcst's own positions cost more than its parsing."""
+    code = _NOT_CODE.sub(lambda match: b"\n" * match[0].count(b"\n"), source)
+    lines = LineIndex(code)
+    return [lines.at(match.start()) for match in re.finditer(rb"\bimport\b", code)]
 
 
 def catches_imports(exceptions: str) -> bool:
@@ -63,19 +72,23 @@ def asks_first(condition: str) -> bool:
     return bool(_ASKS_FIRST.search(condition))
 
 
-def _imports(body: list[ast.stmt], *, guarded: bool) -> Iterator[Imported]:
+def _imports(body: list[ast.stmt]) -> list[Imported]:
+    found = []
     for node in body:
+        if type(node) in _SIMPLE:
+            continue
         if isinstance(node, ast.Import):
-            for alias in node.names:
-                yield Imported(node.lineno, 0, alias.name, (), guarded)
+            found += [Imported(node.lineno, 0, alias.name, (), False) for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            yield Imported(node.lineno, node.level, node.module or "", tuple(a.name for a in node.names), guarded)
-        elif hasattr(node, "body") or isinstance(node, ast.Match):
-            clauses = [node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())]
-            inner = [s for clause in clauses for s in getattr(clause, "body", ())]
-            inner += [*getattr(node, "orelse", ()), *getattr(node, "finalbody", ())]
-            if found := list(_imports(inner, guarded=guarded)):
-                yield from [each._replace(guarded=True) for each in found] if _guards(node) else found
+            found.append(Imported(node.lineno, node.level, node.module or "", tuple(a.name for a in node.names), False))
+        else:
+            parts = vars(node)
+            clauses = [
+                statement for clause in parts.get("handlers") or parts.get("cases", ()) for statement in clause.body
+            ]
+            inner = _imports([*parts.get("body", ()), *clauses, *parts.get("orelse", ()), *parts.get("finalbody", ())])
+            found += [each._replace(guarded=True) for each in inner] if inner and _guards(node) else inner
+    return found
 
 
 def _guards(node: ast.stmt) -> bool:

@@ -9,8 +9,8 @@ from auditor.collect.bundle import Bundle
 from auditor.collect.discovery import Catalogue
 from auditor.collect.mentions import BUNDLE_FOLDERS
 from auditor.collect.packages import WELL_KNOWN
-from auditor.collect.tree import Kind
-from auditor.model.tables import Base, Leads, Near, Origin
+from auditor.collect.tree import Kind, Place
+from auditor.model.tables import Base, Leads, Near, Origin, Ships
 from auditor.read.names import basename, climbs, extension, join, parent, percent_decode, relative, within
 
 _VARIABLE = re.compile(r"(?:\{baseDir\}|\$\{?(?:CLAUDE_)?SKILL_DIR\}?|(\$\{?CLAUDE_PLUGIN_ROOT\}?))(?:/|$)")
@@ -31,6 +31,12 @@ class Lead(NamedTuple):
     near: Near = "none"
     near_path: str = ""
     alternative: str = ""
+    ships: Ships = "yes"
+
+    @property
+    def at_home(self) -> bool:
+        """A file of the skill, named in a way that works wherever the skill is installed."""
+        return self.leads == "own" and self.ships == "yes" and self.base not in ("root", "home")
 
 
 def link_path(destination: str) -> str | None:
@@ -95,11 +101,13 @@ class Resolver:
         if variable := _VARIABLE.match(path):
             base, path = "plugin" if variable[1] else "skill", path[variable.end() :]
             starts = [self._plugin_root if variable[1] else self._skill.folder]
-        targets = [_from(start, path) for start in starts]
+        targets = [_from(start, path) for start in dict.fromkeys(starts)]
         for target in targets:
             place = self._tree.locate(target)
             if place.exists:
-                return Lead(self._whose(target, place.path), target, base, alternative=targets[-1])
+                leads = self._whose(target, place.path)
+                ships = self._ships(place) if leads == "own" else "yes"
+                return Lead(leads, target, base, alternative=targets[-1], ships=ships)
             if place.kind is not Kind.MISSING and not climbs(target):
                 return None  # a broken symbolic link is a fact of its own
         if is_placeholder(path):
@@ -112,6 +120,11 @@ class Resolver:
         foreign = owner and owner.folder != "." and self._whose(targets[0], targets[0]) == "other_skill"
         alternative = targets[0] if climbs(targets[-1]) else targets[-1]
         return Lead("other_skill" if foreign else "nowhere", targets[0], base, False, near, spelt, alternative)
+
+    def _ships(self, place: Place) -> Ships:
+        if self._tree.is_ignored(place.path):
+            return "ignored"
+        return "lfs_pointer" if place.kind is Kind.FILE and self._bundle.is_lfs_pointer(place.path) else "yes"
 
     def _whose(self, target: str, real: str) -> Leads:
         if within(target, self._skill.unit) or within(real, self._skill.unit):

@@ -164,7 +164,7 @@ def _file_row(bundle: Bundle, path: str, role: Role) -> File:
     if row.kind == "data" or (len(raw) < 1024 and bundle.is_lfs_pointer(path)):
         row.kind = "data"
         return row
-    row.lines, row.sketch = count_lines(text), sketch(text)
+    row.lines = count_lines(text)
     row.executable = bool(mode & 0o100) and os.name != "nt"
     first_line = raw[:512].partition(b"\n")[0] if raw.startswith(b"#!") else b""
     row.shell = is_shell(path, first_line)

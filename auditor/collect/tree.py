@@ -146,6 +146,8 @@ class Tree:
         kind = known.get(name) if known else None
         if kind is Kind.FILE or kind is Kind.FOLDER:
             return Place(kind, path)
+        if kind is None and known and name not in ("", ".", ".."):
+            return Place(Kind.MISSING, path)
         return self._follow(path)
 
     def _follow(self, path: str) -> Place:

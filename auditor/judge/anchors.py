@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from auditor.model.errors import InputError, UnreadableError
 from auditor.read.config import inside
 from auditor.read.names import basename, from_disk, join, parent, to_disk
-from auditor.read.text import normalise, read_file, shorten
+from auditor.read.text import counted, normalise, read_file, shorten
 
 _ANCHOR = re.compile(r"\[(SKILL|REPO):(.+?)(?::([0-9]{1,9}))?\]|\[RULE:(.+)\]", re.DOTALL)
 _CLAUSE = re.compile(r"§([0-9]+(?:\.[0-9]+)*)-(.*\S.*)", re.DOTALL)
@@ -33,10 +33,11 @@ class Disk:
         if line is None:
             return ""
         if self._lines[0] != path:
-            self._lines = (path, self._read(path).removesuffix(b"\n").split(b"\n"))
+            text = self.text(path)
+            self._lines = (path, text.removesuffix(b"\n").split(b"\n") if text else [])
         lines = self._lines[1]
         if not 0 < line <= len(lines):
-            raise AnchorError(f"{path} has {len(lines)} lines")
+            raise AnchorError(f"{path} has {counted(len(lines), 'line')}")
         return shorten(lines[line - 1][:2000].decode(errors="ignore").strip(), 400)
 
     def _check_plain(self, path: str) -> None:
@@ -56,7 +57,7 @@ class Disk:
                     pass  # nothing in it can be shown to exist
         return self._names[folder]
 
-    def _read(self, path: str) -> bytes:
+    def text(self, path: str) -> bytes:
         located = f"{self._root}/{to_disk(path)}"
         try:
             return normalise(read_file(inside(self._root, to_disk(path)) if os.path.islink(located) else located)[0])[0]
@@ -78,7 +79,7 @@ class Disk:
 
         try:
             self.place(path, None)
-            document = Document(self._read(path))
+            document = Document(self.text(path))
         except (AnchorError, UnreadableError):
             return []
         clauses, section = [], ""

@@ -1,11 +1,12 @@
 """Applies one rule to the rows of the facts, and says how much of them it could see."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import asdict
 
-from auditor.judge.conditions import UnknownError
+from auditor.judge.conditions import Closure, UnknownError
 from auditor.judge.rules import Check, Rule
 from auditor.model.facts import Facts
 from auditor.model.findings import PromptSize, RuleState
@@ -63,7 +64,7 @@ def apply_rule(
     for table in rule.tables:
         checks = [check for check in rule.checks if check.table == table]
         rivals = [check.when for id in rule.file.yields_to for check in rules[id].checks if check.table == table]
-        for row in tables[table].rows:
+        for row in _candidates(tables[table].rows, checks[0].shared):
             try:
                 for check in checks:
                     if check.when(row):
@@ -88,6 +89,12 @@ def apply_rule(
     elif not hits and all(table.lacking for table in used):
         state.state, state.reason = "not_executed", used[0].lacking.format(id=rule.id)
     return hits, state
+
+
+def _candidates(rows: Sequence[Row], shared: Closure | None) -> Sequence[Row]:
+    with suppress(UnknownError):
+        return list(filter(shared, rows))
+    return rows
 
 
 def is_excluded(patterns: Patterns, path: str, folder: str | None) -> bool:

@@ -23,6 +23,7 @@ from auditor.model.findings import (
     fingerprint,
 )
 from auditor.read.names import basename, to_disk
+from auditor.read.text import sketch
 
 
 def judge(
@@ -46,7 +47,9 @@ def judge(
         states.append(state)
         findings += writer.findings(rule, hits)
     findings.sort(key=lambda f: (RANK[f.severity], f.skill or "", f.criterion, f.path, f.line or 0, f.subject))
-    _prove_anchors(Disk(to_disk(facts.root), []), Disk(home, config.root_prompts), findings)
+    disk = Disk(to_disk(facts.root), [])
+    _prove_anchors(disk, Disk(home, config.root_prompts), findings)
+    _sketch_files(disk, facts, findings)
     for number, finding in enumerate(findings, 1):
         finding.id = f"F-{number:02}"
     gates = [GateResult(gate.name, gate.outcome, gate.exit_code == 0, gate.tail) for gate in facts.gates or ()]
@@ -74,7 +77,7 @@ class _FindingWriter:
     def __init__(self, facts: Facts) -> None:
         self._names = {skill.folder: skill.skill for skill in facts.skills}
         self._namesakes = Counter([*self._names.values(), *map(basename, facts.other_skills)])
-        self._sketches = {file.path: file.sketch for file in facts.files}
+        self._sketches = {skill.path: skill.sketch for skill in facts.skills}
         self._flags = " --isolated" if facts.isolated else ""
         if facts.config_given and facts.config_file:
             self._flags = f" --config={shell_word(facts.config_file)}"
@@ -145,3 +148,13 @@ def _prove_anchors(disk: Disk, home: Disk, findings: list[Finding]) -> None:
             faults[anchor] = str(error)
     if faults:
         raise InputError(*(f"anchor {anchor} does not resolve: {fault}" for anchor, fault in sorted(faults.items())))
+
+
+def _sketch_files(disk: Disk, facts: Facts, findings: list[Finding]) -> None:
+    """Only the few files that have a finding need to be recognised after a move."""
+    sketches = {}
+    for path in {file.path for file in facts.files if file.lines} & {each.path for each in findings if not each.sketch}:
+        with suppress(AnchorError):
+            sketches[path] = sketch(disk.text(path))
+    for finding in findings:
+        finding.sketch = finding.sketch or sketches.get(finding.path, "")

@@ -24,6 +24,8 @@ _STAND_INS = {"id": "X", "title": "", "severity": "MID"}
 
 class Check(NamedTuple):
     table: str
+    # The part of `when` that all of the rule's checks share, which rules most rows out at once.
+    shared: Closure | None
     when: Closure
     observed: Template
     expected: Template
@@ -154,17 +156,17 @@ def compile_checks(file: RuleFile, params: dict[str, Any], errors: list[str]) ->
             errors += [
                 f"params.{key} hides a field of {check.each}" for key in params if key in field_types(check.each)
             ]
-            checks.append(_compile(check, Scope(check.each, params), errors))
+            checks.append(_compile(check, file.when if file.checks else "", Scope(check.each, params), errors))
         elif check.each:
             hint = suggest(check.each, TABLES) or f"; use one of {', '.join(TABLES)}"
             errors.append(f"each: no table {check.each!r}{hint}")
     return checks
 
 
-def _compile(check: CheckFile, scope: Scope, errors: list[str]) -> Check:
+def _compile(check: CheckFile, shared: str, scope: Scope, errors: list[str]) -> Check:
     parts: dict[str, Any] = {}
     kinds = {"when": "boolean", "evidence_when": "boolean", "measure": "number", "line": "number"}
-    for key in Check._fields[1:]:
+    for key in Check._fields[2:]:
         text = getattr(check, key)
         if not text:
             parts[key] = None
@@ -177,7 +179,7 @@ def _compile(check: CheckFile, scope: Scope, errors: list[str]) -> Check:
         errors += [f"{key}: {line}" for line in scope.errors]
         scope.errors.clear()
     parts["line"] = check.line or "line"
-    return Check(table=check.each, **parts)
+    return Check(table=check.each, shared=scope.expression(shared, "boolean") if shared else None, **parts)
 
 
 def matching(words: Iterable[str], rules: Iterable[str], where: str) -> set[str]:

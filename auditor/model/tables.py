@@ -17,6 +17,7 @@ Form = Literal["link", "span", "command", "sentence"]
 Base = Literal["relative", "skill", "plugin", "root", "home"]
 Leads = Literal["own", "other_skill", "repository", "nowhere", "outside"]
 Near = Literal["none", "case", "extension", "folder"]
+Ships = Literal["yes", "ignored", "lfs_pointer"]
 Origin = Literal["own", "absent", "other_skill", "repository", "package"]
 FrontmatterState = Literal[
     "read", "not_utf8", "link_text", "absent", "not_first", "unclosed", "colon", "invalid", "not_mapping", "duplicate"
@@ -124,8 +125,6 @@ class File(Row, kw_only=True):
     """Lines, a last one without LF included. 0 for data and binaries, which are not read."""
     encoding: str = "utf-8"
     """The encoding that it was read in."""
-    sketch: str = ""
-    """A few hashes of its lines, by which a moved file is recognised."""
     shebang: str = ""
     """The first line, when it starts with `#!`."""
     shebang_line: int | None = None
@@ -152,7 +151,7 @@ class Symlink(Row, kw_only=True):
 
 
 class Reference(Row, kw_only=True):
-    """One row per link to a path in a skill's Markdown, and per file that a Markdown file otherwise names."""
+    """One row per link to a path in a skill's Markdown, and per other path named there that is not simply its own file."""
 
     form: Form
     """`link` covers images and HTML `href` and `src`."""
@@ -168,7 +167,7 @@ class Reference(Row, kw_only=True):
     """Whether the target is there, in that letter case."""
     target_skill: str = ""
     """The other skill that it leads into."""
-    ships: Literal["yes", "ignored", "lfs_pointer"] = "yes"
+    ships: Ships = "yes"
     """What an install gets of an existing target."""
     near: Near = "none"
     """How a file of the skill differs from a missing target."""

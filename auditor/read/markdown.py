@@ -15,7 +15,17 @@ _HTML_PART = re.compile(
     rb"(<!--.*?(?:-->|\Z)|<(pre|code)\b[^<>]*>.*?(?:</\2>|\Z))|<[a-z][a-z0-9]*+\s[^<>]*+>", re.DOTALL | re.IGNORECASE
 )
 _ATTRIBUTE = re.compile(rb"""\s(?:href|src)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'>]++))""", re.IGNORECASE)
+_INLINE_LINK = re.compile(rb"\]\(\s*+<?+(?!https?:|#|mailto:|\))")
+_HTML_LINK = re.compile(rb"=(?i:(?<=href=)|(?<=src=)|(?<=href =)|(?<=src =))\s*+[\"']?+(?!https?:|#|\{(?!baseDir))")
+_DEFINITION = re.compile(rb"\n[ \t>*+-]*+\[[^]]{1,999}+\]:\s*+<?+(?!https?:|#|mailto:)")
 _FRONTMATTER = re.compile(rb"---[ \t]*\n(?:.*\n)*?---[ \t]*(?:\n|\Z)")
+
+
+def may_have_links(data: bytes) -> bool:
+    """A quick test for a link to anything but an address. Most files have none, and need not be parsed."""
+    if _INLINE_LINK.search(data) or _HTML_LINK.search(data):
+        return True
+    return b"]:" in data and bool(_DEFINITION.search(b"\n" + data))
 
 
 class Link(NamedTuple):
@@ -40,6 +50,7 @@ class Document:
     """Offsets are into `data`, which is UTF-8 with LF line ends. Frontmatter holds no Markdown."""
 
     def __init__(self, data: bytes, until: int | None = None) -> None:
+        """What starts after the offset `until` is left out."""
         self.data = data
         self.links: list[Link] = []
         self.headings: list[Heading] = []
@@ -53,7 +64,7 @@ class Document:
 
     def _parse(self, until: int) -> None:
         shift = self.body_start
-        events: Any = pyromark.events_with_range(self.data[shift:].decode(), options=_OPTIONS)
+        events: Any = pyromark.events_with_range(self.data[shift:].decode(), options=_OPTIONS, merge_text=True)
         for event, span in events:
             if "Text" in event or "End" in event:
                 continue
@@ -104,13 +115,6 @@ class Document:
         """The outermost code, comment or link around `offset`; None in prose."""
         index = bisect_right(self._starts, offset) - 1
         return self.regions[index] if index >= 0 and offset < self.regions[index].end else None
-
-    def heading_above(self, offset: int) -> bytes:
-        index = bisect_right(self.headings, (offset + 1,)) - 1
-        if index < 0:
-            return b""
-        start, end, _ = self.headings[index]
-        return self.data[start : min(end, start + 200)]
 
     def titles(self) -> list[tuple[int, str]]:
         """Each heading's level and plain text, white space folded."""

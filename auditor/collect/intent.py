@@ -1,0 +1,89 @@
+"""Whether a path-like word means a file of the skill, from its shape, the skill's layout and the words around it."""
+
+import re
+
+from auditor.collect.bundle import Bundle
+from auditor.collect.cues import Cues
+from auditor.collect.mentions import BUNDLE_FOLDERS, Mention, Setting
+from auditor.collect.resolver import Lead
+from auditor.model.tables import Reference
+from auditor.read.names import basename, extension, join, parent
+
+_FILE_EXTENSION = re.compile(r"[a-z][a-z0-9]{0,9}")
+_PROJECT_FILES = re.compile(
+    r"(?:skill|readme|agents|claude|changelog|contributing|license|security|design|architecture|todo|plan|spec)\.md"
+)
+_INSTRUCTIONS = ("md", "py", "sh")
+
+
+def _first_folder(written: str) -> str:
+    names = written.split("/")
+    return names[written.startswith(("./", "$", "{")) and len(names) > 1]
+
+
+class Intent:
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle = bundle
+        self.own_folders = {inner.partition("/")[0] for inner in map(bundle.inner, bundle.files) if "/" in inner}
+        # skill-creator, plugin-structure and the like describe skills that do not exist yet.
+        self._is_about_skills = not {"skill", "skills", "plugin"}.isdisjoint(
+            basename(bundle.skill.folder).split("-")[:-1]
+        )
+
+    def may_be_file(self, written: str, document: str) -> bool:
+        """A quick test that passes over most bare names before they are resolved."""
+        bundle, name = self._bundle, written.removeprefix("./")
+        if "/" in name or name.lower() in bundle.by_name:
+            return bool(name.strip("./"))
+        ignored = bundle.tree.ignored
+        return bool(ignored) and not ignored.isdisjoint([join(parent(document), name), join(bundle.skill.folder, name)])
+
+    def names_file(self, written: str, document: str, lead: Lead) -> bool:
+        """Whether it names something of this repository, or a file that the skill should hold."""
+        if lead.exists:
+            return lead.target != document
+        name = written.removeprefix("./")
+        if "/" not in name:
+            # A bare name may be anybody's file, and some usually are the project's.
+            return lead.near == "case" and not _PROJECT_FILES.fullmatch(name.lower())
+        first = _first_folder(written)
+        bundled = lead.base != "relative" or first in BUNDLE_FOLDERS or first in self.own_folders
+        if lead.near != "none":
+            return bundled or lead.near == "case"
+        return bundled and bool(_FILE_EXTENSION.fullmatch(extension(written)))
+
+    def is_illustrative(self, row: Reference, mention: Mention, setting: Setting, cues: Cues) -> bool:
+        if cues.is_example(mention):
+            return True
+        if row.ships == "ignored":
+            # Secrets, caches and state are ignored on purpose.
+            made_here = "/." in "/" + self._bundle.inner(row.target) or not extension(row.target)
+            bundled = _first_folder(row.written) in BUNDLE_FOLDERS or extension(row.target) in _INSTRUCTIONS
+            return made_here or not bundled or not setting.needed or cues.is_no_promise(mention)
+        if row.target_exists:
+            return False
+        if "/" in row.written and (row.near == "case" or (row.near == "extension" and not extension(row.written))):
+            return False  # too close to be chance
+        if not setting.needed or self._is_about_skills or cues.teaches_authoring or cues.is_no_promise(mention):
+            return True
+        if row.near == "none" and not self._is_its_kind(row, offered=cues.is_offered(mention)):
+            return True
+        return self._is_credited(row, cues.words_around(mention))
+
+    def _is_its_kind(self, row: Reference, *, offered: bool) -> bool:
+        """Whether a missing file is more likely the skill's than the project's in which the skill is used."""
+        first = _first_folder(row.written)
+        if first in self.own_folders:
+            return True
+        if row.base != "relative":  # some authors take the variable for the project's folder
+            return first in BUNDLE_FOLDERS or row.form == "command" or extension(row.written) in _INSTRUCTIONS
+        if first in ("scripts", "assets"):
+            return offered and not row.written.startswith("./")
+        return first not in ("templates", "examples")
+
+    def _is_credited(self, row: Reference, words: set[str]) -> bool:
+        """Whether the words around it name another skill, and that skill has the file."""
+        catalogue = self._bundle.catalogue
+        named = catalogue.by_name.keys() & (words - {catalogue.name(self._bundle.skill)})
+        folders = [skill.folder for name in named for skill in catalogue.by_name[name][:20]]
+        return any(catalogue.tree.locate(join(folder, row.written)).exists for folder in folders)
