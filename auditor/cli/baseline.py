@@ -52,7 +52,7 @@ def run(args: Namespace) -> int:
         stored = bench.stored or Stored(Baseline(), {}, {})
         baseline, notes = (_adjudicate if args.action == "adjudicate" else _follow)(args, bench, stored.baseline)
         if baseline is not None and (baseline != stored.baseline or not os.path.exists(path)):
-            write_outputs({path: render_baseline(stored._replace(baseline=baseline))})
+            write_outputs({path: render_baseline(stored._replace(baseline=baseline))}, durable=True)
     show(
         [line(f"{bench.config.baseline}: {notes[0]}"), *(line(f"not checked: {note}") for note in notes[1:])],
         sys.stdout,

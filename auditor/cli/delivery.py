@@ -39,7 +39,7 @@ def deliver(args: Namespace, bench: "Bench", facts: "Facts", shown_root: str) ->
     from auditor.system.outputs import write_outputs
 
     audit = bench.judge(facts, new_only=args.new_only)
-    outputs = {}
+    outputs: dict[str, str | bytes] = {}
     if args.json:
         outputs[args.json] = pretty_json(audit)
     if args.report:

@@ -51,7 +51,7 @@ def run(args: Namespace) -> int:
         old, new, audit = _sides(args, collector, bench)
     diff = compare(old, new)
     titles = {rule.id: rule.file.title for rule in bench.rules.values()}
-    outputs = {args.json: pretty_json(diff)} if args.json else {}
+    outputs: dict[str, str | bytes] = {args.json: pretty_json(diff)} if args.json else {}
     outputs |= {args.report: render_changes_report(diff, titles)} if args.report else {}
     write_outputs(outputs)
     lines = render_changes(

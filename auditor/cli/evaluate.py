@@ -66,7 +66,7 @@ def run(args: Namespace) -> int:
         evaluation = run_stages(artifact, specification, panel, last=args.stage, forced=args.force_consensus)
     close(evaluation, artifact, specification.text if specification else "", panel, gap_audit=args.gap_audit)
     id = f"eval-{uuid.uuid4()}"
-    stem, outputs = os.path.join(folder, id), {}
+    stem, outputs = os.path.join(folder, id), dict[str, str | bytes]()
     if evaluation.decision == "PENDING" and panel.unanswered:
         # Not named like an evaluation, so that a search for eval-*.yaml finds only those.
         brief, form = (

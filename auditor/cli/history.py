@@ -41,7 +41,7 @@ def run(args: Namespace) -> int:
         history = summarise(
             ((commit, *audited) for commit, audited in steps), bench.stored.baseline if bench.stored else None
         )
-    outputs = {args.json: pretty_json(history)} if args.json else {}
+    outputs: dict[str, str | bytes] = {args.json: pretty_json(history)} if args.json else {}
     outputs |= {args.svg: render_chart(history)} if args.svg else {}
     write_outputs(outputs)
     show(render_history(history), sys.stderr if "-" in outputs else sys.stdout)

@@ -51,7 +51,7 @@ def run(args: Namespace) -> int:
         own_files = {os.path.realpath(path) for path in (args.manifest, output, os.path.join(folder, name))}
         artifacts = Artifacts(root, searcher, own_files, manifest.log) if mode == "verify" else None
         verdict = decide(manifest, artifacts, strict=args.strict)
-    outputs = {output: render_verdict(verdict, name, args.manifest, mode)}
+    outputs: dict[str, str | bytes] = {output: render_verdict(verdict, name, args.manifest, mode)}
     if args.result_dir:
         outputs |= result_output(args.result_dir, verdict_result(verdict, task, args.phase))
     write_outputs(outputs)

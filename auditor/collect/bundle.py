@@ -50,10 +50,10 @@ class Bundle:
 
     def content(self, path: str) -> Content:
         if path not in self._contents:
-            place = self.tree.locate(path)
-            if place.kind is not Kind.FILE:
+            kind, real = (Kind.FILE, path) if self.files.get(path) is Kind.FILE else self.tree.locate(path)
+            if kind is not Kind.FILE:
                 raise UnreadableError("not a file of the repository")
-            raw, mode = self.tree.read(place.path)
+            raw, mode = self.tree.read(real)
             self._contents[path] = Content(raw, mode, *normalise(raw))
         return self._contents[path]
 

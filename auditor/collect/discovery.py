@@ -53,9 +53,7 @@ class Catalogue:
 
     def _entry(self, folder: str, with_entry: set[str]) -> str | None:
         names = self.tree.folders[folder]
-        name = (
-            ENTRY if ENTRY in names else min((n for n in names if len(n) == 8 and n.lower() == "skill.md"), default="")
-        )
+        name = ENTRY if ENTRY in names else min([n for n in names if n.lower() == "skill.md"], default="")
         if not name:
             return None
         path = join(folder, name)
@@ -88,6 +86,11 @@ class Catalogue:
         folders = self.tree.folders
         own = [(join(f, name), kind) for f in self._folders[skill.folder] for name, kind in folders[f].items()]
         return dict(sorted(own))
+
+    def count_files(self, skill: Found, ending: str) -> int:
+        return sum(
+            name.endswith(ending) for folder in self._folders[skill.folder] for name in self.tree.folders[folder]
+        )
 
     def installed_files(self, skill: Found) -> list[str]:
         """The files and links of all that installs together with a skill."""

@@ -1,6 +1,7 @@
 """What kind of file a name stands for, and what part it plays in its skill."""
 
 import re
+from functools import lru_cache
 
 from auditor.model.tables import FileKind, Role
 from auditor.read.names import basename, extension
@@ -33,6 +34,7 @@ _ABOUT = frozenset(["readme", "changelog", "contributing", "install", "installat
 _SHELL = re.compile(rb"\b(?:ba|z|da|k|fi)?sh\b")
 
 
+@lru_cache(maxsize=4096)  # skills repeat each other's layout
 def kind_by_name(inner: str) -> FileKind | None:
     """`inner` is the path within the skill. None for a name without an extension, which its first bytes decide."""
     suffix = extension(inner)
@@ -46,6 +48,7 @@ def kind_by_name(inner: str) -> FileKind | None:
     return kind
 
 
+@lru_cache(maxsize=4096)
 def role_of(inner: str) -> Role:
     *folders, name = inner.lower().split("/")
     # The last word names the kind, as in runnable-examples or project_templates.

@@ -1,7 +1,6 @@
 """The `scripts` and `imports` rows of one skill."""
 
 import re
-from functools import cached_property
 
 from auditor.collect.bundle import Bundle
 from auditor.collect.files import kind_by_name
@@ -15,7 +14,8 @@ from auditor.read.names import basename, join, parent, relative
 
 _NOT_WORDS = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256)).lower()
 # In a script, what declares: inline metadata, comments, docstrings, and lines that speak of installing.
-_DECLARING = re.compile(rb'#.*|"""(?s:.*?)"""|(?i:install|require|dependenc).*')
+_REMARKS = re.compile(rb'#.*|"""(?s:.*?)"""')
+_INSTALL_HINTS = re.compile(rb"(?:install|require|dependenc).*")
 
 
 class Imports:
@@ -24,6 +24,7 @@ class Imports:
         self._resolver = resolver
         self._reported: set[str] = set()
         self._mentions: dict[str, bool | None] = {}
+        self._words: dict[str, bytes] = {}
         self.scripts: list[Script] = []
         self.rows: list[Import] = []
 
@@ -85,26 +86,29 @@ class Imports:
     def _mentioned(self, module: str) -> bool | None:
         if module not in self._mentions:
             names = {module, DISTRIBUTIONS.get(module, module), f"py{module}"}
-            words, whole = self._words
-            found = any(b" %s " % name.encode().translate(_NOT_WORDS).strip() in words for name in names)
-            self._mentions[module] = found or (False if whole else None)
+            needles = [b" %s " % name.encode().translate(_NOT_WORDS).strip() for name in names]
+            self._mentions[module] = False
+            # The likeliest places first: most packages are found without reading further.
+            for path in sorted(self._bundle.installed, key=lambda path: (path.endswith(".py"), path.count("/"))):
+                words = self._words_of(path)
+                if words is None:
+                    self._mentions[module] = None
+                elif any(needle in words for needle in needles):
+                    self._mentions[module] = True
+                    break
         return self._mentions[module]
 
-    @cached_property
-    def _words(self) -> tuple[bytes, bool]:
-        """All that the skill says, as lower-case words between spaces, and whether all of it could be read."""
-        bundle, texts, whole = self._bundle, [b""], True
-        for path in bundle.installed:
-            kind = kind_by_name(relative(path, bundle.skill.unit))
-            if bundle.tree.locate(path).kind is not Kind.FILE:
-                continue
+    def _words_of(self, path: str) -> bytes | None:
+        """What a file says, as lower-case words between spaces; None if it cannot be read."""
+        if path not in self._words:
+            bundle = self._bundle
+            speaks = kind_by_name(relative(path, bundle.skill.unit)) in ("markdown", "text", "configuration")
+            speaks = speaks or path.endswith((".sh", ".ps1", ".py", ".in", ".lock"))
             try:
-                if path.endswith(".py") and basename(path) != "setup.py":
-                    texts += _DECLARING.findall(bundle.content(path).text)
-                elif kind in ("markdown", "text", "configuration") or path.endswith(
-                    (".sh", ".ps1", ".py", ".in", ".lock")
-                ):
-                    texts.append(bundle.content(path).text)
+                text = bundle.content(path).text if speaks and bundle.tree.locate(path).kind is Kind.FILE else b""
             except UnreadableError:
-                whole = False
-        return b" ".join([*texts, b""]).translate(_NOT_WORDS), whole
+                return None
+            if path.endswith(".py") and basename(path) != "setup.py":
+                text = b" ".join([*_REMARKS.findall(text), *_INSTALL_HINTS.findall(text.lower())])
+            self._words[path] = b" %s " % text.translate(_NOT_WORDS)
+        return self._words[path]

@@ -15,7 +15,7 @@ _WORD_BYTES = (string.ascii_letters + string.digits + "_-./\\~$@%+{}<>*[]").enco
 _WORD_REST = re.compile(b"[%s]{0,%d}" % (re.escape(_WORD_BYTES), _REACH))
 # Both start with a literal byte, which the regular expression engine finds quickly.
 _BEFORE_SLASH = [*BUNDLE_FOLDERS, "skills", r"\.", r"Dir\}", r"DIR\}", "_DIR", r"ROOT\}", "_ROOT"]
-_SLASH = re.compile(("/(?:" + "|".join(f"(?<={word}/)" for word in _BEFORE_SLASH) + ")").encode())
+_SLASH = re.compile(("/(?<=[se.}RT]/)(?:" + "|".join(f"(?<={word}/)" for word in _BEFORE_SLASH) + ")").encode())
 _EXTENSION = re.compile(rb"\.(?:md|py|sh)\b")
 _WIDE_PUNCTUATION = re.compile(r"[^\x00-\x7f\w]")
 _UNSPACED_TAIL = re.compile(r"(\.[A-Za-z]{1,5})[^\x00-\x7f].*")
@@ -87,7 +87,7 @@ def line_around(data: bytes, start: int, end: int, floor: int = 0, ceiling: int 
 def starts_command(data: bytes, mention: Mention) -> bool:
     """Whether a path may be the program of a command line, as far as can be told without parsing."""
     before = line_around(data, mention.start, mention.end)[0].rpartition("`")[2]
-    return "/" in mention.written and bool(_COMMAND_START.search(before))
+    return bool(_COMMAND_START.search(before))
 
 
 def setting_of(document: Document, mention: Mention) -> Setting | None:

@@ -2,10 +2,13 @@
 
 import ast
 import re
+import symtable
 import warnings
+from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from auditor.collect.packages import STANDARD
 from auditor.model import limits
 from auditor.model.errors import MalformedError, UnreadableError
 from auditor.read.text import LineIndex, count_lines
@@ -14,6 +17,9 @@ if TYPE_CHECKING:
     import libcst
 
 _SIMPLE = frozenset([ast.Expr, ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Return, ast.Raise, ast.Assert])
+_IMPORT_WORD = re.compile(rb"(?:^|[;:])\s*+(?:from\b[\w. \t\x80-\xff]*?)?\bimport\b", re.MULTILINE)
+_PLAIN_IMPORT = re.compile(rb"[ \t]*+(?:import (\w++)[\w. ]*+|from (\w++)[\w.]*+ import [^;\n]*+)$", re.MULTILINE)
+_DEFINITION = re.compile(rb"\n(?:def |class |@)")
 _CATCHES_IMPORTS = re.compile(r"\b(?:ImportError|ModuleNotFoundError|Exception|BaseException)\b")
 _ASKS_FIRST = re.compile(
     r"TYPE_CHECKING|version_info|platform|os\.name|find_spec|(?i:\b_?(?:has|have)_|avail|installed)"
@@ -36,12 +42,15 @@ class Imported(NamedTuple):
 
 @lru_cache(maxsize=512)  # skills copy each other's scripts, and plugins mirror whole skills
 def read_imports(source: bytes) -> list[Imported]:
-    """Raises MalformedError if no current Python parses `source`, which is normalised text."""
+    """At least the imports from outside the standard library.
+
+    Raises MalformedError if no current Python parses `source`, which is normalised text.
+    """
     if len(source) > limits.PYTHON_BYTES or len(source) > limits.PYTHON_TOKENS < _marks(source):
         raise UnreadableError(f"Python past the limit of {limits.PYTHON_BYTES} bytes or {limits.PYTHON_TOKENS} tokens")
     try:
         with warnings.catch_warnings(action="ignore"):
-            return _imports(ast.parse(source.decode()).body)
+            return _imports(_statements(source))
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         unclosed = error.lineno if isinstance(error, SyntaxError) and "never closed" in error.msg else None
     from auditor.collect.python_newer import imports_of
@@ -50,6 +59,29 @@ def read_imports(source: bytes) -> list[Imported]:
         return imports_of(parse_concrete(source), _import_lines(source))
     except MalformedError as error:
         raise MalformedError(error.reason, min(unclosed or error.line or 1, error.line or 1)) from error
+
+
+def _statements(source: bytes) -> list[ast.stmt]:
+    """All of `source` is parsed, but the tree, which doubles the cost, is built only as far as imports matter."""
+    rest = _DEFINITION.search(source, _last_foreign_import(source))
+    if rest and rest.start() < len(source) / 3:
+        with suppress(SyntaxError):  # the whole tree decides: symtable is stricter, and the cut may be in a string
+            symtable.symtable(source.decode(), "", "exec")
+            return ast.parse(source[: rest.start()].decode()).body
+    return ast.parse(source.decode()).body
+
+
+def _last_foreign_import(source: bytes) -> int:
+    """The offset of the last line that may import from outside the standard library."""
+    start = len(source)
+    while (offset := source.rfind(b"import", 0, start)) >= 0:
+        start = source.rfind(b"\n", 0, offset) + 1
+        plain = _PLAIN_IMPORT.match(source, start)
+        if not (plain and (plain[1] or plain[2]).decode() in STANDARD) and (
+            offset - start > 200 or _IMPORT_WORD.search(source, start, offset + 7)
+        ):
+            return start
+    return 0
 
 
 def _marks(source: bytes) -> int:

@@ -10,7 +10,7 @@ from auditor.collect.intent import Intent
 from auditor.collect.mentions import Mention, find_mentions, setting_of, starts_command
 from auditor.collect.resolver import Lead, Resolver
 from auditor.model.tables import Form, Reference, Role
-from auditor.read.markdown import Document, may_have_links
+from auditor.read.markdown import Document, link_candidates
 from auditor.read.names import grep_escape
 from auditor.read.text import LineIndex
 
@@ -28,18 +28,28 @@ class References:
 
     def read(self, path: str, role: Role) -> None:
         _, _, data, encoding = self._bundle.content(path)
-        named, linking = self._named(data, path), may_have_links(data)
-        if not named and not linking:
+        named, leads = self._named(data, path), dict[str, Lead | None]()
+
+        def astray(destination: str) -> Lead | None:
+            if destination not in leads:
+                lead = self._resolver.link(destination, path)
+                leads[destination] = lead if lead and not lead.at_home else None
+            return leads[destination]
+
+        # Most files have nothing that could become a row, and are not parsed; the rest only as far as needed.
+        places = [offset for offset, destination in link_candidates(data) if destination is None or astray(destination)]
+        if not named and not places:
             return
-        document = Document(data, None if linking else named[-1][0].end)
+        document = Document(data, max(places + [mention.end for mention, _ in named]))
         lines = LineIndex(data)
-        searchable = encoding == "utf-8" and len(document.links) + len(named) <= _MOST_PATTERNS
+        searchable = encoding == "utf-8" and len(places) + len(named) <= _MOST_PATTERNS
         rows = []
-        for start, destination in document.links if linking else ():
-            if lead := self._resolver.link(destination, path):
+        for start, destination in document.links:
+            if lead := astray(destination):
                 rows.append(self._row(path, lines.at(start), "link", destination, lead, role))
-                if searchable and not lead.at_home:
-                    rows[-1].pattern = _link_pattern(data, destination)
+                rows[-1].pattern = (
+                    _link_pattern(data, destination) if searchable and len(rows) <= _MOST_PATTERNS else None
+                )
         for row, uses in self._mention_rows(document, path, role, named):
             row.pattern = _mention_pattern(data, uses) if searchable else None
             rows.append(row)
@@ -56,7 +66,8 @@ class References:
                 leads[written] = lead if lead and self._intent.names_file(written, path, lead) else None
             lead = leads[written]
             if lead and (
-                not lead.at_home or (kind_by_name(written) in ("source", None) and starts_command(data, mention))
+                not lead.at_home
+                or ("/" in written and kind_by_name(written) in ("source", None) and starts_command(data, mention))
             ):
                 named.append((mention, lead))
         return named

@@ -33,6 +33,10 @@ class SkillReader:
         self._house = House(catalogue, config)
         self._modules = Modules(catalogue)
 
+    def weight(self, skills: list[Found]) -> int:
+        """A guess at the cost of reading them, most of which is parsing Python."""
+        return sum(self._catalogue.count_files(skill, ".py") for skill in skills)
+
     def read(self, skills: list[Found]) -> SkillFacts:
         facts = SkillFacts.empty()
         for skill in skills:

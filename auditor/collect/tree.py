@@ -146,7 +146,10 @@ class Tree:
         kind = known.get(name) if known else None
         if kind is Kind.FILE or kind is Kind.FOLDER:
             return Place(kind, path)
-        if kind is None and known and name not in ("", ".", ".."):
+        while known is None and folder:  # up to the nearest folder that is known to be real
+            folder, _, name = folder.rpartition("/")
+            known = self._entries.get(folder or ".")
+        if known and name not in known and name not in ("", ".", ".."):
             return Place(Kind.MISSING, path)
         return self._follow(path)
 

@@ -24,9 +24,12 @@ _reader: SkillReader
 def read_skills(reader: SkillReader, skills: list[Found], jobs: int | None, *, progress: bool) -> SkillFacts:
     batches = [skills[start : start + _BATCH] for start in range(0, len(skills), _BATCH)]
     workers = min(jobs or min(_cores(), _MOST_WORKERS, len(skills) // _SKILLS_PER_WORKER), len(batches))
+    # The heaviest first, so that no worker is left alone with one at the end.
+    batches.sort(key=reader.weight, reverse=True)
     parts = _in_workers(reader, batches, workers) if workers > 1 else map(reader.read, batches)
     facts = SkillFacts.empty()
-    for part in with_progress(parts, len(batches), "Reading skills", wanted=progress):
+    read = list(with_progress(parts, len(batches), "Reading skills", wanted=progress))
+    for part in sorted(read, key=lambda part: part.skills[0].folder or ""):
         facts.extend(part)
     return facts
 

@@ -71,7 +71,7 @@ def own_result(evaluator: str, phase: str, outcome: str, summary: str, findings:
     }
 
 
-def result_output(folder: str, result: Result) -> dict[str, str]:
+def result_output(folder: str, result: Result) -> dict[str, bytes]:
     """A result's file, under the name by which it is collected."""
     stamp = re.sub("[-:]", "", result["metadata"]["timestamp"])
     return {os.path.join(folder, f"{result['evaluator']['id']}-{result['phase']}-{stamp}.json"): pretty_json(result)}

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Callable
+from functools import lru_cache
 from operator import attrgetter
 from string import Formatter
 from typing import Any
@@ -17,6 +18,7 @@ _PRINTF_SAFE = re.compile(rb"[^A-Za-z0-9 ./_,:+=@]")
 _SHELL_MARKS = re.compile(r"\\.|\$\(|[()'\"`\0]", re.DOTALL)
 
 
+@lru_cache(maxsize=1 << 16)  # one skill's paths are in many commands
 def shell_word(text: str) -> str:
     """`text` as one `sh` word, on one line of printable characters wherever `sh` allows that."""
     if visible(text) == text:
@@ -28,7 +30,7 @@ def shell_word(text: str) -> str:
 
 def _as_prose(value: Any) -> str:
     if type(value) is str:
-        return shorten(value, 300)
+        return value if len(value) < 300 else shorten(value, 300)
     if isinstance(value, list):
         return shorten(", ".join(map(str, value)), 300)
     return "unknown" if value is None else str(value).lower()
@@ -59,6 +61,9 @@ def compile_template(text: str, scope: Scope, *, shell: bool = False) -> Templat
         scope.fail("has a {field} inside quotes, where its value could run as code; values are quoted for you")
     layout = "".join(literal.replace("%", "%%") + ("" if name is None else "%s") for literal, name, _, _ in parts)
     show = _as_words if shell else _as_prose
+    if not getters:
+        fixed = layout % ()
+        return lambda row: fixed
     return lambda row: layout % tuple([show(get(row)) for get in getters])
 
 

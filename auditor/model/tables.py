@@ -151,7 +151,7 @@ class Symlink(Row, kw_only=True):
 
 
 class Reference(Row, kw_only=True):
-    """One row per link to a path in a skill's Markdown, and per other path named there that is not simply its own file."""
+    """One row per link or named path in a skill's Markdown, unless it simply leads to a file that the skill ships."""
 
     form: Form
     """`link` covers images and HTML `href` and `src`."""
@@ -184,7 +184,7 @@ class Reference(Row, kw_only=True):
     illustrative: bool = False
     """Whether the words around it mark it as an example, an output, optional, or the user's own file."""
     pattern: str | None = None
-    """An extended regular expression that finds just this reference, where one does and the target is not at home."""
+    """An extended regular expression that finds just this reference, where one does."""
 
     @property
     def subject(self) -> str:

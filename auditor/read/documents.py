@@ -105,5 +105,5 @@ def convert(table: dict[str, Any], shape: type[T], name: str) -> T:
         raise InputError(*(f"{name}: {line}" for line in shape_errors(table, shape) or [str(error)])) from error
 
 
-def pretty_json(value: object) -> str:
-    return msgspec.json.format(msgspec.json.encode(value), indent=2).decode() + "\n"
+def pretty_json(value: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value), indent=2) + b"\n"

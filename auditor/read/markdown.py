@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 import pyromark
@@ -15,17 +16,19 @@ _HTML_PART = re.compile(
     rb"(<!--.*?(?:-->|\Z)|<(pre|code)\b[^<>]*>.*?(?:</\2>|\Z))|<[a-z][a-z0-9]*+\s[^<>]*+>", re.DOTALL | re.IGNORECASE
 )
 _ATTRIBUTE = re.compile(rb"""\s(?:href|src)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'>]++))""", re.IGNORECASE)
-_INLINE_LINK = re.compile(rb"\]\(\s*+<?+(?!https?:|#|mailto:|\))")
+_INLINE_LINK = re.compile(rb"\]\(\s*+(?!<?(?:https?:|#|mailto:)|\))(?:([^\s()<>\\&]{1,999}+)\))?")
 _HTML_LINK = re.compile(rb"=(?i:(?<=href=)|(?<=src=)|(?<=href =)|(?<=src =))\s*+[\"']?+(?!https?:|#|\{(?!baseDir))")
+_LABEL_END = re.compile(rb"\]:")
 _DEFINITION = re.compile(rb"\n[ \t>*+-]*+\[[^]]{1,999}+\]:\s*+<?+(?!https?:|#|mailto:)")
 _FRONTMATTER = re.compile(rb"---[ \t]*\n(?:.*\n)*?---[ \t]*(?:\n|\Z)")
 
 
-def may_have_links(data: bytes) -> bool:
-    """A quick test for a link to anything but an address. Most files have none, and need not be parsed."""
-    if _INLINE_LINK.search(data) or _HTML_LINK.search(data):
-        return True
-    return b"]:" in data and bool(_DEFINITION.search(b"\n" + data))
+def link_candidates(data: bytes) -> Iterator[tuple[int, str | None]]:
+    """Without parsing: each place that may link to anything but an address, and where to if that is plain to see."""
+    for match in _INLINE_LINK.finditer(data):
+        yield match.end(), match[1].decode() if match[1] else None
+    if _HTML_LINK.search(data) or (_LABEL_END.search(data) and _DEFINITION.search(b"\n" + data)):
+        yield len(data), None
 
 
 class Link(NamedTuple):
@@ -57,14 +60,18 @@ class Document:
         self.regions: list[Region] = []
         fenced = _FRONTMATTER.match(data)
         self.body_start = fenced.end() if fenced else 0
-        if _TOO_DEEP.search(b"\n" + data):
+        end = len(data) if until is None else until
+        # No span or link crosses a blank line, but a definition further down can make a link of what is above.
+        stop = data.find(b"\n\n", end)
+        body = data[self.body_start : None if stop < 0 or _LABEL_END.search(data, stop) else stop + 1]
+        if _TOO_DEEP.search(b"\n" + body):
             raise UnreadableError(f"Markdown nested deeper than the limit of {limits.MARKDOWN_DEPTH}")
-        self._parse(len(data) if until is None else until)
+        self._parse(body.decode(), end)
         self._starts = [region.start for region in self.regions]
 
-    def _parse(self, until: int) -> None:
+    def _parse(self, body: str, until: int) -> None:
         shift = self.body_start
-        events: Any = pyromark.events_with_range(self.data[shift:].decode(), options=_OPTIONS, merge_text=True)
+        events: Any = pyromark.events_with_range(body, options=_OPTIONS, merge_text=True)
         for event, span in events:
             if "Text" in event or "End" in event:
                 continue

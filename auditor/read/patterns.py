@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
 
 from auditor.model.errors import InputError
 from auditor.read.names import parent
@@ -24,12 +26,20 @@ class Patterns:
                         [line for line in lines if Patterns([line])], backend="simple"
                     )
 
+    @cached_property
+    def _any_line(self) -> re.Pattern[str]:
+        """All lines as one expression, which clears most paths at a fraction of the cost of trying each."""
+        patterns: Any = self._spec.patterns if self._spec else []
+        sources = (re.sub(r"\(\?P<\w+>", "(?:", each.regex.pattern) for each in patterns if each.regex)
+        return re.compile("|".join(f"(?:{source})" for source in sources))
+
     def __bool__(self) -> bool:
         return self._spec is not None
 
     def verdict(self, path: str, *, folder: bool = False) -> bool | None:
         """True if `path` is matched, False if it is taken back with `!`, None if no line speaks of it."""
-        return None if self._spec is None else self._spec.check_file(path + "/" if folder else path).include
+        path += "/" * folder
+        return self._spec.check_file(path).include if self._spec is not None and self._any_line.search(path) else None
 
     def covers(self, path: str) -> bool:
         """Whether a file, or any folder above it, is matched."""

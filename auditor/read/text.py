@@ -19,6 +19,7 @@ _FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 # Controls, line and direction marks, lone surrogates and carried bytes: nothing a reader should be shown raw.
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\uf780-\uf7ff\ufeff]")
 _SKETCH_SIZE = 8
+_SAMPLED_LINE = re.compile(rb"\n([A-Zd].*)")
 _IN_EVERY_FILE = {crc32(b""), crc32(b"---"), crc32(b"```")}
 
 
@@ -72,7 +73,9 @@ def count_lines(data: bytes) -> int:
 
 def sketch(data: bytes) -> str:
     """The smallest hashes of the distinct lines: unmoved by reordering or blank lines, and by most edits."""
-    hashes = set(map(crc32, data.split(b"\n")))
+    # Where there are enough, the lines that start with a capital or `d` are a sample at a tenth of the cost.
+    lines = _SAMPLED_LINE.findall(b"\n" + data)
+    hashes = set(map(crc32, lines if len(lines) >= _SKETCH_SIZE else data.split(b"\n")))
     hashes -= _IN_EVERY_FILE
     return "".join([f"{value & 0xFFFF:04x}" for value in sorted(hashes)[:_SKETCH_SIZE]])
 

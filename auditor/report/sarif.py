@@ -15,7 +15,7 @@ _LEVELS = {"BLOCKER": "error", "HIGH": "error", "MID": "warning"}
 _BASELINE_STATES = {"new": "new", "known": "unchanged", "worse": "updated", "dismissed": "unchanged"}
 
 
-def render_sarif(audit: Audit, rules: Sequence[Rule]) -> str:
+def render_sarif(audit: Audit, rules: Sequence[Rule]) -> bytes:
     index = {rule.id: number for number, rule in enumerate(rules)}
     notes = [
         {"level": "warning" if audit.incomplete else "note", "message": _message(gap)} for gap in not_checked(audit)

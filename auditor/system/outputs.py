@@ -48,33 +48,40 @@ def _is_device(path: str) -> bool:
 def _spare_adjudication(path: str) -> None:
     if not os.path.isfile(path):
         return
+    with open(path, "rb") as file:
+        if file.read(22) == b'{\n  "schema_version": ':
+            return  # our own JSON, which can be large
     data = b"\n" + normalise(read_file(path, sys.maxsize)[0])[0]
     heading, page = _HEADING.search(data), _PAGE_END.search(data)
     if (heading and data[heading.end() :].strip()) or (page and _PAGE_CLOSERS.sub(b"", page[1]).strip()):
         raise InputError(f"{path}: has text below Human Adjudication and is never overwritten; name another file")
 
 
-def write_outputs(outputs: Mapping[str, str]) -> None:
-    """Every file is written whole beside its place before any takes that place."""
+def write_outputs(outputs: Mapping[str, str | bytes], *, durable: bool = False) -> None:
+    """Every file is written whole beside its place before any takes that place.
+
+    `durable` is for a file that cannot be made again: not even a power cut may trade it for an empty one.
+    """
+    contents = {path: text.encode() if isinstance(text, str) else text for path, text in outputs.items()}
     staged: dict[str, str] = {}
     path = ""
     try:
         streams = [path for path in outputs if path == "-" or _is_device(path)]
-        for path, text in outputs.items():
+        for path, content in contents.items():
             if path not in streams:
                 real = os.path.realpath(path)
                 os.makedirs(os.path.dirname(real), exist_ok=True)
                 _spare_adjudication(path)  # again: somebody may have answered while the gates ran
                 staged[real] = os.path.join(os.path.dirname(real), f".auditor-{os.urandom(6).hex()}.tmp")
-                _stage(staged[real], real, text)
+                _stage(staged[real], real, content, durable)
         for path in streams:
             if path == "-":
                 sys.stdout.flush()
-                sys.stdout.buffer.write(outputs[path].encode())
+                sys.stdout.buffer.write(contents[path])
                 sys.stdout.buffer.flush()
             else:
                 with open(path, "wb") as device:
-                    device.write(outputs[path].encode())
+                    device.write(contents[path])
         for path, temporary in staged.items():
             os.replace(temporary, path)
     except OSError as error:
@@ -85,12 +92,13 @@ def write_outputs(outputs: Mapping[str, str]) -> None:
                 os.unlink(temporary)
 
 
-def _stage(temporary: str, real: str, text: str) -> None:
+def _stage(temporary: str, real: str, content: bytes, durable: bool) -> None:
     with open(temporary, "xb") as file:
-        file.write(text.encode())
+        file.write(content)
         file.flush()
+        if durable:
+            os.fsync(file.fileno())
         if os.path.exists(real):
-            os.fsync(file.fileno())  # a power cut must not trade a whole file for an empty one
             os.chmod(temporary, stat.S_IMODE(os.stat(real).st_mode))
 
 
