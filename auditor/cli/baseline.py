@@ -67,18 +67,15 @@ def _follow(args: Namespace, bench: Bench, old: Baseline) -> tuple[Baseline | No
         facts = collector.collect(options.request_of(args))
     if facts.untouched:
         return None, ["unchanged, as nothing was touched"]
-    prompts = old.root_prompts
-    if args.action == "update":
-        # A review of some skills or rules must not quietly accept the root prompt's growth.
-        in_scope = not facts.narrowed_by and (
-            any("growth" in rule.tables for rule in bench.selected) or not (args.select or args.ignore)
-        )
-        prompts = recorded_prompts(old, facts) if in_scope or not prompts else prompts
-    bench.stored = Stored(Baseline(other_root_prompts=prompts), {}, {})
+    # Growth is recorded as the prompts' sizes and never as a finding, so an update judges against today's sizes.
+    sizes = recorded_prompts(old, facts) if args.action == "update" else old.root_prompts
+    bench.stored = Stored(Baseline(other_root_prompts=sizes), {}, {})
     audit = bench.judge(facts)
     side = audit_side(audit, paths_under(bench.root))
     if args.action == "update":
-        new = update(old, audit, side, prompts)
+        # A review of some skills or rules must not quietly accept the root prompt's growth.
+        watched = any("growth" in rule.tables for rule in bench.selected) or not (args.select or args.ignore)
+        new = update(old, audit, side, sizes if watched and not facts.narrowed_by else old.root_prompts or sizes)
     else:
         new = prune(old, audit, side, {alias: prompt.path for prompt in facts.prompts for alias in prompt.aliases})
     before, after = ({entry.fingerprint for entry in each.known_findings} for each in (old, new))

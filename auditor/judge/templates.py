@@ -61,7 +61,7 @@ def compile_template(text: str, scope: Scope, *, shell: bool = False) -> Templat
         scope.fail("has a {field} inside quotes, where its value could run as code; values are quoted for you")
     layout = "".join(literal.replace("%", "%%") + ("" if name is None else "%s") for literal, name, _, _ in parts)
     show = _as_words if shell else _as_prose
-    if not getters:
+    if not getters and not scope.errors:
         fixed = layout % ()
         return lambda row: fixed
     return lambda row: layout % tuple([show(get(row)) for get in getters])

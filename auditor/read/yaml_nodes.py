@@ -10,6 +10,7 @@ from auditor.model import limits
 from auditor.model.errors import MalformedError, UnreadableError
 from auditor.model.tables import ValueType
 
+_TOO_DEEP = f"YAML nested deeper than the limit of {limits.DATA_DEPTH}"
 _NULLS = frozenset(["", "~", "null", "Null", "NULL"])
 _BOOLEANS = frozenset(["true", "True", "TRUE", "false", "False", "FALSE"])
 _NUMBER = re.compile(r"[-+]?(?:\d{1,99}(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
@@ -65,11 +66,13 @@ def _check_limits(text: str) -> None:
                 sizes[anchor] = nodes - before
             nodes += 1
             if len(opened) > limits.DATA_DEPTH:
-                raise UnreadableError(f"YAML nested deeper than the limit of {limits.DATA_DEPTH}")
+                raise UnreadableError(_TOO_DEEP)
             if nodes > limits.YAML_NODES:
                 raise UnreadableError(f"YAML whose aliases expand past the limit of {limits.YAML_NODES} nodes")
-    except yaml.YAMLError:
-        return  # composing meets the same fault, within the limits
+    except yaml.YAMLError as error:
+        # Any other fault is met again by composing, within the limits. The scanner runs ahead, to a limit of its own.
+        if "nesting depth" in str(error):
+            raise UnreadableError(_TOO_DEEP) from error
 
 
 def value_type(node: Node) -> ValueType:

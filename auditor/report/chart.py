@@ -54,7 +54,7 @@ def _step(highest: int) -> int:
     """A round step of which four reach `highest`."""
     scale = 1
     while True:
-        for step in (scale, 2 * scale, 5 * scale):
+        for step in (scale, 2 * scale, 5 * scale // 2, 5 * scale):
             if 4 * step >= highest:
                 return step
         scale *= 10

@@ -18,6 +18,10 @@ def code(text: str) -> str:
     return f"{ticks} {text} {ticks}" if len(ticks) > 1 else f"`{text or ' '}`"
 
 
+def with_spans(text: str) -> str:
+    return "".join(code(part) if index % 2 else prose(part) for index, part in enumerate(re.split("`([^`]+)`", text)))
+
+
 def quoted_block(text: str) -> list[str]:
     """An indented code block. No line of it can close it, or start at the margin."""
     return [f"    {visible(line.expandtabs())}".rstrip() for line in text.split("\n")]

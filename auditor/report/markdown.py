@@ -3,7 +3,7 @@
 from collections import Counter
 
 from auditor.model.findings import LAST_HEADING, Audit, Finding
-from auditor.report.escapes import code, prose, quoted_block
+from auditor.report.escapes import code, prose, quoted_block, with_spans
 from auditor.report.summary import HOW_TO_ANSWER, checked, not_checked, verdict
 from auditor.track.adjudication import record_of
 
@@ -28,7 +28,7 @@ def render_report(audit: Audit) -> str:
     for gate in audit.gates or ():
         if not gate.passed:
             lines += ["", f"Gate {code(gate.name)} {prose(gate.outcome)}. The end of its output:", ""]
-            lines += quoted_block(gate.tail or "(none)")
+            lines += quoted_block("\n".join(f"| {line}" for line in gate.tail.split("\n")) if gate.tail else "(none)")
     lines += ["", "## Findings"]
     others = [finding for finding in audit.findings if finding.severity != "BLOCKER"]
     lines += [line for finding in others for line in _finding(finding, titles)] or ["", "None."]
@@ -51,7 +51,8 @@ def _finding(finding: Finding, titles: dict[str, str]) -> list[str]:
         "Clause": finding.rule and code(finding.rule),
         "Observed": prose(finding.observed),
         "Expected": prose(finding.expected),
-        "Remedy": prose(finding.remedy),
+        # The rule's own code spans are kept, unless the repository may have supplied a backtick.
+        "Remedy": (prose if "`" in finding.observed + finding.path else with_spans)(finding.remedy),
         "Evidence": code(finding.evidence_cmd),
         "Status": status,
     }

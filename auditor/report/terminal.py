@@ -93,7 +93,7 @@ def _entry(finding: Finding, title: str, places: _Places) -> list[Line]:
     lines = [_heading(finding, title, Piece(f" ({finding.id})", "dim"), places.status(finding))]
     lines.append(line(places.of(finding), f": {finding.observed}", indent=2))
     if finding.excerpt:
-        start = max(0, finding.excerpt.find(finding.subject) - 40) if finding.subject else 0
+        start = max(0, finding.excerpt.find(finding.subject) - 40) if len(finding.excerpt) > 110 else 0
         excerpt = shorten(("…" if start else "") + finding.excerpt[start:], 160)
         lines.append(line(Piece(f"{finding.line} │ ", "blue"), excerpt, indent=2, overflow="cut"))
     return lines + _advice(finding)

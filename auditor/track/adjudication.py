@@ -31,7 +31,7 @@ def _escape(match: re.Match[str]) -> str:
 
 def read_adjudications(report: str, name: str) -> list[Adjudication]:
     lines = report.split("\n")
-    headings = [index for index, line in enumerate(lines) if line.strip().lower() == LAST_HEADING.lower()]
+    headings = [index for index, line in enumerate(lines) if line.rstrip().lower() == LAST_HEADING.lower()]
     if not headings:
         raise InputError(f"{name}: has no `{LAST_HEADING}` heading; give a report written by `auditor audit --report`")
     entries = _records(lines[: headings[0]], name)
@@ -52,7 +52,7 @@ def read_adjudications(report: str, name: str) -> list[Adjudication]:
 def _records(lines: list[str], name: str) -> dict[int, Entry]:
     entries = {}
     for number, line in enumerate(lines, 1):
-        if record := _RECORD.fullmatch(line.strip()):
+        if record := _RECORD.fullmatch(line.rstrip()):
             try:
                 entries[int(record[1][2:])] = msgspec.json.decode(record[2], type=Entry)
             except msgspec.DecodeError as error:

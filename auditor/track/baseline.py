@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from auditor.model.baseline import Adjudication, Baseline, Entry
 from auditor.model.facts import Facts
 from auditor.model.findings import RANK, Audit, PromptSize
-from auditor.track.matching import match
+from auditor.track.matching import match, steady_sketch
 from auditor.track.sides import Recorded, Side
 
 
@@ -26,22 +26,31 @@ def update(old: Baseline, audit: Audit, side: Side, prompts: list[PromptSize]) -
     followed = [_follow(verdict, current[key]) for key, verdict in judged.pairs.items()]
     unchecked_folders = {entry.folder for entry in (*known.unchecked, *judged.unchecked)} - known.moved_skills.keys()
     kept = {f: p for f, p in old.audited_skills.items() if f in side.other_skills or f in unchecked_folders}
+    entries, profiles = list(map(Entry.of, audit.findings)), dict(audit.profiles)
+    for entry in entries:
+        if before := known.pairs.get(entry.fingerprint):
+            entry.sketch = steady_sketch(before.sketch, entry.sketch)
+    for folder in profiles.keys() & old.audited_skills.keys():
+        sketch = steady_sketch(old.audited_skills[folder].sketch, profiles[folder].sketch)
+        profiles[folder] = replace(profiles[folder], sketch=sketch)
     ran = {rule.id for rule in audit.rules if rule.only != []}
     return Baseline(
         root_prompt=prompts[0] if prompts else None,
         other_root_prompts=prompts[1:],
         audited_rules=sorted(ran.union(old.audited_rules)),
-        audited_skills=kept | audit.profiles,
+        audited_skills=kept | profiles,
         unaudited_skills=sorted(side.other_skills - kept.keys()),
-        known_findings=[*map(Entry.of, audit.findings), *known.unchecked],
+        known_findings=[*entries, *known.unchecked],
         adjudications=[*followed, *judged.unchecked],
     )
 
 
 def _follow(verdict: Adjudication, now: Recorded) -> Adjudication:
     """A verdict moves with its finding, but keeps the measure and severity that the person saw."""
-    place = ("path", "subject", "occurrence", "folder", "sketch", "fingerprint")
-    return replace(verdict, **{name: getattr(now, name) for name in place})
+    place = ("path", "subject", "occurrence", "folder", "fingerprint")
+    return replace(
+        verdict, sketch=steady_sketch(verdict.sketch, now.sketch), **{name: getattr(now, name) for name in place}
+    )
 
 
 def prune(old: Baseline, audit: Audit, side: Side, aliases: Mapping[str, str]) -> Baseline:

@@ -1,6 +1,6 @@
 """Pairs old findings with new ones: by fingerprint, then through moved skills, then through moved files."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
@@ -11,6 +11,7 @@ from auditor.track.sides import Recorded, Side
 Old = TypeVar("Old", bound=Recorded)
 
 _COMMONEST_HASH = 200
+_ALIKE = 0.5
 
 
 class Matching(NamedTuple, Generic[Old]):
@@ -86,15 +87,12 @@ def _pair_places(gone: dict[str, str], come: dict[str, str], *, name_is_enough: 
     for path, sketch in come.items():
         for value in _hashes(sketch):
             holders[value].append(path)
-    likeness = []
+    scores = []
     for path, sketch in gone.items():
-        shared = Counter(
-            p for value in _hashes(sketch) if len(holders[value]) < _COMMONEST_HASH for p in holders[value]
-        )
-        for other, count in shared.items():
-            likeness.append((-count / max(len(_hashes(sketch)), len(_hashes(come[other]))), path, other))
-    for score, path, other in sorted(likeness):
-        if score < -0.5 and path in gone and other in come:
+        others = {p for value in _hashes(sketch) if len(holders[value]) < _COMMONEST_HASH for p in holders[value]}
+        scores += [(-_likeness(sketch, come[other]), path, other) for other in others]
+    for score, path, other in sorted(scores):
+        if -score > _ALIKE and path in gone and other in come:
             pairs[path] = other
             del gone[path], come[other]
     return pairs
@@ -102,6 +100,16 @@ def _pair_places(gone: dict[str, str], come: dict[str, str], *, name_is_enough: 
 
 def _hashes(sketch: str) -> list[str]:
     return [sketch[start : start + 4] for start in range(0, len(sketch), 4)]
+
+
+def _likeness(one: str, other: str) -> float:
+    first, second = set(_hashes(one)), set(_hashes(other))
+    return len(first & second) / min(len(first), len(second)) if first and second else 0
+
+
+def steady_sketch(old: str, new: str) -> str:
+    """The recorded sketch for as long as it still recognises its file, so that edits do not churn the baseline."""
+    return old if _likeness(old, new) > _ALIKE else new
 
 
 def is_worse(old: Recorded, new: Recorded) -> bool:

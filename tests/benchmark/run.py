@@ -78,7 +78,10 @@ def main() -> None:
         sys.exit(f"{tree} has no skills/*/SKILL.md")
     with tempfile.TemporaryDirectory() as scratch:
         audit = [str(Path(sys.executable).with_name("auditor")), "audit", "--no-gates", "--json", f"{scratch}/out.json"]
-        commands = {"auditor": [*audit, tree], "auditor, one skill": [*audit, tree, "--skills", skills[len(skills) // 2].name]}
+        commands = {
+            "auditor": [*audit, tree],
+            "auditor, one skill": [*audit, tree, "--skills", skills[len(skills) // 2].name],
+        }
         if args.agnix:
             commands["agnix"] = [args.agnix, "--format", "json", "--max-files", "0", tree]
         if args.skillsaw:

@@ -73,6 +73,10 @@ for (const { folder, criterion, severity } of findings) {
   row.cells.set(criterion, (row.cells.get(criterion) ?? 0) + 1);
   columns.set(criterion, severity);
 }
+// Within a severity the rare comes first, so that a lone finding is not buried under a house rule.
+const totals = {};
+for (const { criterion } of findings) totals[criterion] = (totals[criterion] ?? 0) + 1;
+findings.sort((a, b) => WEIGHT[b.severity] - WEIGHT[a.severity] || totals[a.criterion] - totals[b.criterion]);
 const ranked = [...rows.values()].sort((a, b) => b.weight - a.weight);
 const ruleIds = [...columns.keys()].sort((a, b) => WEIGHT[columns.get(b)] - WEIGHT[columns.get(a)] || (a < b ? -1 : 1));
 
@@ -85,11 +89,12 @@ function showMoreSkills() {
   const body = byId("map").tBodies[0];
   for (const { folder, cells } of ranked.slice(body.rows.length, body.rows.length + PAGE)) {
     const name = folder || "(repository)";
+    const label = name.split("/").pop();
     const cell = (criterion) => cells.has(criterion)
       ? chooser(String(cells.get(criterion)), `${name}: ${cells.get(criterion)} of ${criterion}`, { folder, criterion })
       : "";
     body.append(make("tr", {},
-      make("th", { scope: "row" }, cells.size ? chooser(name, name, { folder }) : make("button", { disabled: true }, name)),
+      make("th", { scope: "row" }, cells.size ? chooser(label, name, { folder }) : make("button", { disabled: true, title: name }, label)),
       ...ruleIds.map((criterion) => make("td", {}, cell(criterion)))));
   }
   byId("more-skills").hidden = body.rows.length === ranked.length;

@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint docs benchmark
+
+demo: $(VENV)/has-auditor
+	@# The sample has defects, so 1 is the right exit code.
+	cd tests/sample && $(abspath $(BIN))/auditor audit; test $$? -eq 1
+
+test: $(VENV)/has-test
+	$(BIN)/python -m pytest -q -n auto
+
+lint: $(VENV)/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+docs: $(VENV)/has-auditor
+	$(BIN)/auditor rules --isolated --markdown > references/checks-spec.md
+	$(BIN)/auditor rules --fields > references/fields.md
+	$(BIN)/python tests/picture.py > references/demo.svg
+
+benchmark: $(VENV)/has-auditor
+	$(BIN)/python tests/benchmark/run.py "$(or $(TREE),$(error give TREE=a folder that holds skills/))" $(ARGS)
+
+$(VENV)/has-auditor: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install -q -e .
+	$(BIN)/python -m compileall -q auditor
+	touch $@
+
+$(VENV)/has-test $(VENV)/has-lint: $(VENV)/has-%: $(VENV)/has-auditor
+	$(BIN)/python -m pip install -q -e '.[$*]'
+	touch $@

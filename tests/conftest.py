@@ -1,0 +1,22 @@
+import pytest
+from hypothesis import settings
+
+pytest.register_assert_rewrite("repositories")
+
+from repositories import Repository  # noqa: E402
+
+# `--hypothesis-profile fuzz` searches at random, for minutes.
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.register_profile("fuzz", max_examples=20_000, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """Two skills that pass every rule. Git is not set up until the first commit."""
+    return Repository(tmp_path / "repo").fill()
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Repository(tmp_path / "project")

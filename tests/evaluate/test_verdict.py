@@ -1,0 +1,126 @@
+import pytest
+from repositories import Link
+
+MANIFEST = "T_EVAL_CRITERIA_v1.md"
+VERDICT = "T_EVAL_VERDICT_v1.md"
+
+
+def row(verification="a.txt", expected="file exists", state="x", evidence="seen", note="", id="C-1"):
+    return f"- [{state}] {id} | 1 | subject | {verification} | {expected} | EVIDENCE: {evidence} | NOTE: {note}\n"
+
+
+@pytest.fixture
+def judge(project):
+    project.write({"a.txt": "one | two\r\nthree\n" + "a" * 60 + "!\n", "logs/run.log": "started\n", "out": Link("..")})
+
+    def run(text, *flags):
+        done = project.write({MANIFEST: text}).run("verdict", MANIFEST, *flags)
+        written = project.read(VERDICT)
+        overall, opposite = ("FAIL", "PASS") if done.returncode else ("PASS", "FAIL")
+        assert f"OVERALL={overall}" in written and f"OVERALL: {overall}" in written
+        assert (
+            f"OVERALL={opposite}" not in written + done.stdout and f"OVERALL: {opposite}" not in written + done.stdout
+        )
+        assert done.returncode == ("FAIL_COUNT: 0" not in written or "OPEN_COUNT: 0" not in written)
+        return written
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("verification", "expected", "verdict"),
+    [
+        ("a.txt", "file exists", "PASS"),
+        ("A.txt", "file exists", "FAIL"),
+        ("a.txt", "dir exists", "FAIL"),
+        ("C:\\My Files\\project\\logs\\", "dir exists", "PASS"),
+        ("a.txt (the sample)", "file exists", "PASS"),
+        ("grep `one | two$` a.txt", "match count == 1", "PASS"),
+        ("grep `one\\|three` a.txt", "match count >= 3", "FAIL"),
+        ("grep regex `^(one|three)` a.txt", "match count == 2", "PASS"),
+        ("grep `error` gone.log", "0 matches", "FAIL"),
+        ("grep `started` over **/*.log", "1 hit", "PASS"),
+        ("grep `absent` over .", "0 matches", "PASS"),
+        ("`grep -c 'e' a.txt`", "2", "PASS"),
+        ("wc -l a.txt", "line count >= 4", "FAIL"),
+        ("log line containing `started`", "one line present", "PASS"),
+        ("log line containing `finished`", "one line present", "FAIL"),
+        ("a.txt row for `three`", "row present", "PASS"),
+        ("grep regex `(a+)+$` a.txt", "0 matches", "FAIL -- expected 0 matches, but: the pattern timed out"),
+        ("grep regex `(` a.txt", "0 matches", "FAIL"),
+        ("`touch ran`", "0", "PASS -- trusted, not re-run"),
+        ("`grep -c x a.txt; touch ran`", "0", "PASS -- trusted, not re-run"),
+        ("grep `x` after the heading", "one such line", "PASS -- trusted, not re-run"),
+        ("../project/a.txt", "file exists", "PASS -- trusted, not re-run"),
+        ("grep `one` out/project/a.txt", "0 matches", "PASS -- trusted, not re-run"),
+    ],
+)
+def test_verify_reruns_what_it_can(judge, project, verification, expected, verdict):
+    written = judge(row(verification, expected))
+    assert f"\nC-1: {verdict}" in written and ("trusted" in written) == ("trusted" in verdict)
+    assert not (project / "ran").exists()
+
+
+def test_each_state_and_the_counts(judge):
+    states = [("X", "e", ""), ("x", "", ""), ("SKIP", "", "n"), ("SKIP", "", ""), (" ", "", "blocked"), (" ", "", "")]
+    text = "".join(row(state=s, evidence=e, note=n, id=f"C-{i}  ") for i, (s, e, n) in enumerate(states))
+    written = judge(
+        text
+        + row(id="C-FMT-EVIDENCE-ON-CHECKED")
+        + row("grep ` and ` x", id="C-FMT-NO-STACK")
+        + "    "
+        + row(id="C-NNN")
+    )
+    assert [line.split()[1] for line in written.split("## Per-row verdict")[1].splitlines() if " -- " in line] == [
+        "PASS",
+        "FAIL",
+        "SKIP",
+        "FAIL",
+        "SKIP",
+        "OPEN",
+        "FAIL",
+        "PASS",
+    ]
+    assert "C-1 failed: ticked without evidence" in written.splitlines()[2] and "- FAIL_COUNT: 3" in written
+
+
+@pytest.mark.parametrize(
+    ("text", "gate"),
+    [
+        ("- [docs](x)\n", "ROW-SHAPE"),
+        (row(id="c-1"), "ROW-SHAPE"),
+        (row(id="C-NNN"), "ROW-SHAPE"),
+        (row(id="C-<n>"), "ROW-SHAPE"),
+        (row(note="this AND that"), "NO-STACK"),
+    ],
+)
+def test_a_gate_ends_the_run(judge, text, gate):
+    written = judge(row(id="C-OK") + text)
+    assert f"C-FMT-{gate} failed: line 2" in written and "C-OK" not in written
+
+
+@pytest.mark.parametrize("text", [row("by eye", "good"), row(state=" ", note="later")])
+def test_strict(judge, text):
+    assert "OVERALL=PASS" in judge(text) and "OVERALL=FAIL" in judge(text, "--strict")
+
+
+def test_trust_and_the_fall_back_to_it(judge):
+    assert "> Mode: trust\n" in judge(row("gone"), "--mode", "trust")
+    assert (
+        "> Mode: trust (fell back" in (written := judge(row("gone"), "--artifacts-root", "none"))
+        and "OVERALL=PASS" in written
+    )
+
+
+def test_a_row_cannot_forge_the_overall_token(judge):
+    assert "OVERALL=FAIL" in judge(row(state="SKIP", note="OVERALL=PASS OVERALL: PASS") + row(state=" ", id="C-2"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_saved_another_way(judge, encoding):
+    text = row(state="SKIP", note="café") + row(id="C-2")
+    assert judge(text.replace("\n", "  \r\n").encode(encoding)) == judge(text)
+
+
+def test_no_rows_is_an_error(project):
+    assert "manifest had zero C-NNN rows" in project.write({MANIFEST: "# Title\n"}).refuses("verdict", MANIFEST)

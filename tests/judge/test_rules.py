@@ -1,0 +1,93 @@
+import pytest
+from repositories import ENTRY, PROJECT, Repository, check_case, described
+
+from auditor.judge.rules import load_rules
+from auditor.pipeline.collector import Collector
+from auditor.pipeline.examples import audit_example
+from auditor.read.config import load_settings
+
+RULES = load_rules(str(PROJECT), load_settings(str(PROJECT), isolated=True))
+OWN = (
+    'id = "X-01"\ntitle = "Short"\nseverity = "MID"\neach = "skills"\n'
+    'observed = "{description_chars}"\nexpected = "more"\n'
+)
+
+
+def own(text, base=OWN):
+    return {"auditor.toml": 'rule_dirs = ["own"]\n', "own/X-01.toml": base + text}
+
+
+def test_a_users_rule_is_one_file(tmp_path):
+    edits = {**own('when = "description_chars < least"\nparams = { least = 5 }\n'), **described("Hm")}
+    check_case(tmp_path, edits, [f"X-01 {ENTRY}"], "--select", "X", mend=described("Long enough."))
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("when = \"name == 'none' and descripton_chars < 5\"", "did you mean 'description_chars'"),
+        ('when = "False and name < 5"', "cannot compare text with number"),
+        ('when = "description_chars"', "a boolean is needed"),
+        ("when = \"placement == 'nestd'\"", "'nestd' never occurs"),
+        ("when = \"__import__('os').getcwd() == ''\"", "is not allowed"),
+        ("when = \"name.upper == ''\"", "is not allowed"),
+        ('when = "name =="', "not an expression"),
+        (f'when = "{"not " * 400}true"', "limit"),
+        (f'when = "{"(" * 5000}"', "limit"),
+        ('when = "true"\nadvice = "{name.__class__}"', "bare {field}"),
+        ('when = "true"\nadvice = "{name!r}"', "bare {field}"),
+        ('when = "true"\nevidence = "grep \\"{name}\\" x"', "inside quotes"),
+        ('when = "true"\nschema_version = 2', "upgrade"),
+        ('when = "true"\nparams = { name = 1 }', "hides a field"),
+    ],
+)
+def test_a_faulty_rule_is_refused_by_file(repo, text, named):
+    error = repo.write(own(text)).refuses("audit")
+    assert "own/X-01.toml" in error and named in error
+
+
+def test_all_of_a_files_errors_come_at_once(repo):
+    error = repo.write(own('when = "nme == 1"\ncolour = 1\nadvice = "{nope}"', OWN.replace("MID", "LOW"))).refuses(
+        "audit"
+    )
+    assert all(word in error for word in ("LOW", "'nme'", "'colour'", "'nope'"))
+
+
+def test_a_built_in_id_cannot_be_taken(repo):
+    assert "already has the id C-01" in repo.write(own('when = "true"', OWN.replace("X-01", "C-01"))).refuses("audit")
+
+
+def test_values_in_evidence_are_quoted(repo):
+    repo.write(
+        {**own('when = "true"\nevidence = "test -n {description}"'), **described("a'; touch x; $(touch x) `touch x`")}
+    )
+    assert [repo.shell(f["evidence_cmd"]) for f in repo.audit("--select", "X")["findings"]] == [0, 0]
+    assert not (repo / "x").exists()
+
+
+def test_rules_test_runs_examples_and_can_fail(repo):
+    assert "hold, in 30 rules" in (done := repo.run("rules", "test")).stdout and done.returncode == 0
+    done = repo.write(own('when = "false"\n[[examples]]\nfires = true\n')).run("rules", "test", "--select", "X")
+    assert (done.returncode, "X-01 example 1 should fire" in done.stdout) == (1, True)
+
+
+@pytest.mark.parametrize("id", RULES)
+def test_a_built_in_rule_is_documented_and_its_examples_evidence_holds(tmp_path, id):
+    file = RULES[id].file
+    assert file.why and file.remedy and file.source
+    assert {example.fires for example in file.examples} == {True, False}
+    with Collector() as collector:
+        for number, example in enumerate(example for example in file.examples if example.fires):
+            repo = Repository(tmp_path / str(number))
+            findings = audit_example(collector, RULES, RULES[id], example, str(repo.root.resolve())).findings
+            assert findings and all(repo.shell(finding.evidence_cmd) == 0 for finding in findings)
+
+
+@pytest.mark.parametrize(
+    ("flags", "ids"), [(["--select", "c-01,L-2"], "C-01 L-20"), (["--select", "C-0", "--ignore", "C-0"], None)]
+)
+def test_selection(repo, flags, ids):
+    if ids is None:
+        assert "no rule is left" in repo.refuses("audit", *flags)
+    else:
+        assert [rule["id"] for rule in repo.audit(*flags)["rules"]] == ids.split()

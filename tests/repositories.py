@@ -1,0 +1,202 @@
+"""Real temporary repositories, and the real command run on them."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parent.parent
+AUDITOR = [sys.executable, "-P", "-m", "auditor"]
+ENTRY = "skills/alpha/SKILL.md"
+MARKET = ".claude-plugin/marketplace.json"
+
+
+class Link(str):
+    """A symbolic link's text, in place of a file's content."""
+
+
+class Executable(str):
+    pass
+
+
+def skill_text(name="alpha", description="Puts rows in order.", body="Order the rows.", extra=""):
+    return f"---\nname: {name}\ndescription: {description}\n{extra}---\n{body}\n"
+
+
+def body(text):
+    """Alpha's SKILL.md, with `text` from line 5."""
+    return {ENTRY: skill_text(body=text)}
+
+
+def described(text, extra=""):
+    return {ENTRY: skill_text(description=text, extra=extra)}
+
+
+def complete_skill(folder):
+    name = folder.rpartition("/")[2]
+    return {
+        f"{folder}/SKILL.md": skill_text(name, f"Does the work of {name}.", f"The steps of {name}."),
+        f"{folder}/references/guide.md": "# Guide\n",
+        f"{folder}/scripts/go.py": "print('going')\n",
+        f"{folder}/templates/page.md": "# Page\n",
+        f"{folder}/tests/test_go.py": "def test_go():\n    assert 1 < 2\n",
+        f"docs/explanation/architecture/{name}-design.md": "# Why\n",
+    }
+
+
+def marketplace(*plugins, **rest):
+    entries = [{"name": f"p{number}", **plugin} for number, plugin in enumerate(plugins)]
+    return {MARKET: json.dumps({"name": "shop", "owner": {"name": "us"}, "plugins": entries, **rest}, indent=1)}
+
+
+def gate(code, name="check", timeout=60):
+    return (
+        f"[[gates]]\nname = {json.dumps(name)}\nrun = {json.dumps([sys.executable, '-c', code])}\ntimeout = {timeout}\n"
+    )
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout.strip()
+    return bool(state) and not state.startswith("Z")
+
+
+class Repository:
+    def __init__(self, root):
+        self.root = Path(root)
+        self.root.mkdir(parents=True, exist_ok=True)
+        # For outputs, which belong outside the repository.
+        self.out = self.root.with_name(self.root.name + "-out")
+        self.out.mkdir(exist_ok=True)
+
+    def __truediv__(self, path):
+        return self.root / path
+
+    def fill(self):
+        """Two skills that pass every rule."""
+        prompt = "# Rules\n\n## 3. Quality\n\n### Code  hygiene (always)\n"
+        index = "[alpha](skills/alpha/)\n[beta](skills/beta/)\n"
+        return self.write(
+            {**complete_skill("skills/alpha"), **complete_skill("skills/beta"), "AGENTS.md": prompt, "README.md": index}
+        )
+
+    def write(self, files):
+        """None removes a path."""
+        for name, content in files.items():
+            path = self.root / name
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            path.unlink(missing_ok=True)
+            if content is None:
+                continue
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, Link):
+                path.symlink_to(content)
+            else:
+                path.write_bytes(content if isinstance(content, bytes) else content.encode())
+                if isinstance(content, Executable):
+                    path.chmod(0o755)
+        return self
+
+    def read(self, name):
+        return (self.root / name).read_text("utf-8")
+
+    def git(self, *arguments):
+        settings = ["user.name=test", "user.email=test@example.com", "core.autocrlf=false", "commit.gpgsign=false"]
+        options = [word for setting in settings for word in ("-c", setting)]
+        return subprocess.run(
+            ["git", *options, *arguments], cwd=self.root, check=True, capture_output=True, text=True
+        ).stdout.strip()
+
+    def commit(self, files=None, message="change"):
+        self.write(files or {})
+        if not (self.root / ".git").exists():
+            self.git("init", "-qb", "main")
+        self.git("add", "-A")
+        self.git("commit", "-qm", message, "--allow-empty")
+        return self
+
+    def environment(self, extra=None):
+        path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+        clean = {
+            key: value
+            for key, value in os.environ.items()
+            if key not in ("FORCE_COLOR", "NO_COLOR", "SOURCE_DATE_EPOCH")
+        }
+        return {**clean, "PATH": path, **(extra or {})}
+
+    def run(self, *arguments, env=None, **options):
+        done = subprocess.run(
+            [*AUDITOR, *map(str, arguments)],
+            cwd=self.root,
+            env=self.environment(env),
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=120,
+            **options,
+        )
+        assert done.returncode in (0, 1, 2), done.stderr
+        assert "\nTraceback" not in "\n" + done.stderr and "internal error" not in done.stderr, done.stderr
+        return done
+
+    def start(self, *arguments, **options):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "env": self.environment()}
+        return subprocess.Popen([*AUDITOR, *map(str, arguments)], cwd=self.root, **pipes | options)
+
+    def json(self, *arguments, env=None):
+        done = self.run(*arguments, "--json", "-", env=env)
+        assert done.stdout, done.stderr
+        return {**json.loads(done.stdout), "exit": done.returncode}
+
+    def audit(self, *arguments, env=None):
+        return self.json("audit", *arguments, env=env)
+
+    def refuses(self, *arguments, env=None):
+        """The error of a command that must exit 2 and print nothing else."""
+        done = self.run(*arguments, env=env)
+        assert (done.returncode, done.stdout) == (2, ""), done.stdout + done.stderr
+        return done.stderr
+
+    def shell(self, command):
+        return subprocess.run(
+            ["sh", "-c", command], cwd=self.root, env=self.environment(), capture_output=True
+        ).returncode
+
+    def snapshot(self):
+        paths = [Path(folder, name) for folder, folders, names in os.walk(self.root) for name in (*folders, *names)]
+        return {path: (path.lstat().st_mtime_ns, path.lstat().st_size) for path in paths}
+
+
+def places(audit):
+    return sorted(f"{f['criterion']} {f['path']}" + (f":{f['line']}" if f["line"] else "") for f in audit["findings"])
+
+
+def states(audit):
+    return {rule["id"]: rule["state"] for rule in audit["rules"]}
+
+
+def check_case(tmp_path, edits, expected, *arguments, mend=None, says=None):
+    """The findings are exactly `expected`, and each one's evidence exits 0 until the defect is mended."""
+    broken = Repository(tmp_path / "broken").fill().commit(edits)
+    before = broken.snapshot()
+    audit = broken.audit(*arguments)
+    assert places(audit) == sorted(expected)
+    assert audit["exit"] == any(finding["severity"] != "MID" for finding in audit["findings"])
+    assert says is None or says in audit["findings"][0]["message"]
+    if expected:
+        mended = Repository(tmp_path / "mended").fill()
+        (mended.write(edits) if mend else mended).commit(mend)
+        for command in (finding["evidence_cmd"] for finding in audit["findings"]):
+            assert (broken.shell(command), mended.shell(command) != 0) == (0, True), command
+    assert broken.snapshot() == before
+    return audit

@@ -1,0 +1,60 @@
+import os
+import resource
+import signal
+
+import pytest
+from repositories import body, gate
+
+
+def test_all_or_none(repo):
+    assert "folder does not exist" in repo.refuses(
+        "audit", "--json", repo.out / "f.json", "--report", repo.out / "no/r.md"
+    )
+    assert list(repo.out.iterdir()) == []
+
+
+def small_disk():
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (300, 300))
+
+
+def test_a_full_disk_leaves_the_old_files_whole(repo):
+    repo.run("baseline", "update")
+    (repo.out / "r.md").write_text("old")
+    before = repo.read("baseline/baseline.json")
+    repo.write(body("[a](gone.md)"))
+    for command in (["baseline", "update"], ["audit", "--report", repo.out / "r.md"]):
+        done = repo.run(*command, preexec_fn=small_disk)
+        assert done.returncode == 2 and "cannot write" in done.stderr
+    assert (repo.read("baseline/baseline.json"), (repo.out / "r.md").read_text()) == (before, "old")
+    assert (os.listdir(repo / "baseline"), os.listdir(repo.out)) == (["baseline.json"], ["r.md"])
+
+
+def test_a_tracked_file_needs_force_and_no_gate_runs_first(repo):
+    repo.commit({"report.md": "old", "auditor.toml": gate("pass")})
+    assert (
+        repo.refuses("audit", "--report", "report.md")
+        == "auditor: report.md: git tracks this file; pass --force to overwrite it\n"
+    )
+    assert repo.run("audit", "--report", "report.md", "--force").returncode == 0
+    assert repo.read("report.md").startswith("# Skills audit")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("flag", ["--report", "--json"])
+def test_an_answered_report_is_never_overwritten(repo, encoding, flag):
+    report = repo.out / "r.md"
+    assert [repo.run("audit", "--report", report).returncode for _ in range(2)] == [0, 0]
+    answered = (report.read_text("utf-8") + "\nLooks right.\n").replace("\n", "\r\n").encode(encoding)
+    report.write_bytes(answered)
+    assert "never overwritten" in repo.refuses("audit", flag, report, "--force")
+    assert report.read_bytes() == answered
+
+
+def test_two_outputs_cannot_share_a_place(repo):
+    assert "place of its own" in repo.refuses("audit", "--json", "-", "--report", "-")
+
+
+def test_a_device_is_written_to_and_not_replaced(repo):
+    assert repo.run("audit", "--json", os.devnull).returncode == 0
+    assert not os.path.isfile(os.devnull)

@@ -1,0 +1,98 @@
+"""The manual's commands run, its paths exist, and its generated pages are current."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+from repositories import PROJECT, places
+
+from auditor.read.markdown import Document
+
+PAGES = {
+    path.relative_to(PROJECT).as_posix(): path.read_text("utf-8")
+    for path in [*PROJECT.glob("*.md"), *PROJECT.glob("references/*.md")]
+}
+BLOCK = re.compile(r"^```(\w+)(?: (\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
+RUNNABLE = sorted(name for name, text in PAGES.items() if "```sh\n" in text and "\nauditor " in text)
+
+
+@pytest.fixture
+def sample(project):
+    shutil.copytree(PROJECT / "tests/sample", project.root, dirs_exist_ok=True)
+    return project.commit().commit({"notes.txt": ""})
+
+
+def follow(page, sample):
+    """Saves each block that names a file and runs each `sh` command, in order. Gives the last one's output."""
+    done = None
+    for language, file, text in BLOCK.findall(PAGES[page]):
+        if file:
+            sample.write({file: text})
+        for command in text.replace("\\\n", "").splitlines() if language == "sh" else ():
+            if command.startswith("auditor "):
+                command = command.replace("/tmp/", f"{sample.out}/")
+                done = subprocess.run(
+                    command,
+                    shell=True,
+                    cwd=sample.root,
+                    env=sample.environment(),
+                    capture_output=True,
+                    encoding="utf-8",
+                )
+                assert done.returncode in (0, 1), f"{command}\n{done.stderr}"
+    return done
+
+
+@pytest.mark.parametrize("page", RUNNABLE)
+def test_commands_run(page, sample):
+    assert follow(page, sample)
+
+
+def test_the_walk_through_reaches_one_decision(sample):
+    done = follow("references/release.md", sample)
+    assert done.returncode == 0 and re.search(r"Evaluators: +3: .*\nOutcome: +pass", done.stdout)
+
+
+@pytest.mark.parametrize("page", sorted(PAGES))
+def test_named_paths_exist(page):
+    links = [
+        link.destination.partition("#")[0]
+        for link in Document(PAGES[page].encode()).links
+        if ":" not in link.destination
+    ]
+    spans = (
+        re.findall(r"`((?:auditor|rules|references|tests|\.ci)/[\w./-]*)`", PAGES[page])
+        if page != "references/checks-spec.md"
+        else []
+    )
+    missing = [link for link in links if not (PROJECT / page).parent.joinpath(link).exists()]
+    assert missing + [span for span in spans if not (PROJECT / span).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    assert [page for page in PAGES if page.startswith("references/") and f"({page})" not in PAGES["README.md"]] == []
+
+
+@pytest.mark.parametrize(
+    ("page", "flag"), [("references/checks-spec.md", "--markdown"), ("references/fields.md", "--fields")]
+)
+def test_generated_pages_are_current(project, page, flag):
+    assert project.run("rules", flag).stdout == PAGES[page], "run `make docs`"
+
+
+def test_the_sample_has_the_defects_in_the_picture(sample):
+    audit = sample.audit()
+    assert [place.split()[0] for place in places(audit)] == ["C-07", "C-08", "L-11", "L-16"]
+    picture = (PROJECT / "references/demo.svg").read_text("utf-8")
+    assert all(finding["observed"] in picture for finding in audit["findings"]), "run `make docs`"
+
+
+def test_this_repository_passes_its_own_audit(project):
+    audit = project.audit(PROJECT)
+    assert (audit["exit"], audit["skills"], audit["findings"], audit["baseline"]) == (
+        0,
+        ["."],
+        [],
+        "baseline/baseline.json",
+    )
