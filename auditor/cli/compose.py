@@ -70,6 +70,9 @@ def run(args: Namespace) -> int:
     )
     write_outputs(targets)
     warnings = [f"{name}: {reason}" for name, reason in inputs.invalid]
+    warnings += [
+        f"{path}: not read, as a composed result is never an input" for path in args.files if is_composed(path)
+    ]
     if not inputs.results:
         warnings.append(f"no valid result for {args.phase}, which blocks")
     elif inputs.invalid and composed["outcome"] != "block":

@@ -60,7 +60,9 @@ def deliver(args: Namespace, bench: "Bench", facts: "Facts", shown_root: str) ->
         from auditor.evaluate.audit_result import audit_result
         from auditor.evaluate.results import result_output
 
-        outputs |= result_output(args.result_dir, audit_result(audit, args.phase))
+        partial = bool(facts.narrowed_by or args.select or args.ignore)
+        result = audit_result(audit, args.phase, isolated=facts.isolated, partial=partial)
+        outputs |= result_output(args.result_dir, result)
     write_outputs(outputs)
     configured = facts.config_file is not None or facts.isolated
     lines = (

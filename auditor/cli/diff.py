@@ -13,7 +13,6 @@ from auditor.model.errors import InputError
 from auditor.pipeline.collector import Collector
 
 if TYPE_CHECKING:
-    from auditor.model.findings import Audit
     from auditor.pipeline.bench import Bench
     from auditor.track.sides import Side
 
@@ -48,7 +47,7 @@ def run(args: Namespace) -> int:
 
         check_outputs([args.json, args.report], force=args.force, inputs=filter(None, [args.old, args.new]))
         bench = options.bench_of(args)
-        old, new, audit = _sides(args, collector, bench)
+        old, new = _sides(args, collector, bench)
     diff = compare(old, new)
     titles = {rule.id: rule.file.title for rule in bench.rules.values()}
     outputs: dict[str, str | bytes] = {args.json: pretty_json(diff)} if args.json else {}
@@ -57,24 +56,11 @@ def run(args: Namespace) -> int:
     lines = render_changes(
         diff, titles, f"{args.old or 'baseline'} → {args.new or 'working tree'}", verbose=args.verbose
     )
-    stream = sys.stderr if "-" in outputs else sys.stdout
-    show(lines[-1:] if args.quiet else lines, stream)
-    if audit and audit.incomplete and not args.quiet:
-        from auditor.report.console import line
-
-        show(
-            [
-                line(
-                    f"Not checked: {', '.join(r.id for r in audit.incomplete)} incomplete: {audit.incomplete[0].reason}"
-                )
-            ],
-            stream,
-        )
+    show(lines[-1:] if args.quiet else lines, sys.stderr if "-" in outputs else sys.stdout)
     return int(bool(diff.regressions))
 
 
-def _sides(args: Namespace, collector: Collector, bench: "Bench") -> tuple["Side", "Side", "Audit | None"]:
-    """Both sides, and the new one's audit if it was made now."""
+def _sides(args: Namespace, collector: Collector, bench: "Bench") -> tuple["Side", "Side"]:
     from auditor.pipeline.bench import paths_under
     from auditor.pipeline.revisions import audit_revisions
     from auditor.system import git
@@ -89,14 +75,8 @@ def _sides(args: Namespace, collector: Collector, bench: "Bench") -> tuple["Side
     for name in revisions:
         if name.endswith(".json"):
             raise InputError(f"{name}: no such file")
-    audits = dict(
-        zip(
-            revisions,
-            audit_revisions(collector, bench, [git.commit_of(bench.root, name) for name in revisions], jobs=args.jobs),
-            strict=True,
-        )
-    )
-    sides |= {name: side for name, (_, side) in audits.items()}
+    commits = [git.commit_of(bench.root, name) for name in revisions]
+    sides |= zip(revisions, audit_revisions(collector, bench, commits, jobs=args.jobs), strict=True)
     if args.old:
         old = sides[args.old]
     elif bench.stored:
@@ -104,7 +84,7 @@ def _sides(args: Namespace, collector: Collector, bench: "Bench") -> tuple["Side
     else:
         raise InputError(f"there is no {bench.config.baseline}; run `auditor baseline update`, or name OLD")
     if args.new:
-        return old, sides[args.new], audits[args.new][0] if args.new in audits else None
+        return old, sides[args.new]
     args.no_gates = args.no_gates or bool(revisions)
     audit = bench.judge(collector.collect(options.request_of(args)))
-    return old, audit_side(audit, paths_under(bench.root)), audit
+    return old, audit_side(audit, paths_under(bench.root))

@@ -11,7 +11,7 @@ import uuid
 from argparse import ArgumentParser, Namespace
 
 from auditor.cli import options
-from auditor.evaluate.results import result_output
+from auditor.evaluate.results import distinct_name, result_output
 from auditor.evaluate.stages.artifact import Artifact
 from auditor.evaluate.stages.panel import Panel, Reviewer
 from auditor.evaluate.stages.quality import run_quality
@@ -76,7 +76,14 @@ def run(args: Namespace) -> int:
         evaluation.recommendations.append(f"Read {brief}, fill in the form, and run again with --assessment {form}")
     outputs[f"{stem}.yaml"] = saved_evaluation(evaluation, id, specification.id if specification else None, panel.form)
     if args.result_dir:
-        name = "qa" if args.qa else specification.id if specification else "mechanical"
+        if specification and not args.qa:
+            name = (
+                specification.id
+                if specification.has_id
+                else distinct_name(specification.id, args.seed, args.result_dir)
+            )
+        else:
+            name = distinct_name("qa" if args.qa else "mechanical", args.artifact, args.result_dir)
         outputs |= result_output(args.result_dir, evaluation_result(evaluation, name, args.phase))
     write_outputs(outputs)
     show(render_evaluation(evaluation, f"{stem}.yaml"), sys.stdout)
@@ -92,4 +99,8 @@ def _reviewer(args: Namespace) -> Reviewer | None:
         raise InputError(f"--reviewer: {error}") from error
     if not words:
         raise InputError("--reviewer is empty; give a command")
+    # It runs in the artifact, but was typed here.
+    words = [
+        os.path.abspath(word) if os.path.isfile(word) and ("." in word or os.sep in word) else word for word in words
+    ]
     return Reviewer(words, args.reviewer_timeout)

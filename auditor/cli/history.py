@@ -38,9 +38,7 @@ def run(args: Namespace) -> int:
         commits = sample_commits(bench.root, args.range, args.points)
         audits = audit_revisions(collector, bench, [commit.name for commit in commits], jobs=args.jobs)
         steps = zip(commits, with_progress(audits, len(commits), "Auditing commits"), strict=True)
-        history = summarise(
-            ((commit, *audited) for commit, audited in steps), bench.stored.baseline if bench.stored else None
-        )
+        history = summarise(steps, bench.stored.baseline if bench.stored else None)
     outputs: dict[str, str | bytes] = {args.json: pretty_json(history)} if args.json else {}
     outputs |= {args.svg: render_chart(history)} if args.svg else {}
     write_outputs(outputs)

@@ -10,7 +10,7 @@ from auditor.evaluate.checklist.manifest import read_manifest
 from auditor.evaluate.checklist.rerun import Artifacts
 from auditor.evaluate.checklist.search import Searcher
 from auditor.evaluate.checklist.verdict import decide, defused, render_verdict, verdict_result
-from auditor.evaluate.results import result_output
+from auditor.evaluate.results import distinct_name, result_output
 from auditor.model.errors import InputError
 from auditor.read.text import read_input
 from auditor.report.console import Piece, line, show
@@ -53,7 +53,9 @@ def run(args: Namespace) -> int:
         verdict = decide(manifest, artifacts, strict=args.strict)
     outputs: dict[str, str | bytes] = {output: render_verdict(verdict, name, args.manifest, mode)}
     if args.result_dir:
-        outputs |= result_output(args.result_dir, verdict_result(verdict, task, args.phase))
+        outputs |= result_output(
+            args.result_dir, verdict_result(verdict, distinct_name(task, args.manifest, args.result_dir), args.phase)
+        )
     write_outputs(outputs)
     lines = [
         line(

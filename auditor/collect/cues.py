@@ -16,7 +16,7 @@ _FOR_EXAMPLE = re.compile(
     r"\b(?:e\.g|eg|for example|for instance|such as|might|could|would)\b|[❌✗]"
     r"|^\W*(?:bad|good|wrong|incorrect|example)\W*:"
     rf"|\b(?:like|not|never|avoid|instead of|rather than|formerly|previously)\b(?:\W+(?:use|write|run|python3?))?\W*$"
-    rf"|\bdon't{_NEAR}",
+    rf"|\b(?:don't|do not){_NEAR}",
     re.IGNORECASE,
 )
 _TOLD_TO_READ = re.compile(
@@ -37,7 +37,7 @@ _NOT_OURS = re.compile(
 _RETRACTED = re.compile(
     r"^\W*(?:\w+\W+){0,2}(?:(?:if|when) (?:it |they |one )?(?:is )?(?:exists?|present|available|any)|optional|would"
     r"|(?:is|are|be|gets?) (?:\w+ )?(?:created|generated|written|saved|produced|removed|deleted)|to be \w+ed"
-    r"|(?:in|from|of) (?:your|the (?:user|target|project|repo|upstream)))\b"
+    r"|(?:in|from|of) (?:your|the (?:user|target|project|repo|upstream|cloned)))\b"
     r"|\b(?:coming soon|todo|planned|not (?:yet|included|bundled|shipped)|does not exist)\b",
     re.IGNORECASE,
 )
@@ -50,7 +50,19 @@ _SAMPLE_SKILL = re.compile(rb"\n[ \t]*---\n[ \t]*name:.*\n[ \t]*description:")
 _AUTHORING = re.compile(rb"SKILL\.md(?<!/SKILL\.md)|plugin\.json|hooks\.json")
 _CAPTION_END = re.compile(rb"[`*:]*[ \t]*\n\s*```")
 _ITEM_START = re.compile(r"(?:^\s*(?:[-*+]|\d+\.|#+)\s|\||[:→])[\s*`]*$")
+_ANOTHER_SKILLS = re.compile(r"['\u2019]s(?: [\w-]+)?[\s*]*$")
+_OWN = re.compile(r"\b(?:this|the) skill['\u2019]s", re.IGNORECASE)
+_ELSEWHERE = (b"git clone", b"cloned ", b" checkout", b"repo root", b"repository root", b"docker run", b"docker exec")
+_OTHER_ROOT = re.compile(
+    rb"/scripts/(?<=[A-Z}]/scripts/)(?<!SKILL_DIR/scripts/)(?<!SKILL_DIR}/scripts/)(?<!Dir}/scripts/)"
+)
 _COPY_TARGET = re.compile(r"\b(?:cp|mv|ln|rsync|mkdir|clone|-o)\b(?:\s+-\w+)*\s+\S+\s+[\"']?$|\bmkdir\b")
+
+
+def works_on_other_code(text: bytes) -> bool:
+    """Whether a document is about some other checkout or image, which has scripts and assets of its own."""
+    lower = text.lower()
+    return any(words in lower for words in _ELSEWHERE) or text.count(b"`src/") > 2 or bool(_OTHER_ROOT.search(text))
 
 
 class Cues:
@@ -86,7 +98,7 @@ class Cues:
             lead_in = data[max(0, region.start - 256) : region.start].rstrip().rpartition(b"\n")[2]
             return bool(_SOMEBODY_ELSES.search(lead_in))
         before, after = self._sentence(mention)
-        if _RETRACTED.search(after):
+        if _RETRACTED.search(after) or (_ANOTHER_SKILLS.search(before) and not _OWN.search(before)):
             return True
         if _TOLD_TO_READ.search(before):
             return False

@@ -1,11 +1,13 @@
 """Whether a path-like word means a file of the skill, from its shape, the skill's layout and the words around it."""
 
 import re
+from contextlib import suppress
 
 from auditor.collect.bundle import Bundle
-from auditor.collect.cues import Cues
+from auditor.collect.cues import Cues, works_on_other_code
 from auditor.collect.mentions import BUNDLE_FOLDERS, Mention, Setting
 from auditor.collect.resolver import Lead
+from auditor.model.errors import UnreadableError
 from auditor.model.tables import Reference
 from auditor.read.names import basename, extension, join, parent
 
@@ -24,6 +26,7 @@ def _first_folder(written: str) -> str:
 class Intent:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
+        self._about_other_code: dict[str, bool] = {}
         self.own_folders = {inner.partition("/")[0] for inner in map(bundle.inner, bundle.files) if "/" in inner}
         # skill-creator, plugin-structure and the like describe skills that do not exist yet.
         self._is_about_skills = not {"skill", "skills", "plugin"}.isdisjoint(
@@ -66,6 +69,8 @@ class Intent:
             return False  # too close to be chance
         if not setting.needed or self._is_about_skills or cues.teaches_authoring or cues.is_no_promise(mention):
             return True
+        if row.near == "folder" and row.base == "relative" and row.near_path.endswith("/" + row.written):
+            return True  # written from a subfolder that the text has in hand
         if row.near == "none" and not self._is_its_kind(row, offered=cues.is_offered(mention)):
             return True
         return self._is_credited(row, cues.words_around(mention))
@@ -73,13 +78,27 @@ class Intent:
     def _is_its_kind(self, row: Reference, *, offered: bool) -> bool:
         """Whether a missing file is more likely the skill's than the project's in which the skill is used."""
         first = _first_folder(row.written)
+        if row.base != "relative":  # some authors take the variable for the project's folder
+            bundled = first in BUNDLE_FOLDERS or first in self.own_folders
+            return bundled or row.form == "command" or extension(row.written) in _INSTRUCTIONS
+        is_reading = extension(row.written) == "md" and first not in ("docs", "scripts")
+        inner = row.written.removeprefix("./")
+        if not is_reading and inner.count("/") > 1 and not self._bundle.tree.locate(parent(row.alternative)).exists:
+            return False  # a whole branch of some other tree
+        if not is_reading and any(map(self._is_about_other_code, (self._bundle.skill.entry, row.path))):
+            return False
         if first in self.own_folders:
             return True
-        if row.base != "relative":  # some authors take the variable for the project's folder
-            return first in BUNDLE_FOLDERS or row.form == "command" or extension(row.written) in _INSTRUCTIONS
         if first in ("scripts", "assets"):
             return offered and not row.written.startswith("./")
         return first not in ("templates", "examples")
+
+    def _is_about_other_code(self, document: str) -> bool:
+        if document not in self._about_other_code:
+            self._about_other_code[document] = False
+            with suppress(UnreadableError):
+                self._about_other_code[document] = works_on_other_code(self._bundle.content(document).text)
+        return self._about_other_code[document]
 
     def _is_credited(self, row: Reference, words: set[str]) -> bool:
         """Whether the words around it name another skill, and that skill has the file."""

@@ -177,7 +177,11 @@ class Resolver:
         name = basename(targets[0].replace("\\", "/")).lower()
         namesakes = self._bundle.by_name.get(name, [])
         # Every skill has a SKILL.md, so another one proves nothing.
-        if len(namesakes) == 1 and name not in ("skill.md", "readme.md", "__init__.py"):
+        if len(namesakes) != 1 or name in ("skill.md", "readme.md", "__init__.py"):
+            return "none", ""
+        # Nor does a namesake, when the path was aimed at some other folder's file.
+        aimed_here = any(within(target, self._skill.unit) for target in targets)
+        if aimed_here or basename(parent(targets[0])) == basename(parent(namesakes[0])):
             return "folder", namesakes[0]
         return "none", ""
 

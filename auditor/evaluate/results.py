@@ -3,6 +3,7 @@
 import os
 import re
 from typing import Any
+from zlib import crc32
 
 from auditor.model.errors import InputError, suggest
 from auditor.read.documents import pretty_json
@@ -55,6 +56,12 @@ def result_finding(id: str, severity: str, kind: str, subject: str, description:
         "description": shorten(encodable(description), LONGEST_TEXT),
         "evidence_refs": [{"ref": encodable(ref), "kind": "observed"} for ref in observed],
     }
+
+
+def distinct_name(name: str, source: str, folder: str) -> str:
+    """A name that another file of the same name does not get, and that a move of the whole project keeps."""
+    way = os.path.relpath(os.path.realpath(source), os.path.realpath(folder)).replace(os.sep, "/")
+    return f"{name[:80]}-{crc32(os.fsencode(way)):08x}"
 
 
 def own_result(evaluator: str, phase: str, outcome: str, summary: str, findings: list[Result]) -> Result:

@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Iterable, Iterator
 
-from auditor.model.findings import Audit
 from auditor.model.request import Request
 from auditor.pipeline.bench import Bench
 from auditor.pipeline.collector import Collector
@@ -13,7 +12,7 @@ from auditor.track.sides import Side, audit_side
 
 def audit_revisions(
     collector: Collector, bench: Bench, commits: Iterable[str], *, jobs: int | None = None
-) -> Iterator[tuple[Audit, Side]]:
+) -> Iterator[Side]:
     with tempfile.TemporaryDirectory(prefix="auditor-") as scratch:
         export = Export(bench.root, scratch)
         for commit in commits:
@@ -28,4 +27,4 @@ def audit_revisions(
                 absent=sorted(export.absent),
             )
             audit = bench.judge(collector.collect(request))
-            yield audit, audit_side(audit, export.entries.__contains__)
+            yield audit_side(audit, export.entries.__contains__)

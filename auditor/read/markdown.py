@@ -107,6 +107,8 @@ class Document:
                 if not part[2]:
                     self._mark(Region(part.start(), part.end(), "comment"))
                 continue
+            if part[0][1:2].isupper() and part[0][2:3].islower():
+                continue  # a JSX component, such as <Image>
             for attribute in _ATTRIBUTE.finditer(self.data, part.start(), part.end()):
                 from html import unescape
 

@@ -88,27 +88,34 @@ def value_type(node: Node) -> ValueType:
 
 
 def parse_yaml(text: str, *, typed: bool = True) -> Any:
-    """Plain data under YAML 1.2's core types, or with every scalar left as text."""
+    """Plain data under YAML 1.2's core types, or with every scalar left as text.
+
+    What YAML would drop without a word, a repeated key or a leading `! `, is a fault.
+    """
     node = compose(text)
     try:
-        return _plain(node, typed) if node else None
+        return _plain(node, typed, text) if node else None
     except RecursionError as error:
         raise UnreadableError("YAML whose aliases nest too deeply") from error
 
 
-def _plain(node: Node, typed: bool) -> Any:
+def _plain(node: Node, typed: bool, text: str) -> Any:
     if isinstance(node, SequenceNode):
-        return [_plain(item, typed) for item in node.value]
+        return [_plain(item, typed, text) for item in node.value]
     if isinstance(node, MappingNode):
         merged: dict[str, Any] = {}
         own: dict[str, Any] = {}
         for key, value in node.value:
-            item = _plain(value, typed)
+            item = _plain(value, typed, text)
             if key.value == "<<" and isinstance(item, dict):
                 merged |= item
+            elif (name := str(_plain(key, False, text))) in own:
+                raise MalformedError(f"the key {name} appears twice", key.start_mark.line + 1)
             else:
-                own[str(_plain(key, False))] = item
+                own[name] = item
         return merged | own
+    if text.startswith("! ", node.start_mark.index):
+        raise MalformedError("quote a value that starts with `!`", node.start_mark.line + 1)
     match value_type(node):
         case "null":
             return None

@@ -4,7 +4,7 @@ from collections import Counter
 
 from auditor.model.findings import LAST_HEADING
 from auditor.read.text import counted
-from auditor.report.console import STYLES, Line, Piece, line
+from auditor.report.console import STYLES, VERDICT_STYLES, Line, Piece, line
 from auditor.report.escapes import code, prose
 from auditor.track.diff import CHANGE_KINDS, Change, Diff, Shift
 
@@ -17,6 +17,8 @@ def _verdict(diff: Diff) -> tuple[str, str]:
     counts = ", ".join(f"{kinds[kind]} {kind}" for kind in CHANGE_KINDS if kinds[kind]) or "no finding changed"
     if diff.regressions:
         return "FAIL", f"{counts}; {counted(len(diff.regressions), 'regression')} at BLOCKER or HIGH"
+    if diff.incomplete:
+        return "INCOMPLETE", f"{counts}; {counted(len(diff.incomplete), 'rule')} could not look everywhere"
     return "PASS", counts
 
 
@@ -33,6 +35,8 @@ def _figures(diff: Diff, most: int | None) -> dict[str, str]:
         rest = f" and {len(items) - most} more" if most and len(items) > most else ""
         return ", ".join(items[:most]) + rest or "none"
 
+    gaps = [] if diff.gates_run else ["gates"]
+    gaps += [listed(list(dict.fromkeys(diff.incomplete.values())))] if diff.incomplete else []
     moved = (
         {"Skills moved": listed([f"{old} → {new}" for old, new in diff.skills_moved.items()])}
         if diff.skills_moved
@@ -44,6 +48,7 @@ def _figures(diff: Diff, most: int | None) -> dict[str, str]:
         **moved,
         "Root prompts": f"{_shift(diff.root_prompt_lines, 'lines')}, {_shift(diff.root_prompt_bytes, 'bytes')}",
         "Descriptions": _shift(diff.description_chars, "characters"),
+        **({"Not checked": "; ".join(gaps)} if gaps else {}),
     }
 
 
@@ -80,7 +85,7 @@ def render_changes(diff: Diff, titles: dict[str, str], sides: str, *, verbose: b
         line(Piece(f"{name}: ", "bold"), value) for name, value in _figures(diff, None if verbose else 10).items()
     ]
     word, counts = _verdict(diff)
-    return [*lines, line(Piece(word, "bold red" if diff.regressions else "bold green"), f": {counts} ({sides})")]
+    return [*lines, line(Piece(word, VERDICT_STYLES.get(word, "bold yellow")), f": {counts} ({sides})")]
 
 
 def render_changes_report(diff: Diff, titles: dict[str, str]) -> str:

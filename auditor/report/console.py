@@ -8,6 +8,7 @@ from auditor.read.names import percent_encode
 from auditor.read.text import visible
 
 STYLES = {"BLOCKER": "bold white on red", "HIGH": "bold red", "MID": "yellow"}
+VERDICT_STYLES = {"PASS": "bold green", "FAIL": "bold red"}
 
 
 class Piece(NamedTuple):

@@ -4,18 +4,17 @@ import os
 
 from auditor.model.findings import RANK, Audit, Finding
 from auditor.read.text import counted, shorten
-from auditor.report.console import STYLES, Line, Piece, line
+from auditor.report.console import STYLES, VERDICT_STYLES, Line, Piece, line
 from auditor.report.summary import not_checked, verdict
 
 _MOST_LINES = 160
 _LINES_EACH = 6
 _SAMPLES = 3
-_VERDICT_STYLES = {"PASS": "bold green", "FAIL": "bold red"}
 
 
 def render_verdict(audit: Audit) -> Line:
     word, counts = verdict(audit)
-    return line(Piece(word, _VERDICT_STYLES.get(word, "bold yellow")), f": {counts}")
+    return line(Piece(word, VERDICT_STYLES.get(word, "bold yellow")), f": {counts}")
 
 
 def render_terminal(audit: Audit, root: str, *, verbose: bool, configured: bool) -> list[Line]:

@@ -39,7 +39,7 @@ def run_command(
     with_stderr: bool = True,
     environment: Mapping[str, str] | None = None,
 ) -> Outcome:
-    """Keeps the last `keep` bytes of output."""
+    """Keeps the last `keep` bytes of output. Unless `with_stderr`, the command's errors go to our own."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, ExitStack() as cleanup:
         given = cleanup.enter_context(tempfile.TemporaryFile())
         given.write(stdin.encode())
@@ -52,7 +52,7 @@ def run_command(
                 env={**os.environ, **(environment or {}), "PYTHONPYCACHEPREFIX": scratch},
                 stdin=given,
                 stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT if with_stderr else subprocess.DEVNULL,
+                stderr=subprocess.STDOUT if with_stderr else None,
                 start_new_session=True,
                 bufsize=0,
             )

@@ -12,10 +12,12 @@ from auditor.model.findings import LAST_HEADING, Finding
 
 _RECORD = re.compile(r"<!-- (F-\d+) (\{.*\}) -->")
 _ANSWER = re.compile(
-    r"[\s>]*(?:(?:[-*+•]|\d+[.)])\s+)?(?:\[[ xX]\]\s+)?[*_`]*F-(\d{1,9})\b[*_`]*[\s:,\u2013\u2014-]*(.*)", re.I
+    r"[\s>]*(?:(?:[-*+•]|\d+[.)])\s+)?(?:\[[ xX]\]\s+)?[*_`\[]*F-(\d{1,9})\b[*_`\]]*"
+    r"(?: \([^()]*\))?[\s:,\u2013\u2014-]*(.*)",
+    re.I,
 )
 _VERDICT = re.compile(
-    r"[*_`]*(uphold|upheld|dismiss)(?:ed)?\b[*_`]*\s*(?:until\s+([^\s:]*))?[*_`\s]*(?:[:\uff1a](.*)|(.*))", re.I
+    r"[*_`]*(uphold|upheld|dismiss)(?:ed)?\b[*_`]*\s*(?:\(?until\s+([^\s:)]*)\)?)?[*_`\s]*(?:[:\uff1a](.*)|(.*))", re.I
 )
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from auditor.model.baseline import Adjudication, Baseline, Entry
 from auditor.model.facts import Facts
 from auditor.model.findings import RANK, Audit, PromptSize
-from auditor.track.matching import match, steady_sketch
+from auditor.track.matching import after_moves, match, steady_sketch
 from auditor.track.sides import Recorded, Side
 
 
@@ -40,8 +40,8 @@ def update(old: Baseline, audit: Audit, side: Side, prompts: list[PromptSize]) -
         audited_rules=sorted(ran.union(old.audited_rules)),
         audited_skills=kept | profiles,
         unaudited_skills=sorted(side.other_skills - kept.keys()),
-        known_findings=[*entries, *known.unchecked],
-        adjudications=[*followed, *judged.unchecked],
+        known_findings=[*entries, *(after_moves(entry, known.moved_skills, {}) for entry in known.unchecked)],
+        adjudications=[*followed, *(after_moves(verdict, known.moved_skills, {}) for verdict in judged.unchecked)],
     )
 
 

@@ -47,6 +47,9 @@ class Diff(Struct, kw_only=True):
     root_prompt_lines: Shift
     root_prompt_bytes: Shift
     description_chars: Shift
+    # The new side's incomplete rules and their reasons: a regression there would not have been seen.
+    incomplete: dict[str, str]
+    gates_run: bool
 
     @property
     def regressions(self) -> list[Change]:
@@ -68,6 +71,9 @@ def compare(old: Side, new: Side) -> Diff:
     both = old.profiles is not None and new.profiles is not None
     then, now = ({*(side.profiles or ()), *side.other_skills} if both else set() for side in (old, new))
     unseen = old.other_skills | new.other_skills
+    unseen |= {
+        f for side in (old, new) for f, profile in (side.profiles or {}).items() if profile.description_chars is None
+    }
     return Diff(
         changes=changes,
         skills_added=sorted(now - then - set(moved.values())),
@@ -76,6 +82,8 @@ def compare(old: Side, new: Side) -> Diff:
         root_prompt_lines=Shift(*(sum(size.lines for size in side.root_prompts) for side in (old, new))),
         root_prompt_bytes=Shift(*(sum(size.bytes for size in side.root_prompts) for side in (old, new))),
         description_chars=Shift(_description_total(old, unseen), _description_total(new, unseen)),
+        incomplete={rule.id: rule.reason or "" for rule in new.audit.incomplete} if new.audit else {},
+        gates_run=new.audit is not None and new.audit.gates is not None,
     )
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from auditor.model.baseline import Baseline
 from auditor.model.errors import InputError
-from auditor.model.findings import SEVERITIES, Audit
+from auditor.model.findings import SEVERITIES
 from auditor.system import git
 from auditor.track.matching import match
 from auditor.track.sides import Side
@@ -65,11 +65,13 @@ def sample_commits(root: str, span: str, points: int) -> list[Commit]:
     return [commits[round(step * (len(commits) - 1) / (points - 1))] for step in range(points)]
 
 
-def summarise(audits: Iterable[tuple[Commit, Audit, Side]], baseline: Baseline | None) -> History:
+def summarise(audits: Iterable[tuple[Commit, Side]], baseline: Baseline | None) -> History:
     points = []
     fired, fixed, executed = Counter[str](), Counter[str](), set[str]()
     before: Side | None = None
-    for commit, audit, side in audits:
+    for commit, side in audits:
+        audit = side.audit
+        assert audit is not None
         matching = match(before.findings if before else [], before.profiles if before else None, side)
         fired.update(finding.criterion for finding in audit.findings if finding.fingerprint not in matching.pairs)
         fixed.update(finding.criterion for finding in matching.fixed)
@@ -90,6 +92,7 @@ def summarise(audits: Iterable[tuple[Commit, Audit, Side]], baseline: Baseline |
                 incomplete=[rule.id for rule in audit.incomplete],
             )
         )
+    assert audit is not None
     standing = Counter(finding.criterion for finding in audit.findings)
     dismissed = Counter(
         each.criterion for each in (baseline.adjudications if baseline else ()) if each.verdict == "dismiss"

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
 from auditor.model.findings import RANK, SkillProfile, fingerprint
 from auditor.read.names import basename, join, relative, within
 from auditor.track.sides import Recorded, Side
@@ -42,16 +44,19 @@ def match(old: Sequence[Old], old_profiles: Mapping[str, SkillProfile] | None, n
         return left
 
     left = pair_by(lambda finding: finding.fingerprint, old)
-    left = pair_by(lambda finding: _fingerprint_after(finding, moved, {}), left) if moved else left
-    unchecked = [finding for finding in left if not new.looked_at(finding)]
-    left = [finding for finding in left if new.looked_at(finding)]
+    left = pair_by(lambda finding: after_moves(finding, moved, {}).fingerprint, left) if moved else left
+    # A skill that has gone may have moved to a folder outside a narrowed audit.
+    vanished = before.keys() - profiles.keys() - moved.keys() if new.other_skills - before.keys() else set()
+    seen = [finding.folder not in vanished and new.looked_at(after_moves(finding, moved, {})) for finding in left]
+    unchecked = [finding for finding, looked in zip(left, seen, strict=True) if not looked]
+    left = [finding for finding, looked in zip(left, seen, strict=True) if looked]
     known_paths = {finding.path for finding in old}
     moved_files = _pair_places(
         {f.path: f.sketch for f in left if f.sketch and not new.has(_path_after(f, moved))},
         {f.path: f.sketch for f in waiting.values() if f.sketch and f.path not in known_paths},
         name_is_enough=False,
     )
-    left = pair_by(lambda finding: _fingerprint_after(finding, moved, moved_files), left) if moved_files else left
+    left = pair_by(lambda finding: after_moves(finding, moved, moved_files).fingerprint, left) if moved_files else left
     return Matching(pairs, left, unchecked, moved)
 
 
@@ -61,12 +66,13 @@ def _path_after(finding: Recorded, moved_skills: Mapping[str, str]) -> str:
     return finding.path
 
 
-def _fingerprint_after(finding: Recorded, moved_skills: Mapping[str, str], moved_files: Mapping[str, str]) -> str:
+def after_moves(finding: Old, moved_skills: Mapping[str, str], moved_files: Mapping[str, str]) -> Old:
+    """The same finding where its skill or file now is."""
     path = moved_files.get(finding.path) or _path_after(finding, moved_skills)
-    subject = (
-        moved_skills.get(finding.subject, finding.subject) if finding.subject == finding.folder else finding.subject
-    )
-    return fingerprint(finding.criterion, path, subject, finding.occurrence)
+    folder = moved_skills.get(finding.folder or "", finding.folder)
+    subject = (folder or "") if finding.subject == finding.folder else finding.subject
+    key = fingerprint(finding.criterion, path, subject, finding.occurrence)
+    return replace(finding, path=path, folder=folder, subject=subject, fingerprint=key)
 
 
 def _pair_places(gone: dict[str, str], come: dict[str, str], *, name_is_enough: bool) -> dict[str, str]:

@@ -22,6 +22,8 @@ class Side(NamedTuple):
     looked_at: Callable[[Recorded], bool]
     # Whether a path is known to be still there, and so cannot have moved.
     has: Callable[[str], bool]
+    # None for a baseline.
+    audit: Audit | None = None
 
 
 def audit_side(audit: Audit, has: Callable[[str], bool] | None = None) -> Side:
@@ -43,7 +45,7 @@ def audit_side(audit: Audit, has: Callable[[str], bool] | None = None) -> Side:
         return path not in unread and finding.subject not in unread
 
     profiles = audit.profiles or {folder: SkillProfile(None, "") for folder in audit.skills}
-    return Side(audit.findings, profiles, others, audit.root_prompts, looked_at, has or _entries_of(profiles))
+    return Side(audit.findings, profiles, others, audit.root_prompts, looked_at, has or _entries_of(profiles), audit)
 
 
 def baseline_side(baseline: Baseline) -> Side:

@@ -87,7 +87,10 @@ def test_odd_names(repo, name):
 @pytest.mark.parametrize("error", ["PermissionError(13, 'Permission denied')", "FileNotFoundError(2, 'No such file')"])
 def test_what_is_forbidden_or_vanishes_is_incomplete(repo, project, call, path, error):
     # Permissions do not bind root, so the refusal is raised where the system would raise it.
-    hook = f"import sys\ndef hook(e, a):\n    if e == {call!r} and str(a[0]).endswith({path!r}): raise {error}\nsys.addaudithook(hook)\n"
+    hook = (
+        "import sys\ndef hook(e, a):\n"
+        f"    if e == {call!r} and str(a[0]).endswith({path!r}): raise {error}\nsys.addaudithook(hook)\n"
+    )
     audit = repo.audit(env={"PYTHONPATH": str(project.write({"sitecustomize.py": hook}).root)})
     assert (audit["exit"], list(audit["unread"]), audit["findings"]) == (2, [path], [])
 
@@ -152,7 +155,8 @@ def test_no_worker_outlives_a_death(many, project, victim):
     pids = project / "pids"
     hook = (
         "import os, sys, time\ndef hook(e, a):\n    if e == 'open' and str(a[0]).endswith('s7/SKILL.md'):\n"
-        f"        open({str(pids)!r}, 'w').write(f'{{os.getppid()}} {{os.getpid()}}'); time.sleep(99)\nsys.addaudithook(hook)\n"
+        f"        open({str(pids)!r}, 'w').write(f'{{os.getppid()}} {{os.getpid()}}'); "
+        "time.sleep(99)\nsys.addaudithook(hook)\n"
     )
     env = many.environment({"PYTHONPATH": str(project.write({"sitecustomize.py": hook}).root)})
     with many.start("audit", "--jobs", "2", env=env) as audit:

@@ -8,7 +8,8 @@ def sleeper(repo):
     """A gate that starts a child, says who they and the collector are, and sleeps."""
     code = (
         "import os, subprocess, time; child = subprocess.Popen(['sleep', '99']); print('so far so good', flush=True);"
-        f"open({str(repo.out / 'pids')!r}, 'w').write(f'{{os.getppid()}} {{os.getpid()}} {{child.pid}}'); time.sleep(99)"
+        f"open({str(repo.out / 'pids')!r}, 'w').write(f'{{os.getppid()}} {{os.getpid()}} {{child.pid}}'); "
+        "time.sleep(99)"
     )
     return code, repo.out / "pids"
 

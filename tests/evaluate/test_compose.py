@@ -144,8 +144,8 @@ def test_the_lag_sentence_is_never_cut(project, count):
         project.write(result(f"evaluator-with-a-long-name-{number}", metadata=metadata if number < count else {}))
     summary = composed(project)[0]["summary"]
     assert (
-        "lags lane 1 (machine verification): evaluator-with-a-long-name-0: 2 claim(s) below the explained stage, 1 residual"
-        in summary
+        "lags lane 1 (machine verification): "
+        "evaluator-with-a-long-name-0: 2 claim(s) below the explained stage, 1 residual" in summary
     )
     assert summary.endswith("not acceptance or digestion.")
 
@@ -192,6 +192,8 @@ def test_any_order_of_inputs_gives_the_same_result(tmp_path_factory, runs, rando
     ("edits", "flags", "outcome"),
     [
         ({}, [], "pass"),
+        ({}, ["--isolated"], "gather_evidence"),
+        ({"auditor.toml": gate("exit(1)")}, ["--ignore", "C-09"], "gather_evidence"),
         (described("a" * 600), [], "warn"),
         (described("a" * 600), ["--no-gates"], "gather_evidence"),
         ({"auditor.toml": gate("import time; time.sleep(9)", timeout=0.1)}, [], "gather_evidence"),
@@ -202,3 +204,12 @@ def test_an_audit_adds_its_outcome(repo, edits, flags, outcome):
     repo.write(edits).run("audit", *flags, "--result-dir", RESULTS_FOLDER, "--phase", PHASE)
     document, _ = composed(repo)
     assert (document["outcome"], document["metadata"]["invalid_results"]) == (outcome, [])
+
+
+def test_a_review_or_a_namesake_never_replaces_a_failure(repo):
+    row = "- [%s] C-1 | 1 | s | by eye | good | EVIDENCE: e | NOTE:"
+    repo.write({**body("[a](gone.md)"), "a/T.md": row % " ", "b/T.md": row % "x"})
+    for command in ("audit", "audit --skills beta", "verdict a/T.md", "verdict b/T.md"):
+        repo.run(*command.split(), "--result-dir", RESULTS_FOLDER, "--phase", PHASE)
+    votes = composed(repo)[0]["metadata"]["evaluator_results"]
+    assert sorted(vote["outcome"] for vote in votes) == ["block", "block", "pass", "pass"]

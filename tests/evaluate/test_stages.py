@@ -10,7 +10,10 @@ from repositories import complete_skill
 from auditor.evaluate.stages.specification import load_specification
 
 PYTHON = shlex.quote(sys.executable)
-JUDGED = "goal: Count words\nacceptance_criteria:\n  - It counts\nevaluation_principles:\n  - {name: right, weight: 0.3}\n  - {name: clear, weight: 0.1}\n"
+JUDGED = (
+    "goal: Count words\nacceptance_criteria:\n  - It counts\nevaluation_principles:\n"
+    "  - {name: right, weight: 0.3}\n  - {name: clear, weight: 0.1}\n"
+)
 GAPS = {"gaps": {key: {"holds": True} for key in ("reachable", "data_present", "state_crosses")}}
 REVIEWER = """
 import json, os, sys
@@ -166,6 +169,7 @@ def mechanical(**steps):
     ("files", "shown"),
     [
         ({"a.py": "def (:"}, "[FAIL] syntax -- a.py:1"),
+        ({"a.py": "return 1"}, "[FAIL] syntax -- a.py:1"),
         ({"a.json": "{,}"}, "[FAIL] syntax -- a.json:1"),
         ({"a.toml": "a ="}, "[FAIL] syntax -- a.toml:1"),
         ({"a.yml": "a: b: c"}, "[FAIL] syntax -- a.yml:1"),
@@ -305,3 +309,32 @@ def test_both_dialects_are_read_leniently(tmp_path, criteria):
 def test_a_bad_specification(evaluate, seed, named):
     done = evaluate(seed)
     assert done.returncode == 2 and named in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("criteria", "exit_code"),
+    [
+        ('  - description: a\n    verify_command: "false"\n   - description: b\n     verify_command: "true"\n', 2),
+        ("  AC1: {description: a, verify_command: 'false'}\n  AC1: {description: b, verify_command: 'true'}\n", 1),
+        ("  - description: a\n    verify_command: ! grep -q print count.py\n", 1),
+        ("  - description: a: b\n    verify_command: test 'a:  b' = 'a: b'\n", 1),
+    ],
+)
+def test_lenient_reading_never_loses_a_failing_command(evaluate, criteria, exit_code):
+    assert evaluate(f"goal: g\nacceptance_criteria:\n{criteria}").returncode == exit_code
+
+
+@pytest.mark.parametrize("text", ['tests = "false"', '[mechanical]\ntest = "false"'])
+def test_a_misplaced_command_is_an_error(evaluate, project, text):
+    project.write({".ouroboros/mechanical.toml": text})
+    assert "unknown key" in evaluate(JUDGED).stderr
+
+
+def test_reporting_a_gap_does_not_close_it(evaluate, project):
+    project.write({"orphan.py": ""})
+    for _ in range(2):
+        done = evaluate(
+            ran(verify_command="true"), "--gap-audit", "--result-dir", "r", "--phase", "after_plan", form=GAPS
+        )
+        assert done.decision == "NEEDS WORK"
+        project.write({"run.txt": done.stdout})

@@ -167,7 +167,8 @@ QUIET = {
     "nested name": {**complete_skill("skills/alpha/inner"), "skills/alpha/inner/SKILL.md": skill_text("beta")},
     "links that resolve": {
         **body(
-            "[a](references/a%20b.md#x) [b]({baseDir}/references/guide.md) [c](https://example.com/x.md) [d](#top) [e](references)"
+            "[a](references/a%20b.md#x) [b]({baseDir}/references/guide.md) "
+            "[c](https://example.com/x.md) [d](#top) [e](references)"
         ),
         "skills/alpha/references/a b.md": "[g](references/guide.md) [h](guide.md)\n",
     },
@@ -178,6 +179,10 @@ QUIET = {
     "not bundled": body("Pick `references/kind-*.md` or `references/<topic>.md`. Edit `src/main.py`. End with `\\`."),
     "outputs": body("Save the notes to `references/notes.md`.\n\n```sh\npython scripts/go.py -o templates/new.md\n```"),
     "examples": body("Split it up (e.g. `references/finance.md`). Use `references/local.md` if it exists."),
+    "another checkout": body("Run `git clone x`, then `python scripts/train.py` in it."),
+    "that skill's": body("Read the build skill's `references/list.md`."),
+    "a component": body('Use <Image src="logo.svg"> here.'),
+    "code to copy": {"skills/alpha/references/server_reference.py": "from .settings import PORT\nimport torch\n"},
     "sample code": body("```js\nimport x from './scripts/gone.js'\n```"),
     "credited": {**body("See `references/own.md` in the beta skill."), "skills/beta/references/own.md": ""},
     "plugin root": {**body("Run `python ${CLAUDE_PLUGIN_ROOT}/tools/a.py`."), "tools/a.py": ""},

@@ -89,3 +89,14 @@ def test_upholding_takes_a_dismissal_back(repo, answer):
     repo.run(*answer("F-01 dismiss: a\n"))
     repo.run(*answer("F-01 uphold\n"))
     assert statuses(repo)["L-09"] == "new"
+
+
+@pytest.mark.parametrize("command", ["update --skills beta", "prune --skills beta", "update --select C-01"])
+def test_a_dismissal_survives_a_rename_that_was_not_looked_at(repo, answer, command):
+    repo.run(*answer("[F-01] (L-09) dismiss (until 2999-01-01): a\n"))
+    repo.run("baseline", "update")
+    (repo / "skills/alpha").rename(repo / "skills/omega")
+    assert "fixed" not in {change["change"] for change in repo.json("diff", *command.split()[1:])["changes"]}
+    repo.run("baseline", *command.split())
+    repo.run("baseline", "update")
+    assert statuses(repo)["L-09"] == "dismissed"

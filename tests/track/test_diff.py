@@ -151,3 +151,9 @@ def test_a_side_equals_itself_and_swapping_mirrors(one, other):
     assert compare(one, one).changes == []
     there, back = compare(one, other).changes, compare(other, one).changes
     assert {(mirror[c.change], c.fingerprint) for c in there} == {(c.change, c.fingerprint) for c in back}
+
+
+def test_an_incomplete_side_does_not_read_as_clean(repo):
+    done = repo.write({"skills/beta/SKILL.md": "x" * (17 << 20)}).run("diff", "HEAD", "--report", "-")
+    assert "**INCOMPLETE**" in done.stdout and "Not checked: gates; skills/beta/SKILL.md" in done.stdout
+    assert "19 → 19 characters" in done.stdout

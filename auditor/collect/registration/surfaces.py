@@ -136,7 +136,7 @@ class Surfaces:
         return Register(unknown={"."}, unread=[Unread(path, reason, ["registrations", "listings"])])
 
     def _is_asked(self, surface: Surface, skill: Found) -> bool:
-        if skill.hidden or skill.nested or "template" in skill.folder.split("/"):
+        if skill.hidden or skill.nested or not {"template", "fixtures"}.isdisjoint(skill.folder.split("/")):
             return False
         if surface.kind != "marketplace":
             return skill.folder != "."

@@ -29,6 +29,9 @@ _EXISTS = re.compile(r"(file|dir|directory|folder)? ?exists")
 _GREP = re.compile(r"grep (regex )?`([^`]*)` (?:(over|in) )?(.+)")
 _LINE_COUNT = re.compile(r"wc -l (?:< ?)?(.+)")
 _LOG_LINE = re.compile(r"(?:(\S+) )??(?:log )?line containing `([^`]*)`(?: in (\S+))?")
+_PROSE = re.compile(
+    r"(?:^| )(?:after|before|between|within|under|above|below|following|in|on|at|of|for|the|is)(?: |$)| `"
+)
 _TABLE_ROW = re.compile(r"(\S+) row for `([^`]*)`(?: in .*)?")
 
 
@@ -83,7 +86,7 @@ class Artifacts:
             written = re.sub(r"^(?:test -[efd]|ls) | \([^()]*\)$", "", written.strip("`"))
             place = self._locate(written)
         if not place.exists:
-            matches = self._glob(place.path) if "*" in written else []
+            matches = self._glob(place.path) if "*" in written and kind in (None, "file") else []
             return Rerun(bool(matches), f"{written} {'found' if matches else 'not found'}")
         right = kind is None or (kind == "file") == (place.kind is Kind.FILE)
         return Rerun(right, f"{written} {'found' if right else f'is a {place.kind.value}'}")
@@ -129,7 +132,7 @@ class Artifacts:
         place = self._locate(written)
         if place.kind is Kind.FILE:
             return [self._tree.on_disk(place.path)]
-        if " " in written and not place.exists and written[0] not in "`'\"":
+        if not place.exists and _PROSE.search(written):
             raise CannotRerunError("it says where to look in prose")
         paths = (
             self._glob(join(place.path, "**") if place.exists else place.path) if place.exists or "*" in written else []

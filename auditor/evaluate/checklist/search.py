@@ -27,6 +27,9 @@ _CLASSES = {
     "space": r"\s",
     "blank": r" \t",
     "xdigit": "0-9a-fA-F",
+    "graph": r"!-~\xa1-\U0010ffff",
+    "print": r" -~\xa0-\U0010ffff",
+    "cntrl": r"\x00-\x1f\x7f",
     "punct": r"!-/:-@\[-`{-~",
 }
 _TOKEN = re.compile(r"\[\^?\]?(?:\[:\w+:\]|[^]])*+\]|\\.|.", re.DOTALL)
@@ -34,6 +37,12 @@ _TOKEN = re.compile(r"\[\^?\]?(?:\[:\w+:\]|[^]])*+\]|\\.|.", re.DOTALL)
 
 class SearchError(Exception):
     """A pattern that is invalid or too slow."""
+
+
+def _class(name: str) -> str:
+    if name not in _CLASSES:
+        raise SearchError(f"[:{name}:] is not a character class")
+    return _CLASSES[name]
 
 
 def to_python(pattern: str, syntax: Syntax) -> str:
@@ -44,9 +53,7 @@ def to_python(pattern: str, syntax: Syntax) -> str:
     for index, token in enumerate(tokens):
         opening = not parts or parts[-1] in ("(", "|")
         if token[0] == "[" and len(token) > 1:
-            inner = re.sub(
-                r"\[:(\w+):\]|[\\\[]", lambda m: _CLASSES.get(m[1], "") if m[1] else "\\" + m[0], token[1:-1]
-            )
+            inner = re.sub(r"\[:(\w+):\]|[\\\[]", lambda m: _class(m[1]) if m[1] else "\\" + m[0], token[1:-1])
             token = f"[{inner}]"
         elif token in (r"\<", r"\>"):
             token = r"\b"

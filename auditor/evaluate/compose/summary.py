@@ -21,6 +21,7 @@ def render_summary(composed: Result, path: str) -> list[Line]:
         "Findings": ", ".join(f"{severities[name]} {name}" for name in SEVERITIES if severities[name]) or "none",
         "Contradictions": _listed(contradictions),
         "Invalid files": ", ".join(each["file"] for each in metadata["invalid_results"]) or "none",
+        "Superseded": _listed(superseded) if (superseded := metadata["duplicate_results_ignored"]) else "",
         "Lanes": lag_sentence(metadata.get("lane_states", [])),
         "Next action": action["message"] + target,
         "Written to": path,

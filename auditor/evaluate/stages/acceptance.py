@@ -55,6 +55,11 @@ def run_acceptance(artifact: Artifact, specification: Specification, panel: Pane
     scored = panel.settle(Question("assessor", _TASK, blank), complete) if worth_asking else complete(panel.assessment)
     given = panel.assessment
     items = [settled.get(each.id) or _assessed(each, given.criteria.get(each.id)) for each in criteria]
+    for index, each in enumerate(criteria):
+        said = given.criteria.get(each.id)
+        if each.runs and said and said.verdict not in (None, items[index].mark):
+            note = f"the assessment's {said.verdict} does not count, as the criterion is settled by running it"
+            items[index] = items[index]._replace(detail=f"{items[index].detail}; {note}")
     compliance = sum(item.mark == "MET" for item in items) / len(items)
     stage = Stage("semantic", _TITLE, items, figures={"ac_compliance": round(compliance, 6)})
     stage.figures |= (

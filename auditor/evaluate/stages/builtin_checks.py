@@ -1,7 +1,9 @@
 """The checks of stage 1 that need no outside tool: syntax, Markdown and skills."""
 
+import ast
 import posixpath
 import re
+import warnings
 from collections.abc import Callable, Iterator
 
 from auditor.api import audit
@@ -21,7 +23,7 @@ from auditor.read.yaml_nodes import check_stream
 from auditor.report.summary import verdict
 
 _PARSERS: dict[str, Callable[[bytes], object]] = {
-    "py": read_imports,
+    "py": lambda data: _check_python(data),
     "json": lambda data: parse_json(data.decode()),
     "toml": lambda data: parse_toml(data.decode()),
     "yaml": lambda data: check_stream(data.decode()),
@@ -31,13 +33,32 @@ _PARSERS: dict[str, Callable[[bytes], object]] = {
 _NOT_STRICT_JSON = re.compile(r"(?:^|/)(?:[jt]sconfig[^/]*|\.vscode/[^/]*|\.?devcontainer|\.eslintrc)\.json$")
 
 
+def _check_python(source: bytes) -> None:
+    read_imports(source)
+    # The compiler also refuses what the grammar allows, such as `return` outside a function.
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            tree = ast.parse(source.decode())
+        except SyntaxError:
+            return  # newer than this interpreter
+        try:
+            compile(tree, "", "exec", dont_inherit=True)
+        except SyntaxError as error:
+            raise MalformedError(error.msg, error.lineno) from error
+
+
 def syntax_checks(artifact: Artifact) -> Iterator[Item]:
     def faults(path: str) -> list[str]:
-        _PARSERS[extension(path)](artifact.text(path))
+        try:
+            _PARSERS[extension(path)](artifact.text(path))
+        except MalformedError as error:
+            if role_of(path) in ("fixture", "template"):
+                raise UnreadableError(f"does not parse, but is a {role_of(path)}") from error
+            raise
         return []
 
     paths = [path for path in artifact.files if extension(path) in _PARSERS and not _NOT_STRICT_JSON.search(path)]
-    yield from _check("syntax", [path for path in paths if role_of(path) not in ("fixture", "template")], faults)
+    yield from _check("syntax", paths, faults)
 
 
 def markdown_checks(artifact: Artifact) -> Iterator[Item]:

@@ -28,6 +28,8 @@ _SET_BY_SYSTEMS = re.compile(
 _READ_FOR_VARIABLES = ("py", "js", "mjs", "cjs", "ts", "tsx", "jsx", "go", "rs")
 # Comments, strings and assignments to the environment.
 _SAYS = re.compile(rb'''(?:#|//).*|"""(?s:.*?)"""|"[^"\n]*"|'[^'\n]*'|\.env\.\w+''')
+_ORPHANED = "is a module that nothing imports or names"
+_UNDOCUMENTED = "but never set or documented"
 _WORD = re.compile(rb"\w[\w-]*")
 
 
@@ -63,6 +65,8 @@ def _mechanical_gaps(artifact: Artifact, specification_text: str) -> list[Item]:
     modules: dict[str, bool] = {}
     variables: dict[bytes, str] = {}
     for path, text in artifact.texts():
+        if _ORPHANED.encode() in text or _UNDOCUMENTED.encode() in text:
+            continue  # a saved report of a gap does not close it
         words = set(_WORD.findall(text))
         files_with.update(words)
         if extension(path) not in _READ_FOR_VARIABLES:
@@ -77,12 +81,12 @@ def _mechanical_gaps(artifact: Artifact, specification_text: str) -> list[Item]:
             if path.endswith(".py") and stem not in _ENTRY_POINTS and b"__main__" not in words and stem.isascii():
                 modules[path] = stem.encode() in words
     gaps = [
-        Item("GAP", path, "is a module that nothing imports or names")
+        Item("GAP", path, _ORPHANED)
         for path, names_itself in modules.items()
         if files_with[basename(path).removesuffix(".py").encode()] <= names_itself
     ]
     return gaps + [
-        Item("GAP", name.decode(), f"is read in {path}, but never set or documented")
+        Item("GAP", name.decode(), f"is read in {path}, {_UNDOCUMENTED}")
         for name, path in variables.items()
         if name not in said and not _SET_BY_SYSTEMS.fullmatch(name.decode())
     ]

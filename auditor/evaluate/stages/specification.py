@@ -3,6 +3,7 @@
 import math
 import os
 import re
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from auditor.model.errors import InputError, MalformedError, UnreadableError
@@ -39,6 +40,8 @@ class Principle(NamedTuple):
 
 class Specification(NamedTuple):
     id: str
+    # Otherwise `id` is only the file's name, which many specifications share.
+    has_id: bool
     goal: str
     criteria: list[Criterion]
     constraints: list[str]
@@ -53,39 +56,50 @@ def load_specification(path: str) -> Specification:
         try:
             document = parse_yaml(text, typed=False)
         except MalformedError:
-            document = {key: _section(key, body) for key, body in _SECTION.findall(text)}
+            document = _sections(_SECTION.findall(text))
         return _specification(document if isinstance(document, dict) else {}, text, path)
     except (ValueError, UnreadableError) as error:
         raise InputError(f"{path}: {error}") from error
 
 
+def _sections(pairs: list[tuple[str, str]]) -> dict[str, Any]:
+    keys = [key for key, _ in pairs]
+    for key in ("acceptance_criteria", *_TEXT_KEYS, *_CHECK_KEYS):
+        if keys.count(key) > 1:
+            raise ValueError(f"{key} appears twice in one place; check the indentation")
+    return {key: _section(key, body) for key, body in pairs}
+
+
 def _section(key: str, body: str) -> Any:
-    """Hand-written files are often not YAML. Each top-level key is tried alone, then each item, then bare lines."""
+    """Hand-written files are often not YAML. Each key is tried alone, then each item, then bare lines."""
     try:
         return parse_yaml(f"{key}:{body}", typed=False)[key]
     except MalformedError:
         lines = [line for line in body.split("\n") if line.strip() and not line.lstrip().startswith("#")]
     marker = re.match(r" *- | +(?=AC)", lines[0]) if lines and body.partition("\n")[0].strip() == "" else None
     if not marker:
-        return _unquoted(" ".join(lines).strip().lstrip(">|-"))
+        return _unquoted(re.sub(r"\A\s*[>|][-+]?\n", "", "\n".join(lines)))
     items = re.split(f"^{marker[0]}(?! )", "\n".join(lines), flags=re.MULTILINE)[1:]
-    return [_item(" " * len(marker[0]) + item) for item in items]
+    return [_item(" " * len(marker[0]) + item, strict=key == "acceptance_criteria") for item in items]
 
 
-def _item(text: str) -> Any:
-    try:
-        item = parse_yaml(text, typed=False)
-    except MalformedError:
-        item = None
+def _item(text: str, *, strict: bool) -> Any:
     keys = "|".join((*_TEXT_KEYS, *_CHECK_KEYS, "id", "name", "weight"))
-    if re.match(rf"\s*(?:{keys}):", text):
-        pairs = re.findall(rf"^\s*({keys}):(.*(?:\n(?!\s*(?:{keys}):).*)*)", text, re.MULTILINE)
-        return item if isinstance(item, dict) else {key: _section(key, body) for key, body in pairs}
-    return item if isinstance(item, str) else _unquoted(text)
+    # Guessing here could merge two criteria, or drop the command that would have failed one.
+    misplaced = re.search(r"\n *- ", text.partition("expected_artifacts:")[0]) or re.search(rf"- (?:{keys}):", text)
+    with suppress(MalformedError):
+        if not misplaced:
+            return parse_yaml(text, typed=False)
+    is_mapping = re.match(rf"\s*(?:{keys}):", text)
+    if strict and (misplaced or (not is_mapping and any(f"{key}:" in text for key in _CHECK_KEYS))):
+        raise ValueError(f"cannot tell the parts of {text.strip().splitlines()[0]!r}; check its indentation and quotes")
+    if is_mapping:
+        return _sections(re.findall(rf"^\s*({keys}):(.*(?:\n(?!\s*(?:{keys}):).*)*)", text, re.MULTILINE))
+    return _unquoted(text)
 
 
 def _unquoted(text: str) -> str:
-    text = " ".join(text.split())
+    text = " ".join(line.strip() for line in text.strip().split("\n"))
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
 
 
@@ -116,6 +130,7 @@ def _specification(document: dict[str, Any], text: str, path: str) -> Specificat
     named = (metadata.get("seed_id") if isinstance(metadata, dict) else None) or document.get("id")
     return Specification(
         id=_words(named) or from_disk(os.path.splitext(os.path.basename(path))[0]),
+        has_id=bool(named),
         goal=goal,
         criteria=criteria,
         constraints=[_words(item) for item in _items(document.get("constraints"))],

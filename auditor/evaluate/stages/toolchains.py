@@ -11,7 +11,7 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Struct
 
 from auditor.evaluate.stages.artifact import Artifact
-from auditor.model.errors import InputError, MalformedError, UnreadableError
+from auditor.model.errors import InputError, MalformedError, UnreadableError, suggest
 from auditor.read.documents import convert, parse_json, parse_toml
 from auditor.read.names import basename, extension
 
@@ -49,6 +49,11 @@ def stage_commands(artifact: Artifact) -> tuple[list[Command], Mechanical]:
         table = parse_toml(artifact.text(artifact.tree.locate(CONFIGURATION).path).decode())
     except (MalformedError, UnreadableError) as error:
         raise InputError(f"{CONFIGURATION}: {error}") from error
+    known = Mechanical.__struct_fields__
+    for key in table.keys() - set(known):
+        # Other programs keep keys here, but a misspelt or misplaced command must not silently go unrun.
+        if (hint := suggest(key, known)) or (isinstance(table[key], dict) and table[key].keys() & set(_STEPS)):
+            raise InputError(f"{CONFIGURATION}: unknown key {key!r}{hint or '; commands go at the top level'}")
     settings = convert(table, Mechanical, CONFIGURATION)
     return [_configured(step, text) for step in _STEPS if (text := getattr(settings, step).strip())], settings
 
