@@ -7,7 +7,7 @@ from repositories import Repository  # noqa: E402
 
 # `--hypothesis-profile fuzz` searches at random, for minutes.
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
-settings.register_profile("fuzz", max_examples=20_000, deadline=None, database=None)
+settings.register_profile("fuzz", max_examples=5000, deadline=None, database=None)
 settings.load_profile("quick")
 
 

@@ -126,7 +126,7 @@ def test_frontmatter_gives_a_line_of_the_file_and_ignores_line_ends(text):
 def test_the_quick_test_for_links_misses_none(text):
     data = text.encode()
     candidates = list(link_candidates(data))
-    for start, destination in Document(data).links:
+    for start, _, destination in Document(data).links:
         if destination.strip() and not destination.strip().startswith("#"):
             assert any(offset >= start and seen in (None, destination) for offset, seen in candidates)
 

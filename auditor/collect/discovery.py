@@ -67,7 +67,8 @@ class Catalogue:
         if name == ENTRY or basename(parent(folder)) == "skills":
             return path
         # Elsewhere a skill.md may well be a page about skills.
-        return path if folder != "." and parent(folder) in with_entry and self._has_fence(path) else None
+        grouped = "skills" in folder.split("/")[:-1] and not self._owners[parent(folder)]
+        return path if (grouped or (folder != "." and parent(folder) in with_entry)) and self._has_fence(path) else None
 
     def _has_fence(self, path: str) -> bool:
         try:

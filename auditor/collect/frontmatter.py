@@ -71,14 +71,20 @@ def read_frontmatter(data: bytes, encoding: str) -> Frontmatter:
         return Frontmatter("not_mapping", {}, value_type(node) if node else "empty", 1)
     if repeated := _repeated_key(node):
         return Frontmatter("duplicate", {}, repeated.value, text.count("\n", 0, repeated.start_mark.index) + 2)
+    for _, value in node.value:
+        if not value.tag.startswith("tag:yaml.org,"):
+            line = text.count("\n", 0, value.start_mark.index) + 2
+            return Frontmatter("invalid", {}, f"`!` starts a tag, and {value.tag} is not a known one", line)
     return Frontmatter("read", _values(text, node))
 
 
 def _values(text: str, mapping: MappingNode) -> dict[str, Value]:
-    values = {}
+    values: dict[str, Value] = {}
     line, counted = 2, 0
     for key, value in mapping.value:
-        if isinstance(key, ScalarNode):
+        if key.value == "<<" and isinstance(value, MappingNode):
+            values = _values(text, value) | values
+        elif isinstance(key, ScalarNode):
             # YAML also ends lines at U+2028 and the like, so lines are counted from offsets.
             start = max(key.start_mark.index, counted)
             line, counted = line + text.count("\n", counted, start), start

@@ -17,9 +17,8 @@ def glob_pattern(glob: str) -> str:
 
     def part(match: re.Match[str]) -> str:
         text = match[0]
-        if re.fullmatch(r"\[!?\w[\w.-]*\]", text) and not re.search(
-            r"(\w)-(\w)", text.replace("a-z", "").replace("0-9", "")
-        ):
+        ranges = re.findall(r"(\w)-(\w)", text)
+        if re.fullmatch(r"\[!?(?:\w-\w|[\w.])+\]", text) and all(low <= high for low, high in ranges):
             return text.replace("[!", "[^")
         return _GLOB_PARTS.get(text) or grep_escape(text)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from auditor.collect.bundle import Bundle
+from auditor.collect.bundle import Bundle, Content
 from auditor.collect.files import kind_by_name
 from auditor.collect.packages import DISTRIBUTIONS, STANDARD
 from auditor.collect.python_syntax import Imported, read_imports
@@ -18,6 +18,13 @@ _REMARKS = re.compile(rb'#.*|"""(?s:.*?)"""')
 _INSTALL_HINTS = re.compile(rb"(?:install|require|dependenc).*")
 
 
+def _as_python_reads_it(content: Content) -> bytes:
+    declared = content.encoding == "cp1252" and re.match(rb"(?:.*\n)?[ \t]*#.*coding[:=]", content.text)
+    if (content.encoding != "utf-8" and not declared) or b"\0" in content.text:
+        raise MalformedError("not UTF-8 text")
+    return content.text
+
+
 class Imports:
     def __init__(self, bundle: Bundle, resolver: Resolver) -> None:
         self._bundle = bundle
@@ -31,7 +38,7 @@ class Imports:
     def read(self, path: str, role: Role) -> None:
         folder = self._bundle.skill.folder
         try:
-            found = read_imports(self._bundle.content(path).text)
+            found = read_imports(_as_python_reads_it(self._bundle.content(path)))
         except MalformedError as error:
             self.scripts.append(Script(path=path, line=error.line, folder=folder, role=role, parses=False))
             return
@@ -49,7 +56,9 @@ class Imports:
             )
             if origin in ("package", "other_skill"):
                 row.provider = provider or DISTRIBUTIONS.get(module, module)
-                row.mentioned = self._mentioned(module)
+                # google.protobuf is installed as protobuf.
+                inner = {name for use in uses for name in use.module.split(".")[1:2] or use.names}
+                row.mentioned = (module == "google" and any(map(self._mentioned, inner))) or self._mentioned(module)
                 row.first = role == "working" and not guarded and row.provider not in self._reported
                 if row.first:
                     self._reported.add(row.provider)
@@ -59,8 +68,15 @@ class Imports:
         dots = "." * imported.level
         if not dots:
             top = imported.module.partition(".")[0]
-            private = top.startswith("_") and top not in DISTRIBUTIONS and self._resolver.module(top)[0] == "package"
-            return [] if top in STANDARD or private else [top]
+            private = (
+                top.startswith("_") and top not in DISTRIBUTIONS and self._resolver.module(top, path)[0] == "package"
+            )
+            if top in STANDARD or private:
+                return []
+            # Every skill has a `scripts`, and a package needs no __init__.py, so the second name may tell more.
+            pair = ".".join(imported.module.split(".")[:2])
+            foreign = pair != top and self._resolver.module(pair, path)[0] == "other_skill"
+            return [pair if foreign and self._resolver.module(top, path)[0] != "other_skill" else top]
         if imported.module:
             return [dots + imported.module]
         # `from . import x` may as well take a name that the package's __init__.py defines.
@@ -75,12 +91,13 @@ class Imports:
             defined = b""
         if b"*" in defined or b"__getattr__" in defined:
             return []
-        return [dots + name for name in imported.names if name != "*" and name.encode() not in defined]
+        words = set(re.findall(rb"\w+", defined))
+        return [dots + name for name in imported.names if name != "*" and name.isascii() and name.encode() not in words]
 
     def _origin(self, module: str, path: str) -> tuple[Origin, str]:
         name = module.lstrip(".")
         if name == module:
-            return self._resolver.module(module)
+            return self._resolver.module(module, path)
         return self._resolver.relative_module(path, len(module) - len(name), name), ""
 
     def _mentioned(self, module: str) -> bool | None:

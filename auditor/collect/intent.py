@@ -7,6 +7,7 @@ from auditor.collect.bundle import Bundle
 from auditor.collect.cues import Cues, works_on_other_code
 from auditor.collect.mentions import BUNDLE_FOLDERS, Mention, Setting
 from auditor.collect.resolver import Lead
+from auditor.collect.tree import Kind
 from auditor.model.errors import UnreadableError
 from auditor.model.tables import Reference
 from auditor.read.names import basename, extension, join, parent
@@ -28,6 +29,9 @@ class Intent:
         self._bundle = bundle
         self._about_other_code: dict[str, bool] = {}
         self.own_folders = {inner.partition("/")[0] for inner in map(bundle.inner, bundle.files) if "/" in inner}
+        if bundle.tree.ignored:  # a folder may hold nothing but ignored files
+            entries = bundle.tree.entries(bundle.skill.folder) or {}
+            self.own_folders.update(name for name in entries if entries[name] is Kind.FOLDER and name[0] != ".")
         # skill-creator, plugin-structure and the like describe skills that do not exist yet.
         self._is_about_skills = not {"skill", "skills", "plugin"}.isdisjoint(
             basename(bundle.skill.folder).split("-")[:-1]
@@ -49,6 +53,8 @@ class Intent:
         if "/" not in name:
             # A bare name may be anybody's file, and some usually are the project's.
             return lead.near == "case" and not _PROJECT_FILES.fullmatch(name.lower())
+        if re.search(r"\.(?:md|py|sh)[/-]", name):
+            return False  # two paths, or a path and a dash, run together
         first = _first_folder(written)
         bundled = lead.base != "relative" or first in BUNDLE_FOLDERS or first in self.own_folders
         if lead.near != "none":
@@ -62,6 +68,7 @@ class Intent:
             # Secrets, caches and state are ignored on purpose.
             made_here = "/." in "/" + self._bundle.inner(row.target) or not extension(row.target)
             bundled = _first_folder(row.written) in BUNDLE_FOLDERS or extension(row.target) in _INSTRUCTIONS
+            bundled = bundled or row.form == "command" or cues.is_offered(mention)
             return made_here or not bundled or not setting.needed or cues.is_no_promise(mention)
         if row.target_exists:
             return False

@@ -27,7 +27,7 @@ _INTERPRETER = re.compile(
     r"(?:^|[\s(/;&|])(?:python[\d.]*|py|bash|sh|zsh|node|tsx|ts-node|bun|ruby|perl|Rscript|pwsh|source|cat"
     r"|(?:uv|bun|deno|poetry) run(?: --with \S+)*)(?:\s+-[-\w]+)*\s+[\"']?$"
 )
-_RUN = re.compile(r"\b(?:run|runs|running|execute|invoke|call|launch)\W*$", re.IGNORECASE)
+_RUN = re.compile(r"\b(?:run|runs|running|execute|invoke|call|launch|start(?: it)? with)\W*$", re.IGNORECASE)
 
 
 class Mention(NamedTuple):
@@ -75,7 +75,8 @@ def _trimmed(data: bytes, start: int, end: int, offset: int) -> Mention:
     if closed.endswith(b"**") and not closed.endswith(b"/**"):
         closed = closed[:-2].rstrip(b".")
     start += len(word) - len(opened)
-    return Mention(start, start + len(closed), closed.decode())
+    is_call = data[end : end + 2] == b"()"
+    return Mention(start, start + len(closed), "" if is_call else closed.decode().replace("\\_", "_"))
 
 
 def line_around(data: bytes, start: int, end: int, floor: int = 0, ceiling: int | None = None) -> tuple[str, str]:
@@ -87,14 +88,15 @@ def line_around(data: bytes, start: int, end: int, floor: int = 0, ceiling: int 
 def starts_command(data: bytes, mention: Mention) -> bool:
     """Whether a path may be the program of a command line, as far as can be told without parsing."""
     before = line_around(data, mention.start, mention.end)[0].rpartition("`")[2]
-    return bool(_COMMAND_START.search(before))
+    return mention.written.startswith("./") or bool(_COMMAND_START.search(before))
 
 
 def setting_of(document: Document, mention: Mention) -> Setting | None:
     """None where a path is not the skill's own word: in a link, a comment, or a sample of some other language."""
     data, region = document.data, document.region_at(mention.start)
     if region is None:
-        return Setting("sentence", True, False) if mention.start >= document.body_start else None
+        run = mention.written.startswith("./") and _RUN.search(line_around(data, mention.start, mention.end)[0])
+        return Setting("sentence", True, bool(run)) if mention.start >= document.body_start else None
     if region.kind in ("link", "comment"):
         return None
     before, after = line_around(data, mention.start, mention.end, region.start, region.end)

@@ -12,7 +12,11 @@ def read_prompts(tree: Tree, paths: list[str], unread: list[Unread]) -> list[Pro
     prompts: dict[str, Prompt] = {}
     for path in paths:
         place = tree.locate(path)
-        if place.kind in (Kind.MISSING, Kind.FOLDER) or tree.is_ignored(path) or tree.exclude.covers(path):
+        if (
+            place.kind in (Kind.MISSING, Kind.DANGLING, Kind.FOLDER)
+            or tree.is_ignored(path)
+            or tree.exclude.covers(path)
+        ):
             continue
         try:
             if place.kind is not Kind.FILE:

@@ -6,6 +6,7 @@ import symtable
 import warnings
 from contextlib import suppress
 from functools import lru_cache
+from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 from auditor.collect.packages import STANDARD
@@ -48,6 +49,17 @@ def read_imports(source: bytes) -> list[Imported]:
     """
     if len(source) > limits.PYTHON_BYTES or len(source) > limits.PYTHON_TOKENS < _marks(source):
         raise UnreadableError(f"Python past the limit of {limits.PYTHON_BYTES} bytes or {limits.PYTHON_TOKENS} tokens")
+    # A lone CR ends a line for Python, but not for an anchor.
+    ends = re.findall(rb"[\r\n]", source) if b"\r" in source else []
+    lines = [0, *accumulate((end == b"\n" for end in ends), initial=1)]
+    try:
+        found = _parse_imports(source.replace(b"\r", b"\n") if ends else source)
+    except MalformedError as error:
+        raise MalformedError(error.reason, lines[error.line or 1] if ends else error.line) from error
+    return [each._replace(line=lines[each.line]) for each in found] if ends else found
+
+
+def _parse_imports(source: bytes) -> list[Imported]:
     try:
         with warnings.catch_warnings(action="ignore"):
             return _imports(_statements(source))
@@ -59,6 +71,8 @@ def read_imports(source: bytes) -> list[Imported]:
         return imports_of(parse_concrete(source), _import_lines(source))
     except MalformedError as error:
         raise MalformedError(error.reason, min(unclosed or error.line or 1, error.line or 1)) from error
+    except RecursionError as error:
+        raise UnreadableError("Python nested too deeply") from error
 
 
 def _statements(source: bytes) -> list[ast.stmt]:
@@ -154,6 +168,9 @@ def _check_nesting(source: bytes) -> None:
         # The fields of an f-string are code.
         return b'"' + match[0].replace(b"\n", b",") if formatted and len(match[0]) > 2000 else b'"'
 
+    # Each `elif` and each level of indentation is a level of the tree too.
+    if source.count(b"elif") > limits.EXPRESSION_OPERATORS or len(set(re.findall(rb"\n[ \t]+", source))) > 200:
+        raise UnreadableError("Python nested too deeply")
     operators = [0]
     for token in _STRUCTURE.findall(_NOT_CODE.sub(blank, source).replace(b"\\\n", b" ")):
         if token in b"([{":

@@ -44,11 +44,13 @@ class References:
         lines = LineIndex(data)
         searchable = encoding == "utf-8" and len(places) + len(named) <= _MOST_PATTERNS
         rows = []
-        for start, destination in document.links:
+        for start, end, destination in document.links:
             if lead := astray(destination):
                 rows.append(self._row(path, lines.at(start), "link", destination, lead, role))
                 rows[-1].pattern = (
-                    _link_pattern(data, destination) if searchable and len(rows) <= _MOST_PATTERNS else None
+                    _link_pattern(data, data[start:end], destination)
+                    if searchable and len(rows) <= _MOST_PATTERNS
+                    else None
                 )
         for row, uses in self._mention_rows(document, path, role, named):
             row.pattern = _mention_pattern(data, uses) if searchable else None
@@ -81,7 +83,7 @@ class References:
         uses: dict[str, list[Mention]] = {}
         for mention, lead in named:
             written, setting = mention.written, setting_of(document, mention)
-            if setting is None:
+            if setting is None or (not lead.exists and self._is_part_of_a_path(document, mention, path)):
                 continue
             if setting.run_directly and lead.leads == "own" and role in ("working", "about"):
                 self.run_directly.setdefault(lead.target, f"{path}:{lines.at(mention.start)}")
@@ -98,6 +100,14 @@ class References:
         for row in rows.values():
             row.illustrative = row.illustrative or (row.base == "home" and installs[row.near_path] > 1)
         return [(row, uses[written]) for written, row in rows.items()]
+
+    def _is_part_of_a_path(self, document: Document, mention: Mention, path: str) -> bool:
+        """A space ends a word, but not a file's name in a code span."""
+        region = document.region_at(mention.start)
+        if region is None or region.kind != "span" or region.end - region.start > 300:
+            return False
+        whole = self._resolver.mention(document.data[mention.start : region.end].decode().rstrip("`'\" "), path)
+        return whole is not None and whole.exists
 
     def _row(self, path: str, line: int, form: Form, written: str, lead: Lead, role: Role) -> Reference:
         skill, catalogue = self._bundle.skill, self._bundle.catalogue
@@ -123,9 +133,9 @@ class References:
         )
 
 
-def _link_pattern(data: bytes, destination: str) -> str | None:
+def _link_pattern(data: bytes, link: bytes, destination: str) -> str | None:
     for spelling in (f"]({destination})", f'="{destination}"'):
-        if data.count(spelling.encode()) == 1 and destination.isprintable():
+        if spelling.encode() in link and data.count(spelling.encode()) == 1 and destination.isprintable():
             return grep_escape(spelling)
     return None
 

@@ -30,6 +30,7 @@ def collect(request: Request) -> Facts:
     if "." in tree.unlisted:
         raise InputError(f"{request.root}: {tree.unlisted['.']}")
     unread = [Unread(path, reason, _SKILL_TABLES) for path, reason in sorted(tree.unlisted.items())]
+    unread += [Unread(path, reason, ["references"]) for path, reason in sorted(tree.unread_ignores.items())]
     catalogue = Catalogue(tree)
     if not catalogue.skills and not exported:
         raise InputError(f"no skills found in {request.root}: a skill is a folder with a SKILL.md")

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from auditor.collect.bundle import Bundle
@@ -10,14 +11,20 @@ from auditor.collect.discovery import Catalogue
 from auditor.collect.mentions import BUNDLE_FOLDERS
 from auditor.collect.packages import WELL_KNOWN
 from auditor.collect.tree import Kind, Place
+from auditor.model import limits
 from auditor.model.tables import Base, Leads, Near, Origin, Ships
 from auditor.read.names import basename, climbs, extension, join, parent, percent_decode, relative, within
 
 _VARIABLE = re.compile(r"(?:\{baseDir\}|\$\{?(?:CLAUDE_)?SKILL_DIR\}?|(\$\{?CLAUDE_PLUGIN_ROOT\}?))(?:/|$)")
 _SCHEME = re.compile(
-    r"[A-Za-z][A-Za-z0-9+.-]*:|//|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$)|[\w.+-]+@[\w-]+\.\w+$"
+    r"[A-Za-z][A-Za-z0-9+.-]*:|//|www\.|[\w.-]+\.(?:com(?:/|$)|(?:org|net|io|dev|ai)/)"
+    r"|[\w.+-]+@[\w.-]+\.(?:com|org|net|io|dev|edu|co)$"
 )
-_PLACEHOLDER = re.compile(r"[{}<>*$|\[\]…]|\.\.\.|%[sd(]|YYYY|(?<![A-Za-z])(?:XXX|NNN|xxx)|(?i:path[-_/]to[-_/])")
+_PLACEHOLDER = re.compile(
+    r"[{}<>*$|\[\]…]|\.\.\.|%[sd(]|%[A-Z_]+%|YYYY|(?<![A-Za-z])(?:XXX|NNN|xxx)|(?i:path[-_/]to[-_/])"
+)
+_USUAL_FOLDERS = ("bin", "docs", "lib", "src", "tests", "tools")
+_USUAL_FILES = ("LICENSE", "NOTICE", "README", "CHANGELOG", "Makefile", "Dockerfile")
 _INSTALLED = re.compile(r"(?:~|\$\{?[A-Z_]*HOME\}?|\.[a-z]+|/[^/]+)/(?:[^{}<>$*]*/)?skills/(?:[^/]+/)*?")
 # GitHub serves these two levels above a repository's files.
 _FORGE_PAGES = re.compile(r"(?:\.\./)+(?:issues|pulls?|wiki|releases|discussions|actions|security|tree|blob)(?:/|$)")
@@ -42,7 +49,7 @@ class Lead(NamedTuple):
 def link_path(destination: str) -> str | None:
     """The path in a link's destination; None for an address or a bare fragment."""
     path = destination.strip().partition("#")[0].partition("?")[0]
-    return None if not path or _SCHEME.match(path) else percent_decode(path)
+    return None if not 0 < len(path) <= limits.PATH_CHARS or _SCHEME.match(path) else percent_decode(path)
 
 
 def is_placeholder(path: str) -> bool:
@@ -74,13 +81,16 @@ class Resolver:
             # `[text](url)` and `[text](wiki/page)` show where a link would go.
             first = path.partition("/")[0]
             here = self._tree.locate(_from(parent(document), first))
-            return lead if "/" in path and (first in BUNDLE_FOLDERS or here.exists) else None
+            in_a_folder = "/" in path and (first in (*BUNDLE_FOLDERS, *_USUAL_FOLDERS) or here.exists)
+            return lead if in_a_folder or path.endswith("/") or path in _USUAL_FILES else None
         return lead
 
     def mention(self, written: str, document: str) -> Lead | None:
         if written.startswith(("/", "~", "$")) and not _VARIABLE.match(written):
             return self._by_full_path(written)
         lead = self._resolve(written, document)
+        if lead and lead.near == "folder" and written == "./" + basename(written):
+            return Lead("own", _from(parent(document), lead.near_path))  # after a `cd`
         if lead and not lead.exists and lead.base == "relative" and "/" in written and not written.startswith("../"):
             return self._by_full_path(written) or self._in_plugin(written) or lead
         if lead and lead.base == "skill" and not lead.exists and lead.near == "none":
@@ -106,7 +116,7 @@ class Resolver:
             place = self._tree.locate(target)
             if place.exists:
                 leads = self._whose(target, place.path)
-                ships = self._ships(place) if leads == "own" else "yes"
+                ships = self._ships(target, place) if leads == "own" else "yes"
                 return Lead(leads, target, base, alternative=targets[-1], ships=ships)
             if place.kind is not Kind.MISSING and not climbs(target):
                 return None  # a broken symbolic link is a fact of its own
@@ -121,8 +131,8 @@ class Resolver:
         alternative = targets[0] if climbs(targets[-1]) else targets[-1]
         return Lead("other_skill" if foreign else "nowhere", targets[0], base, False, near, spelt, alternative)
 
-    def _ships(self, place: Place) -> Ships:
-        if self._tree.is_ignored(place.path):
+    def _ships(self, target: str, place: Place) -> Ships:
+        if self._tree.is_ignored(target) or self._tree.is_ignored(place.path):
             return "ignored"
         return "lfs_pointer" if place.kind is Kind.FILE and self._bundle.is_lfs_pointer(place.path) else "yes"
 
@@ -141,7 +151,7 @@ class Resolver:
         installed = _INSTALLED.match(path)
         names = path[installed.end() :].split("/") if installed else path.removeprefix("./").split("/")
         # Plugins and install folders put a prefix of their own before the skill's name.
-        for index in range(len(names) - 1) if installed else range(1 + (names[0] == "skills")):
+        for index in range(min(len(names) - 1, 8)) if installed else range(1 + (names[0] == "skills")):
             for target in self._named(names[index], "/".join(names[index + 1 :])):
                 if (place := self._tree.locate(target)).exists:
                     return self._absolute(target, place.path, "home" if installed else "root")
@@ -217,11 +227,13 @@ class Resolver:
                 return fallback or self._skill.unit
             folder = parent(folder)
 
-    def module(self, name: str) -> tuple[Origin, str]:
-        """Who has the top-level module `name`, and the file if it is another skill."""
+    def module(self, name: str, script: str) -> tuple[Origin, str]:
+        """Who has the module `name`, which may be `package.module`, and the file if it is another skill."""
         if name in self._own_modules:
             return "own", ""
-        if name in WELL_KNOWN:
+        if self._is_ignored(join(parent(script), name.replace(".", "/"))):
+            return "ignored", ""
+        if name.partition(".")[0] in WELL_KNOWN:
             return "package", ""
         files = self._modules.files.get(name, [])
         owners = [self._catalogue.owner(file) for file in files]
@@ -238,7 +250,19 @@ class Resolver:
             return "own"
         entries = (self._tree.entries(folder.path) if folder.kind is Kind.FOLDER else None) or {}
         found = name in entries or name + ".py" in entries or any(_module_name(entry) == name for entry in entries)
-        return "own" if found and within(stem, self._skill.unit) else "absent"
+        return (
+            "absent"
+            if not (found and within(stem, self._skill.unit))
+            else "ignored"
+            if self._is_ignored(stem)
+            else "own"
+        )
+
+    def _is_ignored(self, stem: str) -> bool:
+        tree = self._tree
+        if tree.is_ignored(stem) and tree.locate(stem) == (Kind.FOLDER, stem):
+            return any(name.endswith(".py") for name in tree.entries(stem) or ())  # otherwise a cache or an output
+        return tree.is_ignored(f"{stem}.py") and tree.locate(f"{stem}.py").exists
 
     @cached_property
     def _own_modules(self) -> set[str]:
@@ -247,7 +271,8 @@ class Resolver:
         for path in self._bundle.installed:
             inner = relative(path, self._skill.unit)
             if name := _module_name(basename(path)):
-                names.update(inner.split("/")[:-1])
+                folders = path.split("/")[-len(inner.split("/")) - 1 : -1]
+                names.update(inner.split("/")[:-1], map(".".join, pairwise([*folders, name])))
                 # In a package, office/pptx.py is `office.pptx` and does not stand in for `pptx`.
                 if name not in WELL_KNOWN or "__init__.py" not in self._tree.folders[parent(path)]:
                     names.add(name)
@@ -275,4 +300,5 @@ class Modules:
             for name in sorted(names):
                 if name.endswith(".py"):
                     files.setdefault(name[:-3], []).append(join(folder, name))
+                    files.setdefault(f"{basename(folder)}.{name[:-3]}", []).append(join(folder, name))
         return files

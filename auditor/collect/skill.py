@@ -103,18 +103,19 @@ class SkillReader:
                 tables = []
                 if row.kind == "markdown":
                     references.read(path, role)
-                elif row.kind == "source" and (path.endswith(".py") or _runs_python(row)):
+                elif (path.endswith(".py") and row.kind != "data") or _runs_python(row):
                     imports.read(path, role)
             except UnreadableError as error:
                 markdown = kind_by_name(path) == "markdown"
                 python = path.endswith(".py") or "." not in basename(path)
                 tables += ["references"] if markdown else ["scripts", "imports"] if python else []
                 facts.unread.append(Unread(path, str(error), tables))
+        chmods = _chmod_words(bundle, files) if references.run_directly else set()
         for row in files:
             if row.path in references.run_directly:
                 row.run_from = references.run_directly[row.path]
                 row.executable = row.executable or _executable_in_git(bundle.tree, row.path)
-                row.made_executable = not row.executable and _tells_of_chmod(bundle, files, row.path)
+                row.made_executable = not chmods.isdisjoint([basename(row.path).encode(), b"*"])
         facts.files += files
         facts.references += references.rows
         facts.scripts += imports.scripts
@@ -195,7 +196,8 @@ def _executable_in_git(tree: Tree, path: str) -> bool:
     return tree.modes.get(path, "100755" if os.name == "nt" else "") == "100755"
 
 
-def _tells_of_chmod(bundle: Bundle, files: list[File], path: str) -> bool:
+def _chmod_words(bundle: Bundle, files: list[File]) -> set[bytes]:
     texts = (bundle.content(row.path).text for row in files if row.kind == "markdown")
-    lines = [line for text in texts if b"chmod" in text for line in text.split(b"\n") if b"chmod" in line]
-    return any(basename(path).encode() in line or b"*" in line for line in lines)
+    return {
+        word for text in texts for line in re.findall(rb"chmod.*", text) for word in re.findall(rb"\*|[\w.-]+\w", line)
+    }

@@ -63,6 +63,7 @@ class Tree:
         # All that is on disk but not audited: ignored, excluded or never listed.
         self.passed_over: set[str] = set()
         self.unlisted: dict[str, str] = {}
+        self.unread_ignores: dict[str, str] = {}
         self._absent = frozenset(absent)
         self._entries: dict[str, dict[str, Kind] | None] = {}
         self._spellings: dict[str, dict[str, str]] = {}
@@ -129,15 +130,22 @@ class Tree:
         """The patterns in force in `folder`, the nearest first. A repository inside ours starts afresh."""
         rules = () if ".git" in entries else above
         for name in (".git/info/exclude", ".gitignore"):
-            place = self.locate(join(folder, name))
-            if place.kind is Kind.FILE:
-                try:
-                    lines = normalise(self.read(place.path, keep=True)[0])[0].decode().split("\n")
-                except UnreadableError:
-                    continue  # as git does
-                if lines := [line for line in lines if line.strip() and not line.startswith("#")]:
-                    rules = ((join(folder, ""), Patterns(lines)), *rules)
+            path = join(folder, name)
+            try:
+                text = normalise(self._ignore_file(path, linked=entries.get(".git") is Kind.FILE))[0].decode()
+            except UnreadableError as error:
+                self.unread_ignores[path] = str(error)
+                continue
+            if lines := [line for line in text.split("\n") if line.strip() and not line.startswith("#")]:
+                rules = ((join(folder, ""), Patterns(lines)), *rules)
         return rules
+
+    def _ignore_file(self, path: str, *, linked: bool) -> bytes:
+        if linked and path == ".git/info/exclude":  # a linked work tree shares the main one's
+            shared = os.fsdecode(git.ask(self.root, "rev-parse", "--git-path", "info/exclude") or b"").rstrip("\n")
+            return read_file(shared)[0] if os.path.isabs(shared) and os.path.isfile(shared) else b""
+        place = self.locate(path)
+        return self.read(place.path, keep=True)[0] if place.kind is Kind.FILE else b""
 
     def locate(self, path: str) -> Place:
         """What is at `path`, following symbolic links but never out of the repository."""

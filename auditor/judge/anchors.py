@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from auditor.model.errors import InputError, UnreadableError
 from auditor.read.config import inside
@@ -45,16 +46,20 @@ class Disk:
             raise AnchorError("a path must run from the root, without `.` or `..`")
 
     def _listing(self, folder: str) -> frozenset[str]:
-        if folder not in self._names:
-            self._names[folder] = frozenset()
-            if folder == "." or basename(folder) in self._listing(parent(folder)):
-                located = f"{self._root}/{to_disk(folder)}"
-                try:
+        unlisted, above = [], folder
+        while above not in self._names:
+            unlisted.append(above)
+            if above == ".":
+                break
+            above = parent(above)
+        for each in reversed(unlisted):
+            self._names[each] = frozenset()
+            if each == "." or basename(each) in self._names[parent(each)]:
+                located = f"{self._root}/{to_disk(each)}"
+                with suppress(OSError, InputError):  # then nothing in it can be shown to exist
                     if os.path.islink(located):
-                        inside(self._root, to_disk(folder))
-                    self._names[folder] = frozenset(map(from_disk, os.listdir(located)))
-                except (OSError, InputError):
-                    pass  # nothing in it can be shown to exist
+                        inside(self._root, to_disk(each))
+                    self._names[each] = frozenset(map(from_disk, os.listdir(located)))
         return self._names[folder]
 
     def text(self, path: str) -> bytes:

@@ -18,7 +18,7 @@ Base = Literal["relative", "skill", "plugin", "root", "home"]
 Leads = Literal["own", "other_skill", "repository", "nowhere", "outside"]
 Near = Literal["none", "case", "extension", "folder"]
 Ships = Literal["yes", "ignored", "lfs_pointer"]
-Origin = Literal["own", "absent", "other_skill", "repository", "package"]
+Origin = Literal["own", "absent", "ignored", "other_skill", "repository", "package"]
 FrontmatterState = Literal[
     "read", "not_utf8", "link_text", "absent", "not_first", "unclosed", "colon", "invalid", "not_mapping", "duplicate"
 ]
@@ -204,9 +204,9 @@ class Import(Row, kw_only=True):
     """One row per script and module that it imports, the standard library apart."""
 
     module: str
-    """The top-level name, or the whole of a relative import with its dots."""
+    """The top-level name; `package.module` if only that is another skill's; a relative import with its dots."""
     origin: Origin
-    """Who has the module. `absent` is a relative import of nothing; `package` is anything not in the repository."""
+    """Who has it. `absent` is a relative import of nothing, `ignored` is by git, `package` is not in the repository."""
     provider: str = ""
     """The other skill's file, or the distribution to install."""
     role: Role = "working"

@@ -13,9 +13,10 @@ from auditor.model.errors import UnreadableError
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
 _TOO_DEEP = re.compile(rb"\n(?:[ \t]*+(?:>|[-*+][ \t]|\d\.[ \t])){%d}" % limits.MARKDOWN_DEPTH)
 _HTML_PART = re.compile(
-    rb"(<!--.*?(?:-->|\Z)|<(pre|code)\b[^<>]*>.*?(?:</\2>|\Z))|<[a-z][a-z0-9]*+\s[^<>]*+>", re.DOTALL | re.IGNORECASE
+    rb"(<!--)|(<(pre|code|script|style)\b[^<>]*+>.*?(?:</\3>|\Z))|<[a-z][a-z0-9]*+\s(?:[^<>\"']++|\"[^\"]*+\"|'[^']*+')*+>",
+    re.DOTALL | re.IGNORECASE,
 )
-_ATTRIBUTE = re.compile(rb"""\s(?:href|src)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'>]++))""", re.IGNORECASE)
+_ATTRIBUTE = re.compile(rb"""\s([\w:-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'>]++))""")
 _INLINE_LINK = re.compile(rb"\]\(\s*+(?!<?(?:https?:|#|mailto:)|\))(?:([^\s()<>\\&]{1,999}+)\))?")
 _HTML_LINK = re.compile(rb"=(?i:(?<=href=)|(?<=src=)|(?<=href =)|(?<=src =))\s*+[\"']?+(?!https?:|#|\{(?!baseDir))")
 _LABEL_END = re.compile(rb"\]:")
@@ -33,6 +34,7 @@ def link_candidates(data: bytes) -> Iterator[tuple[int, str | None]]:
 
 class Link(NamedTuple):
     start: int
+    end: int
     destination: str
 
 
@@ -98,23 +100,29 @@ class Document:
             self.headings.append(Heading(start, end, int(tag["Heading"]["level"][1])))
         elif link := tag.get("Link") or tag.get("Image"):
             self._mark(Region(start, end, "link"))
-            if link["link_type"] not in ("Autolink", "Email"):
-                self.links.append(Link(start, link["dest_url"]))
+            if link["link_type"] not in ("Autolink", "Email") and not self._is_commented(start):
+                self.links.append(Link(start, end, link["dest_url"]))
 
     def _html(self, start: int, end: int) -> None:
         for part in _HTML_PART.finditer(self.data, start, end):
-            if part[1]:
-                if not part[2]:
-                    self._mark(Region(part.start(), part.end(), "comment"))
+            is_component = part[0][1:2].isupper() and part[0][2:3].islower()  # JSX, such as <Image>
+            if self._is_commented(part.start()) or part[2] or is_component:
                 continue
-            if part[0][1:2].isupper() and part[0][2:3].islower():
-                continue  # a JSX component, such as <Image>
+            if part[1]:
+                # To a browser it goes on past a blank line, even where Markdown starts again.
+                closing = self.data.find(b"-->", part.start() + 2)
+                self._mark(Region(part.start(), len(self.data) if closing < 0 else closing + 3, "comment"))
+                continue
             for attribute in _ATTRIBUTE.finditer(self.data, part.start(), part.end()):
-                from html import unescape
+                if attribute[1].lower() in (b"href", b"src"):
+                    from html import unescape
 
-                self._mark(Region(attribute.start(), attribute.end(), "link"))
-                value = attribute[1] or attribute[2] or attribute[3] or b""
-                self.links.append(Link(attribute.start() + 1, unescape(value.decode())))
+                    self._mark(Region(attribute.start(), attribute.end(), "link"))
+                    value = attribute[2] or attribute[3] or attribute[4] or b""
+                    self.links.append(Link(attribute.start() + 1, attribute.end(), unescape(value.decode())))
+
+    def _is_commented(self, offset: int) -> bool:
+        return bool(self.regions) and self.regions[-1].kind == "comment" and offset < self.regions[-1].end
 
     def _mark(self, region: Region) -> None:
         if not self.regions or region.start >= self.regions[-1].end:

@@ -1,6 +1,7 @@
 """Patterns in gitignore syntax."""
 
 import re
+import warnings
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
@@ -8,30 +9,43 @@ from typing import Any
 from auditor.model.errors import InputError
 from auditor.read.names import parent
 
+_CLASSES = {"digit": "0-9", "alpha": "a-zA-Z", "alnum": "a-zA-Z0-9", "upper": "A-Z", "lower": "a-z", "space": " \t"}
+# A star that has another after it in the same name can take its first match, and so never needs to backtrack.
+_EARLY_STAR = re.compile(r"\[\^/\]\*((?:\\.|\[\^/\](?!\*)|\[(?!\^/\])[^]]*\]|[\w -])++)(?=\[\^/\]\*)")
+
+
+def _compile(lines: list[str]) -> Any:
+    from pathspec import GitIgnoreSpec
+
+    lines = [re.sub(r"\[:(\w+):\]", lambda name: _CLASSES.get(name[1], name[0]), line) for line in lines]
+    with warnings.catch_warnings(action="ignore"):
+        spec: Any = GitIgnoreSpec.from_lines(lines, backend="simple")
+        for pattern in spec.patterns:
+            if pattern.regex:
+                pattern.regex = re.compile(_EARLY_STAR.sub(r"(?>[^/]*?\1)", pattern.regex.pattern))
+    return spec
+
 
 class Patterns:
     def __init__(self, lines: Iterable[str], *, source: str | None = None) -> None:
         """A line that does not compile is an error in `source`; with no source it is passed over, as git does."""
         self._spec = None
         if lines := list(lines):
-            from pathspec import GitIgnoreSpec
-
             try:
-                self._spec = GitIgnoreSpec.from_lines(lines, backend="simple")
+                self._spec = _compile(lines)
             except (ValueError, re.error) as error:
                 if source:
                     raise InputError(f"{source}: {error}; use gitignore syntax") from error
                 if len(lines) > 1:
-                    self._spec = GitIgnoreSpec.from_lines(
-                        [line for line in lines if Patterns([line])], backend="simple"
-                    )
+                    self._spec = _compile([line for line in lines if Patterns([line])])
 
     @cached_property
     def _any_line(self) -> re.Pattern[str]:
         """All lines as one expression, which clears most paths at a fraction of the cost of trying each."""
         patterns: Any = self._spec.patterns if self._spec else []
         sources = (re.sub(r"\(\?P<\w+>", "(?:", each.regex.pattern) for each in patterns if each.regex)
-        return re.compile("|".join(f"(?:{source})" for source in sources))
+        with warnings.catch_warnings(action="ignore"):
+            return re.compile("|".join(f"(?:{source})" for source in sources))
 
     def __bool__(self) -> bool:
         return self._spec is not None

@@ -39,6 +39,8 @@ PAST_A_LIMIT = {
     "brackets": ({GO: "x = " + "(" * 50_000 + ")" * 50_000}, GO, "L-14"),
     "operators": ({GO: "type A = int\nx = " + "-" * 100_000 + "1"}, GO, "L-14"),
     "chain": ({GO: "x = " + "a + " * 100_000 + "1"}, GO, "L-16"),
+    "elif": ({GO: "if a: pass\n" + "elif a: pass\n" * 20_000 + "import lxml\n"}, GO, "L-16"),
+    "indentation": ({GO: "".join(" " * n + "if a:\n" for n in range(3000))}, GO, "L-14"),
     "JSON depth": ({".claude-plugin/plugin.json": "[" * 200_000}, ".claude-plugin/plugin.json", "L-18"),
 }
 
@@ -52,6 +54,7 @@ def capped():
 def test_past_a_limit_the_file_is_named_and_the_rest_stands(repo, name):
     edits, path, rule = PAST_A_LIMIT[name]
     repo.write({**edits, "docs/explanation/architecture/beta-design.md": None})
+    repo.write({"auditor.toml": "[rules.C-06]\nlimit = 99999\n"})
     done = repo.run("audit", "--report", "-", preexec_fn=capped if sys.platform == "linux" else None)
     assert done.returncode == 2 and path in done.stderr
     audit = repo.audit()
@@ -93,6 +96,13 @@ def test_what_is_forbidden_or_vanishes_is_incomplete(repo, project, call, path, 
     )
     audit = repo.audit(env={"PYTHONPATH": str(project.write({"sitecustomize.py": hook}).root)})
     assert (audit["exit"], list(audit["unread"]), audit["findings"]) == (2, [path], [])
+
+
+def test_long_paths_and_starry_patterns_do_not_hang(repo):
+    long = "a/" * 400_000
+    repo.write({**body(f"[a]({long}b.md)"), "README.md": long, ".gitignore": "*a" * 12 + "*b\nn[[:digit:]].md\n"})
+    done = repo.write({"skills/alpha/" + "a" * 200: "", "skills/alpha/n1.md": "[a](gone.md)"}).run("audit")
+    assert (done.returncode, done.stderr, "L-10" in done.stdout) == (0, "", False)
 
 
 def test_without_git(repo, project):

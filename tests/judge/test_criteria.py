@@ -73,6 +73,8 @@ CASES = {
     ),
     "a comment lists nothing": ({"README.md": "skills/alpha/\n<!-- [b](skills/beta/) -->\n"}, ["C-07 README.md"]),
     "a forge address": ({"README.md": "skills/alpha and https://example.com/o/r/tree/main/skills/beta.\n"}, []),
+    "curly quotes": ({"README.md": "“skills/alpha” skills/beta。\n"}, []),
+    "a range in a glob": ({"auditor.toml": 'tests = ["tests/test_[a-k]*.py"]\n'}, []),
     "two left out": (complete_skill("skills/gamma") | complete_skill("skills/delta"), ["C-07 README.md"] * 2),
     "not an index": ({**complete_skill("skills/gamma"), "README.md": "[a](skills/alpha/)\n"}, []),
     "not asked for": (

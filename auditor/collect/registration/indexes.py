@@ -7,12 +7,14 @@ from auditor.collect.discovery import ENTRY, Catalogue, Found
 from auditor.collect.registration.register import Register
 from auditor.collect.resolver import link_path
 from auditor.collect.tree import Kind
+from auditor.model import limits
 from auditor.model.tables import Listing
 from auditor.read.markdown import Document
 from auditor.read.names import basename, parent
 from auditor.read.text import LineIndex
 
 _WORD = re.compile(rb"[\w./\x80-\xff-]+")
+_WIDE_PUNCTUATION = re.compile(r"[^\x00-\x7f\w]")
 _FORGE_PREFIX = re.compile(r".*?/(?:tree|blob)/[^/]+/")
 
 
@@ -28,17 +30,19 @@ def read_index(catalogue: Catalogue, path: str, data: bytes, *, by_name: bool) -
                 register.listings.append(
                     Listing(path=path, line=lines.at(link.start), about="skill", written=written, found="nothing")
                 )
-    for word in _WORD.finditer(data):
-        region = document.region_at(word.start())
-        if region and region.kind == "comment":
+    spans = [(region.start, data[region.start : region.end]) for region in document.regions if region.kind == "span"]
+    for start, word in [*((match.start(), match[0]) for match in _WORD.finditer(data)), *spans]:
+        region = document.region_at(start)
+        if (region and region.kind == "comment") or len(word) > limits.PATH_CHARS:
             continue
-        text = word[0].decode()
-        if by_name:
-            names = re.findall(r"[\w-]+(?:\.[\w-]+)*", text)
-            register.folders.update(skill.folder for name in names for skill in catalogue.by_name.get(name, ()))
-        # A top-level skill's path is a bare word, which in prose is only its name.
-        if ("/" in text or (region and region.kind == "span")) and (skill := _spelt_out(catalogue, here, text)):
-            register.folders.add(skill.folder)
+        whole = word.decode().strip("` ")
+        for text in [whole] if word.isascii() else {whole, *_WIDE_PUNCTUATION.split(whole)}:
+            if by_name:
+                names = [name.strip("_") for name in re.findall(r"[\w-]+(?:\.[\w-]+)*", text)] + [text]
+                register.folders.update(skill.folder for name in names for skill in catalogue.by_name.get(name, ()))
+            # A top-level skill's path is a bare word, which in prose is only its name.
+            if ("/" in text or word.startswith(b"`")) and (skill := _spelt_out(catalogue, here, text)):
+                register.folders.add(skill.folder)
     return register
 
 

@@ -10,7 +10,7 @@ from auditor.model.errors import MalformedError, UnreadableError
 from auditor.model.facts import Unread
 from auditor.model.tables import Listing
 from auditor.read.documents import parse_json
-from auditor.read.names import join, parent
+from auditor.read.names import basename, join, parent, within
 
 MANIFEST_FOLDER = ".claude-plugin"
 MARKETPLACE = f"{MANIFEST_FOLDER}/marketplace.json"
@@ -63,9 +63,18 @@ class Manifest:
         if place.kind is Kind.UNKNOWN:
             return None
         found = place.kind.value if place.exists and not written.startswith("/") else "nothing"
+        if about == "skill" and found == "folder" and self._is_hollow(place.path):
+            found = "nothing"
         self._note(about, written, found, "folder", self._lines.get(written))
         # A listed SKILL.md is one fault, and not also a skill left out.
         return place.path if found == "folder" else parent(place.path) if place.path.endswith("SKILL.md") else None
+
+    def _is_hollow(self, folder: str) -> bool:
+        """Whether a folder among skills is neither a skill nor holds one."""
+        catalogue = self._catalogue
+        if parent(folder) not in catalogue.parents or catalogue.at(folder) or folder not in catalogue.tree.folders:
+            return False
+        return basename(folder) != "skills" and not any(within(skill, folder) for skill in catalogue.skills)
 
     def listed_folders(self, table: dict[str, Any], where: str, source: str) -> list[str] | None:
         """The folders of a `skills` key; None if it has the wrong shape."""

@@ -63,9 +63,11 @@ class Surfaces:
         self.unread: list[Unread] = []
         for surface in DETECTED if configured is None else configured:
             paths = self._files(surface.path, detected=configured is None)
+            unlisted = [folder for folder in catalogue.tree.unlisted if within(surface.path, folder)]
+            self.unread += [Unread(f, catalogue.tree.unlisted[f], ["registrations", "listings"]) for f in unlisted]
             if paths:
                 self._use(surface, paths, detected=configured is None)
-            elif configured is not None and strict:
+            elif configured is not None and strict and not unlisted:
                 raise InputError(f"the configured surface {surface.path} does not exist; correct or remove it")
         self._read_other_manifests()
 
@@ -109,7 +111,7 @@ class Surfaces:
         count = sum(each is not False for each in registered.values())
         if not registers or (detected and surface.kind == "markdown" and (not count or 2 * count < len(registered))):
             return
-        text = registers[0].text if len(paths) == 1 else None
+        text = registers[0].text if "*" not in surface.path else None
         self.in_use.append(
             InUse(SurfaceUsed(paths[0], surface.kind, detected, surface.path, surface.at), registered, text)
         )
@@ -160,9 +162,9 @@ class Surfaces:
 
     def _is_bundled(self, folder: str) -> bool:
         """Whether a manifest is a template or a test's input, rather than one that a host will load."""
-        return not {"tests", "test", "fixtures", "evals", "templates", "assets", "examples"}.isdisjoint(
-            folder.split("/")
-        )
+        owner = self._catalogue.owner(folder)
+        in_a_skill = owner is not None and owner.folder not in (".", parent(folder))
+        return in_a_skill or not {"tests", "test", "fixtures", "evals", "templates"}.isdisjoint(folder.split("/"))
 
     def _keep(self, registers: Iterable[Register]) -> None:
         for register in registers:
