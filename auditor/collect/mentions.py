@@ -102,7 +102,7 @@ def setting_of(document: Document, mention: Mention) -> Setting | None:
     before, after = line_around(data, mention.start, mention.end, region.start, region.end)
     if region.kind == "span":
         before, after = before.lstrip("` "), after.rstrip("` ")
-        if not before and not after.startswith(" "):
+        if not before.strip("\"'") and not after.lstrip("\"'").startswith(" "):
             told_to_run = _RUN.search(line_around(data, region.start, region.end)[0])
             return Setting("span", True, bool(told_to_run) and mention.written.startswith("./"))
     elif (region.language not in _SHELLS and region.language not in _UNLABELLED) or before.lstrip().startswith("#"):

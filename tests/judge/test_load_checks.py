@@ -246,6 +246,7 @@ QUIET = {
     },
     "test imports": {"skills/alpha/tests/test_go.py": "import pytest\n"},
     "through sh": {**body("Run `sh scripts/go.sh`, or `bash ./scripts/go.sh`."), SH: "#!/bin/sh\n"},
+    "a quoted path": {**body('Its path is `"${CLAUDE_SKILL_DIR}/scripts/go.sh"`.'), SH: "#!/bin/sh\n"},
     "CR through python": {GO: "#!/usr/bin/env python3\r\nprint(1)\r\n"},
     "told to chmod": {**body("```sh\nchmod +x scripts/go.sh\n./scripts/go.sh\n```"), SH: "#!/bin/sh\n"},
     "an ignored secret": {**body("The key is in `./.env`."), ".gitignore": ".env\n", "skills/alpha/.env": ""},
