@@ -26,6 +26,12 @@ class Found(NamedTuple):
         return self.unit != self.folder
 
     @property
+    def scaffold(self) -> bool:
+        """A skill to copy and fill in, rather than to load."""
+        names = self.folder.split("/")
+        return names[0] in ("template", "templates") or names[-1] == "template"
+
+    @property
     def hidden(self) -> bool:
         """Under a top-level hidden folder: for working on the repository, not for installing."""
         return self.folder.startswith(".") and self.folder != "."

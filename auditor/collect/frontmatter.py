@@ -125,7 +125,7 @@ def _repeated_key(root: Node) -> ScalarNode | None:
     return None
 
 
-def key_rows(frontmatter: Frontmatter, path: str, folder: str) -> list[Key]:
+def key_rows(frontmatter: Frontmatter, path: str, folder: str, *, scaffold: bool) -> list[Key]:
     rows = []
     misspelt = {}
     for key, value in frontmatter.values.items():
@@ -142,6 +142,7 @@ def key_rows(frontmatter: Frontmatter, path: str, folder: str) -> list[Key]:
                 chars=len(value.text),
                 resembles=meant,
                 plain=value.plain,
+                scaffold=scaffold,
             )
         )
     for key in REQUIRED:

@@ -61,6 +61,20 @@ class Intent:
             return bundled or lead.near == "case"
         return bundled and bool(_FILE_EXTENSION.fullmatch(extension(written)))
 
+    def is_borrowed(self, link: Reference, cues: Cues) -> bool:
+        """Whether a bundled page's dead link belongs to an imaginary skill, or to the project it was copied from."""
+        if link.target_exists or link.in_entry or link.near != "none":
+            return False
+        first = _first_folder(link.written)
+        foreign = link.written.removeprefix("./").count("/") > 1 and first not in (
+            *BUNDLE_FOLDERS,
+            *self.own_folders,
+            "..",
+        )
+        return cues.teaches_authoring or (
+            foreign and not self._bundle.tree.locate(join(parent(link.path), first)).exists
+        )
+
     def is_illustrative(self, row: Reference, mention: Mention, setting: Setting, cues: Cues) -> bool:
         if cues.is_example(mention):
             return True

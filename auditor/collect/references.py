@@ -43,10 +43,11 @@ class References:
         document = Document(data, max(places + [mention.end for mention, _ in named]))
         lines = LineIndex(data)
         searchable = encoding == "utf-8" and len(places) + len(named) <= _MOST_PATTERNS
-        rows = []
+        rows, cues = [], Cues(document)
         for start, end, destination in document.links:
             if lead := astray(destination):
                 rows.append(self._row(path, lines.at(start), "link", destination, lead, role))
+                rows[-1].illustrative = self._intent.is_borrowed(rows[-1], cues)
                 rows[-1].pattern = (
                     _link_pattern(data, data[start:end], destination)
                     if searchable and len(rows) <= _MOST_PATTERNS

@@ -77,13 +77,20 @@ class Resolver:
             lead = self._by_full_path(path)
             return lead if lead and self._tree.locate(lead.target).kind is Kind.FILE else None
         lead = self._resolve(path, document)
-        if lead and not lead.exists and lead.near == "none" and lead.base == "relative" and "." not in path:
-            # `[text](url)` and `[text](wiki/page)` show where a link would go.
-            first = path.partition("/")[0]
-            here = self._tree.locate(_from(parent(document), first))
-            in_a_folder = "/" in path and (first in (*BUNDLE_FOLDERS, *_USUAL_FOLDERS) or here.exists)
-            return lead if in_a_folder or path.endswith("/") or path in _USUAL_FILES else None
-        return lead
+        unexplained = lead and not lead.exists and lead.near == "none" and lead.base == "relative"
+        return None if lead and unexplained and self._is_route(path, lead, document) else lead
+
+    def _is_route(self, path: str, lead: Lead, document: str) -> bool:
+        """`[text](url)` shows where a link would go, and `[text](../api/client)` is a page of some web site."""
+        if extension(path) or path.endswith("/") or basename(path) in _USUAL_FILES:
+            return False
+        if "/" not in path or path.count("/") > 3:
+            return True
+        if parent(lead.target) in self._catalogue.parents:
+            return False  # where a skill would be
+        first = path.removeprefix("./").partition("/")[0]
+        here = first != ".." and self._tree.locate(_from(parent(document), first)).exists
+        return not (here or first in BUNDLE_FOLDERS or (first in _USUAL_FOLDERS and path.count("/") == 1))
 
     def mention(self, written: str, document: str) -> Lead | None:
         if written.startswith(("/", "~", "$")) and not _VARIABLE.match(written):

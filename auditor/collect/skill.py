@@ -53,6 +53,7 @@ class SkillReader:
             skill=self._catalogue.name(skill),
             entry_name=basename(skill.entry),
             placement="root" if skill.folder == "." else "nested" if skill.nested else "top",
+            scaffold=skill.scaffold,
             frontmatter=None,
             description_chars=None,
             **self._house.fields(bundle),
@@ -83,7 +84,7 @@ class SkillReader:
         row.description_chars = len(row.description)
         row.description_comment = frontmatter.values["description"].comment if row.description else ""
         row.plain_keys = [key for key, value in frontmatter.values.items() if value.plain and key in REQUIRED]
-        facts.keys += key_rows(frontmatter, skill.entry, skill.folder)
+        facts.keys += key_rows(frontmatter, skill.entry, skill.folder, scaffold=skill.scaffold)
 
     def _read_files(self, bundle: Bundle, facts: SkillFacts) -> None:
         resolver = Resolver(bundle, self._modules)
@@ -139,6 +140,8 @@ def _strays(name: str) -> str:
 
 
 def _role(bundle: Bundle, path: str) -> Role:
+    if bundle.skill.scaffold:
+        return "template"
     if path == bundle.skill.entry:
         return "working"
     inner = bundle.inner(path)

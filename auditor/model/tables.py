@@ -47,6 +47,8 @@ class Skill(Row, kw_only=True):
     """The entry file's name as it is spelt on disk."""
     placement: Literal["root", "top", "nested"] = "top"
     """`nested` is inside another skill, and installs with it."""
+    scaffold: bool = False
+    """Whether it is a `template`, or under a top-level `templates`: a skill to copy and fill in."""
     frontmatter: FrontmatterState | None
     """`read`, or what stopped the frontmatter from being read."""
     frontmatter_detail: str = ""
@@ -106,6 +108,8 @@ class Key(Row, kw_only=True):
     """The trimmed length of a scalar value."""
     resembles: str = ""
     """A known key that the frontmatter lacks and this key nearly spells; for an absent key, the reverse."""
+    scaffold: bool = False
+    """Whether the key is written in a scaffold, as in `skills`."""
     plain: bool = False
     """Whether it is written `key: value` on one line, unquoted and in ASCII."""
 

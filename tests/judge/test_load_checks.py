@@ -221,6 +221,14 @@ QUIET = {
     "a merge key": {ENTRY: "---\nbase: &b {description: Sorts.}\nname: alpha\n<<: *b\n---\n"},
     "a namespace package": {GO: "import google.protobuf\n", "skills/alpha/requirements.txt": "protobuf\n"},
     "a declared encoding": {GO: "# coding: latin-1\nx = 'é'\n".encode("latin-1")},
+    "pages copied from elsewhere": {
+        GUIDE: "[a](docs/source/cli.md) [b](../model_doc/vit)\n",
+        "skills/alpha/CHANGELOG.md": "[a](gone.md)",
+    },
+    "a scaffold": {
+        **complete_skill("template"),
+        "template/SKILL.md": skill_text("[TODO]", body="[a](references/topic.md)"),
+    },
     "sample code": body("```js\nimport x from './scripts/gone.js'\n```"),
     "credited": {**body("See `references/own.md` in the beta skill."), "skills/beta/references/own.md": ""},
     "plugin root": {**body("Run `python ${CLAUDE_PLUGIN_ROOT}/tools/a.py`."), "tools/a.py": ""},

@@ -138,7 +138,7 @@ class Surfaces:
         return Register(unknown={"."}, unread=[Unread(path, reason, ["registrations", "listings"])])
 
     def _is_asked(self, surface: Surface, skill: Found) -> bool:
-        if skill.hidden or skill.nested or not {"template", "fixtures"}.isdisjoint(skill.folder.split("/")):
+        if skill.hidden or skill.nested or skill.scaffold or "fixtures" in skill.folder.split("/"):
             return False
         if surface.kind != "marketplace":
             return skill.folder != "."
