@@ -4,7 +4,7 @@ import re
 
 from auditor.collect.bundle import Bundle, Content
 from auditor.collect.files import kind_by_name
-from auditor.collect.packages import DISTRIBUTIONS, STANDARD
+from auditor.collect.packages import BROUGHT_BY, DISTRIBUTIONS, STANDARD
 from auditor.collect.python_syntax import Imported, read_imports
 from auditor.collect.resolver import Resolver
 from auditor.collect.tree import Kind
@@ -28,7 +28,7 @@ def _as_python_reads_it(content: Content) -> bytes:
 class Imports:
     def __init__(self, bundle: Bundle, resolver: Resolver) -> None:
         self._bundle = bundle
-        self._resolver = resolver
+        self._resolver = resolver.modules
         self._reported: set[str] = set()
         self._mentions: dict[str, bool | None] = {}
         self._words: dict[str, bytes] = {}
@@ -69,14 +69,14 @@ class Imports:
         if not dots:
             top = imported.module.partition(".")[0]
             private = (
-                top.startswith("_") and top not in DISTRIBUTIONS and self._resolver.module(top, path)[0] == "package"
+                top.startswith("_") and top not in DISTRIBUTIONS and self._resolver.absolute(top, path)[0] == "package"
             )
             if top in STANDARD or private:
                 return []
             # Every skill has a `scripts`, and a package needs no __init__.py, so the second name may tell more.
             pair = ".".join(imported.module.split(".")[:2])
-            foreign = pair != top and self._resolver.module(pair, path)[0] == "other_skill"
-            return [pair if foreign and self._resolver.module(top, path)[0] != "other_skill" else top]
+            foreign = pair != top and self._resolver.absolute(pair, path)[0] == "other_skill"
+            return [pair if foreign and self._resolver.absolute(top, path)[0] != "other_skill" else top]
         if imported.module:
             return [dots + imported.module]
         # `from . import x` may as well take a name that the package's __init__.py defines.
@@ -97,12 +97,12 @@ class Imports:
     def _origin(self, module: str, path: str) -> tuple[Origin, str]:
         name = module.lstrip(".")
         if name == module:
-            return self._resolver.module(module, path)
-        return self._resolver.relative_module(path, len(module) - len(name), name), ""
+            return self._resolver.absolute(module, path)
+        return self._resolver.relative(path, len(module) - len(name), name), ""
 
     def _mentioned(self, module: str) -> bool | None:
         if module not in self._mentions:
-            names = {module, DISTRIBUTIONS.get(module, module), f"py{module}"}
+            names = {module, DISTRIBUTIONS.get(module, module), f"py{module}", *BROUGHT_BY.get(module, ())}
             needles = [b" %s " % name.encode().translate(_NOT_WORDS).strip() for name in names]
             self._mentions[module] = False
             # The likeliest places first: most packages are found without reading further.

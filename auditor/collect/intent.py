@@ -86,6 +86,8 @@ class Intent:
             return made_here or not bundled or not setting.needed or cues.is_no_promise(mention)
         if row.target_exists:
             return False
+        if basename(row.written).endswith((".lock", "-lock.json", "-lock.yaml")):
+            return True  # made by installing
         if "/" in row.written and (row.near == "case" or (row.near == "extension" and not extension(row.written))):
             return False  # too close to be chance
         if not setting.needed or self._is_about_skills or cues.teaches_authoring or cues.is_no_promise(mention):

@@ -63,6 +63,9 @@ _WELL_KNOWN = """
     yfinance yt_dlp zarr
 """
 
+# Packages that are the public lower half of another, and always installed with it.
+BROUGHT_BY = {"botocore": ["boto3"], "urllib3": ["requests"], "starlette": ["fastapi"], "pydantic": ["fastapi"]}
+
 STANDARD = frozenset(_STANDARD.split())
 DISTRIBUTIONS = dict(pair.split("=") for pair in _RENAMED.split())
 WELL_KNOWN = frozenset(_WELL_KNOWN.split()) | DISTRIBUTIONS.keys()

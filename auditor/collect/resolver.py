@@ -3,16 +3,14 @@
 import posixpath
 import re
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 from auditor.collect.bundle import Bundle
-from auditor.collect.discovery import Catalogue
 from auditor.collect.mentions import BUNDLE_FOLDERS
-from auditor.collect.packages import WELL_KNOWN
+from auditor.collect.modules import ModuleResolver, Modules
 from auditor.collect.tree import Kind, Place
 from auditor.model import limits
-from auditor.model.tables import Base, Leads, Near, Origin, Ships
+from auditor.model.tables import Base, Leads, Near, Ships
 from auditor.read.names import basename, climbs, extension, join, parent, percent_decode, relative, within
 
 _VARIABLE = re.compile(r"(?:\{baseDir\}|\$\{?(?:CLAUDE_)?SKILL_DIR\}?|(\$\{?CLAUDE_PLUGIN_ROOT\}?))(?:/|$)")
@@ -61,12 +59,12 @@ def _from(folder: str, path: str) -> str:
 
 
 class Resolver:
-    def __init__(self, bundle: Bundle, modules: "Modules") -> None:
+    def __init__(self, bundle: Bundle, modules: Modules) -> None:
         self._bundle = bundle
         self._catalogue = bundle.catalogue
         self._tree = bundle.tree
         self._skill = bundle.skill
-        self._modules = modules
+        self.modules = ModuleResolver(bundle, modules)
 
     def link(self, destination: str, document: str) -> Lead | None:
         path = link_path(destination)
@@ -78,10 +76,12 @@ class Resolver:
             return lead if lead and self._tree.locate(lead.target).kind is Kind.FILE else None
         lead = self._resolve(path, document)
         unexplained = lead and not lead.exists and lead.near == "none" and lead.base == "relative"
-        return None if lead and unexplained and self._is_route(path, lead, document) else lead
+        return None if lead and unexplained and self._is_elsewhere(path, lead, document) else lead
 
-    def _is_route(self, path: str, lead: Lead, document: str) -> bool:
+    def _is_elsewhere(self, path: str, lead: Lead, document: str) -> bool:
         """`[text](url)` shows where a link would go, and `[text](../api/client)` is a page of some web site."""
+        if path.startswith(".github/"):
+            return True  # the project in which the skill is used
         if extension(path) or path.endswith("/") or basename(path) in _USUAL_FILES:
             return False
         if "/" not in path or path.count("/") > 3:
@@ -99,12 +99,22 @@ class Resolver:
         if lead and lead.near == "folder" and written == "./" + basename(written):
             return Lead("own", _from(parent(document), lead.near_path))  # after a `cd`
         if lead and not lead.exists and lead.base == "relative" and "/" in written and not written.startswith("../"):
-            return self._by_full_path(written) or self._in_plugin(written) or lead
+            return (
+                self._in_between(written, document) or self._by_full_path(written) or self._in_plugin(written) or lead
+            )
         if lead and lead.base == "skill" and not lead.exists and lead.near == "none":
             inner = written.partition("/")[2]
             if self._in_plugin(inner):
                 return lead._replace(near="folder", near_path=f"${{CLAUDE_PLUGIN_ROOT}}/{inner}")
         return lead
+
+    def _in_between(self, path: str, document: str) -> Lead | None:
+        """A part of a large skill may be laid out as a skill itself, and name its files from its own top."""
+        folder = parent(document)
+        while (folder := parent(folder)) != "." and within(folder, self._skill.unit):
+            if self._tree.locate(target := _from(folder, path)).exists:
+                return Lead("own", target)
+        return None
 
     def _in_plugin(self, path: str) -> Lead | None:
         """The skills of a plugin name its shared files, and each other's, from the plugin's root."""
@@ -233,79 +243,3 @@ class Resolver:
             if folder == ".":
                 return fallback or self._skill.unit
             folder = parent(folder)
-
-    def module(self, name: str, script: str) -> tuple[Origin, str]:
-        """Who has the module `name`, which may be `package.module`, and the file if it is another skill."""
-        if name in self._own_modules:
-            return "own", ""
-        if self._is_ignored(join(parent(script), name.replace(".", "/"))):
-            return "ignored", ""
-        if name.partition(".")[0] in WELL_KNOWN:
-            return "package", ""
-        files = self._modules.files.get(name, [])
-        owners = [self._catalogue.owner(file) for file in files]
-        if any(owner is None for owner in owners):
-            return "repository", ""
-        nearest = max(files, key=lambda file: len(posixpath.commonprefix([file, self._skill.folder])), default="")
-        return ("other_skill", nearest) if files else ("package", "")
-
-    def relative_module(self, script: str, level: int, module: str) -> Origin:
-        stem = _from(parent(script), "../" * (level - 1) + module.replace(".", "/"))
-        name = basename(stem)
-        folder = self._tree.locate(parent(stem))
-        if folder.kind not in (Kind.FOLDER, Kind.MISSING, Kind.OUTSIDE):
-            return "own"
-        entries = (self._tree.entries(folder.path) if folder.kind is Kind.FOLDER else None) or {}
-        found = name in entries or name + ".py" in entries or any(_module_name(entry) == name for entry in entries)
-        return (
-            "absent"
-            if not (found and within(stem, self._skill.unit))
-            else "ignored"
-            if self._is_ignored(stem)
-            else "own"
-        )
-
-    def _is_ignored(self, stem: str) -> bool:
-        tree = self._tree
-        if tree.is_ignored(stem) and tree.locate(stem) == (Kind.FOLDER, stem):
-            return any(name.endswith(".py") for name in tree.entries(stem) or ())  # otherwise a cache or an output
-        return tree.is_ignored(f"{stem}.py") and tree.locate(f"{stem}.py").exists
-
-    @cached_property
-    def _own_modules(self) -> set[str]:
-        # Scripts add their neighbours to sys.path in ways that cannot be followed, so any folder of the skill counts.
-        names = {basename(self._skill.unit), basename(self._skill.folder)} - WELL_KNOWN
-        for path in self._bundle.installed:
-            inner = relative(path, self._skill.unit)
-            if name := _module_name(basename(path)):
-                folders = path.split("/")[-len(inner.split("/")) - 1 : -1]
-                names.update(inner.split("/")[:-1], map(".".join, pairwise([*folders, name])))
-                # In a package, office/pptx.py is `office.pptx` and does not stand in for `pptx`.
-                if name not in WELL_KNOWN or "__init__.py" not in self._tree.folders[parent(path)]:
-                    names.add(name)
-            elif self._tree.folders[parent(path)][basename(path)] is Kind.LINK:
-                names.add(basename(path))
-        return names
-
-
-def _module_name(file: str) -> str:
-    return file.partition(".")[0] if file.endswith((".py", ".pyi", ".pyx", ".so", ".pyd")) else ""
-
-
-class Modules:
-    """The importable names of a whole repository, found when first needed."""
-
-    def __init__(self, catalogue: Catalogue) -> None:
-        self._folders = catalogue.tree.folders
-
-    @cached_property
-    def files(self) -> dict[str, list[str]]:
-        files: dict[str, list[str]] = {}
-        for folder, names in sorted(self._folders.items()):
-            if "__init__.py" in names:
-                files.setdefault(basename(folder), []).append(join(folder, "__init__.py"))
-            for name in sorted(names):
-                if name.endswith(".py"):
-                    files.setdefault(name[:-3], []).append(join(folder, name))
-                    files.setdefault(f"{basename(folder)}.{name[:-3]}", []).append(join(folder, name))
-        return files

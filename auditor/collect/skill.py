@@ -13,8 +13,9 @@ from auditor.collect.frontmatter import REQUIRED, key_rows, read_frontmatter
 from auditor.collect.house import House
 from auditor.collect.imports import Imports
 from auditor.collect.mentions import BUNDLE_FOLDERS
+from auditor.collect.modules import Modules
 from auditor.collect.references import References
-from auditor.collect.resolver import Modules, Resolver
+from auditor.collect.resolver import Resolver
 from auditor.collect.tree import Kind, Tree
 from auditor.model.config import Config
 from auditor.model.errors import UnreadableError

@@ -35,7 +35,9 @@ def read_skills(reader: SkillReader, skills: list[Found], jobs: int | None, *, p
 
 
 def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def _in_workers(reader: SkillReader, batches: list[list[Found]], workers: int) -> Iterator[SkillFacts]:

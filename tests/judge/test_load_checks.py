@@ -229,6 +229,12 @@ QUIET = {
         **complete_skill("template"),
         "template/SKILL.md": skill_text("[TODO]", body="[a](references/topic.md)"),
     },
+    "a part laid out as a skill": {
+        "skills/alpha/part/references/a.md": "Read `references/b.md`.",
+        "skills/alpha/part/references/b.md": "",
+    },
+    "the user's repository": body("[t](.github/template.md) Delete `scripts/package-lock.json`."),
+    "comes with a declared package": {**body("Needs boto3."), GO: "import botocore\n"},
     "sample code": body("```js\nimport x from './scripts/gone.js'\n```"),
     "credited": {**body("See `references/own.md` in the beta skill."), "skills/beta/references/own.md": ""},
     "plugin root": {**body("Run `python ${CLAUDE_PLUGIN_ROOT}/tools/a.py`."), "tools/a.py": ""},
