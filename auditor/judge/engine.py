@@ -93,7 +93,7 @@ def apply_rule(
 
 def _candidates(rows: Sequence[Row], shared: Closure | None) -> Sequence[Row]:
     with suppress(UnknownError):
-        return list(filter(shared, rows))
+        return list(filter(shared, rows)) if shared else rows
     return rows
 
 
