@@ -1,9 +1,14 @@
+import signal
+
 import pytest
 from hypothesis import settings
 
 pytest.register_assert_rewrite("repositories")
 
 from repositories import Repository  # noqa: E402
+
+# A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # `--hypothesis-profile fuzz` searches at random, for minutes.
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
