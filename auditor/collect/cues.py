@@ -4,9 +4,11 @@ The cues are English. In other languages only the structural ones apply.
 """
 
 import re
+from bisect import bisect_right
 from functools import cached_property
 
 from auditor.collect.mentions import Mention, line_around
+from auditor.collect.samples import sample_documents
 from auditor.read.markdown import Document
 
 _CODE_SPAN = re.compile(r"`[^`]*`")
@@ -48,7 +50,8 @@ _SAMPLE_NAME = re.compile(
 )
 _SAMPLE_SKILL = re.compile(rb"\n[ \t]*---\n[ \t]*name:.*\n[ \t]*description:")
 _AUTHORING = re.compile(rb"SKILL\.md(?<!/SKILL\.md)|plugin\.json|hooks\.json")
-_CAPTION_END = re.compile(rb"[`*:]*[ \t]*\n\s*```")
+_CAPTION_END = re.compile(rb"[`*:)]*[ \t]*\n\s*```")
+_CAPTION_LABEL = re.compile(r"\W*file(?:name)?\W*$|#+ .*\(`?$", re.IGNORECASE)
 _ITEM_START = re.compile(r"(?:^\s*(?:[-*+]|\d+\.|#+)\s|\||[:→]|\b(?:[Uu]se|[Cc]opy|[Tt]emplate(?: in| at)?))[\s*`]*$")
 _ANOTHER_SKILLS = re.compile(r"['\u2019]s(?: [\w-]+)?[\s*]*$")
 _OWN = re.compile(r"\b(?:this|the) skill['\u2019]s", re.IGNORECASE)
@@ -56,6 +59,7 @@ _ELSEWHERE = (b"git clone", b"cloned ", b" checkout", b"repo root", b"repository
 _OTHER_ROOT = re.compile(
     rb"/scripts/(?<=[A-Z}]/scripts/)(?<!SKILL_DIR/scripts/)(?<!SKILL_DIR}/scripts/)(?<!Dir}/scripts/)"
 )
+_LOADER = re.compile(r"(?:\b(?:require|import)\(|\bfrom |\b(?:node|tsx|ts-node|bun(?: run)?) )[\"']?$")
 _COPY_TARGET = re.compile(r"\b(?:cp|mv|ln|rsync|mkdir|clone|-o)\b(?:\s+-\w+)*\s+\S+\s+[\"']?$|\bmkdir\b")
 
 
@@ -75,6 +79,14 @@ class Cues:
         data, start = self._document.data, self._document.body_start
         return bool(_SAMPLE_SKILL.search(data, start)) or len(_AUTHORING.findall(data, start)) >= 5
 
+    @cached_property
+    def _samples(self) -> list[range]:
+        return sample_documents(self._document.data)
+
+    def is_in_sample(self, offset: int) -> bool:
+        index = bisect_right(self._samples, offset, key=lambda sample: sample.start)
+        return index > 0 and offset in self._samples[index - 1]
+
     def _sentence(self, mention: Mention) -> tuple[str, str]:
         """The prose of its sentence, on either side. A code block has only the line that introduces it."""
         data, region = self._document.data, self._document.region_at(mention.start)
@@ -92,7 +104,7 @@ class Cues:
     def is_no_promise(self, mention: Mention) -> bool:
         """An output, an optional file, a made-up name, a caption, or a file of the user's."""
         data, region = self._document.data, self._document.region_at(mention.start)
-        if _SAMPLE_NAME.search(mention.written):
+        if _SAMPLE_NAME.search(mention.written) or self.is_in_sample(mention.start):
             return True
         if region and region.kind == "block":
             lead_in = data[max(0, region.start - 256) : region.start].rstrip().rpartition(b"\n")[2]
@@ -102,8 +114,14 @@ class Cues:
             return True
         if _TOLD_TO_READ.search(before):
             return False
-        is_caption = not any(map(str.isalnum, before)) and _CAPTION_END.match(data, mention.end)
+        is_caption = _CAPTION_END.match(data, mention.end) and (
+            not any(map(str.isalnum, before)) or _CAPTION_LABEL.match(line_around(data, mention.start, mention.end)[0])
+        )
         return bool(is_caption or _OUTPUT.search(before) or _NOT_OURS.search(before))
+
+    def is_module(self, mention: Mention) -> bool:
+        """Whether it is handed to a JavaScript loader, which adds the extension itself."""
+        return bool(_LOADER.search(line_around(self._document.data, mention.start, mention.end)[0]))
 
     def is_offered(self, mention: Mention) -> bool:
         """Whether the reader is sent to it, or it heads an item in a list of resources."""

@@ -16,6 +16,7 @@ _FILE_EXTENSION = re.compile(r"[a-z][a-z0-9]{0,9}")
 _PROJECT_FILES = re.compile(
     r"(?:skill|readme|agents|claude|changelog|contributing|license|security|design|architecture|todo|plan|spec)\.md"
 )
+_MODULES = ("js", "ts", "json")
 _INSTRUCTIONS = ("md", "py", "sh")
 
 
@@ -61,9 +62,13 @@ class Intent:
             return bundled or lead.near == "case"
         return bundled and bool(_FILE_EXTENSION.fullmatch(extension(written)))
 
-    def is_borrowed(self, link: Reference, cues: Cues) -> bool:
-        """Whether a bundled page's dead link belongs to an imaginary skill, or to the project it was copied from."""
-        if link.target_exists or link.in_entry or link.near != "none":
+    def is_borrowed(self, link: Reference, offset: int, cues: Cues) -> bool:
+        """Whether a dead link belongs to a sample, an imaginary skill, or the project that a page was copied from."""
+        if link.target_exists or link.near != "none":
+            return False
+        if cues.is_in_sample(offset):
+            return True
+        if link.in_entry:
             return False
         first = _first_folder(link.written)
         foreign = link.written.removeprefix("./").count("/") > 1 and first not in (
@@ -88,6 +93,8 @@ class Intent:
             return False
         if basename(row.written).endswith((".lock", "-lock.json", "-lock.yaml")):
             return True  # made by installing
+        if row.near == "extension" and not extension(row.written) and extension(row.near_path) in _MODULES:
+            return cues.is_module(mention)
         if "/" in row.written and (row.near == "case" or (row.near == "extension" and not extension(row.written))):
             return False  # too close to be chance
         if not setting.needed or self._is_about_skills or cues.teaches_authoring or cues.is_no_promise(mention):

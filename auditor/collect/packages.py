@@ -64,7 +64,13 @@ _WELL_KNOWN = """
 """
 
 # Packages that are the public lower half of another, and always installed with it.
-BROUGHT_BY = {"botocore": ["boto3"], "urllib3": ["requests"], "starlette": ["fastapi"], "pydantic": ["fastapi"]}
+BROUGHT_BY = {
+    "botocore": ["boto3"],
+    "com": ["uno", "jpype", "jython"],
+    "pydantic": ["fastapi"],
+    "starlette": ["fastapi"],
+    "urllib3": ["requests"],
+}
 
 STANDARD = frozenset(_STANDARD.split())
 DISTRIBUTIONS = dict(pair.split("=") for pair in _RENAMED.split())

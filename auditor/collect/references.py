@@ -47,7 +47,7 @@ class References:
         for start, end, destination in document.links:
             if lead := astray(destination):
                 rows.append(self._row(path, lines.at(start), "link", destination, lead, role))
-                rows[-1].illustrative = self._intent.is_borrowed(rows[-1], cues)
+                rows[-1].illustrative = self._intent.is_borrowed(rows[-1], start, cues)
                 rows[-1].pattern = (
                     _link_pattern(data, data[start:end], destination)
                     if searchable and len(rows) <= _MOST_PATTERNS

@@ -21,10 +21,12 @@ from auditor.model.config import Config
 from auditor.model.errors import UnreadableError
 from auditor.model.facts import SkillFacts, Unread
 from auditor.model.tables import File, Role, Skill, Symlink
-from auditor.read.names import basename, to_disk
+from auditor.read.names import basename, extension, to_disk
 from auditor.read.text import count_lines, shorten, sketch
 from auditor.system import git
 
+# Their shells start them without the executable bit.
+_WINDOWS_SCRIPTS = ("ps1", "bat", "cmd")
 _NAME_LINE = re.compile(rb"\nname:.*")
 
 
@@ -114,7 +116,7 @@ class SkillReader:
                 facts.unread.append(Unread(path, str(error), tables))
         chmods = _chmod_words(bundle, files) if references.run_directly else set()
         for row in files:
-            if row.path in references.run_directly:
+            if row.path in references.run_directly and extension(row.path) not in _WINDOWS_SCRIPTS:
                 row.run_from = references.run_directly[row.path]
                 row.executable = row.executable or _executable_in_git(bundle.tree, row.path)
                 row.made_executable = not chmods.isdisjoint([basename(row.path).encode(), b"*"])

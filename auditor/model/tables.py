@@ -140,7 +140,7 @@ class File(Row, kw_only=True):
     executable: bool = False
     """Whether it has the executable bit, on disk or in git."""
     run_from: str = ""
-    """The first `path:line` at which the skill runs it directly, as in `./x`."""
+    """The first `path:line` at which the skill runs it directly, as in `./x`; never set for a Windows script."""
     made_executable: bool = False
     """Whether the skill's instructions run `chmod` on it."""
 

@@ -71,6 +71,13 @@ FIRING = {
         f"L-11 {ENTRY}:5",
         "The file is forms.md",
     ),
+    "after a sample": (body("```md\n```sh\nmake\n```\n```\n\n```\n[a](gone.md)"), f"L-09 {ENTRY}:12", "gone.md"),
+    "after an unbalanced sample": (body("```md\n```sh\nmake\n```\n[a](gone.md)"), f"L-09 {ENTRY}:9", "gone.md"),
+    "a module named in prose": (
+        {**body("Read `scripts/rows` first."), "skills/alpha/scripts/rows.js": ""},
+        f"L-11 {ENTRY}:5",
+        "scripts/rows.js",
+    ),
     "no extension": (body("```sh\npython scripts/go a.csv\n```"), f"L-11 {ENTRY}:6", "scripts/go.py"),
     "wrong folder": (body("Run `python references/go.py`."), f"L-11 {ENTRY}:5", "scripts/go.py"),
     "variable": (body("Run `python {baseDir}/scripts/gone.py`."), f"L-11 {ENTRY}:5", "does not exist"),
@@ -235,6 +242,16 @@ QUIET = {
     },
     "the user's repository": body("[t](.github/template.md) Delete `scripts/package-lock.json`."),
     "comes with a declared package": {**body("Needs boto3."), GO: "import botocore\n"},
+    "a sample with blocks of its own": body(
+        "```markdown\n# Guide\n```sh\nmake\n```\n\n```\ntree\n```\n\n[a](docs/API.md), `references/b.md`\n```"
+    ),
+    "captions": body("### Page (`references/a.md`)\n\n```md\na\n```\n\n**File**: `scripts/b.py`\n```py\nb\n```"),
+    "a JavaScript module": {
+        **body("```sh\nnode -e \"require('./scripts/rows')\"\nnode scripts/rows\n```"),
+        "skills/alpha/scripts/rows.js": "",
+    },
+    "PowerShell": {**body("```powershell\n./scripts/go.ps1\n```"), "skills/alpha/scripts/go.ps1": "exit 0\n"},
+    "a bridge's modules": {**body("Needs uno."), GO: "from com.sun.star.util import Date\n"},
     "sample code": body("```js\nimport x from './scripts/gone.js'\n```"),
     "credited": {**body("See `references/own.md` in the beta skill."), "skills/beta/references/own.md": ""},
     "plugin root": {**body("Run `python ${CLAUDE_PLUGIN_ROOT}/tools/a.py`."), "tools/a.py": ""},
