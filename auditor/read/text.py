@@ -62,9 +62,10 @@ def normalise(data: bytes) -> tuple[bytes, str]:
 def read_input(path: str, limit: int = limits.FILE_BYTES) -> str:
     """The text of a file that the user named, or an error that names it."""
     try:
-        return normalise(read_file(path, limit)[0])[0].decode()
+        text = normalise(read_file(path, limit)[0])[0].decode()
     except UnreadableError as error:
         raise InputError(f"{path}: {error}") from error
+    return text if "\n" in text else text.replace("\r", "\n")
 
 
 def count_lines(data: bytes) -> int:

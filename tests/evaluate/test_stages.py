@@ -280,6 +280,7 @@ def test_qa_rounds(project):
     [
         "  - AC1: one\n  - 'AC2: uses a: colon'\n",
         "  AC1: one\n  AC2: uses a: colon\n",
+        "  - one\n  - uses a: colon\n```\n",
         "- one\n- uses a: colon\nnotes: `not: yaml: at all\n",
         "  - criterion: one\n  - description: uses a: colon\n    verify_command: NONE\n",
     ],
@@ -316,6 +317,7 @@ def test_a_bad_specification(evaluate, seed, named):
     [
         ('  - description: a\n    verify_command: "false"\n   - description: b\n     verify_command: "true"\n', 2),
         ("  AC1: {description: a, verify_command: 'false'}\n  AC1: {description: b, verify_command: 'true'}\n", 1),
+        ('\t- description: a\n    verify_command: "false"\n', 2),
         ("  - description: a\n    verify_command: ! grep -q print count.py\n", 1),
         ("  - description: a: b\n    verify_command: test 'a:  b' = 'a: b'\n", 1),
     ],

@@ -125,5 +125,11 @@ def test_saved_another_way(judge, encoding):
     assert judge(text.replace("\n", "  \r\n").encode(encoding)) == judge(text)
 
 
+@pytest.mark.parametrize(("usual", "other"), [("\n", "\r"), (" ", "\xa0")])
+def test_no_row_is_lost_to_odd_white_space(judge, usual, other):
+    failing = row(state=" ", id="C-2")
+    assert judge((row() + failing).replace(usual, other)) == judge(row() + failing)
+
+
 def test_no_rows_is_an_error(project):
     assert "manifest had zero C-NNN rows" in project.write({MANIFEST: "# Title\n"}).refuses("verdict", MANIFEST)

@@ -35,6 +35,8 @@ def read_manifest(text: str) -> Manifest:
     manifest = Manifest([], {}, [])
     for number, line in enumerate(text.split("\n"), 1):
         line = line.rstrip()
+        if not _START.match(line):
+            line = line.replace("\xa0", " ")  # pasted from a web page, the row would go unseen
         if not line.startswith("- ["):
             if line.startswith("- ") and " | " in line:
                 manifest.log.append(line)

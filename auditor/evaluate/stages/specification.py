@@ -12,6 +12,8 @@ from auditor.read.text import read_input
 from auditor.read.yaml_nodes import parse_yaml
 
 _SECTION = re.compile(r"^([A-Za-z_][\w-]*):(.*(?:\n(?![A-Za-z_][\w-]*:).*)*)", re.MULTILINE)
+_OUTER_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
+_TAB_ITEM = re.compile(r" *\t\s*(?:- |AC)")
 _LABEL = re.compile(r"(AC[-_ ]?\d+[\w.]*):\s+(.+)", re.DOTALL | re.IGNORECASE)
 _SUCCESS = re.compile(r"exit(?: code| status)? 0|returns? 0|success|succeeds|passed|passes|ok exit|no errors?", re.I)
 _BAD_PATH = re.compile(r"""^/|^\.$|(?:^|/)\.\.(?:/|$)|[\\,<>:"|?*\x00-\x1f]|^[^/]* [^/]*$|[^./][. ](?:/|$)""")
@@ -56,7 +58,7 @@ def load_specification(path: str) -> Specification:
         try:
             document = parse_yaml(text, typed=False)
         except MalformedError:
-            document = _sections(_SECTION.findall(text))
+            document = _sections(_SECTION.findall(_OUTER_FENCE.sub("", text)))
         return _specification(document if isinstance(document, dict) else {}, text, path)
     except (ValueError, UnreadableError) as error:
         raise InputError(f"{path}: {error}") from error
@@ -76,6 +78,8 @@ def _section(key: str, body: str) -> Any:
         return parse_yaml(f"{key}:{body}", typed=False)[key]
     except MalformedError:
         lines = [line for line in body.split("\n") if line.strip() and not line.lstrip().startswith("#")]
+    if key == "acceptance_criteria" and (tabbed := next((line for line in lines if _TAB_ITEM.match(line)), None)):
+        raise ValueError(f"{tabbed.strip()!r} is indented with a tab; use spaces")
     marker = re.match(r" *- | +(?=AC)", lines[0]) if lines and body.partition("\n")[0].strip() == "" else None
     if not marker:
         return _unquoted(re.sub(r"\A\s*[>|][-+]?\n", "", "\n".join(lines)))
