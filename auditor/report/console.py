@@ -50,8 +50,13 @@ def show(lines: Iterable[Line], stream: TextIO) -> None:
         texts = (
             " " * each.indent + "".join(p if isinstance(p, str) else p.text for p in each.pieces) for each in lines
         )
-        stream.write("".join(visible(text) + "\n" for text in texts))
+        stream.write(_fitted("".join(visible(text) + "\n" for text in texts), stream))
     stream.flush()
+
+
+def _fitted(text: str, stream: TextIO) -> str:
+    """The gutter before a quoted line is not in ASCII, nor in the code pages of Windows pipes."""
+    return text if (stream.encoding or "utf").lower().startswith("utf") else text.replace("│ ", "| ")
 
 
 def _show_styled(lines: Iterable[Line], stream: TextIO) -> None:
@@ -75,4 +80,4 @@ def _show_styled(lines: Iterable[Line], stream: TextIO) -> None:
             rows.append(Text(" " * indent) + row)
     with console.capture() as capture:
         console.print(Text("\n").join(rows), soft_wrap=True)
-    stream.write(capture.get())  # rich would turn a closed pipe into exit 1
+    stream.write(_fitted(capture.get(), stream))  # rich would turn a closed pipe into exit 1

@@ -55,3 +55,8 @@ def test_a_narrow_window_with_wide_characters(repo):
     repo.write(body("漢字" * 40 + "[a](消えた文書の長い名前です.md)"))
     lines = on_a_terminal(repo, "audit", COLUMNS="40", NO_COLOR="1").splitlines()
     assert max(cell_len(line) for line in lines if not re.match(r"  evidence:|Next:", line)) <= 40
+
+
+def test_a_narrow_encoding_gets_a_plain_gutter(repo):
+    shown = repo.write(body("[a](gone.md)")).run("audit", env={"PYTHONIOENCODING": "cp1252"}).stdout
+    assert "5 | [a](gone.md)" in shown
