@@ -40,10 +40,26 @@ _RETRACTED = re.compile(
     r"^\W*(?:\w+\W+){0,2}(?:(?:if|when) (?:it |they |one )?(?:is )?(?:exists?|present|available|any)|optional|would"
     r"|(?:is|are|be|gets?) (?:\w+ )?(?:created|generated|written|saved|produced|removed|deleted)|to be \w+ed"
     r"|(?:in|from|of) (?:your|the (?:user|target|project|repo|upstream|cloned)))\b"
-    r"|\b(?:coming soon|todo|planned|not (?:yet|included|bundled|shipped)|does not exist)\b",
+    r"|\b(?:coming soon|todo|planned|(?<=\()future|not (?:yet|included|bundled|shipped)|does not exist)\b",
     re.IGNORECASE,
 )
 _SOMEBODY_ELSES = re.compile(rb"(?i)\b(?:your|user'?s|project|repo(?:sitory)?|bad|good|wrong)\b")
+_LISTS_NO_FILES = re.compile(rb"(?im)^\W*(?:deleted|removed)\b|\bexamples of\b|^\|.*\| *example *\|")
+_LISTS_OTHERS_FILES = re.compile(rb"(?i)\b(?:your|project|repo(?:sitory)?|lives? in)\b")
+_ITEM = re.compile(rb"\s*(?:[-*+] |\d+\. |\|)")
+_BLOCK_START = re.compile(rb"[>\s]*(?:[-*+] |\d+[.)] |[|#]|\*\*\w)")
+_STANDS_ALONE = re.compile(rb"[>\s]*(?:$|[|#<]|```|---)")
+_BYGONE = re.compile(
+    r"\b(?:consolidated|migrated|distilled|condensed|inlined|retired|superseded)\b|\boriginal\W*$", re.I
+)
+# Late in a sentence, a path must be brought in by one of these. After any other word it is merely talked about.
+_DIRECTS = re.compile(
+    r"\b(?:see|read|load|consult|follow(?:ing)?|refer|run|open|use|using|check|copy|apply|execute|call|invoke|review)s?\b"
+    r"|\b(?:in|at|to|from|with|via|per|by|through|against|under|and|or|the|is|are|needs?|requires?|includes?|contains?"
+    r"|ships?|bundle[sd]|included|provided|script|file|helper|template|guide|reference|document|module|schema)\W*$"
+    r"|(?:^|[^\sa-z*`])[\s*`]*$",
+    re.IGNORECASE,
+)
 _SAMPLE_NAME = re.compile(
     r"(?:^|/)(?:(?i:foo|bar|baz|xyz|x|name|file|file_?name|script|script[-_]name|example|(?:my|your|some)[-_][\w-]+)"
     r"|[\w-]*[a-z_-]N)\.\w+$"
@@ -69,6 +85,14 @@ def works_on_other_code(text: bytes) -> bool:
     return any(words in lower for words in _ELSEWHERE) or text.count(b"`src/") > 2 or bool(_OTHER_ROOT.search(text))
 
 
+def _unwrapped(text: bytes) -> str:
+    """The last line of `text`, with the lines before it that it carries on."""
+    *above, line = text.split(b"\n")
+    while above and not _BLOCK_START.match(line) and not _STANDS_ALONE.match(above[-1]):
+        line = above.pop() + b" " + line.lstrip(b"> \t")
+    return line.decode(errors="ignore")
+
+
 class Cues:
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -92,7 +116,8 @@ class Cues:
         data, region = self._document.data, self._document.region_at(mention.start)
         if region and region.kind == "block":
             return "", ""
-        before, after = line_around(data, *(region[:2] if region else mention[:2]))
+        start, end = region[:2] if region else mention[:2]
+        before, after = _unwrapped(data[max(0, start - 256) : start]), line_around(data, start, end)[1]
         before, after = _CODE_SPAN.sub("", before), _CODE_SPAN.sub("", after)
         return _SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after)[0]
 
@@ -112,12 +137,35 @@ class Cues:
         before, after = self._sentence(mention)
         if _RETRACTED.search(after) or (_ANOTHER_SKILLS.search(before) and not _OWN.search(before)):
             return True
+        if _LISTS_NO_FILES.search(self._introduction(mention)):
+            return True
         if _TOLD_TO_READ.search(before):
             return False
         is_caption = _CAPTION_END.match(data, mention.end) and (
             not any(map(str.isalnum, before)) or _CAPTION_LABEL.match(line_around(data, mention.start, mention.end)[0])
         )
+        if _BYGONE.search(before) or _BYGONE.search(after) or not _DIRECTS.search(before):
+            return True
         return bool(is_caption or _OUTPUT.search(before) or _NOT_OURS.search(before))
+
+    def _introduction(self, mention: Mention) -> bytes:
+        """For an item of a list or table: the line that leads in to it, and a table's header."""
+        *above, own = self._document.data[max(0, mention.start - 2048) : mention.start].split(b"\n")
+        if not _ITEM.match(own):
+            return b""
+        first = b""
+        for line in filter(bytes.strip, reversed(above)):
+            if not _ITEM.match(line):
+                return line + b"\n" + (first if first.startswith(b"|") else b"")
+            first = line
+        return b""
+
+    def is_listed_as_anothers(self, mention: Mention) -> bool:
+        return bool(_LISTS_OTHERS_FILES.search(self._introduction(mention).partition(b"\n")[0]))
+
+    @cached_property
+    def sets_skill_variable(self) -> bool:
+        return b"SKILL_DIR=" in self._document.data
 
     def is_module(self, mention: Mention) -> bool:
         """Whether it is handed to a JavaScript loader, which adds the extension itself."""

@@ -61,7 +61,7 @@ def role_of(inner: str) -> Role:
         if words[0] in ("test", "conftest") or words[-1] == "test":
             return "test"
         # render_template.py is a working script; handler.template.py is not.
-        if ".template." in name or words == ["template"]:
+        if ".template." in name or words == ["template"] or (words[-1] == "template" and "references" in folders):
             return "template"
         return "example" if words[-1] == "reference" and "references" in folders else "working"
     if "template" in words or "templates" in words:

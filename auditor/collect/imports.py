@@ -4,7 +4,7 @@ import re
 
 from auditor.collect.bundle import Bundle, Content
 from auditor.collect.files import kind_by_name
-from auditor.collect.packages import BROUGHT_BY, DISTRIBUTIONS, STANDARD
+from auditor.collect.packages import DECLARED_BY, DISTRIBUTIONS, STANDARD
 from auditor.collect.python_syntax import Imported, read_imports
 from auditor.collect.resolver import Resolver
 from auditor.collect.tree import Kind
@@ -102,7 +102,7 @@ class Imports:
 
     def _mentioned(self, module: str) -> bool | None:
         if module not in self._mentions:
-            names = {module, DISTRIBUTIONS.get(module, module), f"py{module}", *BROUGHT_BY.get(module, ())}
+            names = {module, DISTRIBUTIONS.get(module, module), f"py{module}", *DECLARED_BY.get(module, ())}
             needles = [b" %s " % name.encode().translate(_NOT_WORDS).strip() for name in names]
             self._mentions[module] = False
             # The likeliest places first: most packages are found without reading further.

@@ -16,6 +16,8 @@ _FILE_EXTENSION = re.compile(r"[a-z][a-z0-9]{0,9}")
 _PROJECT_FILES = re.compile(
     r"(?:skill|readme|agents|claude|changelog|contributing|license|security|design|architecture|todo|plan|spec)\.md"
 )
+# Pages about what was, or what must not be.
+_RECORDS = re.compile(r"(?:change|evolution|decision)[-_]?log|anti[-_]?pattern", re.IGNORECASE)
 _MODULES = ("js", "ts", "json")
 _INSTRUCTIONS = ("md", "py", "sh")
 
@@ -99,13 +101,17 @@ class Intent:
             return False  # too close to be chance
         if not setting.needed or self._is_about_skills or cues.teaches_authoring or cues.is_no_promise(mention):
             return True
+        if _RECORDS.search(basename(row.path)):
+            return True
         if row.near == "folder" and row.base == "relative" and row.near_path.endswith("/" + row.written):
             return True  # written from a subfolder that the text has in hand
-        if row.near == "none" and not self._is_its_kind(row, offered=cues.is_offered(mention)):
+        if row.near == "folder" and row.base == "skill" and "{baseDir}" not in row.written and cues.sets_skill_variable:
+            return True  # the text points the variable at that folder
+        if row.near == "none" and not self._is_its_kind(row, mention, cues):
             return True
         return self._is_credited(row, cues.words_around(mention))
 
-    def _is_its_kind(self, row: Reference, *, offered: bool) -> bool:
+    def _is_its_kind(self, row: Reference, mention: Mention, cues: Cues) -> bool:
         """Whether a missing file is more likely the skill's than the project's in which the skill is used."""
         first = _first_folder(row.written)
         if row.base != "relative":  # some authors take the variable for the project's folder
@@ -117,10 +123,12 @@ class Intent:
             return False  # a whole branch of some other tree
         if not is_reading and any(map(self._is_about_other_code, (self._bundle.skill.entry, row.path))):
             return False
+        if not is_reading and cues.is_listed_as_anothers(mention):
+            return False
         if first in self.own_folders:
             return True
         if first in ("scripts", "assets"):
-            return offered and not row.written.startswith("./")
+            return cues.is_offered(mention) and not row.written.startswith("./")
         return first not in ("templates", "examples")
 
     def _is_about_other_code(self, document: str) -> bool:

@@ -63,10 +63,12 @@ _WELL_KNOWN = """
     yfinance yt_dlp zarr
 """
 
-# Packages that are the public lower half of another, and always installed with it.
-BROUGHT_BY = {
+# Other words that declare a module: its product's name, or a package that always brings it along.
+DECLARED_BY = {
     "botocore": ["boto3"],
+    "bs4": ["beautifulsoup", "beautiful soup"],
     "com": ["uno", "jpype", "jython"],
+    "cv2": ["opencv"],
     "pydantic": ["fastapi"],
     "starlette": ["fastapi"],
     "urllib3": ["requests"],

@@ -118,16 +118,17 @@ class Resolver:
 
     def _in_plugin(self, path: str) -> Lead | None:
         """The skills of a plugin name its shared files, and each other's, from the plugin's root."""
-        target = _from(self._plugin_root, path)
-        place = self._tree.locate(target)
-        return Lead(self._whose(target, place.path), target, "plugin", alternative=target) if place.exists else None
+        for target in (_from(root, path) for root in self._plugin_roots):
+            if (place := self._tree.locate(target)).exists:
+                return Lead(self._whose(target, place.path), target, "plugin", alternative=target)
+        return None
 
     def _resolve(self, path: str, document: str) -> Lead | None:
         base: Base = "relative"
         starts = [parent(document), self._skill.folder]
         if variable := _VARIABLE.match(path):
             base, path = "plugin" if variable[1] else "skill", path[variable.end() :]
-            starts = [self._plugin_root if variable[1] else self._skill.folder]
+            starts = self._plugin_roots if variable[1] else [self._skill.folder]
         targets = [_from(start, path) for start in dict.fromkeys(starts)]
         for target in targets:
             place = self._tree.locate(target)
@@ -233,13 +234,13 @@ class Resolver:
         return {path.rpartition(".")[0] if extension(path) else path: path for path in reversed(self._bundle.installed)}
 
     @cached_property
-    def _plugin_root(self) -> str:
-        folder, fallback = self._skill.folder, None
-        while True:
-            if self._tree.locate(join(folder, ".claude-plugin/plugin.json")).exists:
-                return folder
-            if fallback is None and basename(folder) == "skills":
-                fallback = parent(folder)
+    def _plugin_roots(self) -> list[str]:
+        """The nearest folder with a manifest, and the one that holds `skills/`, for a plugin needs no manifest."""
+        folder, holder = self._skill.folder, list[str]()
+        while not self._tree.locate(join(folder, ".claude-plugin/plugin.json")).exists:
             if folder == ".":
-                return fallback or self._skill.unit
+                return holder or [self._skill.unit]
+            if not holder and basename(folder) == "skills":
+                holder = [parent(folder)]
             folder = parent(folder)
+        return list(dict.fromkeys([folder, *holder]))
