@@ -8,11 +8,9 @@ from bisect import bisect_right
 from functools import cached_property
 
 from auditor.collect.mentions import Mention, line_around
-from auditor.collect.samples import sample_documents
+from auditor.collect.surroundings import introduction, sample_documents, sentence_around
 from auditor.read.markdown import Document
 
-_CODE_SPAN = re.compile(r"`[^`]*`")
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?]\s")
 _NEAR = r"(?:\W+\w+){0,3}\W*$"
 _FOR_EXAMPLE = re.compile(
     r"\b(?:e\.g|eg|for example|for instance|such as|might|could|would)\b|[❌✗]"
@@ -46,9 +44,6 @@ _RETRACTED = re.compile(
 _SOMEBODY_ELSES = re.compile(rb"(?i)\b(?:your|user'?s|project|repo(?:sitory)?|bad|good|wrong)\b")
 _LISTS_NO_FILES = re.compile(rb"(?im)^\W*(?:deleted|removed)\b|\bexamples of\b|^\|.*\| *example *\|")
 _LISTS_OTHERS_FILES = re.compile(rb"(?i)\b(?:your|project|repo(?:sitory)?|lives? in)\b")
-_ITEM = re.compile(rb"\s*(?:[-*+] |\d+\. |\|)")
-_BLOCK_START = re.compile(rb"[>\s]*(?:[-*+] |\d+[.)] |[|#]|\*\*\w)")
-_STANDS_ALONE = re.compile(rb"[>\s]*(?:$|[|#<]|```|---)")
 _BYGONE = re.compile(
     r"\b(?:consolidated|migrated|distilled|condensed|inlined|retired|superseded)\b|\boriginal\W*$", re.I
 )
@@ -85,14 +80,6 @@ def works_on_other_code(text: bytes) -> bool:
     return any(words in lower for words in _ELSEWHERE) or text.count(b"`src/") > 2 or bool(_OTHER_ROOT.search(text))
 
 
-def _unwrapped(text: bytes) -> str:
-    """The last line of `text`, with the lines before it that it carries on."""
-    *above, line = text.split(b"\n")
-    while above and not _BLOCK_START.match(line) and not _STANDS_ALONE.match(above[-1]):
-        line = above.pop() + b" " + line.lstrip(b"> \t")
-    return line.decode(errors="ignore")
-
-
 class Cues:
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -111,57 +98,35 @@ class Cues:
         index = bisect_right(self._samples, offset, key=lambda sample: sample.start)
         return index > 0 and offset in self._samples[index - 1]
 
-    def _sentence(self, mention: Mention) -> tuple[str, str]:
-        """The prose of its sentence, on either side. A code block has only the line that introduces it."""
-        data, region = self._document.data, self._document.region_at(mention.start)
-        if region and region.kind == "block":
-            return "", ""
-        start, end = region[:2] if region else mention[:2]
-        before, after = _unwrapped(data[max(0, start - 256) : start]), line_around(data, start, end)[1]
-        before, after = _CODE_SPAN.sub("", before), _CODE_SPAN.sub("", after)
-        return _SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after)[0]
-
     def is_example(self, mention: Mention) -> bool:
         """An example or counter-example, or the place that an install step copies to."""
         command = line_around(self._document.data, mention.start, mention.end)[0]
-        return bool(_FOR_EXAMPLE.search(self._sentence(mention)[0]) or _COPY_TARGET.search(command))
+        return bool(_FOR_EXAMPLE.search(sentence_around(self._document, mention)[0]) or _COPY_TARGET.search(command))
 
     def is_no_promise(self, mention: Mention) -> bool:
-        """An output, an optional file, a made-up name, a caption, or a file of the user's."""
+        """An output, an optional file, a made-up name, a caption, a file that was, or one of the user's."""
         data, region = self._document.data, self._document.region_at(mention.start)
         if _SAMPLE_NAME.search(mention.written) or self.is_in_sample(mention.start):
             return True
         if region and region.kind == "block":
             lead_in = data[max(0, region.start - 256) : region.start].rstrip().rpartition(b"\n")[2]
             return bool(_SOMEBODY_ELSES.search(lead_in))
-        before, after = self._sentence(mention)
+        before, after = sentence_around(self._document, mention)
         if _RETRACTED.search(after) or (_ANOTHER_SKILLS.search(before) and not _OWN.search(before)):
             return True
-        if _LISTS_NO_FILES.search(self._introduction(mention)):
+        if _LISTS_NO_FILES.search(introduction(self._document, mention)):
             return True
         if _TOLD_TO_READ.search(before):
             return False
         is_caption = _CAPTION_END.match(data, mention.end) and (
             not any(map(str.isalnum, before)) or _CAPTION_LABEL.match(line_around(data, mention.start, mention.end)[0])
         )
-        if _BYGONE.search(before) or _BYGONE.search(after) or not _DIRECTS.search(before):
-            return True
-        return bool(is_caption or _OUTPUT.search(before) or _NOT_OURS.search(before))
-
-    def _introduction(self, mention: Mention) -> bytes:
-        """For an item of a list or table: the line that leads in to it, and a table's header."""
-        *above, own = self._document.data[max(0, mention.start - 2048) : mention.start].split(b"\n")
-        if not _ITEM.match(own):
-            return b""
-        first = b""
-        for line in filter(bytes.strip, reversed(above)):
-            if not _ITEM.match(line):
-                return line + b"\n" + (first if first.startswith(b"|") else b"")
-            first = line
-        return b""
+        in_passing = not mention.written.startswith(("$", "{")) and not _DIRECTS.search(before)
+        is_bygone = _BYGONE.search(before) or _BYGONE.search(after)
+        return bool(is_caption or in_passing or is_bygone or _OUTPUT.search(before) or _NOT_OURS.search(before))
 
     def is_listed_as_anothers(self, mention: Mention) -> bool:
-        return bool(_LISTS_OTHERS_FILES.search(self._introduction(mention).partition(b"\n")[0]))
+        return bool(_LISTS_OTHERS_FILES.search(introduction(self._document, mention).partition(b"\n")[0]))
 
     @cached_property
     def sets_skill_variable(self) -> bool:
@@ -173,7 +138,7 @@ class Cues:
 
     def is_offered(self, mention: Mention) -> bool:
         """Whether the reader is sent to it, or it heads an item in a list of resources."""
-        before = self._sentence(mention)[0]
+        before = sentence_around(self._document, mention)[0]
         return bool(_TOLD_TO_READ.search(before) or _ITEM_START.search(before))
 
     def words_around(self, mention: Mention) -> set[str]:
