@@ -41,7 +41,7 @@ _RETRACTED = re.compile(
     r"|\b(?:coming soon|todo|planned|(?<=\()future|not (?:yet|included|bundled|shipped)|does not exist)\b",
     re.IGNORECASE,
 )
-_SOMEBODY_ELSES = re.compile(rb"(?i)\b(?:your|user'?s|project|repo(?:sitory)?|bad|good|wrong)\b")
+_SOMEBODY_ELSES = re.compile(rb"(?i)\b(?:your|user'?s|project|repo(?:sitory)?|bad|good|wrong|incorrect)\b")
 _LISTS_NO_FILES = re.compile(rb"(?im)^\W*(?:deleted|removed)\b|\bexamples of\b|^\|.*\| *example *\|")
 _LISTS_OTHERS_FILES = re.compile(rb"(?i)\b(?:your|project|repo(?:sitory)?|lives? in)\b")
 _BYGONE = re.compile(
@@ -59,6 +59,7 @@ _SAMPLE_NAME = re.compile(
     r"(?:^|/)(?:(?i:foo|bar|baz|xyz|x|name|file|file_?name|script|script[-_]name|example|(?:my|your|some)[-_][\w-]+)"
     r"|[\w-]*[a-z_-]N)\.\w+$"
 )
+_BLANK = re.compile(rb"\[[A-Za-z][\w /-]*\](?![(\[])|\{\{?\w+\}")
 _SAMPLE_SKILL = re.compile(rb"\n[ \t]*---\n[ \t]*name:.*\n[ \t]*description:")
 _AUTHORING = re.compile(rb"SKILL\.md(?<!/SKILL\.md)|plugin\.json|hooks\.json")
 _CAPTION_END = re.compile(rb"[`*:)]*[ \t]*\n\s*```")
@@ -89,6 +90,13 @@ class Cues:
         """A guide to writing skills or plugins is full of the paths of imaginary ones."""
         data, start = self._document.data, self._document.body_start
         return bool(_SAMPLE_SKILL.search(data, start)) or len(_AUTHORING.findall(data, start)) >= 5
+
+    @cached_property
+    def form_start(self) -> int:
+        """Where an unfenced form for the skill's output starts: at a second title, with a blank to fill in."""
+        data = self._document.data
+        titles = [heading for heading in self._document.headings if heading.level == 1][1:]
+        return next((start for start, end, _ in titles if _BLANK.search(data, start, end)), len(data))
 
     @cached_property
     def _samples(self) -> list[range]:

@@ -68,16 +68,13 @@ class Intent:
         """Whether a dead link belongs to a sample, an imaginary skill, or the project that a page was copied from."""
         if link.target_exists or link.near != "none":
             return False
-        if cues.is_in_sample(offset):
+        first = _first_folder(link.written)
+        unfamiliar = first not in (*BUNDLE_FOLDERS, *self.own_folders, "..")
+        if cues.is_in_sample(offset) or (unfamiliar and offset > cues.form_start):
             return True
         if link.in_entry:
             return False
-        first = _first_folder(link.written)
-        foreign = link.written.removeprefix("./").count("/") > 1 and first not in (
-            *BUNDLE_FOLDERS,
-            *self.own_folders,
-            "..",
-        )
+        foreign = unfamiliar and link.written.removeprefix("./").count("/") > 1
         return cues.teaches_authoring or (
             foreign and not self._bundle.tree.locate(join(parent(link.path), first)).exists
         )
@@ -126,7 +123,8 @@ class Intent:
         if not is_reading and cues.is_listed_as_anothers(mention):
             return False
         if first in self.own_folders:
-            return True
+            # Bundled pages also name the scripts that built them, and those of the product that they describe.
+            return is_reading or row.in_entry or row.form == "command" or cues.is_offered(mention)
         if first in ("scripts", "assets"):
             return cues.is_offered(mention) and not row.written.startswith("./")
         return first not in ("templates", "examples")
