@@ -61,7 +61,7 @@ _SAMPLE_NAME = re.compile(
 )
 _BLANK = re.compile(rb"\[[A-Za-z][\w /-]*\](?![(\[])|\{\{?\w+\}")
 _SAMPLE_SKILL = re.compile(rb"\n[ \t]*---\n[ \t]*name:.*\n[ \t]*description:")
-_AUTHORING = re.compile(rb"SKILL\.md(?<!/SKILL\.md)|plugin\.json|hooks\.json")
+_AUTHORING = (b"SKILL.md", b"plugin.json", b"hooks.json")
 _CAPTION_END = re.compile(rb"[`*:)]*[ \t]*\n\s*```")
 _CAPTION_LABEL = re.compile(r"\W*file(?:name)?\W*$|#+ .*\(`?$", re.IGNORECASE)
 _ITEM_START = re.compile(r"(?:^\s*(?:[-*+]|\d+\.|#+)\s|\||[:→]|\b(?:[Uu]se|[Cc]opy|[Tt]emplate(?: in| at)?))[\s*`]*$")
@@ -89,7 +89,8 @@ class Cues:
     def teaches_authoring(self) -> bool:
         """A guide to writing skills or plugins is full of the paths of imaginary ones."""
         data, start = self._document.data, self._document.body_start
-        return bool(_SAMPLE_SKILL.search(data, start)) or len(_AUTHORING.findall(data, start)) >= 5
+        named = sum(data.count(name, start) for name in _AUTHORING) - data.count(b"/SKILL.md", start)
+        return named >= 5 or bool(_SAMPLE_SKILL.search(data, start))
 
     @cached_property
     def form_start(self) -> int:

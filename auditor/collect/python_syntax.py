@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _SIMPLE = frozenset([ast.Expr, ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Return, ast.Raise, ast.Assert])
 _IMPORT_WORD = re.compile(rb"(?:^|[;:])\s*+(?:from\b[\w. \t\x80-\xff]*?)?\bimport\b", re.MULTILINE)
 _PLAIN_IMPORT = re.compile(rb"[ \t]*+(?:import (\w++)[\w. ]*+|from (\w++)[\w.]*+ import [^;\n]*+)$", re.MULTILINE)
+_ESCAPE = re.compile(rb"\\[\\nrt]")
 _DEFINITION = re.compile(rb"\n(?:def |class |@)")
 _CATCHES_IMPORTS = re.compile(r"\b(?:ImportError|ModuleNotFoundError|Exception|BaseException)\b")
 _ASKS_FIRST = re.compile(
@@ -64,6 +65,9 @@ def _parse_imports(source: bytes) -> list[Imported]:
         with warnings.catch_warnings(action="ignore"):
             return _imports(_statements(source))
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        if "cannot include a backslash" in str(error) and (plainer := _ESCAPE.sub(b"$$", source)) != source:
+            # The usual newer syntax, spared the loading of libcst. Like an escape, `$$` is valid only in a string.
+            return _parse_imports(plainer)
         unclosed = error.lineno if isinstance(error, SyntaxError) and "never closed" in error.msg else None
     from auditor.collect.python_newer import imports_of
 

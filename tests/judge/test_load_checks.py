@@ -83,6 +83,8 @@ FIRING = {
     "in a list": (body("## Scripts\n\n- `scripts/sort.py`: sorts"), f"L-11 {ENTRY}:7", "does not exist"),
     "after a form": (body("# Skill\n\n# Plan: [Name]\n\n[a](references/a.md)"), f"L-09 {ENTRY}:9", "does not exist"),
     "run from a page": ({GUIDE: "Run `scripts/sort.py`.\n"}, f"L-11 {GUIDE}:1", "does not exist"),
+    "an escape in a field": ({GO: """x = f"{'\\n'.join([])}"\nimport lxml\n"""}, f"L-16 {GO}:2", "lxml"),
+    "an escape in code": ({GO: """x = 1\ny = f"{x\\n}"\n"""}, f"L-14 {GO}:2", ""),
     "no extension": (body("```sh\npython scripts/go a.csv\n```"), f"L-11 {ENTRY}:6", "scripts/go.py"),
     "wrong folder": (body("Run `python references/go.py`."), f"L-11 {ENTRY}:5", "scripts/go.py"),
     "variable": (body("Run `python {baseDir}/scripts/gone.py`."), f"L-11 {ENTRY}:5", "does not exist"),
