@@ -11,6 +11,10 @@ from pathlib import Path
 PROJECT = Path(__file__).resolve().parent.parent
 AUDITOR = [sys.executable, "-P", "-m", "auditor"]
 ENTRY = "skills/alpha/SKILL.md"
+LONG = "skills/alpha/references/long.md"
+GUIDE = "skills/alpha/references/guide.md"
+GO = "skills/alpha/scripts/go.py"
+BASELINE_FILE = "baseline/baseline.json"
 MARKET = ".claude-plugin/marketplace.json"
 
 

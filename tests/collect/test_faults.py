@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from repositories import (
     ENTRY,
+    GO,
+    GUIDE,
     Executable,
     Link,
     Repository,
@@ -23,8 +25,6 @@ from repositories import (
     wait_for,
 )
 
-GUIDE = "skills/alpha/references/guide.md"
-GO = "skills/alpha/scripts/go.py"
 BOMB = "a: &a [x, x]\n" + "".join(
     f"{chr(98 + n)}: &{chr(98 + n)} [{', '.join([f'*{chr(97 + n)}'] * 9)}]\n" for n in range(12)
 )

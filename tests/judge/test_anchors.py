@@ -1,9 +1,7 @@
 import json
 
 import pytest
-from repositories import ENTRY, Link, body, complete_skill, skill_text
-
-LONG = "skills/alpha/references/long.md"
+from repositories import ENTRY, LONG, Link, body, complete_skill, skill_text
 
 
 @pytest.fixture

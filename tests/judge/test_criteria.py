@@ -5,6 +5,7 @@ import json
 import pytest
 from repositories import (
     ENTRY,
+    LONG,
     MARKET,
     Link,
     body,
@@ -18,7 +19,6 @@ from repositories import (
     states,
 )
 
-LONG = "skills/alpha/references/long.md"
 ODD = "skills/alpha/references/-it's $(touch x) `id` [1]\n*.md"
 BASELINE = {"baseline/baseline.json": '{"root_prompt": {"path": "AGENTS.md", "lines": 5, "bytes": 50}, "owner": "us"}'}
 NAMES = "skills/_shared/tests/test_cross_skill_links.py"

@@ -3,6 +3,8 @@
 import pytest
 from repositories import (
     ENTRY,
+    GO,
+    GUIDE,
     MARKET,
     Executable,
     Link,
@@ -15,8 +17,6 @@ from repositories import (
     skill_text,
 )
 
-GUIDE = "skills/alpha/references/guide.md"
-GO = "skills/alpha/scripts/go.py"
 SH = "skills/alpha/scripts/go.sh"
 LFS = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 12345\n"
 

@@ -1,8 +1,6 @@
 import pytest
-from repositories import body, gate
+from repositories import BASELINE_FILE, LONG, body, gate
 
-FILE = "baseline/baseline.json"
-LONG = "skills/alpha/references/long.md"
 MARCH_FIRST = 1803859200  # 2027-03-01
 
 
@@ -58,7 +56,7 @@ def test_a_bad_line_is_named_and_nothing_is_recorded(repo, answer, line, named):
     command = answer(f"F-02 dismiss: fine\n{line}\n")
     number = command[2].read_bytes().count(b"\n")
     error = repo.refuses(*command)
-    assert f"r.md:{number}:" in error and named in error and not (repo / FILE).exists()
+    assert f"r.md:{number}:" in error and named in error and not (repo / BASELINE_FILE).exists()
 
 
 def test_a_blocker_cannot_be_dismissed(repo, answer):
@@ -67,7 +65,7 @@ def test_a_blocker_cannot_be_dismissed(repo, answer):
 
 
 def test_an_unanswered_report_records_nothing(repo, answer):
-    assert repo.run(*answer("")).returncode == 0 and not (repo / FILE).exists()
+    assert repo.run(*answer("")).returncode == 0 and not (repo / BASELINE_FILE).exists()
 
 
 def test_a_dismissal_lapses_after_its_day(repo, answer):

@@ -1,10 +1,7 @@
 import json
 
 import pytest
-from repositories import ENTRY, body, complete_skill, gate, places, skill_text
-
-FILE = "baseline/baseline.json"
-LONG = "skills/alpha/references/long.md"
+from repositories import BASELINE_FILE, ENTRY, LONG, body, complete_skill, gate, places, skill_text
 
 
 def long_file(lines):
@@ -16,7 +13,9 @@ def statuses(repo, *flags):
 
 
 def known(repo):
-    return [(entry["criterion"], entry.get("measure")) for entry in json.loads(repo.read(FILE))["known_findings"]]
+    return [
+        (entry["criterion"], entry.get("measure")) for entry in json.loads(repo.read(BASELINE_FILE))["known_findings"]
+    ]
 
 
 @pytest.fixture
@@ -32,10 +31,10 @@ def test_known_findings_count_unless_new_only(repo):
 
 
 def test_moving_lines_changes_nothing_in_it(repo):
-    before = repo.read(FILE)
-    for edits in ({FILE: None, **body("\n\n\n[a](gone.md)")}, body("Two new\nlines above.\n[a](gone.md)")):
+    before = repo.read(BASELINE_FILE)
+    for edits in ({BASELINE_FILE: None, **body("\n\n\n[a](gone.md)")}, body("Two new\nlines above.\n[a](gone.md)")):
         repo.write(edits).run("baseline", "update")
-        assert repo.read(FILE) == before
+        assert repo.read(BASELINE_FILE) == before
 
 
 def test_a_second_equal_link_is_one_new_finding(repo):
@@ -82,7 +81,7 @@ def test_another_skill_with_the_same_fault_is_not_a_move(repo):
 def test_prune_only_tightens(repo):
     repo.write({**body("[b](other.md)"), LONG: long_file(1050), "AGENTS.md": "a" * 500}).run("baseline", "prune")
     assert known(repo) == [("C-06", 1050)]
-    assert json.loads(repo.read(FILE))["root_prompt"] == {"path": "AGENTS.md", "lines": 1, "bytes": 51}
+    assert json.loads(repo.read(BASELINE_FILE))["root_prompt"] == {"path": "AGENTS.md", "lines": 1, "bytes": 51}
     repo.write({LONG: long_file(1200)}).run("baseline", "prune")
     assert known(repo) == [("C-06", 1050)]
 
@@ -90,12 +89,15 @@ def test_prune_only_tightens(repo):
 @pytest.mark.parametrize("action", ["update", "prune"])
 @pytest.mark.parametrize("scope", [["--skills", "beta"], ["--select", "C-01"]])
 def test_what_was_not_looked_at_is_left_alone(repo, action, scope):
-    before = repo.read(FILE)
+    before = repo.read(BASELINE_FILE)
     assert (
         repo.write({LONG: None, "AGENTS.md": "a\n" * 99, **body("Fine.")}).run("baseline", action, *scope).returncode
         == 0
     )
-    assert all(json.loads(repo.read(FILE))[key] == json.loads(before)[key] for key in ("root_prompt", "known_findings"))
+    assert all(
+        json.loads(repo.read(BASELINE_FILE))[key] == json.loads(before)[key]
+        for key in ("root_prompt", "known_findings")
+    )
 
 
 def test_the_minimal_form_is_upgraded_with_its_other_keys(repo):
@@ -105,10 +107,10 @@ def test_the_minimal_form_is_upgraded_with_its_other_keys(repo):
         "findings": 3,
         "schema_version": "a",
     }
-    assert "C-10 AGENTS.md" in places(repo.write({FILE: json.dumps(minimal)}).audit())
+    assert "C-10 AGENTS.md" in places(repo.write({BASELINE_FILE: json.dumps(minimal)}).audit())
     repo.run("baseline", "update")
     repo.run("baseline", "update")
-    stored = json.loads(repo.read(FILE))
+    stored = json.loads(repo.read(BASELINE_FILE))
     assert stored["root_prompt"] == {"path": "AGENTS.md", "lines": 5, "bytes": 51, "note": "é"}
     assert [stored[key] for key in ("skills", "findings", "previous_schema_version", "schema_version")] == [
         [1],
@@ -125,10 +127,10 @@ def test_a_known_blocker_still_counts(repo):
 
 
 def test_updates_at_once_take_turns(repo):
-    repo.write({FILE: None, "skills/beta/tests": None})
+    repo.write({BASELINE_FILE: None, "skills/beta/tests": None})
     runs = [repo.start("baseline", "update", "--skills", name) for name in ("alpha", "beta")]
     assert [(run.communicate()[1], run.returncode) for run in runs] == [(b"", 0)] * 2
-    assert [entry["path"] for entry in json.loads(repo.read(FILE))["known_findings"]] == [
+    assert [entry["path"] for entry in json.loads(repo.read(BASELINE_FILE))["known_findings"]] == [
         ENTRY,
         LONG,
         "skills/beta/SKILL.md",

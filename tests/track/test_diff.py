@@ -4,14 +4,12 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from repositories import ENTRY, body, complete_skill, described, gate
+from repositories import ENTRY, LONG, body, complete_skill, described, gate
 
 from auditor.model.baseline import Baseline, Entry
 from auditor.model.findings import fingerprint
 from auditor.track.diff import compare
 from auditor.track.sides import baseline_side
-
-LONG = "skills/alpha/references/long.md"
 
 
 def changes(diff):
