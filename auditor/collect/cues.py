@@ -5,7 +5,7 @@ The cues are English. In other languages only the structural ones apply.
 
 import re
 from bisect import bisect_right
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 
 from auditor.collect.mentions import Mention, line_around
 from auditor.collect.surroundings import introduction, sample_documents, sentence_around
@@ -84,6 +84,9 @@ def works_on_other_code(text: bytes) -> bool:
 class Cues:
     def __init__(self, document: Document) -> None:
         self._document = document
+        # Several questions in a row are asked of each mention.
+        self._sentence = lru_cache(1)(partial(sentence_around, document))
+        self._introduction = lru_cache(1)(partial(introduction, document))
 
     @cached_property
     def teaches_authoring(self) -> bool:
@@ -110,7 +113,7 @@ class Cues:
     def is_example(self, mention: Mention) -> bool:
         """An example or counter-example, or the place that an install step copies to."""
         command = line_around(self._document.data, mention.start, mention.end)[0]
-        return bool(_FOR_EXAMPLE.search(sentence_around(self._document, mention)[0]) or _COPY_TARGET.search(command))
+        return bool(_FOR_EXAMPLE.search(self._sentence(mention)[0]) or _COPY_TARGET.search(command))
 
     def is_no_promise(self, mention: Mention) -> bool:
         """An output, an optional file, a made-up name, a caption, a file that was, or one of the user's."""
@@ -120,10 +123,10 @@ class Cues:
         if region and region.kind == "block":
             lead_in = data[max(0, region.start - 256) : region.start].rstrip().rpartition(b"\n")[2]
             return bool(_SOMEBODY_ELSES.search(lead_in))
-        before, after = sentence_around(self._document, mention)
+        before, after = self._sentence(mention)
         if _RETRACTED.search(after) or (_ANOTHER_SKILLS.search(before) and not _OWN.search(before)):
             return True
-        if _LISTS_NO_FILES.search(introduction(self._document, mention)):
+        if _LISTS_NO_FILES.search(self._introduction(mention)):
             return True
         if _TOLD_TO_READ.search(before):
             return False
@@ -135,7 +138,7 @@ class Cues:
         return bool(is_caption or in_passing or is_bygone or _OUTPUT.search(before) or _NOT_OURS.search(before))
 
     def is_listed_as_anothers(self, mention: Mention) -> bool:
-        return bool(_LISTS_OTHERS_FILES.search(introduction(self._document, mention).partition(b"\n")[0]))
+        return bool(_LISTS_OTHERS_FILES.search(self._introduction(mention).partition(b"\n")[0]))
 
     @cached_property
     def sets_skill_variable(self) -> bool:
@@ -147,7 +150,7 @@ class Cues:
 
     def is_offered(self, mention: Mention) -> bool:
         """Whether the reader is sent to it, or it heads an item in a list of resources."""
-        before = sentence_around(self._document, mention)[0]
+        before = self._sentence(mention)[0]
         return bool(_TOLD_TO_READ.search(before) or _ITEM_START.search(before))
 
     def words_around(self, mention: Mention) -> set[str]:

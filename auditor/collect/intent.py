@@ -115,12 +115,7 @@ class Intent:
             bundled = first in BUNDLE_FOLDERS or first in self.own_folders
             return bundled or row.form == "command" or extension(row.written) in _INSTRUCTIONS
         is_reading = extension(row.written) == "md" and first not in ("docs", "scripts")
-        inner = row.written.removeprefix("./")
-        if not is_reading and inner.count("/") > 1 and not self._bundle.tree.locate(parent(row.alternative)).exists:
-            return False  # a whole branch of some other tree
-        if not is_reading and any(map(self._is_about_other_code, (self._bundle.skill.entry, row.path))):
-            return False
-        if not is_reading and cues.is_listed_as_anothers(mention):
+        if not is_reading and self._is_in_another_tree(row, mention, cues):
             return False
         if first in self.own_folders:
             # Bundled pages also name the scripts that built them, and those of the product that they describe.
@@ -128,6 +123,14 @@ class Intent:
         if first in ("scripts", "assets"):
             return cues.is_offered(mention) and not row.written.startswith("./")
         return first not in ("templates", "examples")
+
+    def _is_in_another_tree(self, row: Reference, mention: Mention, cues: Cues) -> bool:
+        is_deep = row.written.removeprefix("./").count("/") > 1
+        return (
+            (is_deep and not self._bundle.tree.locate(parent(row.alternative)).exists)
+            or any(map(self._is_about_other_code, (self._bundle.skill.entry, row.path)))
+            or cues.is_listed_as_anothers(mention)
+        )
 
     def _is_about_other_code(self, document: str) -> bool:
         if document not in self._about_other_code:

@@ -17,7 +17,7 @@ _WORD_REST = re.compile(b"[%s]{0,%d}" % (re.escape(_WORD_BYTES), _REACH))
 _BEFORE_SLASH = [*BUNDLE_FOLDERS, "skills", r"\.", r"Dir\}", r"DIR\}", "_DIR", r"ROOT\}", "_ROOT"]
 _SLASH = re.compile(("/(?<=[se.}RT]/)(?:" + "|".join(f"(?<={word}/)" for word in _BEFORE_SLASH) + ")").encode())
 _EXTENSION = re.compile(rb"\.(?:md|py|sh)\b")
-_WIDE_PUNCTUATION = re.compile(r"[^\x00-\x7f\w]")
+WIDE_PUNCTUATION = re.compile(r"[^\x00-\x7f\w]")
 _UNSPACED_TAIL = re.compile(r"(\.[A-Za-z]{1,5})[^\x00-\x7f].*")
 
 _SHELLS = frozenset(["sh", "bash", "shell", "zsh", "console", "powershell", "pwsh", "ps1", "cmd", "bat", "terminal"])
@@ -67,8 +67,8 @@ def find_mentions(data: bytes, folders: Iterable[str]) -> list[Mention]:
 def _trimmed(data: bytes, start: int, end: int, offset: int) -> Mention:
     word = data[start:end]
     if not word.isascii():
-        head = _WIDE_PUNCTUATION.split(data[start:offset].decode())[-1]
-        tail = _UNSPACED_TAIL.sub(r"\1", _WIDE_PUNCTUATION.split(data[offset:end].decode())[0])
+        head = WIDE_PUNCTUATION.split(data[start:offset].decode())[-1]
+        tail = _UNSPACED_TAIL.sub(r"\1", WIDE_PUNCTUATION.split(data[offset:end].decode())[0])
         start, word = offset - len(head.encode()), (head + tail).encode()
     opened = word.lstrip(b"*@[")
     closed = opened.rstrip(b".*]" if len(opened) < len(word) else b".")

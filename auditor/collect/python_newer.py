@@ -6,7 +6,7 @@ import libcst as cst
 from libcst.helpers import get_full_name_for_node
 from libcst.metadata import MetadataWrapper, PositionProvider
 
-from auditor.collect.python_syntax import Imported, asks_first, catches_imports
+from auditor.collect.python_syntax import TOO_DEEP, Imported, asks_first, catches_imports
 from auditor.model.errors import MalformedError, UnreadableError
 
 
@@ -14,7 +14,7 @@ def _lines(module: cst.Module) -> dict[cst.CSTNode, int]:
     try:
         positions = MetadataWrapper(module, unsafe_skip_copy=True).resolve(PositionProvider)
     except RecursionError as error:
-        raise UnreadableError("Python nested too deeply") from error
+        raise UnreadableError(TOO_DEEP) from error
     return {node: position.start.line for node, position in positions.items()}
 
 

@@ -17,6 +17,8 @@ from auditor.read.text import LineIndex, count_lines
 if TYPE_CHECKING:
     import libcst
 
+TOO_DEEP = "Python nested too deeply"
+
 _SIMPLE = frozenset([ast.Expr, ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Return, ast.Raise, ast.Assert])
 _IMPORT_WORD = re.compile(rb"(?:^|[;:])\s*+(?:from\b[\w. \t\x80-\xff]*?)?\bimport\b", re.MULTILINE)
 _PLAIN_IMPORT = re.compile(rb"[ \t]*+(?:import (\w++)[\w. ]*+|from (\w++)[\w.]*+ import [^;\n]*+)$", re.MULTILINE)
@@ -76,7 +78,7 @@ def _parse_imports(source: bytes) -> list[Imported]:
     except MalformedError as error:
         raise MalformedError(error.reason, min(unclosed or error.line or 1, error.line or 1)) from error
     except RecursionError as error:
-        raise UnreadableError("Python nested too deeply") from error
+        raise UnreadableError(TOO_DEEP) from error
 
 
 def _statements(source: bytes) -> list[ast.stmt]:
@@ -161,7 +163,7 @@ def parse_concrete(source: bytes) -> "libcst.Module":
     except (libcst.CSTValidationError, SyntaxError, ValueError) as error:
         raise MalformedError("not valid Python") from error
     except RecursionError as error:
-        raise UnreadableError("Python nested too deeply") from error
+        raise UnreadableError(TOO_DEEP) from error
 
 
 def _check_nesting(source: bytes) -> None:
@@ -174,7 +176,7 @@ def _check_nesting(source: bytes) -> None:
 
     # Each `elif` and each level of indentation is a level of the tree too.
     if source.count(b"elif") > limits.EXPRESSION_OPERATORS or len(set(re.findall(rb"\n[ \t]+", source))) > 200:
-        raise UnreadableError("Python nested too deeply")
+        raise UnreadableError(TOO_DEEP)
     operators = [0]
     for token in _STRUCTURE.findall(_NOT_CODE.sub(blank, source).replace(b"\\\n", b" ")):
         if token in b"([{":

@@ -43,17 +43,15 @@ class References:
         document = Document(data, max(places + [mention.end for mention, _ in named]))
         lines = LineIndex(data)
         searchable = encoding == "utf-8" and len(places) + len(named) <= _MOST_PATTERNS
-        rows, cues = [], Cues(document)
+        rows, cues = list[Reference](), Cues(document)
         for start, end, destination in document.links:
             if lead := astray(destination):
-                rows.append(self._row(path, lines.at(start), "link", destination, lead, role))
-                rows[-1].illustrative = self._intent.is_borrowed(rows[-1], start, cues)
-                rows[-1].pattern = (
-                    _link_pattern(data, data[start:end], destination)
-                    if searchable and len(rows) <= _MOST_PATTERNS
-                    else None
-                )
-        for row, uses in self._mention_rows(document, path, role, named):
+                row = self._row(path, lines.at(start), "link", destination, lead, role)
+                row.illustrative = self._intent.is_borrowed(row, start, cues)
+                if searchable and len(rows) < _MOST_PATTERNS:
+                    row.pattern = _link_pattern(data, data[start:end], destination)
+                rows.append(row)
+        for row, uses in self._mention_rows(document, cues, path, role, named):
             row.pattern = _mention_pattern(data, uses) if searchable else None
             rows.append(row)
         self.rows += sorted(rows, key=lambda row: row.line or 0)
@@ -76,10 +74,10 @@ class References:
         return named
 
     def _mention_rows(
-        self, document: Document, path: str, role: Role, named: list[tuple[Mention, Lead]]
+        self, document: Document, cues: Cues, path: str, role: Role, named: list[tuple[Mention, Lead]]
     ) -> list[tuple[Reference, list[Mention]]]:
         """One row per path, at the first place that means it in earnest, with all of its uses."""
-        cues, lines = Cues(document), LineIndex(document.data)
+        lines = LineIndex(document.data)
         rows: dict[str, Reference] = {}
         uses: dict[str, list[Mention]] = {}
         for mention, lead in named:

@@ -24,8 +24,6 @@ _reader: SkillReader
 def read_skills(reader: SkillReader, skills: list[Found], jobs: int | None, *, progress: bool) -> SkillFacts:
     batches = [skills[start : start + _BATCH] for start in range(0, len(skills), _BATCH)]
     workers = min(jobs or min(_cores(), _MOST_WORKERS, len(skills) // _SKILLS_PER_WORKER), len(batches))
-    # The heaviest first, so that no worker is left alone with one at the end.
-    batches.sort(key=reader.weight, reverse=True)
     parts = _in_workers(reader, batches, workers) if workers > 1 else map(reader.read, batches)
     facts = SkillFacts.empty()
     read = list(with_progress(parts, len(batches), "Reading skills", wanted=progress))
@@ -50,7 +48,8 @@ def _in_workers(reader: SkillReader, batches: list[list[Found]], workers: int) -
         os.environ["PYTHONSAFEPATH"] = "1"
     pool = ProcessPoolExecutor(workers, context, _start_worker, (reader,))
     try:
-        for encoded in pool.map(_read_batch, batches):
+        # The heaviest first, so that no worker is left alone with one at the end.
+        for encoded in pool.map(_read_batch, sorted(batches, key=reader.weight, reverse=True)):
             yield msgspec.msgpack.decode(encoded, type=SkillFacts)
     except BrokenProcessPool as error:
         raise InputError("a worker died while reading skills; try again, or with --jobs 1") from error

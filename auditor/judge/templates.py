@@ -30,7 +30,7 @@ def shell_word(text: str) -> str:
 
 def _as_prose(value: Any) -> str:
     if type(value) is str:
-        return value if len(value) < 300 else shorten(value, 300)
+        return shorten(value, 300)
     if isinstance(value, list):
         return shorten(", ".join(map(str, value)), 300)
     return "unknown" if value is None else str(value).lower()

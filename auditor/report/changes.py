@@ -4,7 +4,7 @@ from collections import Counter
 
 from auditor.model.findings import LAST_HEADING
 from auditor.read.text import counted
-from auditor.report.console import STYLES, VERDICT_STYLES, Line, Piece, line
+from auditor.report.console import STYLES, Line, Piece, line, verdict_line
 from auditor.report.escapes import code, prose
 from auditor.track.diff import CHANGE_KINDS, Change, Diff, Shift
 
@@ -85,7 +85,7 @@ def render_changes(diff: Diff, titles: dict[str, str], sides: str, *, verbose: b
         line(Piece(f"{name}: ", "bold"), value) for name, value in _figures(diff, None if verbose else 10).items()
     ]
     word, counts = _verdict(diff)
-    return [*lines, line(Piece(word, VERDICT_STYLES.get(word, "bold yellow")), f": {counts} ({sides})")]
+    return [*lines, verdict_line(word, f"{counts} ({sides})")]
 
 
 def render_changes_report(diff: Diff, titles: dict[str, str]) -> str:

@@ -8,7 +8,7 @@ from auditor.read.names import percent_encode
 from auditor.read.text import visible
 
 STYLES = {"BLOCKER": "bold white on red", "HIGH": "bold red", "MID": "yellow"}
-VERDICT_STYLES = {"PASS": "bold green", "FAIL": "bold red"}
+_VERDICT_STYLES = {"PASS": "bold green", "FAIL": "bold red"}
 
 
 class Piece(NamedTuple):
@@ -27,6 +27,10 @@ class Line(NamedTuple):
 
 def line(*pieces: Piece | str, indent: int = 0, overflow: Literal["wrap", "cut", "keep"] = "wrap") -> Line:
     return Line(pieces, indent, overflow)
+
+
+def verdict_line(word: str, counts: str) -> Line:
+    return line(Piece(word, _VERDICT_STYLES.get(word, "bold yellow")), f": {counts}")
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, right: Sequence[int] = ()) -> list[Line]:

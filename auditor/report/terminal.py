@@ -4,7 +4,7 @@ import os
 
 from auditor.model.findings import RANK, Audit, Finding
 from auditor.read.text import counted, shorten
-from auditor.report.console import STYLES, VERDICT_STYLES, Line, Piece, line
+from auditor.report.console import STYLES, Line, Piece, line, verdict_line
 from auditor.report.summary import not_checked, verdict
 
 _MOST_LINES = 160
@@ -13,8 +13,7 @@ _SAMPLES = 3
 
 
 def render_verdict(audit: Audit) -> Line:
-    word, counts = verdict(audit)
-    return line(Piece(word, VERDICT_STYLES.get(word, "bold yellow")), f": {counts}")
+    return verdict_line(*verdict(audit))
 
 
 def render_terminal(audit: Audit, root: str, *, verbose: bool, configured: bool) -> list[Line]:

@@ -4,6 +4,7 @@ import posixpath
 import re
 
 from auditor.collect.discovery import ENTRY, Catalogue, Found
+from auditor.collect.mentions import WIDE_PUNCTUATION
 from auditor.collect.registration.register import Register
 from auditor.collect.resolver import link_path
 from auditor.collect.tree import Kind
@@ -14,7 +15,6 @@ from auditor.read.names import basename, parent
 from auditor.read.text import LineIndex
 
 _WORD = re.compile(rb"[\w./\x80-\xff-]+")
-_WIDE_PUNCTUATION = re.compile(r"[^\x00-\x7f\w]")
 _FORGE_PREFIX = re.compile(r".*?/(?:tree|blob)/[^/]+/")
 
 
@@ -36,7 +36,7 @@ def read_index(catalogue: Catalogue, path: str, data: bytes, *, by_name: bool) -
         if (region and region.kind == "comment") or len(word) > limits.PATH_CHARS:
             continue
         whole = word.decode().strip("` ")
-        for text in [whole] if word.isascii() else {whole, *_WIDE_PUNCTUATION.split(whole)}:
+        for text in [whole] if word.isascii() else {whole, *WIDE_PUNCTUATION.split(whole)}:
             if by_name:
                 names = [name.strip("_") for name in re.findall(r"[\w-]+(?:\.[\w-]+)*", text)] + [text]
                 register.folders.update(skill.folder for name in names for skill in catalogue.by_name.get(name, ()))

@@ -22,16 +22,6 @@ from auditor.read.text import LineIndex, counted
 from auditor.read.yaml_nodes import check_stream
 from auditor.report.summary import verdict
 
-_PARSERS: dict[str, Callable[[bytes], object]] = {
-    "py": lambda data: _check_python(data),
-    "json": lambda data: parse_json(data.decode()),
-    "toml": lambda data: parse_toml(data.decode()),
-    "yaml": lambda data: check_stream(data.decode()),
-    "yml": lambda data: check_stream(data.decode()),
-}
-# Their tools allow comments in them.
-_NOT_STRICT_JSON = re.compile(r"(?:^|/)(?:[jt]sconfig[^/]*|\.vscode/[^/]*|\.?devcontainer|\.eslintrc)\.json$")
-
 
 def _check_python(source: bytes) -> None:
     read_imports(source)
@@ -45,6 +35,17 @@ def _check_python(source: bytes) -> None:
             compile(tree, "", "exec", dont_inherit=True)
         except SyntaxError as error:
             raise MalformedError(error.msg, error.lineno) from error
+
+
+_PARSERS: dict[str, Callable[[bytes], object]] = {
+    "py": _check_python,
+    "json": lambda data: parse_json(data.decode()),
+    "toml": lambda data: parse_toml(data.decode()),
+    "yaml": lambda data: check_stream(data.decode()),
+    "yml": lambda data: check_stream(data.decode()),
+}
+# Their tools allow comments in them.
+_NOT_STRICT_JSON = re.compile(r"(?:^|/)(?:[jt]sconfig[^/]*|\.vscode/[^/]*|\.?devcontainer|\.eslintrc)\.json$")
 
 
 def syntax_checks(artifact: Artifact) -> Iterator[Item]:
