@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from auditor.model.errors import InputError
 from auditor.model.findings import Audit, Finding, RuleState
 from auditor.model.request import Request
-from auditor.pipeline.bench import Bench
 from auditor.pipeline.collector import Collector
+from auditor.pipeline.rulebook import Rulebook
 
 __all__ = ["Audit", "Finding", "InputError", "RuleState", "audit"]
 
@@ -33,11 +33,19 @@ def audit(
         raise InputError("give only one of skills and since, and only one of config and isolated")
     given = None if config is None else os.fspath(config)
     with Collector() as collector:
-        bench = Bench(os.fspath(root), config=given, isolated=isolated, select=_words(select), ignore=_words(ignore))
-        request = Request(
-            root=bench.root, skills=_words(skills), since=since, gates=gates, config=given, isolated=isolated, jobs=jobs
+        rulebook = Rulebook(
+            os.fspath(root), config=given, isolated=isolated, select=_words(select), ignore=_words(ignore)
         )
-        return bench.judge(collector.collect(request), new_only=new_only)
+        request = Request(
+            root=rulebook.root,
+            skills=_words(skills),
+            since=since,
+            gates=gates,
+            config=given,
+            isolated=isolated,
+            jobs=jobs,
+        )
+        return rulebook.judge(collector.collect(request), new_only=new_only)
 
 
 def _words(given: Sequence[str] | None) -> list[str] | None:

@@ -20,7 +20,7 @@ def test_an_installed_copy_audits_with_its_own_rules_and_page(repo, project, rou
         [source] = project.out.glob("*.whl")
     site = project.out / "site"
     subprocess.run([*PIP, "install", *OFFLINE, "--target", site, source], check=True)
-    rule = site / "auditor/rules/L-09.toml"
+    rule = site / "auditor/rules/L-09-dead-link.toml"
     rule.write_text(rule.read_text("utf-8").replace("leads nowhere", "is from the installed copy"), "utf-8")
     done = repo.write(body("[a](gone.md)")).run("audit", "--html", "-", env={"PYTHONPATH": str(site)})
     assert done.returncode == 1 and "is from the installed copy" in done.stdout

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from repositories import PROJECT, places
 
-from auditor.read.markdown import Document
+from auditor.parse.markdown import Document
 
 PAGES = {
     path.relative_to(PROJECT).as_posix(): path.read_text("utf-8")

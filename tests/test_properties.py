@@ -10,9 +10,6 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from repositories import Repository, skill_text
 
-from auditor.collect.frontmatter import read_frontmatter
-from auditor.collect.packages import STANDARD
-from auditor.collect.python_syntax import read_imports
 from auditor.collect.repository import collect
 from auditor.evaluate.checklist.manifest import read_manifest
 from auditor.evaluate.checklist.search import to_python
@@ -22,10 +19,13 @@ from auditor.judge.templates import shell_word
 from auditor.model.errors import UnreadableError
 from auditor.model.request import Request
 from auditor.model.tables import Key
-from auditor.pipeline.bench import Bench
-from auditor.read.markdown import Document, link_candidates
-from auditor.read.names import from_bytes
-from auditor.read.text import count_lines, normalise
+from auditor.parse.frontmatter import read_frontmatter
+from auditor.parse.markdown import Document, link_candidates
+from auditor.parse.names import from_bytes
+from auditor.parse.packages import STANDARD
+from auditor.parse.python import read_imports
+from auditor.parse.text import count_lines, normalise
+from auditor.pipeline.rulebook import Rulebook
 
 
 def soup(*pieces, most=25):
@@ -136,7 +136,7 @@ def test_the_quick_test_for_links_misses_none(text):
 def test_references_have_true_evidence_and_blank_lines_change_no_fingerprint(shared, text, blanks):
     def findings(gap):
         shared.write({"skills/alpha/SKILL.md": skill_text(body=gap + text)})
-        return Bench(str(shared.root), select=["C-08", "L"]).judge(collect(Request(root=str(shared.root)))).findings
+        return Rulebook(str(shared.root), select=["C-08", "L"]).judge(collect(Request(root=str(shared.root)))).findings
 
     moved, found = findings("\n" * blanks), findings("")
     assert [(f.fingerprint, f.line + blanks) for f in found] == [(f.fingerprint, f.line) for f in moved]

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from auditor.cli import delivery, options
+from auditor.cli import audit_outputs, options
 from auditor.pipeline.collector import Collector
 
 EXAMPLES = (
@@ -18,7 +18,7 @@ def configure(parser: ArgumentParser) -> None:
     options.add_scope(parser)
     options.add_configuration(parser)
     parser.add_argument("--out", metavar="FILE", help="also keep facts.json")
-    delivery.add_outputs(parser)
+    audit_outputs.add_outputs(parser)
 
 
 def run(args: Namespace) -> int:
@@ -26,7 +26,7 @@ def run(args: Namespace) -> int:
         from auditor.system.outputs import check_outputs
 
         options.check_result(args)
-        check_outputs(delivery.paths_of(args), force=args.force)
-        bench = options.bench_of(args)
+        check_outputs(audit_outputs.paths_of(args), force=args.force)
+        rulebook = options.rulebook_of(args)
         facts = collector.collect(options.request_of(args))
-    return delivery.deliver(args, bench, facts, options.root_of(args))
+    return audit_outputs.deliver(args, rulebook, facts, options.root_of(args))

@@ -14,11 +14,11 @@ from msgspec.structs import replace
 from auditor.cli import options
 from auditor.model.baseline import Baseline
 from auditor.model.errors import InputError
-from auditor.pipeline.bench import Bench, paths_under
+from auditor.parse.configuration import inside, repository_root
+from auditor.parse.names import to_disk
+from auditor.parse.text import counted, read_input
 from auditor.pipeline.collector import Collector
-from auditor.read.config import inside, repository_root
-from auditor.read.names import to_disk
-from auditor.read.text import counted, read_input
+from auditor.pipeline.rulebook import Rulebook, paths_under
 from auditor.report.console import line, show
 from auditor.report.summary import not_checked
 from auditor.system.outputs import taking_turns, write_outputs
@@ -47,34 +47,34 @@ def run(args: Namespace) -> int:
     if args.action == "adjudicate":
         args.report, args.folder = args.folder, None
     with taking_turns(repository_root(options.root_of(args))):
-        bench = options.bench_of(args)
-        path = inside(bench.root, to_disk(bench.config.baseline))
-        stored = bench.stored or Stored(Baseline(), {}, {})
-        baseline, notes = (_adjudicate if args.action == "adjudicate" else _follow)(args, bench, stored.baseline)
+        rulebook = options.rulebook_of(args)
+        path = inside(rulebook.root, to_disk(rulebook.config.baseline))
+        stored = rulebook.stored or Stored(Baseline(), {}, {})
+        baseline, notes = (_adjudicate if args.action == "adjudicate" else _follow)(args, rulebook, stored.baseline)
         if baseline is not None and (baseline != stored.baseline or not os.path.exists(path)):
             write_outputs({path: render_baseline(stored._replace(baseline=baseline))}, durable=True)
     show(
-        [line(f"{bench.config.baseline}: {notes[0]}"), *(line(f"not checked: {note}") for note in notes[1:])],
+        [line(f"{rulebook.config.baseline}: {notes[0]}"), *(line(f"not checked: {note}") for note in notes[1:])],
         sys.stdout,
     )
     return 0
 
 
-def _follow(args: Namespace, bench: Bench, old: Baseline) -> tuple[Baseline | None, list[str]]:
-    if args.action == "prune" and bench.stored is None:
-        raise InputError(f"there is no {bench.config.baseline} to prune; run `auditor baseline update` first")
+def _follow(args: Namespace, rulebook: Rulebook, old: Baseline) -> tuple[Baseline | None, list[str]]:
+    if args.action == "prune" and rulebook.stored is None:
+        raise InputError(f"there is no {rulebook.config.baseline} to prune; run `auditor baseline update` first")
     with Collector() as collector:
         facts = collector.collect(options.request_of(args))
     if facts.untouched:
         return None, ["unchanged, as nothing was touched"]
     # Growth is recorded as the prompts' sizes and never as a finding, so an update judges against today's sizes.
     sizes = recorded_prompts(old, facts) if args.action == "update" else old.root_prompts
-    bench.stored = Stored(Baseline(other_root_prompts=sizes), {}, {})
-    audit = bench.judge(facts)
-    side = audit_side(audit, paths_under(bench.root))
+    rulebook.stored = Stored(Baseline(other_root_prompts=sizes), {}, {})
+    audit = rulebook.judge(facts)
+    side = audit_side(audit, paths_under(rulebook.root))
     if args.action == "update":
         # A review of some skills or rules must not quietly accept the root prompt's growth.
-        watched = any("growth" in rule.tables for rule in bench.selected) or not (args.select or args.ignore)
+        watched = any("growth" in rule.tables for rule in rulebook.selected) or not (args.select or args.ignore)
         new = update(old, audit, side, sizes if watched and not facts.narrowed_by else old.root_prompts or sizes)
     else:
         new = prune(old, audit, side, {alias: prompt.path for prompt in facts.prompts for alias in prompt.aliases})
@@ -83,7 +83,7 @@ def _follow(args: Namespace, bench: Bench, old: Baseline) -> tuple[Baseline | No
     return new, [summary, *(not_checked(audit, 5) if audit.incomplete or audit.narrowed_by else ())]
 
 
-def _adjudicate(args: Namespace, bench: Bench, old: Baseline) -> tuple[Baseline | None, list[str]]:
+def _adjudicate(args: Namespace, rulebook: Rulebook, old: Baseline) -> tuple[Baseline | None, list[str]]:
     if not args.report:
         raise InputError("adjudicate needs a report, as in `auditor baseline adjudicate report.md`")
     verdicts = read_adjudications(read_input(args.report, sys.maxsize), args.report)

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from auditor.cli import options
 from auditor.collect.repository import collect
-from auditor.read.documents import pretty_json
+from auditor.parse.data import pretty_json
 from auditor.system.outputs import check_outputs, write_outputs
 
 EXAMPLES = (

@@ -21,7 +21,7 @@ from auditor.evaluate.compose.schema import schema_checker
 from auditor.evaluate.compose.summary import render_summary
 from auditor.evaluate.results import check_phase, result_output
 from auditor.model.errors import InputError
-from auditor.read.config import repository_root
+from auditor.parse.configuration import repository_root
 from auditor.report.console import line, show
 from auditor.system.outputs import check_outputs, write_outputs
 

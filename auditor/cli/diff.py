@@ -13,7 +13,7 @@ from auditor.model.errors import InputError
 from auditor.pipeline.collector import Collector
 
 if TYPE_CHECKING:
-    from auditor.pipeline.bench import Bench
+    from auditor.pipeline.rulebook import Rulebook
     from auditor.track.sides import Side
 
 EXAMPLES = (
@@ -39,17 +39,17 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     with Collector() as collector:
-        from auditor.read.documents import pretty_json
+        from auditor.parse.data import pretty_json
         from auditor.report.changes import render_changes, render_changes_report
         from auditor.report.console import show
         from auditor.system.outputs import check_outputs, write_outputs
         from auditor.track.diff import compare
 
         check_outputs([args.json, args.report], force=args.force, inputs=filter(None, [args.old, args.new]))
-        bench = options.bench_of(args)
-        old, new = _sides(args, collector, bench)
+        rulebook = options.rulebook_of(args)
+        old, new = _sides(args, collector, rulebook)
     diff = compare(old, new)
-    titles = {rule.id: rule.file.title for rule in bench.rules.values()}
+    titles = {rule.id: rule.file.title for rule in rulebook.rules.values()}
     outputs: dict[str, str | bytes] = {args.json: pretty_json(diff)} if args.json else {}
     outputs |= {args.report: render_changes_report(diff, titles)} if args.report else {}
     write_outputs(outputs)
@@ -60,9 +60,9 @@ def run(args: Namespace) -> int:
     return int(bool(diff.regressions))
 
 
-def _sides(args: Namespace, collector: Collector, bench: "Bench") -> tuple["Side", "Side"]:
-    from auditor.pipeline.bench import paths_under
+def _sides(args: Namespace, collector: Collector, rulebook: "Rulebook") -> tuple["Side", "Side"]:
     from auditor.pipeline.revisions import audit_revisions
+    from auditor.pipeline.rulebook import paths_under
     from auditor.system import git
     from auditor.track.sides import audit_side, baseline_side
     from auditor.track.store import load_side
@@ -75,16 +75,16 @@ def _sides(args: Namespace, collector: Collector, bench: "Bench") -> tuple["Side
     for name in revisions:
         if name.endswith(".json"):
             raise InputError(f"{name}: no such file")
-    commits = [git.commit_of(bench.root, name) for name in revisions]
-    sides |= zip(revisions, audit_revisions(collector, bench, commits, jobs=args.jobs), strict=True)
+    commits = [git.commit_of(rulebook.root, name) for name in revisions]
+    sides |= zip(revisions, audit_revisions(collector, rulebook, commits, jobs=args.jobs), strict=True)
     if args.old:
         old = sides[args.old]
-    elif bench.stored:
-        old = baseline_side(bench.stored.baseline)
+    elif rulebook.stored:
+        old = baseline_side(rulebook.stored.baseline)
     else:
-        raise InputError(f"there is no {bench.config.baseline}; run `auditor baseline update`, or name OLD")
+        raise InputError(f"there is no {rulebook.config.baseline}; run `auditor baseline update`, or name OLD")
     if args.new:
         return old, sides[args.new]
     args.no_gates = args.no_gates or bool(revisions)
-    audit = bench.judge(collector.collect(options.request_of(args)))
-    return old, audit_side(audit, paths_under(bench.root))
+    audit = rulebook.judge(collector.collect(options.request_of(args)))
+    return old, audit_side(audit, paths_under(rulebook.root))

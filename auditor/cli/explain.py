@@ -18,7 +18,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    rules = {id.upper(): rule for id, rule in options.bench_of(args).rules.items()}
+    rules = {id.upper(): rule for id, rule in options.rulebook_of(args).rules.items()}
     if args.id.upper() not in rules:
         raise InputError(f"no rule {args.id!r}{suggest(args.id.upper(), rules) or '; see `auditor rules`'}")
     show(explain(rules[args.id.upper()]), sys.stdout)

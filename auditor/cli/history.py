@@ -4,9 +4,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from auditor.cli import options
+from auditor.parse.data import pretty_json
 from auditor.pipeline.collector import Collector
 from auditor.pipeline.revisions import audit_revisions
-from auditor.read.documents import pretty_json
 from auditor.report.chart import render_chart
 from auditor.report.console import show
 from auditor.report.history import render_history
@@ -34,11 +34,11 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     with Collector() as collector:
         check_outputs([args.json, args.svg], force=args.force)
-        bench = options.bench_of(args)
-        commits = sample_commits(bench.root, args.range, args.points)
-        audits = audit_revisions(collector, bench, [commit.name for commit in commits], jobs=args.jobs)
+        rulebook = options.rulebook_of(args)
+        commits = sample_commits(rulebook.root, args.range, args.points)
+        audits = audit_revisions(collector, rulebook, [commit.name for commit in commits], jobs=args.jobs)
         steps = zip(commits, with_progress(audits, len(commits), "Auditing commits"), strict=True)
-        history = summarise(steps, bench.stored.baseline if bench.stored else None)
+        history = summarise(steps, rulebook.stored.baseline if rulebook.stored else None)
     outputs: dict[str, str | bytes] = {args.json: pretty_json(history)} if args.json else {}
     outputs |= {args.svg: render_chart(history)} if args.svg else {}
     write_outputs(outputs)

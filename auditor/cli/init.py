@@ -7,9 +7,9 @@ from argparse import ArgumentParser, Namespace
 from auditor.cli import options
 from auditor.model.errors import InputError
 from auditor.model.request import Request
-from auditor.pipeline.bench import Bench
+from auditor.parse.configuration import load_settings, repository_root
 from auditor.pipeline.collector import Collector
-from auditor.read.config import load_settings, repository_root
+from auditor.pipeline.rulebook import Rulebook
 from auditor.report.console import line, show
 from auditor.report.starter import render_starter, unfollowed_rules
 from auditor.system.outputs import write_outputs
@@ -28,9 +28,9 @@ def run(args: Namespace) -> int:
     if existing:
         raise InputError(f"{existing} already configures this repository, and is never overwritten; edit it instead")
     with Collector() as collector:
-        bench = Bench(root, isolated=True)
-        audit = bench.judge(collector.collect(Request(root=root, gates=False, isolated=True, progress=True)))
-    off = unfollowed_rules(audit, bench.selected)
+        rulebook = Rulebook(root, isolated=True)
+        audit = rulebook.judge(collector.collect(Request(root=root, gates=False, isolated=True, progress=True)))
+    off = unfollowed_rules(audit, rulebook.selected)
     write_outputs({path: render_starter(audit, off, root)})
     turned_off = (
         f"turned off {', '.join(rule.id for rule in off)}, which no skill here follows" if off else "every rule is on"

@@ -4,13 +4,13 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 
-from auditor.cli import delivery, options
+from auditor.cli import audit_outputs, options
 from auditor.model.facts import FACTS_VERSION, Facts
-from auditor.pipeline.bench import Bench
-from auditor.read.config import repository_root
-from auditor.read.documents import decode_versioned
-from auditor.read.names import from_disk, to_disk
-from auditor.read.text import normalise, read_input
+from auditor.parse.configuration import repository_root
+from auditor.parse.data import decode_versioned
+from auditor.parse.names import from_disk, to_disk
+from auditor.parse.text import normalise, read_input
+from auditor.pipeline.rulebook import Rulebook
 from auditor.system.outputs import check_outputs
 
 EXAMPLES = ("auditor judge --facts /tmp/facts.json --json /tmp/findings.json --report /tmp/report.md",)
@@ -19,16 +19,16 @@ EXAMPLES = ("auditor judge --facts /tmp/facts.json --json /tmp/findings.json --r
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--facts", required=True, metavar="FILE", help="from `auditor collect`; - is standard input")
     options.add_root(parser, default="the one that the facts name")
-    delivery.add_outputs(parser)
+    audit_outputs.add_outputs(parser)
 
 
 def run(args: Namespace) -> int:
     options.check_result(args)
-    check_outputs(delivery.paths_of(args), force=args.force, inputs=[args.facts])
+    check_outputs(audit_outputs.paths_of(args), force=args.force, inputs=[args.facts])
     data = normalise(sys.stdin.buffer.read())[0] if args.facts == "-" else read_input(args.facts, sys.maxsize).encode()
     facts = decode_versioned(data, Facts, FACTS_VERSION, args.facts, "collect the facts again")
     root = repository_root(args.repo_root or to_disk(facts.root))
     config = os.path.join(root, to_disk(facts.config_file)) if facts.config_file else None
     facts.root = from_disk(root)
-    bench = Bench(root, config=config, isolated=facts.isolated, select=args.select, ignore=args.ignore)
-    return delivery.deliver(args, bench, facts, "." if os.path.samefile(root, ".") else args.repo_root or root)
+    rulebook = Rulebook(root, config=config, isolated=facts.isolated, select=args.select, ignore=args.ignore)
+    return audit_outputs.deliver(args, rulebook, facts, "." if os.path.samefile(root, ".") else args.repo_root or root)

@@ -82,7 +82,7 @@ def main(arguments: list[str]) -> int:
         lines = error.args
     except Exception as error:
         lines = (describe_crash(error),)
-    from auditor.read.text import visible
+    from auditor.parse.text import visible
 
     with suppress(OSError):
         print(*(f"auditor: {visible(line)}" for line in lines), sep="\n", file=sys.stderr)

@@ -8,7 +8,7 @@ from auditor.model.errors import InputError
 
 if TYPE_CHECKING:
     from auditor.model.request import Request
-    from auditor.pipeline.bench import Bench
+    from auditor.pipeline.rulebook import Rulebook
 
 
 def comma_list(text: str) -> list[str]:
@@ -110,8 +110,8 @@ def request_of(args: Namespace) -> "Request":
     )
 
 
-def bench_of(args: Namespace) -> "Bench":
-    from auditor.pipeline.bench import Bench
+def rulebook_of(args: Namespace) -> "Rulebook":
+    from auditor.pipeline.rulebook import Rulebook
 
     given = {name: getattr(args, name) for name in ("config", "isolated", "select", "ignore") if hasattr(args, name)}
-    return Bench(root_of(args), **given)
+    return Rulebook(root_of(args), **given)

@@ -27,24 +27,24 @@ def run(args: Namespace) -> int:
     with Collector() as collector:
         from auditor.model.errors import InputError
         from auditor.model.request import Request
-        from auditor.read.names import from_disk, parent
+        from auditor.parse.names import from_disk, parent
         from auditor.report.console import line, show
 
         args.select = [args.id]
-        bench = options.bench_of(args)
+        rulebook = options.rulebook_of(args)
         path = from_disk(os.path.normpath(args.path)).replace(os.sep, "/")
         subject = None if args.subject is None else from_disk(args.subject)
-        gates = any("gates" in rule.tables for rule in bench.selected)
-        folder = subject if subject and os.path.isdir(os.path.join(bench.root, subject)) else parent(path)
-        while folder != "." and not os.path.lexists(os.path.join(bench.root, folder, "SKILL.md")):
+        gates = any("gates" in rule.tables for rule in rulebook.selected)
+        folder = subject if subject and os.path.isdir(os.path.join(rulebook.root, subject)) else parent(path)
+        while folder != "." and not os.path.lexists(os.path.join(rulebook.root, folder, "SKILL.md")):
             folder = parent(folder)
         # One skill is quick to read, but only the whole repository can show that a finding is gone.
         for skills in [None] if gates or folder == "." else [[folder], None]:
             with suppress(*[InputError] if skills else []):
                 request = Request(
-                    root=bench.root, skills=skills, gates=gates, config=args.config, isolated=args.isolated
+                    root=rulebook.root, skills=skills, gates=gates, config=args.config, isolated=args.isolated
                 )
-                audit = bench.judge(collector.collect(request))
+                audit = rulebook.judge(collector.collect(request))
                 for finding in audit.findings:
                     if (finding.path, finding.occurrence) == (path, args.occurrence) and subject in (
                         None,

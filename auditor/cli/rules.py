@@ -4,10 +4,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from auditor.cli import options
-from auditor.pipeline.bench import Bench
+from auditor.parse.text import counted
 from auditor.pipeline.collector import Collector
 from auditor.pipeline.examples import example_fault
-from auditor.read.text import counted
+from auditor.pipeline.rulebook import Rulebook
 from auditor.report.console import Piece, line, show, table
 from auditor.report.rule_pages import render_checks_spec, render_field_reference
 from auditor.system.outputs import write_outputs
@@ -29,28 +29,28 @@ def run(args: Namespace) -> int:
     if args.fields:
         write_outputs({"-": render_field_reference()})
         return 0
-    bench = options.bench_of(args)
+    rulebook = options.rulebook_of(args)
     narrowed = bool(args.select or args.ignore)
-    rules = bench.selected if narrowed else list(bench.rules.values())
+    rules = rulebook.selected if narrowed else list(rulebook.rules.values())
     if args.action == "test":
-        return _test(bench, [rule.id for rule in rules])
+        return _test(rulebook, [rule.id for rule in rules])
     if args.markdown:
         write_outputs({"-": render_checks_spec(rules)})
         return 0
-    on = {rule.id for rule in bench.selected}
+    on = {rule.id for rule in rulebook.selected}
     rows = [[rule.id, rule.severity, "on" if rule.id in on else "off", rule.file.title] for rule in rules]
     show(table(["Rule", "Severity", "State", "Title"], rows), sys.stdout)
     return 0
 
 
-def _test(bench: Bench, ids: list[str]) -> int:
+def _test(rulebook: Rulebook, ids: list[str]) -> int:
     lines, held, failed = [], 0, 0
     with Collector() as collector:
-        for rule in (bench.rules[id] for id in ids):
+        for rule in (rulebook.rules[id] for id in ids):
             if not rule.file.examples:
                 lines.append(line(Piece(f"{rule.id} has no examples, so it was not tested", "yellow")))
             for number, example in enumerate(rule.file.examples, 1):
-                if fault := example_fault(collector, bench.rules, rule, example):
+                if fault := example_fault(collector, rulebook.rules, rule, example):
                     lines.append(line(Piece(f"{rule.id} example {number} ", "bold red"), fault))
                 held, failed = held + (not fault), failed + bool(fault)
     show(

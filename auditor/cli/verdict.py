@@ -12,7 +12,7 @@ from auditor.evaluate.checklist.search import Searcher
 from auditor.evaluate.checklist.verdict import decide, defused, render_verdict, verdict_result
 from auditor.evaluate.results import distinct_name, result_output
 from auditor.model.errors import InputError
-from auditor.read.text import read_input
+from auditor.parse.text import read_input
 from auditor.report.console import Piece, line, show
 from auditor.system.outputs import check_outputs, write_outputs
 

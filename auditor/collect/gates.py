@@ -5,7 +5,7 @@ import sys
 
 from auditor.model.config import Gate
 from auditor.model.tables import GateRun
-from auditor.read.text import visible
+from auditor.parse.text import visible
 
 
 def run_gates(root: str, gates: list[Gate], anchor: str) -> list[GateRun]:

@@ -6,24 +6,25 @@ import re
 import unicodedata
 from contextlib import suppress
 
-from auditor.collect.bundle import Bundle
-from auditor.collect.discovery import Catalogue, Found
-from auditor.collect.files import is_shell, kind_by_name, role_of
-from auditor.collect.frontmatter import REQUIRED, key_rows, read_frontmatter
-from auditor.collect.house import House
-from auditor.collect.imports import Imports
-from auditor.collect.mentions import BUNDLE_FOLDERS
-from auditor.collect.modules import Modules
-from auditor.collect.references import References
-from auditor.collect.resolver import Resolver
-from auditor.collect.tree import Kind, Tree
+from auditor.collect.documents.keys import REQUIRED, key_rows
+from auditor.collect.documents.mentions import BUNDLE_FOLDERS
+from auditor.collect.documents.references import References
+from auditor.collect.documents.resolver import Resolver
+from auditor.collect.inventory.bundle import Bundle
+from auditor.collect.inventory.layout import Layout
+from auditor.collect.inventory.owners import Inventory, Owner
+from auditor.collect.scripts.imports import Imports
+from auditor.collect.scripts.modules import Modules
 from auditor.model.config import Config
 from auditor.model.errors import UnreadableError
 from auditor.model.facts import SkillFacts, Unread
 from auditor.model.tables import File, Role, Skill, Symlink
-from auditor.read.names import basename, extension, to_disk
-from auditor.read.text import count_lines, shorten, sketch
+from auditor.parse.file_kinds import is_shell, kind_by_name, role_of
+from auditor.parse.frontmatter import read_frontmatter
+from auditor.parse.names import basename, extension, to_disk
+from auditor.parse.text import count_lines, shorten, sketch
 from auditor.system import git
+from auditor.system.tree import Kind, Tree
 
 # Their shells start them without the executable bit.
 _WINDOWS_SCRIPTS = ("ps1", "bat", "cmd")
@@ -31,19 +32,19 @@ _NAME_LINE = re.compile(rb"\nname:.*")
 
 
 class SkillReader:
-    def __init__(self, catalogue: Catalogue, config: Config) -> None:
-        self._catalogue = catalogue
-        self._house = House(catalogue, config)
-        self._modules = Modules(catalogue)
+    def __init__(self, inventory: Inventory, config: Config) -> None:
+        self._inventory = inventory
+        self._layout = Layout(inventory, config)
+        self._modules = Modules(inventory)
 
-    def weight(self, skills: list[Found]) -> int:
+    def weight(self, skills: list[Owner]) -> int:
         """A guess at the cost of reading them, most of which is parsing Python."""
-        return sum(self._catalogue.count_files(skill, ".py") for skill in skills)
+        return sum(self._inventory.count_files(skill, ".py") for skill in skills)
 
-    def read(self, skills: list[Found]) -> SkillFacts:
+    def read(self, skills: list[Owner]) -> SkillFacts:
         facts = SkillFacts.empty()
         for skill in skills:
-            bundle = Bundle(self._catalogue, skill)
+            bundle = Bundle(self._inventory, skill)
             self._read_entry(bundle, facts)
             self._read_files(bundle, facts)
         return facts
@@ -53,13 +54,13 @@ class SkillReader:
         row = Skill(
             path=skill.entry,
             folder=skill.folder,
-            skill=self._catalogue.name(skill),
+            skill=self._inventory.name(skill),
             entry_name=basename(skill.entry),
             placement="root" if skill.folder == "." else "nested" if skill.nested else "top",
             scaffold=skill.scaffold,
             frontmatter=None,
             description_chars=None,
-            **self._house.fields(bundle),
+            **self._layout.fields(bundle),
         )
         facts.skills.append(row)
         try:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from auditor.collect.discovery import Found
+from auditor.collect.inventory.owners import Owner
 from auditor.collect.skill import SkillReader
 from auditor.model.errors import InputError
 from auditor.model.facts import SkillFacts
@@ -21,7 +21,7 @@ _BATCH = 16
 _reader: SkillReader
 
 
-def read_skills(reader: SkillReader, skills: list[Found], jobs: int | None, *, progress: bool) -> SkillFacts:
+def read_skills(reader: SkillReader, skills: list[Owner], jobs: int | None, *, progress: bool) -> SkillFacts:
     batches = [skills[start : start + _BATCH] for start in range(0, len(skills), _BATCH)]
     workers = min(jobs or min(_cores(), _MOST_WORKERS, len(skills) // _SKILLS_PER_WORKER), len(batches))
     parts = _in_workers(reader, batches, workers) if workers > 1 else map(reader.read, batches)
@@ -38,7 +38,7 @@ def _cores() -> int:
     return os.cpu_count() or 1
 
 
-def _in_workers(reader: SkillReader, batches: list[list[Found]], workers: int) -> Iterator[SkillFacts]:
+def _in_workers(reader: SkillReader, batches: list[list[Owner]], workers: int) -> Iterator[SkillFacts]:
     import multiprocessing
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
@@ -78,5 +78,5 @@ def _start_worker(reader: SkillReader) -> None:
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
-def _read_batch(batch: list[Found]) -> bytes:
+def _read_batch(batch: list[Owner]) -> bytes:
     return msgspec.msgpack.encode(_reader.read(batch))

@@ -6,8 +6,8 @@ from typing import Any
 from zlib import crc32
 
 from auditor.model.errors import InputError, suggest
-from auditor.read.documents import pretty_json
-from auditor.read.text import encodable, shorten
+from auditor.parse.data import pretty_json
+from auditor.parse.text import encodable, shorten
 from auditor.system import clock
 
 Result = dict[str, Any]

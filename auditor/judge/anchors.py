@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from auditor.model.errors import InputError, UnreadableError
-from auditor.read.config import inside
-from auditor.read.names import basename, from_disk, join, parent, to_disk
-from auditor.read.text import counted, normalise, read_file, shorten
+from auditor.parse.configuration import inside
+from auditor.parse.names import basename, from_disk, join, parent, to_disk
+from auditor.parse.text import counted, normalise, read_file, shorten
 
 _ANCHOR = re.compile(r"\[(SKILL|REPO):(.+?)(?::([0-9]{1,9}))?\]|\[RULE:(.+)\]", re.DOTALL)
 _CLAUSE = re.compile(r"§([0-9]+(?:\.[0-9]+)*)-(.*\S.*)", re.DOTALL)
@@ -80,7 +80,7 @@ class Disk:
             raise AnchorError(f"no root prompt has `### {title}` under `## {parts[1]}.`; correct the rule's clause")
 
     def _clauses_of(self, path: str) -> list[tuple[str, str]]:
-        from auditor.read.markdown import Document
+        from auditor.parse.markdown import Document
 
         try:
             self.place(path, None)

@@ -11,7 +11,7 @@ from auditor.judge.rules import Check, Rule
 from auditor.model.facts import Facts
 from auditor.model.findings import PromptSize, RuleState
 from auditor.model.tables import TABLES, GateRun, Growth, Row
-from auditor.read.patterns import Patterns
+from auditor.parse.patterns import Patterns
 
 
 class Table(NamedTuple):

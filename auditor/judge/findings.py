@@ -22,8 +22,8 @@ from auditor.model.findings import (
     SkillProfile,
     fingerprint,
 )
-from auditor.read.names import basename, to_disk
-from auditor.read.text import sketch
+from auditor.parse.names import basename, to_disk
+from auditor.parse.text import sketch
 
 
 def judge(

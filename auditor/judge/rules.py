@@ -12,11 +12,11 @@ from auditor.model.errors import InputError, MalformedError, UnreadableError, su
 from auditor.model.findings import SEVERITIES, Severity
 from auditor.model.rule import RULE_VERSION, CheckFile, RuleFile
 from auditor.model.tables import TABLES
-from auditor.read.config import Settings, inside
-from auditor.read.documents import check_version, parse_toml, shape_errors
-from auditor.read.names import to_disk
-from auditor.read.patterns import Patterns
-from auditor.read.text import read_input
+from auditor.parse.configuration import Settings, inside
+from auditor.parse.data import check_version, parse_toml, shape_errors
+from auditor.parse.names import to_disk
+from auditor.parse.patterns import Patterns
+from auditor.parse.text import read_input
 
 _OVERRIDES = {"severity": "HIGH", "exclude": [""], "clause": ""}
 _STAND_INS = {"id": "X", "title": "", "severity": "MID"}

@@ -9,8 +9,8 @@ from string import Formatter
 from typing import Any
 
 from auditor.judge.conditions import Scope
-from auditor.read.names import to_bytes
-from auditor.read.text import shorten, visible
+from auditor.parse.names import to_bytes
+from auditor.parse.text import shorten, visible
 
 Template = Callable[[Any], str]
 

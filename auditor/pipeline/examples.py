@@ -10,9 +10,9 @@ from auditor.model.errors import InputError
 from auditor.model.findings import Audit
 from auditor.model.request import Request
 from auditor.model.rule import Example
+from auditor.parse.configuration import inside, load_settings
+from auditor.parse.names import climbs
 from auditor.pipeline.collector import Collector
-from auditor.read.config import inside, load_settings
-from auditor.read.names import climbs
 from auditor.track.store import load_baseline
 
 DEFAULT_SKILL = {"skills/demo/SKILL.md": "---\nname: demo\ndescription: Sorts rows.\n---\nSort the rows.\n"}

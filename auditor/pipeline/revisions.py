@@ -4,27 +4,27 @@ import tempfile
 from collections.abc import Iterable, Iterator
 
 from auditor.model.request import Request
-from auditor.pipeline.bench import Bench
 from auditor.pipeline.collector import Collector
-from auditor.track.export import Export
+from auditor.pipeline.rulebook import Rulebook
+from auditor.system.export import Export
 from auditor.track.sides import Side, audit_side
 
 
 def audit_revisions(
-    collector: Collector, bench: Bench, commits: Iterable[str], *, jobs: int | None = None
+    collector: Collector, rulebook: Rulebook, commits: Iterable[str], *, jobs: int | None = None
 ) -> Iterator[Side]:
     with tempfile.TemporaryDirectory(prefix="auditor-") as scratch:
-        export = Export(bench.root, scratch)
+        export = Export(rulebook.root, scratch)
         for commit in commits:
             export.move_to(commit)
             request = Request(
                 root=export.folder,
                 gates=False,
-                config=bench.given_config,
-                isolated=bench.isolated,
+                config=rulebook.given_config,
+                isolated=rulebook.isolated,
                 jobs=jobs,
-                exported_from=bench.root,
+                exported_from=rulebook.root,
                 absent=sorted(export.absent),
             )
-            audit = bench.judge(collector.collect(request))
+            audit = rulebook.judge(collector.collect(request))
             yield audit_side(audit, export.entries.__contains__)

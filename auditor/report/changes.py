@@ -3,7 +3,7 @@
 from collections import Counter
 
 from auditor.model.findings import LAST_HEADING
-from auditor.read.text import counted
+from auditor.parse.text import counted
 from auditor.report.console import STYLES, Line, Piece, line, verdict_line
 from auditor.report.escapes import code, prose
 from auditor.track.diff import CHANGE_KINDS, Change, Diff, Shift

@@ -3,7 +3,7 @@
 from datetime import date
 from html import escape
 
-from auditor.read.text import visible
+from auditor.parse.text import visible
 from auditor.track.history import History, Point
 
 _WIDTH, _HEIGHT = 340, 150

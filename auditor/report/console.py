@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, TextIO
 
-from auditor.read.names import percent_encode
-from auditor.read.text import visible
+from auditor.parse.names import percent_encode
+from auditor.parse.text import visible
 
 STYLES = {"BLOCKER": "bold white on red", "HIGH": "bold red", "MID": "yellow"}
 _VERDICT_STYLES = {"PASS": "bold green", "FAIL": "bold red"}

@@ -2,7 +2,7 @@
 
 import re
 
-from auditor.read.text import visible
+from auditor.parse.text import visible
 
 # An underscore inside a word is inert, and escaping it would spoil every file name.
 _MARKS = re.compile(r"[\\`*\[\]<>&|#~$@]|(?<![^\W_])_|_(?![^\W_])|(?<=:)/(?=/)|(?<=www)\.|\A[-+=]|(?<=\A\d)[.)]")

@@ -1,6 +1,6 @@
 """History as tables for the terminal."""
 
-from auditor.read.text import shorten
+from auditor.parse.text import shorten
 from auditor.report.console import Line, Piece, line, table
 from auditor.track.history import History
 

@@ -10,7 +10,7 @@ from auditor.judge.conditions import field_types
 from auditor.judge.rules import Rule, resolved_checks
 from auditor.model import tables
 from auditor.model.rule import Example
-from auditor.read.text import shorten, visible
+from auditor.parse.text import shorten, visible
 from auditor.report.console import STYLES, Line, Piece, line
 from auditor.report.escapes import code, quoted_block
 

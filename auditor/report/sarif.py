@@ -5,8 +5,8 @@ from typing import Any
 
 from auditor.judge.rules import Rule
 from auditor.model.findings import Audit, Finding
-from auditor.read.documents import pretty_json
-from auditor.read.names import percent_encode
+from auditor.parse.data import pretty_json
+from auditor.parse.names import percent_encode
 from auditor.report.summary import not_checked
 from auditor.version import __version__
 

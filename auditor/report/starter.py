@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from auditor.judge.rules import Rule
 from auditor.model.errors import UnreadableError
 from auditor.model.findings import Audit
-from auditor.read.text import read_file
+from auditor.parse.text import read_file
 
 # A file at the root, what it must hold, and the gate that it suggests.
 _LIKELY_GATES = (

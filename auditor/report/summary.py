@@ -3,7 +3,7 @@
 from collections import Counter
 
 from auditor.model.findings import SEVERITIES, Audit
-from auditor.read.text import counted
+from auditor.parse.text import counted
 
 HOW_TO_ANSWER = (
     "Write `F-03 uphold` or `F-03 dismiss: the reason` below the last heading, one to a line. "

@@ -3,7 +3,7 @@
 import os
 
 from auditor.model.findings import RANK, Audit, Finding
-from auditor.read.text import counted, shorten
+from auditor.parse.text import counted, shorten
 from auditor.report.console import STYLES, Line, Piece, line, verdict_line
 from auditor.report.summary import not_checked, verdict
 

@@ -4,7 +4,7 @@ import os
 import subprocess
 
 from auditor.model.errors import InputError
-from auditor.read.names import from_bytes
+from auditor.parse.names import from_bytes
 
 _SAFE = {"core.fsmonitor": "false", "core.hooksPath": os.devnull, "protocol.allow": "never", "gc.auto": "0"}
 _SAFE |= {"log.showSignature": "false"}

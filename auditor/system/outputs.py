@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 
 from auditor.model.errors import InputError
 from auditor.model.findings import LAST_HEADING
-from auditor.read.text import normalise, read_file
+from auditor.parse.text import normalise, read_file
 from auditor.system import git
 
 _HEADING = re.compile(rb"\n%s\b" % LAST_HEADING.encode(), re.IGNORECASE)

@@ -11,7 +11,7 @@ from contextlib import ExitStack, suppress
 from typing import IO, NamedTuple
 
 from auditor.model import limits
-from auditor.read.text import shorten
+from auditor.parse.text import shorten
 
 # Ends a process group when its own standard input closes, which happens even if we are killed outright.
 _WATCHER = 'read -r line; kill -s KILL -- "-$1"'

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from auditor.model.findings import RANK, SkillProfile, fingerprint
-from auditor.read.names import basename, join, relative, within
+from auditor.parse.names import basename, join, relative, within
 from auditor.track.sides import Recorded, Side
 
 Old = TypeVar("Old", bound=Recorded)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from auditor.judge.engine import is_excluded
 from auditor.model.baseline import Baseline, Entry
 from auditor.model.findings import Audit, Finding, PromptSize, SkillProfile
-from auditor.read.names import parent
-from auditor.read.patterns import Patterns
+from auditor.parse.names import parent
+from auditor.parse.patterns import Patterns
 
 Recorded = Finding | Entry
 

@@ -9,10 +9,10 @@ import msgspec
 from auditor.model.baseline import BASELINE_VERSION, Baseline
 from auditor.model.errors import InputError, MalformedError, UnreadableError
 from auditor.model.findings import FINDINGS_VERSION, Audit, PromptSize
-from auditor.read.config import inside
-from auditor.read.documents import check_version, decode_versioned, parse_json
-from auditor.read.names import to_disk
-from auditor.read.text import read_input
+from auditor.parse.configuration import inside
+from auditor.parse.data import check_version, decode_versioned, parse_json
+from auditor.parse.names import to_disk
+from auditor.parse.text import read_input
 from auditor.track.sides import Side, audit_side, baseline_side
 
 # Every version of our format has this key. The minimal form has not, and its other keys are its owner's.

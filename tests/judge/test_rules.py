@@ -2,9 +2,9 @@ import pytest
 from repositories import ENTRY, PROJECT, Repository, check_case, described
 
 from auditor.judge.rules import load_rules
+from auditor.parse.configuration import load_settings
 from auditor.pipeline.collector import Collector
 from auditor.pipeline.examples import audit_example
-from auditor.read.config import load_settings
 
 RULES = load_rules(str(PROJECT), load_settings(str(PROJECT), isolated=True))
 OWN = (

@@ -9,14 +9,13 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
-from auditor.collect.house import glob_pattern
-from auditor.collect.tree import Kind, Place, Tree
 from auditor.evaluate.checklist.manifest import Row
 from auditor.evaluate.checklist.search import Searcher, SearchError, Syntax, text_of, to_python
 from auditor.model.errors import UnreadableError
-from auditor.read.names import climbs, from_disk, join, within
-from auditor.read.patterns import Patterns
-from auditor.read.text import counted
+from auditor.parse.names import climbs, from_disk, join, within
+from auditor.parse.patterns import Patterns, glob_pattern
+from auditor.parse.text import counted
+from auditor.system.tree import Kind, Place, Tree
 
 _COMPARISONS = {">=": operator.ge, "≥": operator.ge, "<=": operator.le, "≤": operator.le, ">": operator.gt}
 _COMPARISONS |= {"<": operator.lt, "!=": operator.ne, "at least": operator.ge, "at most": operator.le}

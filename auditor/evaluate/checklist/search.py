@@ -12,7 +12,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any, Literal, Self
 
 from auditor.model.errors import UnreadableError
-from auditor.read.text import normalise, read_file
+from auditor.parse.text import normalise, read_file
 
 Syntax = Literal["basic", "extended", "either", "fixed"]
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from auditor.evaluate.checklist.manifest import SHAPE_GATE, STACK_GATE, Manifest, Row
 from auditor.evaluate.checklist.rerun import Artifacts, CannotRerunError
 from auditor.evaluate.results import Result, own_result, result_finding
-from auditor.read.text import counted, shorten
+from auditor.parse.text import counted, shorten
 from auditor.report.escapes import prose
 from auditor.system import clock
 

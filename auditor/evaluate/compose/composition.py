@@ -6,7 +6,7 @@ from typing import Any
 from auditor.evaluate.compose.inputs import Inputs
 from auditor.evaluate.compose.lanes import lag_sentence, lane_states
 from auditor.evaluate.results import EVIDENCE_KINDS, LONGEST_TEXT, OTHER_KINDS, OUTCOMES, SEVERITIES, Result, timestamp
-from auditor.read.text import shorten
+from auditor.parse.text import shorten
 
 _TIERS = {"budget": 1, "portfolio": 2, "standard": 3, "premium": 4}
 _SEVERITY_RANKS = {severity: rank for rank, severity in enumerate(SEVERITIES)}

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from auditor.evaluate.results import Result
 from auditor.model.errors import InputError, MalformedError, UnreadableError
-from auditor.read.documents import parse_json
-from auditor.read.names import from_disk
-from auditor.read.text import normalise, read_file
+from auditor.parse.data import parse_json
+from auditor.parse.names import from_disk
+from auditor.parse.text import normalise, read_file
 
 RESULTS_FOLDER = ".specify/extensions/evaluator/results"
 PROJECT_SCHEMA = ".specify/extensions/evaluator/schemas/evaluator-result.schema.json"

@@ -3,7 +3,7 @@
 from typing import Any
 
 from auditor.evaluate.results import LONGEST_TEXT, Result
-from auditor.read.text import shorten
+from auditor.parse.text import shorten
 
 _OPENING = "Lane 2 (human acceptance) lags lane 1 (machine verification): "
 _CAUTION = ". This outcome is verification, not acceptance or digestion."

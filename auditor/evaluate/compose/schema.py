@@ -9,8 +9,8 @@ from referencing.exceptions import Unresolvable
 
 from auditor.evaluate.results import EVIDENCE_KINDS, LONGEST_TEXT, OTHER_KINDS, OUTCOMES, PHASES, SEVERITIES, TARGETS
 from auditor.model.errors import InputError, MalformedError, UnreadableError
-from auditor.read.documents import parse_json
-from auditor.read.text import read_input, shorten
+from auditor.parse.data import parse_json
+from auditor.parse.text import read_input, shorten
 
 Schema = dict[str, Any]
 

@@ -5,16 +5,16 @@ import sys
 
 from msgspec.structs import asdict, astuple
 
-from auditor.collect.tree import Tree
 from auditor.evaluate.stages.artifact import Artifact
 from auditor.evaluate.stages.assessment import Assessment, CriterionVerdict, Declared, Drift
 from auditor.evaluate.stages.panel import Panel, Question
 from auditor.evaluate.stages.record import Item, Stage
 from auditor.evaluate.stages.specification import Criterion, Specification
 from auditor.model import limits
-from auditor.read.patterns import Patterns
-from auditor.read.text import visible
+from auditor.parse.patterns import Patterns
+from auditor.parse.text import visible
 from auditor.system.process import run_command
+from auditor.system.tree import Tree
 
 PASSING_SCORE = 0.8
 _LOWEST_SCORE = 0.7

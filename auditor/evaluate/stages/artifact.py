@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
 
-from auditor.collect.discovery import Catalogue
-from auditor.collect.tree import Kind, Tree
+from auditor.collect.inventory.owners import Inventory
 from auditor.model.errors import UnreadableError
-from auditor.read.names import from_disk, join
-from auditor.read.patterns import Patterns
-from auditor.read.text import normalise
+from auditor.parse.names import from_disk, join
+from auditor.parse.patterns import Patterns
+from auditor.parse.text import normalise
+from auditor.system.tree import Kind, Tree
 
 # What tools leave behind, and our own evaluations: none of it is the work.
 _NOT_THE_WORK = (
@@ -26,7 +26,7 @@ class Artifact:
         self.root = root
         self._apart = {from_disk(os.path.relpath(os.path.realpath(path), root)).replace(os.sep, "/") for path in apart}
         self.tree = Tree(root, Patterns(_NOT_THE_WORK))
-        self.catalogue = Catalogue(self.tree)
+        self.inventory = Inventory(self.tree)
         self.files = self._files(self.tree)
         self._digests: dict[tuple[str, int, int], str] = {}
 

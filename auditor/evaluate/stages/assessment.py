@@ -9,8 +9,8 @@ from auditor.evaluate.stages.artifact import Artifact
 from auditor.judge.anchors import AnchorError, Disk
 from auditor.model.config import Config
 from auditor.model.errors import InputError, MalformedError, UnreadableError
-from auditor.read.documents import check_version, convert
-from auditor.read.yaml_nodes import parse_yaml
+from auditor.parse.data import check_version, convert
+from auditor.parse.yaml_nodes import parse_yaml
 
 ASSESSMENT_VERSION = 1
 
@@ -112,7 +112,7 @@ def checked(form: dict[str, Any], name: str, artifact: Artifact, known: dict[str
         if key not in keys
     ]
     disk = Disk(artifact.root, Config().root_prompts)
-    skills = {name: [skill.folder for skill in found] for name, found in artifact.catalogue.by_name.items()}
+    skills = {name: [skill.folder for skill in found] for name, found in artifact.inventory.by_name.items()}
     for id, verdict in assessment.criteria.items():
         for anchor in verdict.anchors:
             try:

@@ -7,20 +7,20 @@ import warnings
 from collections.abc import Callable, Iterator
 
 from auditor.api import audit
-from auditor.collect.files import role_of
-from auditor.collect.frontmatter import read_frontmatter
-from auditor.collect.python_syntax import read_imports
-from auditor.collect.resolver import is_placeholder, link_path
-from auditor.collect.tree import Kind
 from auditor.evaluate.stages.artifact import Artifact
 from auditor.evaluate.stages.record import Item
 from auditor.model.errors import MalformedError, UnreadableError
-from auditor.read.documents import parse_json, parse_toml
-from auditor.read.markdown import Document
-from auditor.read.names import extension, parent
-from auditor.read.text import LineIndex, counted
-from auditor.read.yaml_nodes import check_stream
+from auditor.parse.data import parse_json, parse_toml
+from auditor.parse.destinations import is_placeholder, link_path
+from auditor.parse.file_kinds import role_of
+from auditor.parse.frontmatter import read_frontmatter
+from auditor.parse.markdown import Document
+from auditor.parse.names import extension, parent
+from auditor.parse.python import read_imports
+from auditor.parse.text import LineIndex, counted
+from auditor.parse.yaml_nodes import check_stream
 from auditor.report.summary import verdict
+from auditor.system.tree import Kind
 
 
 def _check_python(source: bytes) -> None:
@@ -80,14 +80,14 @@ def markdown_checks(artifact: Artifact) -> Iterator[Item]:
         return [f"{path}:{found.line}: invalid YAML ({found.state}: {found.detail})"] if broken else []
 
     # A skill's pages are the audit's to check.
-    pages = [path for path in artifact.files if extension(path) == "md" and not artifact.catalogue.owner(path)]
+    pages = [path for path in artifact.files if extension(path) == "md" and not artifact.inventory.owner(path)]
     pages = [path for path in pages if role_of(path) not in ("fixture", "template")]
     yield from _check("markdown links", pages, broken_links)
     yield from _check("markdown frontmatter", pages, broken_frontmatter)
 
 
 def skill_checks(artifact: Artifact) -> Iterator[Item]:
-    if artifact.catalogue.skills:
+    if artifact.inventory.skills:
         result = audit(artifact.root)
         faults = [f"{f.criterion} {f.path}: {f.observed}" for f in result.standing if f.severity != "MID"]
         faults += [f"{rule.id} incomplete: {rule.reason}" for rule in result.incomplete]

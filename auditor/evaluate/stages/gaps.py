@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from typing import Any
 
-from auditor.collect.files import role_of
 from auditor.evaluate.stages.artifact import Artifact
 from auditor.evaluate.stages.assessment import Assessment
 from auditor.evaluate.stages.panel import Panel, Question
 from auditor.evaluate.stages.record import Item, Stage
-from auditor.read.names import basename, extension
+from auditor.parse.file_kinds import role_of
+from auditor.parse.names import basename, extension
 
 _QUESTIONS: dict[Any, str] = {
     "reachable": "Is everything that was built reachable from an entry point?",

@@ -10,7 +10,7 @@ from auditor.evaluate.stages.artifact import Artifact
 from auditor.evaluate.stages.builtin_checks import markdown_checks, skill_checks, syntax_checks
 from auditor.evaluate.stages.record import Item, Stage
 from auditor.evaluate.stages.toolchains import CONFIGURATION, Command, Mechanical, stage_commands
-from auditor.read.text import shorten, visible
+from auditor.parse.text import shorten, visible
 from auditor.system.process import Outcome, run_command
 
 _TOTAL = re.compile(r"^TOTAL(?:\s+\d+){2,4}\s+(\d+(?:\.\d+)?)%", re.MULTILINE)

@@ -11,7 +11,7 @@ from auditor.evaluate.stages.artifact import Artifact
 from auditor.evaluate.stages.assessment import ASSESSMENT_VERSION, Assessment, checked, read_form
 from auditor.evaluate.stages.specification import Specification
 from auditor.model.errors import InputError
-from auditor.read.text import read_input, visible
+from auditor.parse.text import read_input, visible
 from auditor.report.escapes import code, prose
 from auditor.system.process import run_command
 

@@ -7,9 +7,9 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from auditor.model.errors import InputError, MalformedError, UnreadableError
-from auditor.read.names import from_disk
-from auditor.read.text import read_input
-from auditor.read.yaml_nodes import parse_yaml
+from auditor.parse.names import from_disk
+from auditor.parse.text import read_input
+from auditor.parse.yaml_nodes import parse_yaml
 
 _SECTION = re.compile(r"^([A-Za-z_][\w-]*):(.*(?:\n(?![A-Za-z_][\w-]*:).*)*)", re.MULTILINE)
 _OUTER_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)

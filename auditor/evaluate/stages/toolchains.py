@@ -12,8 +12,8 @@ from msgspec import Meta, Struct
 
 from auditor.evaluate.stages.artifact import Artifact
 from auditor.model.errors import InputError, MalformedError, UnreadableError, suggest
-from auditor.read.documents import convert, parse_json, parse_toml
-from auditor.read.names import basename, extension
+from auditor.parse.data import convert, parse_json, parse_toml
+from auditor.parse.names import basename, extension
 
 CONFIGURATION = ".ouroboros/mechanical.toml"
 
@@ -79,7 +79,7 @@ def _located(artifact: Artifact, command: Command) -> Command:
 def _python(artifact: Artifact) -> Iterator[Command]:
     marked = any(map(artifact.has, ("pyproject.toml", "setup.py", "setup.cfg", "uv.lock")))
     has_tests = any(
-        _PYTHON_TEST.fullmatch(basename(path)) and not artifact.catalogue.owner(path) for path in artifact.files
+        _PYTHON_TEST.fullmatch(basename(path)) and not artifact.inventory.owner(path) for path in artifact.files
     )
     pytest = ["pytest", "-q", "-p", "no:cacheprovider"]
     marked = marked and any(path.endswith(".py") for path in artifact.files)

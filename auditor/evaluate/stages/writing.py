@@ -9,8 +9,8 @@ import yaml
 from auditor.evaluate.results import Result, own_result, result_finding, timestamp
 from auditor.evaluate.stages.record import FAILING, Evaluation, Item, Stage
 from auditor.model.errors import InputError, MalformedError, UnreadableError
-from auditor.read.text import encodable, read_input
-from auditor.read.yaml_nodes import parse_yaml
+from auditor.parse.text import encodable, read_input
+from auditor.parse.yaml_nodes import parse_yaml
 from auditor.report.console import Line, Piece, line
 
 EVALUATION_VERSION = 1

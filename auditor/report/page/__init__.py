@@ -9,7 +9,7 @@ from importlib.resources import files
 import msgspec
 
 from auditor.model.findings import Audit, Finding, GateResult
-from auditor.read.text import visible
+from auditor.parse.text import visible
 from auditor.report.summary import HOW_TO_ANSWER, checked, not_checked, verdict
 
 

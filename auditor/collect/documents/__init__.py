@@ -1,0 +1,1 @@
+"""What documents say: frontmatter, links and named paths, and the one resolver."""

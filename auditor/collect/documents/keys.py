@@ -1,0 +1,72 @@
+"""The `keys` rows, and the known key that a misspelt one resembles."""
+
+import re
+from functools import cache
+
+from auditor.model.tables import Key
+from auditor.parse.frontmatter import Frontmatter
+
+REQUIRED = ("name", "description")
+_SPECIFIED = "name description license compatibility metadata allowed-tools"
+_OF_HOSTS = (
+    "when_to_use argument-hint arguments disable-model-invocation user-invocable disallowed-tools"
+    " model effort context agent background hooks paths shell globs"
+)
+_KNOWN = {re.sub("[-_]", "", key): key for key in f"{_SPECIFIED} {_OF_HOSTS}".split()}
+
+
+def key_rows(frontmatter: Frontmatter, path: str, folder: str, *, scaffold: bool) -> list[Key]:
+    rows = []
+    misspelt = {}
+    for key, value in frontmatter.values.items():
+        meant = _resembled(key)
+        meant = "" if meant in frontmatter.values else meant
+        misspelt[meant] = key
+        rows.append(
+            Key(
+                path=path,
+                line=value.line,
+                folder=folder,
+                key=key,
+                type=value.type,
+                chars=len(value.text),
+                resembles=meant,
+                plain=value.plain,
+                scaffold=scaffold,
+            )
+        )
+    for key in REQUIRED:
+        if key not in frontmatter.values:
+            instead = misspelt.get(key, "")
+            rows.append(
+                Key(
+                    path=path,
+                    line=frontmatter.line_of(instead),
+                    folder=folder,
+                    key=key,
+                    type="absent",
+                    resembles=instead,
+                )
+            )
+    return rows
+
+
+@cache
+def _resembled(key: str) -> str:
+    """The known key that differs only in case or separators or, if it is long, by one slip of the hand."""
+    folded = re.sub(r"[-_\s]", "", key.lower())
+    if folded in _KNOWN:
+        return _KNOWN[folded]
+    for spelling, known in _KNOWN.items():
+        # Short keys are ordinary words, whose neighbours (`models`, `content`) are other people's keys.
+        distinctive = len(spelling) > 7 or known == "license" or sorted(folded) == sorted(spelling)
+        if distinctive and _one_slip(folded, spelling):
+            return known
+    return ""
+
+
+def _one_slip(one: str, other: str) -> bool:
+    while one and other and one[0] == other[0]:
+        one, other = one[1:], other[1:]
+    swapped = one[1:2] + one[:1] + one[2:]
+    return other in (one[1:], swapped) or other[1:] in (one, one[1:])

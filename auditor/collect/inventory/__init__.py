@@ -1,0 +1,1 @@
+"""What is there: the owners of a listing, their files, and what ships."""

@@ -1,0 +1,29 @@
+"""Joins each skill to an earlier one of the same name under the same `skills` folder."""
+
+from auditor.collect.inventory.owners import Inventory
+from auditor.model.tables import Skill
+from auditor.parse.names import basename, parent
+
+
+def _skills_folder(folder: str) -> str | None:
+    while (folder := parent(folder)) != ".":
+        if basename(folder) == "skills":
+            return folder
+    return None
+
+
+def join_namesakes(inventory: Inventory, rows: list[Skill]) -> None:
+    names = {row.folder or ".": row.name for row in rows}
+    # Of the skills outside a narrowed audit, only those in a folder of the same name are looked into.
+    for name in {row.name for row in rows if row.name}:
+        for other in inventory.by_name.get(name, ()):
+            if other.folder not in names:
+                names[other.folder] = inventory.declared_name(other)
+    by_folder = {row.folder: row for row in rows}
+    first: dict[tuple[str, str], str] = {}
+    for skill in sorted((inventory.skills[folder] for folder in names), key=lambda skill: skill.entry):
+        declared, group = names[skill.folder], _skills_folder(skill.folder)
+        if declared and group and not skill.nested:
+            earlier = first.setdefault((group, declared), skill.entry)
+            if earlier != skill.entry and skill.folder in by_folder:
+                by_folder[skill.folder].namesake = earlier

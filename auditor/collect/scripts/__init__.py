@@ -1,0 +1,1 @@
+"""Scripts: their syntax, their imports, and how they are started."""

@@ -1,0 +1,75 @@
+"""What kind of file a name stands for, and what part it plays in its skill."""
+
+import re
+from functools import lru_cache
+
+from auditor.model.tables import FileKind, Role
+from auditor.parse.names import basename, extension
+
+_EXTENSIONS: dict[FileKind, str] = {
+    "markdown": "md markdown mdx mdc",
+    "text": "txt rst adoc tex org",
+    "source": (
+        "py pyi sh bash zsh fish ps1 psm1 bat cmd js mjs cjs jsx ts mts cts tsx vue svelte astro html htm css scss less"
+        " c h cc cpp hpp cs fs go rs java kt kts scala swift m mm rb php pl lua r jl dart ex exs erl hs ml clj sql sol"
+        " zig nim groovy gradle applescript awk vb"
+    ),
+    "configuration": "toml yaml yml ini cfg conf properties tf hcl bicep mk cmake jsonc",
+    "binary": (
+        "png jpg jpeg gif webp ico bmp tif tiff pdf zip gz tgz bz2 xz tar 7z ttf otf woff woff2 eot mp3 mp4 mov wav"
+        " pyc so dll dylib exe bin wasm jar class docx xlsx pptx sqlite db parquet onnx pt npy npz pkl"
+    ),
+}
+_KINDS = {suffix: kind for kind, suffixes in _EXTENSIONS.items() for suffix in suffixes.split()}
+_CONFIGURATION_NAMES = re.compile(r"package\.json|.*config\.json|settings\.json|dockerfile|makefile|pipfile")
+_DATA_NAMES = re.compile(r"[-._]lock\.|schema|openapi|swagger|(?:^|/)(?:data|datasets?|fixtures)/")
+_FOLDER_ROLES: dict[str, Role] = {
+    **dict.fromkeys(["fixtures", "fixture", "testdata", "evals"], "fixture"),
+    **dict.fromkeys(["tests", "test"], "test"),
+    **dict.fromkeys(["templates", "template", "assets", "boilerplate", "scaffold", "skeleton", "starter"], "template"),
+    **dict.fromkeys(["examples", "example", "samples", "sample", "demo", "demos"], "example"),
+}
+_WORDS = re.compile(r"[^a-z]+")
+_ABOUT = frozenset(["readme", "changelog", "contributing", "install", "installation", "license", "notice", "history"])
+_SHELL = re.compile(rb"\b(?:ba|z|da|k|fi)?sh\b")
+
+
+@lru_cache(maxsize=4096)  # skills repeat each other's layout
+def kind_by_name(inner: str) -> FileKind | None:
+    """`inner` is the path within the skill. None for a name without an extension, which its first bytes decide."""
+    suffix = extension(inner)
+    kind = _KINDS.get(suffix)
+    if kind is None:
+        if _CONFIGURATION_NAMES.fullmatch(basename(inner).lower()):
+            return "configuration"
+        return "data" if suffix else None
+    if kind in ("text", "configuration") and _DATA_NAMES.search(inner.lower()):
+        return "data"
+    return kind
+
+
+@lru_cache(maxsize=4096)
+def role_of(inner: str) -> Role:
+    *folders, name = inner.lower().split("/")
+    # The last word names the kind, as in runnable-examples or project_templates.
+    kinds = [folder.strip("_").replace("_", "-").rpartition("-")[2] for folder in folders]
+    roles = [_FOLDER_ROLES[kind] for kind in kinds if kind in _FOLDER_ROLES]
+    if roles:
+        return "fixture" if "fixture" in roles else roles[0]
+    words = _WORDS.split(name.rpartition(".")[0] or name)
+    if name.endswith(".py"):
+        if words[0] in ("test", "conftest") or words[-1] == "test":
+            return "test"
+        # render_template.py is a working script; handler.template.py is not.
+        if ".template." in name or words == ["template"] or (words[-1] == "template" and "references" in folders):
+            return "template"
+        return "example" if words[-1] == "reference" and "references" in folders else "working"
+    if "template" in words or "templates" in words:
+        return "template"
+    if not {"example", "examples", "sample"}.isdisjoint(words):
+        return "example"
+    return "about" if words[0] == "readme" or (words[0] in _ABOUT and not folders) else "working"
+
+
+def is_shell(path: str, shebang: bytes) -> bool:
+    return extension(path) in ("sh", "bash", "zsh") or bool(_SHELL.search(shebang))

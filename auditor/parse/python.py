@@ -1,0 +1,194 @@
+"""Parses Python without running it: `ast` first, libcst for what this interpreter does not know."""
+
+import ast
+import re
+import symtable
+import warnings
+from contextlib import suppress
+from functools import lru_cache
+from itertools import accumulate
+from typing import TYPE_CHECKING, NamedTuple
+
+from auditor.model import limits
+from auditor.model.errors import MalformedError, UnreadableError
+from auditor.parse.packages import STANDARD
+from auditor.parse.text import LineIndex, count_lines
+
+if TYPE_CHECKING:
+    import libcst
+
+TOO_DEEP = "Python nested too deeply"
+
+_SIMPLE = frozenset([ast.Expr, ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Return, ast.Raise, ast.Assert])
+_IMPORT_WORD = re.compile(rb"(?:^|[;:])\s*+(?:from\b[\w. \t\x80-\xff]*?)?\bimport\b", re.MULTILINE)
+_PLAIN_IMPORT = re.compile(rb"[ \t]*+(?:import (\w++)[\w. ]*+|from (\w++)[\w.]*+ import [^;\n]*+)$", re.MULTILINE)
+_ESCAPE = re.compile(rb"\\[\\nrt]")
+_DEFINITION = re.compile(rb"\n(?:def |class |@)")
+_CATCHES_IMPORTS = re.compile(r"\b(?:ImportError|ModuleNotFoundError|Exception|BaseException)\b")
+_ASKS_FIRST = re.compile(
+    r"TYPE_CHECKING|version_info|platform|os\.name|find_spec|(?i:\b_?(?:has|have)_|avail|installed)"
+)
+_NOT_CODE = re.compile(
+    rb"""#.*|'''(?:[^'\\]++|\\(?s:.)|'(?!''))*+(?:''')?|\"\"\"(?:[^"\\]++|\\(?s:.)|"(?!""))*+(?:\"\"\")?"""
+    rb"""|'(?:[^'\\\n]++|\\(?s:.))*+'?|"(?:[^"\\\n]++|\\(?s:.))*+"?"""
+)
+_STRUCTURE = re.compile(rb"[()\[\]{},\n]|[-+*/%@&|^~<>.\"]|\b(?:not|and|or|if|lambda|await)\b")
+
+
+class Imported(NamedTuple):
+    line: int
+    # The number of leading dots.
+    level: int
+    module: str
+    names: tuple[str, ...]
+    guarded: bool
+
+
+@lru_cache(maxsize=512)  # skills copy each other's scripts, and plugins mirror whole skills
+def read_imports(source: bytes) -> list[Imported]:
+    """At least the imports from outside the standard library.
+
+    Raises MalformedError if no current Python parses `source`, which is normalised text.
+    """
+    if len(source) > limits.PYTHON_BYTES or len(source) > limits.PYTHON_TOKENS < _marks(source):
+        raise UnreadableError(f"Python past the limit of {limits.PYTHON_BYTES} bytes or {limits.PYTHON_TOKENS} tokens")
+    # A lone CR ends a line for Python, but not for an anchor.
+    ends = re.findall(rb"[\r\n]", source) if b"\r" in source else []
+    lines = [0, *accumulate((end == b"\n" for end in ends), initial=1)]
+    try:
+        found = _parse_imports(source.replace(b"\r", b"\n") if ends else source)
+    except MalformedError as error:
+        raise MalformedError(error.reason, lines[error.line or 1] if ends else error.line) from error
+    return [each._replace(line=lines[each.line]) for each in found] if ends else found
+
+
+def _parse_imports(source: bytes) -> list[Imported]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return _imports(_statements(source))
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        if "cannot include a backslash" in str(error) and (plainer := _ESCAPE.sub(b"$$", source)) != source:
+            # The usual newer syntax, spared the loading of libcst. Like an escape, `$$` is valid only in a string.
+            return _parse_imports(plainer)
+        unclosed = error.lineno if isinstance(error, SyntaxError) and "never closed" in error.msg else None
+    from auditor.parse.python_cst import imports_of
+
+    try:
+        return imports_of(parse_concrete(source), _import_lines(source))
+    except MalformedError as error:
+        raise MalformedError(error.reason, min(unclosed or error.line or 1, error.line or 1)) from error
+    except RecursionError as error:
+        raise UnreadableError(TOO_DEEP) from error
+
+
+def _statements(source: bytes) -> list[ast.stmt]:
+    """All of `source` is parsed, but the tree, which doubles the cost, is built only as far as imports matter."""
+    rest = _DEFINITION.search(source, _last_foreign_import(source))
+    if rest and rest.start() < len(source) / 3:
+        with suppress(SyntaxError):  # the whole tree decides: symtable is stricter, and the cut may be in a string
+            symtable.symtable(source.decode(), "", "exec")
+            return ast.parse(source[: rest.start()].decode()).body
+    return ast.parse(source.decode()).body
+
+
+def _last_foreign_import(source: bytes) -> int:
+    """The offset of the last line that may import from outside the standard library."""
+    start = len(source)
+    while (offset := source.rfind(b"import", 0, start)) >= 0:
+        start = source.rfind(b"\n", 0, offset) + 1
+        plain = _PLAIN_IMPORT.match(source, start)
+        if not (plain and (plain[1] or plain[2]).decode() in STANDARD) and (
+            offset - start > 200 or _IMPORT_WORD.search(source, start, offset + 7)
+        ):
+            return start
+    return 0
+
+
+def _marks(source: bytes) -> int:
+    return sum(map(source.count, b"\n,(.+"))
+
+
+def _import_lines(source: bytes) -> list[int]:
+    """The line of each `import` keyword. libcst's own positions cost more than its parsing."""
+    code = _NOT_CODE.sub(lambda match: b"\n" * match[0].count(b"\n"), source)
+    lines = LineIndex(code)
+    return [lines.at(match.start()) for match in re.finditer(rb"\bimport\b", code)]
+
+
+def catches_imports(exceptions: str) -> bool:
+    """Whether a handler for `exceptions`, empty when it is bare, would catch a failed import."""
+    return not exceptions or bool(_CATCHES_IMPORTS.search(exceptions))
+
+
+def asks_first(condition: str) -> bool:
+    return bool(_ASKS_FIRST.search(condition))
+
+
+def _imports(body: list[ast.stmt]) -> list[Imported]:
+    found = []
+    for node in body:
+        if type(node) in _SIMPLE:
+            continue
+        if isinstance(node, ast.Import):
+            found += [Imported(node.lineno, 0, alias.name, (), False) for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            found.append(Imported(node.lineno, node.level, node.module or "", tuple(a.name for a in node.names), False))
+        else:
+            parts = vars(node)
+            clauses = [
+                statement for clause in parts.get("handlers") or parts.get("cases", ()) for statement in clause.body
+            ]
+            inner = _imports([*parts.get("body", ()), *clauses, *parts.get("orelse", ()), *parts.get("finalbody", ())])
+            found += [each._replace(guarded=True) for each in inner] if inner and _guards(node) else inner
+    return found
+
+
+def _guards(node: ast.stmt) -> bool:
+    if isinstance(node, ast.Try | ast.TryStar):
+        return any(catches_imports(ast.unparse(handler.type) if handler.type else "") for handler in node.handlers)
+    if isinstance(node, ast.With):
+        return any(catches_imports(ast.unparse(item)) for item in node.items)
+    return isinstance(node, ast.If) and asks_first(ast.unparse(node.test))
+
+
+def parse_concrete(source: bytes) -> "libcst.Module":
+    _check_nesting(source)
+    import libcst
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return libcst.parse_module(source.decode())
+    except libcst.ParserSyntaxError as error:
+        raise MalformedError("not valid Python", max(1, min(error.raw_line, count_lines(source)))) from error
+    except (libcst.CSTValidationError, SyntaxError, ValueError) as error:
+        raise MalformedError("not valid Python") from error
+    except RecursionError as error:
+        raise UnreadableError(TOO_DEEP) from error
+
+
+def _check_nesting(source: bytes) -> None:
+    """libcst recurses natively on brackets and chains of operators, and would take the process down."""
+
+    def blank(match: re.Match[bytes]) -> bytes:
+        formatted = source[max(0, match.start() - 2) : match.start()].lower().rstrip(b"r").endswith((b"f", b"t"))
+        # The fields of an f-string are code.
+        return b'"' + match[0].replace(b"\n", b",") if formatted and len(match[0]) > 2000 else b'"'
+
+    # Each `elif` and each level of indentation is a level of the tree too.
+    if source.count(b"elif") > limits.EXPRESSION_OPERATORS or len(set(re.findall(rb"\n[ \t]+", source))) > 200:
+        raise UnreadableError(TOO_DEEP)
+    operators = [0]
+    for token in _STRUCTURE.findall(_NOT_CODE.sub(blank, source).replace(b"\\\n", b" ")):
+        if token in b"([{":
+            operators[-1] += 1
+            operators.append(0)
+        elif token in b")]}":
+            del operators[max(1, len(operators) - 1) :]
+        elif token == b"," or (token == b"\n" and len(operators) == 1):
+            operators[-1] = 0
+        elif token != b"\n":
+            operators[-1] += 1
+        if len(operators) > limits.BRACKET_DEPTH:
+            raise UnreadableError(f"brackets nested deeper than the limit of {limits.BRACKET_DEPTH}")
+        if operators[-1] > limits.EXPRESSION_OPERATORS:
+            raise UnreadableError(f"an expression past the limit of {limits.EXPRESSION_OPERATORS} operators")

@@ -1,0 +1,239 @@
+"""One listing of the repository. Every question about a path is answered from it, in exact letter case."""
+
+import os
+from collections.abc import Iterable
+from enum import Enum
+from functools import cached_property
+from typing import NamedTuple
+
+from auditor.model.errors import UnreadableError
+from auditor.parse.names import from_disk, join, parent, to_disk
+from auditor.parse.patterns import Patterns
+from auditor.parse.text import normalise, read_file
+from auditor.system import git
+
+_NEVER_LISTED = (".git", "node_modules")
+_MOST_HOPS = 40
+
+IgnoreRules = tuple[tuple[str, Patterns], ...]
+
+
+class Kind(Enum):
+    FILE = "file"
+    FOLDER = "folder"
+    LINK = "link"
+    MISSING = "missing"
+    # Beyond a symbolic link that dangles or loops, or one that leaves the repository.
+    DANGLING = "dangling"
+    OUTSIDE = "outside"
+    # In a folder that cannot be listed, or a submodule that is not checked out.
+    UNKNOWN = "unknown"
+
+
+class Place(NamedTuple):
+    kind: Kind
+    # With symbolic links resolved.
+    path: str
+
+    @property
+    def exists(self) -> bool:
+        return self.kind is Kind.FILE or self.kind is Kind.FOLDER
+
+
+class Tree:
+    def __init__(
+        self,
+        root: str,
+        exclude: Patterns,
+        *,
+        exported: bool = False,
+        absent: Iterable[str] = (),
+        every_file: bool = False,
+    ) -> None:
+        """In an `exported` revision every file is tracked, and the `absent` ones have no content.
+
+        With `every_file`, ignore files are not applied.
+        """
+        self.root = root
+        self.exported = exported
+        self.exclude = exclude
+        # The audited files and links of each audited folder.
+        self.folders: dict[str, dict[str, Kind]] = {}
+        self.ignored: set[str] = set()
+        # All that is on disk but not audited: ignored, excluded or never listed.
+        self.passed_over: set[str] = set()
+        self.unlisted: dict[str, str] = {}
+        self.unread_ignores: dict[str, str] = {}
+        self._absent = frozenset(absent)
+        self._entries: dict[str, dict[str, Kind] | None] = {}
+        self._spellings: dict[str, dict[str, str]] = {}
+        self._kept: dict[str, tuple[bytes, int]] = {}
+        self._walk(ignoring=not (exported or every_file))
+
+    @cached_property
+    def modes(self) -> dict[str, str]:
+        return {} if self.exported else git.tracked_modes(self.root)
+
+    @cached_property
+    def _tracked(self) -> set[str]:
+        tracked = set(self.modes)
+        for path in self.modes:
+            while (path := parent(path)) not in tracked:
+                tracked.add(path)
+        return tracked
+
+    def on_disk(self, path: str) -> str:
+        return f"{self.root}/{to_disk(path)}"
+
+    def entries(self, folder: str) -> dict[str, Kind] | None:
+        """All that a real folder holds, audited or not; None if it cannot be listed."""
+        if folder not in self._entries:
+            try:
+                with os.scandir(self.on_disk(folder)) as found:
+                    self._entries[folder] = {from_disk(entry.name): _kind(entry) for entry in found}
+            except OSError as error:
+                self._entries[folder] = None
+                self.unlisted[folder] = error.strerror or "cannot be listed"
+        return self._entries[folder]
+
+    def spellings(self, folder: str) -> dict[str, str]:
+        """The names in a real folder, by their lower case."""
+        if folder not in self._spellings:
+            self._spellings[folder] = {name.lower(): name for name in sorted(self.entries(folder) or ())}
+        return self._spellings[folder]
+
+    def _walk(self, *, ignoring: bool) -> None:
+        pending: list[tuple[str, IgnoreRules]] = [(".", ())]
+        while pending:
+            folder, rules = pending.pop()
+            entries = self.entries(folder)
+            if entries is None:
+                continue
+            if ignoring and (".git" in entries or ".gitignore" in entries):
+                rules = self._ignore_rules(folder, entries, rules)
+            kept = self.folders[folder] = {}
+            prefix = join(folder, "")
+            for name, kind in entries.items():
+                path, is_folder = prefix + name, kind is Kind.FOLDER
+                if name in _NEVER_LISTED or (self.exclude and self.exclude.verdict(path, folder=is_folder)):
+                    self.passed_over.add(path)
+                    continue
+                if rules and path not in self._tracked and _ignores(rules, path, is_folder):
+                    self.ignored.add(path)
+                    self.passed_over.add(path)
+                elif is_folder:
+                    pending.append((path, rules))
+                else:
+                    kept[name] = kind
+
+    def _ignore_rules(self, folder: str, entries: dict[str, Kind], above: IgnoreRules) -> IgnoreRules:
+        """The patterns in force in `folder`, the nearest first. A repository inside ours starts afresh."""
+        rules = () if ".git" in entries else above
+        for name in (".git/info/exclude", ".gitignore"):
+            path = join(folder, name)
+            try:
+                text = normalise(self._ignore_file(path, linked=entries.get(".git") is Kind.FILE))[0].decode()
+            except UnreadableError as error:
+                self.unread_ignores[path] = str(error)
+                continue
+            if lines := [line for line in text.split("\n") if line.strip() and not line.startswith("#")]:
+                rules = ((join(folder, ""), Patterns(lines)), *rules)
+        return rules
+
+    def _ignore_file(self, path: str, *, linked: bool) -> bytes:
+        if linked and path == ".git/info/exclude":  # a linked work tree shares the main one's
+            shared = os.fsdecode(git.ask(self.root, "rev-parse", "--git-path", "info/exclude") or b"").rstrip("\n")
+            return read_file(shared)[0] if os.path.isabs(shared) and os.path.isfile(shared) else b""
+        place = self.locate(path)
+        return self.read(place.path, keep=True)[0] if place.kind is Kind.FILE else b""
+
+    def locate(self, path: str) -> Place:
+        """What is at `path`, following symbolic links but never out of the repository."""
+        folder, _, name = path.rpartition("/")
+        known = self._entries.get(folder or ".")
+        kind = known.get(name) if known else None
+        if kind is Kind.FILE or kind is Kind.FOLDER:
+            return Place(kind, path)
+        while known is None and folder:  # up to the nearest folder that is known to be real
+            folder, _, name = folder.rpartition("/")
+            known = self._entries.get(folder or ".")
+        if known and name not in known and name not in ("", ".", ".."):
+            return Place(Kind.MISSING, path)
+        return self._follow(path)
+
+    def _follow(self, path: str) -> Place:
+        # Each name still to be walked, and whether it came from a link's text.
+        names = [(name, False) for name in reversed(path.split("/"))]
+        here, kind, hops = ".", Kind.FOLDER, 0
+        while names:
+            name, linked = names.pop()
+            if name in ("", "."):
+                continue
+            if name == "..":
+                if here == ".":
+                    return Place(Kind.OUTSIDE, path)
+                here, kind = parent(here), Kind.FOLDER
+                continue
+            entries = self.entries(here) if kind is Kind.FOLDER else {}
+            if entries is None or (not entries and kind is Kind.FOLDER and self._is_submodule(here)):
+                return Place(Kind.UNKNOWN, path)
+            if name not in entries:
+                return Place(Kind.DANGLING if linked else Kind.MISSING, path)
+            if entries[name] is not Kind.LINK:
+                here, kind = join(here, name), entries[name]
+                continue
+            text, hops = self.link_text(join(here, name)), hops + 1
+            if text is None or hops > _MOST_HOPS:
+                return Place(Kind.DANGLING if text else Kind.UNKNOWN, path)
+            if text.startswith("/") or os.path.isabs(text):
+                return Place(Kind.OUTSIDE, path)  # in any other checkout, even if not in this one
+            names += [(part, True) for part in reversed(text.split("/"))]
+        return Place(kind, here)
+
+    def _is_submodule(self, folder: str) -> bool:
+        # An exported revision has no other empty folders.
+        return self.exported or self.modes.get(folder) == "160000"
+
+    def link_text(self, path: str) -> str | None:
+        try:
+            return from_disk(os.readlink(self.on_disk(path))).replace(os.sep, "/")
+        except OSError:
+            return None
+
+    def is_ignored(self, path: str) -> bool:
+        while self.ignored and path != ".":
+            if path in self.ignored:
+                return True
+            path = parent(path)
+        return False
+
+    def size(self, path: str) -> int:
+        try:
+            return os.lstat(self.on_disk(path)).st_size
+        except OSError:
+            return 0
+
+    def read(self, path: str, *, keep: bool = False) -> tuple[bytes, int]:
+        """The bytes and mode of a located file. `keep` saves a second reading of a file that has two uses."""
+        if path in self._kept:
+            return self._kept[path]
+        if path in self._absent:
+            raise UnreadableError("its content is not in this clone")
+        content = read_file(self.on_disk(path))
+        if keep:
+            self._kept[path] = content
+        return content
+
+
+def _kind(entry: "os.DirEntry[str]") -> Kind:
+    if entry.is_dir(follow_symlinks=False):
+        return Kind.FOLDER
+    return Kind.LINK if entry.is_symlink() else Kind.FILE
+
+
+def _ignores(rules: IgnoreRules, path: str, is_folder: bool) -> bool:
+    for prefix, patterns in rules:
+        verdict = patterns.verdict(path[len(prefix) :], folder=is_folder)
+        if verdict is not None:
+            return verdict
+    return False
