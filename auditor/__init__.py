@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 from auditor.version import __version__
 
 if TYPE_CHECKING:
-    from auditor.api import Audit, Finding, InputError, RuleState, audit
+    from auditor.api import Audit, Finding, InputError, RuleState, audit, check
 
-__all__ = ["Audit", "Finding", "InputError", "RuleState", "__version__", "audit"]
+__all__ = ["Audit", "Finding", "InputError", "RuleState", "__version__", "audit", "check"]
 
 
 def __getattr__(name: str) -> object:

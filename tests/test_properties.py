@@ -18,7 +18,7 @@ from auditor.judge.conditions import Scope
 from auditor.judge.templates import shell_word
 from auditor.model.errors import UnreadableError
 from auditor.model.request import Request
-from auditor.model.tables import Key
+from auditor.model.tables.skills import Key
 from auditor.parse.frontmatter import read_frontmatter
 from auditor.parse.markdown import Document, link_candidates
 from auditor.parse.names import from_bytes

@@ -1,9 +1,15 @@
-"""Audits a repository: a collector process gathers the facts, and this one judges them."""
+"""The full audit, before a release: what is broken, the house rules, and the gates."""
 
+import os
+import sys
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
 from auditor.cli import audit_outputs, options
 from auditor.pipeline.collector import Collector
+
+if TYPE_CHECKING:
+    from auditor.model.request import Request
 
 EXAMPLES = (
     "auditor audit --report /tmp/report.md",
@@ -17,16 +23,31 @@ def configure(parser: ArgumentParser) -> None:
     options.add_root(parser, positional=True)
     options.add_scope(parser)
     options.add_configuration(parser)
-    parser.add_argument("--out", metavar="FILE", help="also keep facts.json")
     audit_outputs.add_outputs(parser)
 
 
 def run(args: Namespace) -> int:
     with Collector() as collector:
-        from auditor.system.outputs import check_outputs
+        from auditor.pipeline.rulebook import Rulebook
 
-        options.check_result(args)
-        check_outputs(audit_outputs.paths_of(args), force=args.force)
-        rulebook = options.rulebook_of(args)
-        facts = collector.collect(options.request_of(args))
-    return audit_outputs.deliver(args, rulebook, facts, options.root_of(args))
+        outputs = audit_outputs.outputs_of(args)
+        rulebook = Rulebook(options.request_of(args))
+        _point_to_the_root(rulebook.request)
+        facts = collector.collect(rulebook.request)
+    return audit_outputs.judge_and_write(rulebook, facts, outputs)
+
+
+def _point_to_the_root(request: "Request") -> None:
+    """A folder inside a configured repository is audited as it was asked, but that is seldom what was meant."""
+    from auditor.judge.templates import shell_word
+    from auditor.pipeline.roots import configured_root
+
+    folder = os.path.realpath(request.root)
+    root = None if request.isolated or request.config else configured_root(folder)
+    if root and root != folder:
+        here, there = shell_word(request.root), shell_word(os.path.relpath(root))
+        print(
+            f"auditor: {here} is inside the configured repository {there}, whose configuration and baseline do not apply "
+            f"to it; you may have meant `auditor check {here}`, or `auditor audit {there}`",
+            file=sys.stderr,
+        )

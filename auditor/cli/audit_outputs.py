@@ -1,25 +1,36 @@
-"""The outputs of an audit, which `judge` and `audit` share."""
+"""The outputs of an audit, which `check`, `audit` and `judge` share."""
 
 import sys
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from auditor.cli import options
+from auditor.model.errors import InputError
 
 if TYPE_CHECKING:
     from auditor.model.facts import Facts
+    from auditor.model.findings import Audit
     from auditor.pipeline.rulebook import Rulebook
 
 
-def add_outputs(parser: ArgumentParser) -> None:
-    formats = {
-        "json": "findings.json",
-        "report": "the Markdown report",
-        "sarif": "SARIF 2.1.0",
-        "html": "one HTML page",
-    }
+class Outputs(NamedTuple):
+    json: str | None
+    report: str | None
+    sarif: str | None
+    html: str | None
+    out: str | None
+    result_dir: str | None
+    phase: str
+    quiet: bool
+    verbose: bool
+
+
+def add_outputs(parser: ArgumentParser, *, facts: bool = True) -> None:
+    formats = {"json": "findings.json", "report": "the Markdown report", "sarif": "SARIF 2.1.0", "html": "one HTML page"}
     for name, what in formats.items():
         parser.add_argument(f"--{name}", metavar="FILE", help=f"write {what}; - is standard output")
+    if facts:
+        parser.add_argument("--out", metavar="FILE", help="also keep facts.json")
     options.add_selection(parser)
     parser.add_argument("--new-only", action="store_true", help="do not count findings that the baseline knows")
     options.add_force(parser)
@@ -27,52 +38,61 @@ def add_outputs(parser: ArgumentParser) -> None:
     options.add_result(parser)
 
 
-def paths_of(args: Namespace) -> list[str | None]:
-    return [args.json, args.report, args.sarif, args.html, getattr(args, "out", None)]
+def outputs_of(args: Namespace, inputs: tuple[str, ...] = ()) -> Outputs:
+    """Refuses an output that cannot be written, before any slow work."""
+    from auditor.system.outputs import check_outputs
+
+    options.check_result(args)
+    outputs = Outputs(*(vars(args).get(name) for name in Outputs._fields))  # type: ignore[arg-type]
+    check_outputs([outputs.json, outputs.report, outputs.sarif, outputs.html, outputs.out], force=args.force, inputs=inputs)
+    return outputs
 
 
-def deliver(args: Namespace, rulebook: "Rulebook", facts: "Facts", shown_root: str) -> int:
-    """Judges, writes what was asked for, and prints the summary."""
-    from auditor.parse.data import pretty_json
+def judge_and_write(rulebook: "Rulebook", facts: "Facts", outputs: Outputs) -> int:
+    """Writes what was asked for, prints the summary, and gives the exit code."""
     from auditor.report.console import show
     from auditor.report.terminal import render_terminal, render_verdict
     from auditor.system.outputs import write_outputs
 
-    audit = rulebook.judge(facts, new_only=args.new_only)
-    outputs: dict[str, str | bytes] = {}
-    if args.json:
-        outputs[args.json] = pretty_json(audit)
-    if args.report:
+    audit = rulebook.judge(facts)
+    files = _render(rulebook, facts, audit, outputs)
+    write_outputs(files)
+    if outputs.quiet:
+        lines = [render_verdict(audit)]
+    else:
+        configured = facts.config_file is not None or facts.isolated
+        lines = render_terminal(audit, rulebook.request.root, verbose=outputs.verbose, configured=configured)
+    show(lines, sys.stderr if "-" in files else sys.stdout)
+    if audit.exit_code == 2:
+        raise InputError(f"{', '.join(rule.id for rule in audit.incomplete)} incomplete: {audit.incomplete[0].reason}")
+    return audit.exit_code
+
+
+def _render(rulebook: "Rulebook", facts: "Facts", audit: "Audit", outputs: Outputs) -> dict[str, str | bytes]:
+    from auditor.parse.data import pretty_json
+
+    files: dict[str, str | bytes] = {}
+    if outputs.json:
+        files[outputs.json] = pretty_json(audit)
+    if outputs.report:
         from auditor.report.markdown import render_report
 
-        outputs[args.report] = render_report(audit)
-    if args.sarif:
+        files[outputs.report] = render_report(audit)
+    if outputs.sarif:
         from auditor.report.sarif import render_sarif
 
-        outputs[args.sarif] = render_sarif(audit, rulebook.selected)
-    if args.html:
+        files[outputs.sarif] = render_sarif(audit, rulebook.selected)
+    if outputs.html:
         from auditor.report.page import render_page
 
-        outputs[args.html] = render_page(audit)
-    if getattr(args, "out", None):
-        outputs[args.out] = pretty_json(facts)
-    if args.result_dir:
+        files[outputs.html] = render_page(audit)
+    if outputs.out:
+        files[outputs.out] = pretty_json(facts.as_json())
+    if outputs.result_dir:
         from auditor.evaluate.audit_result import audit_result
         from auditor.evaluate.results import result_output
 
-        partial = bool(facts.narrowed_by or args.select or args.ignore)
-        result = audit_result(audit, args.phase, isolated=facts.isolated, partial=partial)
-        outputs |= result_output(args.result_dir, result)
-    write_outputs(outputs)
-    configured = facts.config_file is not None or facts.isolated
-    lines = (
-        [render_verdict(audit)]
-        if args.quiet
-        else render_terminal(audit, shown_root, verbose=args.verbose, configured=configured)
-    )
-    show(lines, sys.stderr if "-" in outputs else sys.stdout)
-    if audit.exit_code == 2:
-        from auditor.model.errors import InputError
-
-        raise InputError(f"{', '.join(rule.id for rule in audit.incomplete)} incomplete: {audit.incomplete[0].reason}")
-    return audit.exit_code
+        request = rulebook.request
+        partial = bool(audit.narrowed_by or request.select or request.ignore or not request.house_rules)
+        files |= result_output(outputs.result_dir, audit_result(audit, outputs.phase, isolated=facts.isolated, partial=partial))
+    return files

@@ -47,7 +47,7 @@ def run(args: Namespace) -> int:
     if args.action == "adjudicate":
         args.report, args.folder = args.folder, None
     with taking_turns(repository_root(options.root_of(args))):
-        rulebook = options.rulebook_of(args)
+        rulebook = Rulebook(options.request_of(args))
         path = inside(rulebook.root, to_disk(rulebook.config.baseline))
         stored = rulebook.stored or Stored(Baseline(), {}, {})
         baseline, notes = (_adjudicate if args.action == "adjudicate" else _follow)(args, rulebook, stored.baseline)
@@ -64,13 +64,13 @@ def _follow(args: Namespace, rulebook: Rulebook, old: Baseline) -> tuple[Baselin
     if args.action == "prune" and rulebook.stored is None:
         raise InputError(f"there is no {rulebook.config.baseline} to prune; run `auditor baseline update` first")
     with Collector() as collector:
-        facts = collector.collect(options.request_of(args))
-    if facts.untouched:
-        return None, ["unchanged, as nothing was touched"]
+        facts = collector.collect(rulebook.request)
     # Growth is recorded as the prompts' sizes and never as a finding, so an update judges against today's sizes.
     sizes = recorded_prompts(old, facts) if args.action == "update" else old.root_prompts
     rulebook.stored = Stored(Baseline(other_root_prompts=sizes), {}, {})
     audit = rulebook.judge(facts)
+    if audit.untouched:
+        return None, ["unchanged, as nothing was touched"]
     side = audit_side(audit, paths_under(rulebook.root))
     if args.action == "update":
         # A review of some skills or rules must not quietly accept the root prompt's growth.

@@ -3,7 +3,12 @@
 from argparse import ArgumentParser, Namespace
 
 from auditor.cli import options
-from auditor.collect.repository import collect
+from msgspec.structs import replace
+from auditor.judge.rules import load_rules, select_rules
+from auditor.model.errors import InputError
+from auditor.model.request import Request
+from auditor.parse.configuration import load_settings, repository_root
+from auditor.pipeline.collector import Collector
 from auditor.parse.data import pretty_json
 from auditor.system.outputs import check_outputs, write_outputs
 
@@ -18,10 +23,26 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--out", default="-", metavar="FILE", help="where to write (default: standard output)")
     options.add_scope(parser)
     options.add_configuration(parser)
+    options.add_selection(parser)
     options.add_force(parser)
 
 
 def run(args: Namespace) -> int:
-    check_outputs([args.out], force=args.force)
-    write_outputs({args.out: pretty_json(collect(options.request_of(args)))})
+    with Collector() as collector:
+        check_outputs([args.out], force=args.force)
+        request = options.request_of(args)
+        facts = collector.collect(replace(request, wanted=_wanted(request)))
+    write_outputs({args.out: pretty_json(facts.as_json())})
     return 0
+
+
+def _wanted(request: Request) -> list[str]:
+    """What the rules read that `judge` would run. A faulty rule is for `judge` to report."""
+    root = repository_root(request.root)
+    settings = load_settings(root, request.config, isolated=request.isolated)
+    try:
+        rules = load_rules(root, settings)
+        selected = [*select_rules(rules, settings, request), *(rule for rule in rules.values() if rule.builtin)]
+    except InputError:
+        selected = list(load_rules(root, load_settings(root, isolated=True)).values())
+    return sorted({part for rule in selected for part in rule.reads})

@@ -39,6 +39,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     with Collector() as collector:
+        from auditor.pipeline.rulebook import Rulebook
         from auditor.parse.data import pretty_json
         from auditor.report.changes import render_changes, render_changes_report
         from auditor.report.console import show
@@ -46,7 +47,7 @@ def run(args: Namespace) -> int:
         from auditor.track.diff import compare
 
         check_outputs([args.json, args.report], force=args.force, inputs=filter(None, [args.old, args.new]))
-        rulebook = options.rulebook_of(args)
+        rulebook = Rulebook(options.request_of(args))
         old, new = _sides(args, collector, rulebook)
     diff = compare(old, new)
     titles = {rule.id: rule.file.title for rule in rulebook.rules.values()}
@@ -61,6 +62,7 @@ def run(args: Namespace) -> int:
 
 
 def _sides(args: Namespace, collector: Collector, rulebook: "Rulebook") -> tuple["Side", "Side"]:
+    from msgspec.structs import replace
     from auditor.pipeline.revisions import audit_revisions
     from auditor.pipeline.rulebook import paths_under
     from auditor.system import git
@@ -76,7 +78,7 @@ def _sides(args: Namespace, collector: Collector, rulebook: "Rulebook") -> tuple
         if name.endswith(".json"):
             raise InputError(f"{name}: no such file")
     commits = [git.commit_of(rulebook.root, name) for name in revisions]
-    sides |= zip(revisions, audit_revisions(collector, rulebook, commits, jobs=args.jobs), strict=True)
+    sides |= zip(revisions, audit_revisions(collector, rulebook, commits), strict=True)
     if args.old:
         old = sides[args.old]
     elif rulebook.stored:
@@ -85,6 +87,5 @@ def _sides(args: Namespace, collector: Collector, rulebook: "Rulebook") -> tuple
         raise InputError(f"there is no {rulebook.config.baseline}; run `auditor baseline update`, or name OLD")
     if args.new:
         return old, sides[args.new]
-    args.no_gates = args.no_gates or bool(revisions)
-    audit = rulebook.judge(collector.collect(options.request_of(args)))
+    audit = rulebook.judge(collector.collect(replace(rulebook.request, gates=rulebook.request.gates and not revisions)))
     return old, audit_side(audit, paths_under(rulebook.root))

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from auditor.cli import options
+from auditor.pipeline.rulebook import Rulebook
 from auditor.model.errors import InputError, suggest
 from auditor.report.console import show
 from auditor.report.rule_pages import explain
@@ -18,7 +19,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    rules = {id.upper(): rule for id, rule in options.rulebook_of(args).rules.items()}
+    rules = {id.upper(): rule for id, rule in Rulebook(options.request_of(args)).rules.items()}
     if args.id.upper() not in rules:
         raise InputError(f"no rule {args.id!r}{suggest(args.id.upper(), rules) or '; see `auditor rules`'}")
     show(explain(rules[args.id.upper()]), sys.stdout)

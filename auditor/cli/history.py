@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from auditor.cli import options
+from auditor.pipeline.rulebook import Rulebook
 from auditor.parse.data import pretty_json
 from auditor.pipeline.collector import Collector
 from auditor.pipeline.revisions import audit_revisions
@@ -34,9 +35,9 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     with Collector() as collector:
         check_outputs([args.json, args.svg], force=args.force)
-        rulebook = options.rulebook_of(args)
+        rulebook = Rulebook(options.request_of(args))
         commits = sample_commits(rulebook.root, args.range, args.points)
-        audits = audit_revisions(collector, rulebook, [commit.name for commit in commits], jobs=args.jobs)
+        audits = audit_revisions(collector, rulebook, [commit.name for commit in commits])
         steps = zip(commits, with_progress(audits, len(commits), "Auditing commits"), strict=True)
         history = summarise(steps, rulebook.stored.baseline if rulebook.stored else None)
     outputs: dict[str, str | bytes] = {args.json: pretty_json(history)} if args.json else {}

@@ -28,8 +28,8 @@ def run(args: Namespace) -> int:
     if existing:
         raise InputError(f"{existing} already configures this repository, and is never overwritten; edit it instead")
     with Collector() as collector:
-        rulebook = Rulebook(root, isolated=True)
-        audit = rulebook.judge(collector.collect(Request(root=root, gates=False, isolated=True, progress=True)))
+        rulebook = Rulebook(Request(root=root, gates=False, isolated=True, progress=True))
+        audit = rulebook.judge(collector.collect(rulebook.request))
     off = unfollowed_rules(audit, rulebook.selected)
     write_outputs({path: render_starter(audit, off, root)})
     turned_off = (

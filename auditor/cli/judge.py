@@ -5,7 +5,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from auditor.cli import audit_outputs, options
-from auditor.model.facts import FACTS_VERSION, Facts
+from auditor.model.facts import FACTS_VERSION, decode_facts
+from msgspec.structs import replace
 from auditor.parse.configuration import repository_root
 from auditor.parse.data import decode_versioned
 from auditor.parse.names import from_disk, to_disk
@@ -19,16 +20,20 @@ EXAMPLES = ("auditor judge --facts /tmp/facts.json --json /tmp/findings.json --r
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--facts", required=True, metavar="FILE", help="from `auditor collect`; - is standard input")
     options.add_root(parser, default="the one that the facts name")
-    audit_outputs.add_outputs(parser)
+    audit_outputs.add_outputs(parser, facts=False)
 
 
 def run(args: Namespace) -> int:
-    options.check_result(args)
-    check_outputs(audit_outputs.paths_of(args), force=args.force, inputs=[args.facts])
+    outputs = audit_outputs.outputs_of(args, (args.facts,))
     data = normalise(sys.stdin.buffer.read())[0] if args.facts == "-" else read_input(args.facts, sys.maxsize).encode()
-    facts = decode_versioned(data, Facts, FACTS_VERSION, args.facts, "collect the facts again")
+    facts = decode_versioned(data, decode_facts, FACTS_VERSION, args.facts, "collect the facts again")
     root = repository_root(args.repo_root or to_disk(facts.root))
-    config = os.path.join(root, to_disk(facts.config_file)) if facts.config_file else None
-    facts.root = from_disk(root)
-    rulebook = Rulebook(root, config=config, isolated=facts.isolated, select=args.select, ignore=args.ignore)
-    return audit_outputs.deliver(args, rulebook, facts, "." if os.path.samefile(root, ".") else args.repo_root or root)
+    for side in filter(None, (facts, facts.whole)):
+        side.root = from_disk(root)
+    request = replace(
+        options.request_of(args),
+        root="." if os.path.samefile(root, ".") else args.repo_root or root,
+        config=os.path.join(root, to_disk(facts.config_file)) if facts.config_file else None,
+        isolated=facts.isolated,
+    )
+    return audit_outputs.judge_and_write(Rulebook(request), facts, outputs)

@@ -8,7 +8,6 @@ from auditor.model.errors import InputError
 
 if TYPE_CHECKING:
     from auditor.model.request import Request
-    from auditor.pipeline.rulebook import Rulebook
 
 
 def comma_list(text: str) -> list[str]:
@@ -57,7 +56,7 @@ def add_scope(parser: ArgumentParser) -> None:
     group.add_argument(
         "--skills", type=comma_list, action="extend", metavar="A,B", help="only these skills, by folder name or path"
     )
-    group.add_argument("--since", metavar="REV", help="only the skills that changes since the merge base can break")
+    group.add_argument("--since", metavar="REV", help="only what was touched or broken since the merge base")
     parser.add_argument(
         "--no-gates", action="store_true", help="skip the gates; not for the last audit before a release"
     )
@@ -69,6 +68,18 @@ def add_selection(parser: ArgumentParser) -> None:
         "--select", type=comma_list, action="extend", metavar="IDS", help="only these rules, by id or prefix"
     )
     parser.add_argument("--ignore", type=comma_list, action="extend", metavar="IDS", help="not these rules")
+    add_hosts(parser)
+
+
+def add_hosts(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--hosts", type=comma_list, action="extend", metavar="A,B", help="the agent hosts that the skills are meant for"
+    )
+
+
+def add_paths(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders (default: the current folder)")
+    add_root(parser, default="found upwards from the paths")
 
 
 def add_force(parser: ArgumentParser) -> None:
@@ -96,22 +107,10 @@ def check_result(args: Namespace) -> None:
 
 
 def request_of(args: Namespace) -> "Request":
+    """From whichever of the shared options the command has."""
     from auditor.model.request import Request
 
-    return Request(
-        root=root_of(args),
-        skills=args.skills,
-        since=args.since,
-        gates=not args.no_gates,
-        config=args.config,
-        isolated=getattr(args, "isolated", False),
-        jobs=args.jobs,
-        progress=not getattr(args, "quiet", False),
-    )
-
-
-def rulebook_of(args: Namespace) -> "Rulebook":
-    from auditor.pipeline.rulebook import Rulebook
-
-    given = {name: getattr(args, name) for name in ("config", "isolated", "select", "ignore") if hasattr(args, name)}
-    return Rulebook(root_of(args), **given)
+    shared = ("config", "isolated", "skills", "since", "select", "ignore", "hosts", "new_only", "jobs")
+    given = {name: value for name in shared if (value := getattr(args, name, None)) is not None}
+    gates, quiet = not getattr(args, "no_gates", False), getattr(args, "quiet", False)
+    return Request(root=root_of(args), gates=gates, progress=not quiet, **given)

@@ -3,7 +3,6 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import suppress
 
 from auditor.cli import options
 from auditor.pipeline.collector import Collector
@@ -21,43 +20,20 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--occurrence", type=options.positive, default=1, metavar="N", help="among equal findings")
     options.add_root(parser)
     options.add_configuration(parser)
+    options.add_hosts(parser)
 
 
 def run(args: Namespace) -> int:
     with Collector() as collector:
-        from auditor.model.errors import InputError
-        from auditor.model.request import Request
-        from auditor.parse.names import from_disk, parent
+        from msgspec.structs import replace
+
+        from auditor.parse.names import from_disk
+        from auditor.pipeline.reproduction import Claim, reproduce
         from auditor.report.console import line, show
 
-        args.select = [args.id]
-        rulebook = options.rulebook_of(args)
         path = from_disk(os.path.normpath(args.path)).replace(os.sep, "/")
-        subject = None if args.subject is None else from_disk(args.subject)
-        gates = any("gates" in rule.tables for rule in rulebook.selected)
-        folder = subject if subject and os.path.isdir(os.path.join(rulebook.root, subject)) else parent(path)
-        while folder != "." and not os.path.lexists(os.path.join(rulebook.root, folder, "SKILL.md")):
-            folder = parent(folder)
-        # One skill is quick to read, but only the whole repository can show that a finding is gone.
-        for skills in [None] if gates or folder == "." else [[folder], None]:
-            with suppress(*[InputError] if skills else []):
-                request = Request(
-                    root=rulebook.root, skills=skills, gates=gates, config=args.config, isolated=args.isolated
-                )
-                audit = rulebook.judge(collector.collect(request))
-                for finding in audit.findings:
-                    if (finding.path, finding.occurrence) == (path, args.occurrence) and subject in (
-                        None,
-                        finding.subject,
-                    ):
-                        show(
-                            [line(f"{finding.anchor} {finding.criterion} {finding.message}", overflow="keep")],
-                            sys.stdout,
-                        )
-                        return 0
-    if any(path in rule.unread or subject in rule.unread for rule in audit.rules):
-        raise InputError(
-            f"cannot tell whether {args.id} stands: {audit.unread.get(path) or audit.incomplete[0].reason}"
-        )
-    show([line(f"{args.id} does not fire at {path}")], sys.stdout)
-    return 1
+        claim = Claim(args.id, path, None if args.subject is None else from_disk(args.subject), args.occurrence)
+        finding = reproduce(collector, replace(options.request_of(args), progress=False), claim)
+    text = f"{finding.anchor} {finding.criterion} {finding.message}" if finding else f"{args.id} does not fire at {path}"
+    show([line(text, overflow="keep")], sys.stdout)
+    return int(finding is None)

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from auditor.cli import options
+from auditor.judge.reach import why_it_never_fires
 from auditor.parse.text import counted
 from auditor.pipeline.collector import Collector
 from auditor.pipeline.examples import example_fault
@@ -29,7 +30,7 @@ def run(args: Namespace) -> int:
     if args.fields:
         write_outputs({"-": render_field_reference()})
         return 0
-    rulebook = options.rulebook_of(args)
+    rulebook = Rulebook(options.request_of(args))
     narrowed = bool(args.select or args.ignore)
     rules = rulebook.selected if narrowed else list(rulebook.rules.values())
     if args.action == "test":
@@ -44,17 +45,20 @@ def run(args: Namespace) -> int:
 
 
 def _test(rulebook: Rulebook, ids: list[str]) -> int:
-    lines, held, failed = [], 0, 0
+    lines, held, failed, unfit = [], 0, 0, 0
     with Collector() as collector:
         for rule in (rulebook.rules[id] for id in ids):
-            if not rule.file.examples:
+            if reason := why_it_never_fires(rule.file, rule.params):
+                lines.append(line(Piece(f"{rule.id} ", "bold red"), reason))
+                unfit += 1
+            elif not rule.file.examples:
                 lines.append(line(Piece(f"{rule.id} has no examples, so it was not tested", "yellow")))
             for number, example in enumerate(rule.file.examples, 1):
-                if fault := example_fault(collector, rulebook.rules, rule, example):
+                if fault := example_fault(collector.collect, rulebook.rules, rule, example):
                     lines.append(line(Piece(f"{rule.id} example {number} ", "bold red"), fault))
                 held, failed = held + (not fault), failed + bool(fault)
     show(
         [*lines, line(f"{held} of {counted(held + failed, 'example')} hold, in {counted(len(ids), 'rule')}")],
         sys.stdout,
     )
-    return int(failed > 0)
+    return int(failed + unfit > 0)

@@ -18,7 +18,7 @@ def serve() -> None:
         if served:
             gc.collect(0)
         try:
-            answer = msgspec.json.encode(collect(Request(**json.loads(line))))
+            answer = msgspec.json.encode(collect(Request(**json.loads(line))).as_json())
         except InputError as error:
             answer = json.dumps(error.args).encode()
         except Exception as error:

@@ -4,7 +4,7 @@ import shlex
 import sys
 
 from auditor.model.config import Gate
-from auditor.model.tables import GateRun
+from auditor.model.tables.gates import GateRun
 from auditor.parse.text import visible
 
 

@@ -1,105 +1,128 @@
-"""Collects a repository: listing, discovery, scope, skills, surfaces, prompts and, last, gates."""
+"""Collects a repository: the listing, its owners, their rows and, last, the gates."""
 
-from auditor.collect.documents.prompts import read_prompts
+from collections.abc import Iterable
+
+from auditor.collect.batches import read_in_batches
+from auditor.collect.contents import symlink_row
 from auditor.collect.gates import run_gates
+from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.namesakes import join_namesakes
-from auditor.collect.inventory.owners import Inventory, Owner
-from auditor.collect.skill import SkillReader, symlink_row
-from auditor.collect.surfaces.surfaces import Surfaces, tree_reader
-from auditor.collect.workers import read_skills
+from auditor.collect.inventory.scope import Scope, as_path, scope_of
+from auditor.collect.readers import read_repository, tables_of
+from auditor.collect.rows import Rows, gathered
+from auditor.collect.surfaces.surfaces import Surfaces
 from auditor.model.errors import InputError
-from auditor.model.facts import FACTS_VERSION, Facts, SkillFacts, Unread
+from auditor.model.facts import FACTS_VERSION, Facts, Unread
 from auditor.model.request import Request
 from auditor.model.tables import TABLES
+from auditor.model.tables.documents import Reference
+from auditor.model.tables.gates import GateRun
+from auditor.model.tables.prompts import Prompt
 from auditor.parse.configuration import Settings, load_settings, repository_root
 from auditor.parse.names import from_disk, within
 from auditor.parse.patterns import Patterns
 from auditor.system import clock
 from auditor.system.tree import Kind, Tree
 
-_SKILL_TABLES = [table for table in SkillFacts.__struct_fields__ if table in TABLES]
-
 
 def collect(request: Request) -> Facts:
     root = repository_root(request.root)
-    today = clock.now().date()
-    exported = request.exported_from is not None
     settings = load_settings(request.exported_from or root, request.config, isolated=request.isolated)
-    config = settings.config
-    tree = Tree(root, Patterns(config.exclude, source=settings.file), exported=exported, absent=request.absent)
+    exclude = Patterns(settings.config.exclude, source=settings.file)
+    tree = Tree(root, exclude, exported=request.exported_from is not None, absent=request.absent)
     if "." in tree.unlisted:
         raise InputError(f"{request.root}: {tree.unlisted['.']}")
-    unread = [Unread(path, reason, _SKILL_TABLES) for path, reason in sorted(tree.unlisted.items())]
-    unread += [Unread(path, reason, ["references"]) for path, reason in sorted(tree.unread_ignores.items())]
-    inventory = Inventory(tree)
-    if not inventory.skills and not exported:
-        raise InputError(f"no skills found in {request.root}: a skill is a folder with a SKILL.md")
-    surfaces = Surfaces(inventory, config.surfaces, tree_reader(tree), strict=not exported)
-    prompts = read_prompts(tree, config.root_prompts, unread)
-    audited, facts, untouched = _read_scope(request, settings, inventory, surfaces)
-    folders = {skill.folder for skill in audited}
-    if request.skills is None:
-        ownerless = [path for path in inventory.broken_entries if not inventory.owner(path)]
-        facts.symlinks += [symlink_row(tree, path, None) for path in sorted(ownerless)]
-    else:
-        unread = [
-            each for each in unread if each.path not in tree.unlisted or any(within(each.path, f) for f in folders)
-        ]
-    facts.unread += unread + surfaces.unread
-    # A configuration from outside the repository cannot be an anchor.
-    inside = settings.file and tree.locate(settings.file).kind is Kind.FILE
-    anchor = settings.file if inside else next((skill.entry for skill in inventory.skills.values()), None)
-    gated = request.gates and not exported and not untouched
-    return Facts(
-        **{table: getattr(facts, table) for table in SkillFacts.__struct_fields__},
+    named = [as_path(root, word) for word in request.paths or request.skills or ()]
+    inventory = Inventory(tree, settings.config, named)
+    scope = scope_of(inventory, request)
+    if not tree.exported:
+        _refuse_emptiness(inventory, scope, request)
+    changes = None
+    if request.since is not None:
+        from auditor.collect.inventory.changes import Changes
+
+        changes = Changes(tree, request.since)
+    facts = _read(inventory, scope, settings, request)
+    if request.gates and not tree.exported:
+        # A configuration from outside the repository cannot be an anchor.
+        inside = settings.file and tree.locate(settings.file).kind is Kind.FILE
+        anchor = settings.file if inside else next((owner.entry for owner in scope.owners), None)
+        facts.tables[GateRun.table] = run_gates(root, settings.config.gates, anchor or ".")
+    if changes is None:
+        return facts
+    from auditor.collect.since import compare_with_base
+
+    return compare_with_base(inventory, changes, facts, request, collect)
+
+
+def _refuse_emptiness(inventory: Inventory, scope: Scope, request: Request) -> None:
+    if inventory.skills and scope.narrowed_by != "paths":
+        return
+    what = "a skill is a folder with a SKILL.md"
+    if inventory.left_out:
+        what += f", and {len(inventory.left_out)} here do not ship, such as {next(iter(inventory.left_out))}"
+    has_plugins = any(map(scope.covers, inventory.marketplaces)) or any(o.kind == "plugin" for o in scope.owners)
+    if request.house_rules and not inventory.skills and not has_plugins:
+        raise InputError(f"no skills found in {request.root}: {what}")
+    if not scope.owners and not has_plugins:
+        where = ", ".join(path for path in request.paths or () if path != ".") or request.root
+        raise InputError(f"nothing to check in {where}: no skill, plugin or root prompt; {what}")
+
+
+def _read(inventory: Inventory, scope: Scope, settings: Settings, request: Request) -> Facts:
+    tree, today = inventory.tree, clock.now().date()
+    rows = Rows(tree, gathered(request.wanted) - {GateRun.table})
+    surfaces = Surfaces(inventory, rows)
+    rows.add(*surfaces.rows(scope.skills))
+    read_repository(inventory, scope, rows)
+    rows.add(*(symlink_row(tree, path, None) for path in inventory.broken_entries if not inventory.skill_of(path)))
+    if scope.narrowed_by == "--skills":  # a review of some skills also sees the files that list them, and the prompts
+        shared = {*surfaces.manifests, *(each.used.path for each in surfaces.in_use)}
+        shared.update(path for paths in inventory.root_prompts.values() for path in paths)
+        scope = scope._replace(within=sorted(shared.union(row.path for row in rows.tables[Prompt.table])))
+    _keep_what_is_covered(inventory, scope, rows)
+    read_in_batches(inventory, scope.owners, rows, request)
+    audited = {skill.folder for skill in scope.skills}
+    facts = Facts(
         schema_version=FACTS_VERSION,
-        root=from_disk(root),
+        root=from_disk(tree.root),
         config_file=settings.file,
         config_given=request.config is not None,
         isolated=request.isolated,
         today=today,
-        narrowed_by="--skills" if request.skills is not None else "--since" if request.since is not None else "",
-        untouched=untouched,
-        other_skills=[folder for folder in inventory.skills if folder not in folders],
+        narrowed_by=scope.narrowed_by,
+        untouched=False,
+        other_skills=[folder for folder in inventory.skills if folder not in audited],
         surfaces=[each.used for each in surfaces.in_use],
-        registrations=surfaces.rows(audited),
         manifests=surfaces.manifests,
-        listings=surfaces.listings,
-        prompts=prompts,
-        gates=run_gates(root, config.gates, anchor or ".") if gated else None,
+        unread=[*rows.unread, *_unlisted(tree, scope, audited)],
+        within=scope.within,
+        left_out={folder: why for folder, why in inventory.left_out.items() if scope.covers(folder)},
+        unchecked=dict(sorted((rows.unchecked | dict.fromkeys(tree.not_checked_out, "not checked out")).items())),
+        notes=rows.notes,
+        fields=sorted(part for part in rows.wanted if "." in part),
+        tables={name: rows.tables[name] for name in TABLES if name in rows.wanted},
     )
+    join_namesakes(inventory, facts.skills)
+    return facts
 
 
-def _read_scope(
-    request: Request, settings: Settings, inventory: Inventory, surfaces: Surfaces
-) -> tuple[list[Owner], SkillFacts, bool]:
-    """The audited skills, their rows, and whether `--since` found no change that any rule reads."""
-    config = settings.config
+def _keep_what_is_covered(inventory: Inventory, scope: Scope, rows: Rows) -> None:
+    if scope.within is None:
+        return
+    audited = {skill.folder for skill in scope.skills}
+    # The plugin around an audited skill says which hosts the skill is meant for.
+    around = {inventory.plugins[skill.plugin].owner.entry for skill in scope.skills if skill.plugin}
+    for name, table in rows.tables.items():
+        also = around if name == "plugins" else ()
+        table[:] = [r for r in table if (r.folder in audited if r.folder else r.path in also or scope.covers(r.path))]
+    rows.unread = [each for each in rows.unread if scope.covers(each.path)]
 
-    def read(skills: list[Owner]) -> SkillFacts:
-        facts = read_skills(SkillReader(inventory, config), skills, request.jobs, progress=request.progress)
-        join_namesakes(inventory, facts.skills)
-        return facts
 
-    everything = list(inventory.skills.values())
-    if request.since is None:
-        audited = everything if request.skills is None else inventory.choose(request.skills)
-        return audited, read(audited), False
-    from auditor.collect.inventory.changes import Changes
-
-    changes = Changes(inventory.tree, request.since)
-    if not changes.paths:
-        return [], SkillFacts.empty(), True
-    facts = read(everything)  # only its own text tells what a skill relies on
-    if settings.file in changes.paths or any(within(path, f) for path in changes.paths for f in config.rule_dirs):
-        return everything, facts, False
-    touched = {skill.folder for skill in changes.touched(inventory, config, facts)}
-    touched |= changes.registrations(inventory, config, surfaces)
-    for table in _SKILL_TABLES:
-        setattr(facts, table, [row for row in getattr(facts, table) if row.folder in touched])
-    facts.unread = [each for each in facts.unread if (owner := inventory.owner(each.path)) and owner.folder in touched]
-    shared = {*surfaces.manifests, *(each.used.path for each in surfaces.in_use), *inventory.broken_entries}
-    shared |= {inventory.tree.locate(path).path for path in config.root_prompts}
-    skill_removed = any(path.lower().endswith("skill.md") for path in changes.paths)
-    untouched = not touched and not skill_removed and shared.isdisjoint(changes.paths)
-    return [skill for skill in everything if skill.folder in touched], facts, untouched
+def _unlisted(tree: Tree, scope: Scope, audited: Iterable[str]) -> list[Unread]:
+    unread = [
+        Unread(path, reason, tables_of("skill"))
+        for path, reason in sorted(tree.unlisted.items())
+        if scope.covers(path) or any(within(path, folder) for folder in audited)
+    ]
+    return unread + [Unread(path, reason, [Reference.table]) for path, reason in sorted(tree.unread_ignores.items())]

@@ -2,9 +2,11 @@
 
 import ast
 import operator
+import re
 import warnings
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, reduce
+from itertools import pairwise
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
 
@@ -38,11 +40,40 @@ class Term(NamedTuple):
     literals: tuple[Any, ...] = ()
 
 
+class Function(NamedTuple):
+    # For each argument, how the name of its type may start.
+    takes: tuple[tuple[str, ...], ...]
+    gives: Type
+    apply: Callable[..., Any]
+    usage: str
+
+
+def _matches(text: str, pattern: str) -> bool:
+    return re.search(pattern, text) is not None
+
+
+def _at_an_end(test: Callable[[str, Any], bool]) -> Function:
+    def apply(text: str, ends: str | list[str]) -> bool:
+        return test(text, ends if isinstance(ends, str) else tuple(ends))
+
+    return Function((("text",), ("text", "list of text")), _BOOLEAN, apply, "it takes text, then text or a list of it")
+
+
+_BOOLEAN = Type("boolean")
+_FUNCTIONS = {
+    "len": Function((("text", "list"),), Type("number"), len, "it takes text or a list, and anything else has no length"),
+    "lower": Function((("text",),), Type("text"), str.lower, "it takes text"),
+    "matches": Function((("text",), ("text",)), _BOOLEAN, _matches, "it takes text, then a pattern"),
+    "startswith": _at_an_end(str.startswith),
+    "endswith": _at_an_end(str.endswith),
+}
+
+
 @cache
 def field_types(table: str) -> dict[str, Type]:
-    rows = reversed(TABLES[table].__mro__)
-    hints = {name: hint for row in rows for name, hint in getattr(row, "__annotations__", {}).items()}
-    return {name: _type_of(hints[name]) for name in TABLES[table].__struct_fields__}
+    row = TABLES[table].row
+    hints = {name: hint for base in row.__mro__[::-1] for name, hint in getattr(base, "__annotations__", {}).items()}
+    return {name: _type_of(hints[name]) for name in row.__struct_fields__}
 
 
 def _type_of(hint: Any) -> Type:
@@ -71,6 +102,7 @@ class Scope:
         self.fields = field_types(table)
         self.params = params
         self.errors: list[str] = []
+        self.used: set[str] = set()
 
     def fail(self, message: str) -> Term:
         self.errors.append(message)
@@ -82,6 +114,7 @@ class Scope:
         if name not in self.fields:
             hint = suggest(name, [*self.fields, *self.params]) or "; `auditor rules --fields` lists them"
             return self.fail(f"{name!r} is neither a field of {self.table} nor a param{hint}")
+        self.used.add(name)
         get = operator.attrgetter(name)
         if not self.fields[name].optional:
             return Term(self.fields[name], get)
@@ -118,54 +151,74 @@ class Scope:
                 return _constant(name == "true") if name in ("true", "false") else self.name(name)
             case ast.BoolOp(op, values):
                 join = _both if isinstance(op, ast.And) else _either
-                closure, *rest = [self._typed(value, "boolean") for value in values]
-                for other in rest:
-                    closure = join(closure, other)
-                return Term(Type("boolean"), closure)
+                return Term(_BOOLEAN, reduce(join, [self._typed(value, "boolean") for value in values]))
             case ast.UnaryOp(ast.Not(), operand):
                 inner = self._typed(operand, "boolean")
-                return Term(Type("boolean"), lambda row: not inner(row))
+                return Term(_BOOLEAN, lambda row: not inner(row))
             case ast.Compare(left, ops, comparators):
                 terms = [self._term(each) for each in (left, *comparators)]
-                closure, *rest = [self._compare(node, op, terms[i], terms[i + 1]) for i, op in enumerate(ops)]
-                for other in rest:
-                    closure = _both(closure, other)
-                return Term(Type("boolean"), closure)
-            case ast.Call(ast.Name("len"), [argument], []):
-                sized = self._term(argument)
-                if sized.type and sized.type.name in ("boolean", "number"):
-                    return self.fail(f"`{ast.unparse(argument)}` is {sized.type.name}, which has no length")
-                return Term(Type("number"), lambda row: len(sized.get(row)))
+                steps = [self._compare(node, op, *pair) for op, pair in zip(ops, pairwise(terms), strict=True)]
+                return Term(_BOOLEAN, reduce(_both, steps))
+            case ast.Call(ast.Name(name), arguments, []) if name in _FUNCTIONS:
+                return self._call(node, _FUNCTIONS[name], [self._term(argument) for argument in arguments])
+        return self._literal(node)
+
+    def _literal(self, node: ast.expr) -> Term:
         try:
             value = ast.literal_eval(node)
         except (ValueError, TypeError):
             value = None
         term = _constant(list(value) if isinstance(value, tuple | set) else value)
-        allowed = "use comparisons, and, or, not, in, len, literals, fields and params"
+        allowed = f"use comparisons, and, or, not, in, {', '.join(_FUNCTIONS)}, literals, fields and params"
         return term if term.type else self.fail(f"`{ast.unparse(node)}` is not allowed; {allowed}")
+
+    def _call(self, node: ast.expr, function: Function, arguments: list[Term]) -> Term:
+        types = [argument.type.name for argument in arguments if argument.type]
+        if len(types) < len(arguments):
+            return Term(None, bool)
+        if len(types) != len(function.takes) or not all(map(str.startswith, types, function.takes)):
+            return self.fail(f"`{ast.unparse(node)}` is given {', '.join(types) or 'nothing'}; {function.usage}")
+        apply, first = function.apply, arguments[0].get
+        if len(arguments) == 1:
+            return Term(function.gives, lambda row: apply(first(row)))
+        second = arguments[1].get
+        if apply is _matches:
+            if not arguments[1].literals:
+                return self.fail(f"the pattern in `{ast.unparse(node)}` must be a literal or a param")
+            try:
+                re.compile(second(None))
+            except (re.error, OverflowError, RecursionError) as error:
+                return self.fail(f"the pattern in `{ast.unparse(node)}` is not a regular expression: {error}")
+        return Term(function.gives, lambda row: apply(first(row), second(row)))
 
     def _compare(self, node: ast.expr, op: ast.cmpop, left: Term, right: Term) -> Closure:
         if left.type is None or right.type is None:
             return bool
-        one, other, kind = left.type.name, right.type.name, type(op)
-        if kind in _MEMBERSHIPS:
-            compare, fits = _MEMBERSHIPS[kind], other == f"list of {one}" or one == other == "text"
-        elif kind in _ORDERINGS:
-            compare, fits = _ORDERINGS[kind], one == other == "number"
-        else:
-            compare, fits = _EQUALITIES.get(kind), kind in _EQUALITIES and one == other
-        if not fits:
+        one, other = left.type.name, right.type.name
+        compare = _comparison(type(op), one, other)
+        if compare is None:
             return self.fail(f"`{ast.unparse(node)}` cannot compare {one} with {other} in that way").get
-        if kind in _EQUALITIES or other != "text":
-            for choices, literals in ((left.type.choices, right.literals), (right.type.choices, left.literals)):
-                for literal in literals if choices else ():
-                    if literal not in choices:
-                        self.fail(f"{literal!r} never occurs in `{ast.unparse(node)}`; use one of {', '.join(choices)}")
+        if type(op) in _EQUALITIES or other != "text":
+            self._check_choices(node, left.type.choices, right.literals)
+            self._check_choices(node, right.type.choices, left.literals)
         first, second = left.get, right.get
         if right.literals:
             value = second(None)
             return lambda row: compare(first(row), value)
         return lambda row: compare(first(row), second(row))
+
+    def _check_choices(self, node: ast.expr, choices: tuple[str, ...], literals: tuple[Any, ...]) -> None:
+        for literal in literals if choices else ():
+            if literal not in choices:
+                self.fail(f"{literal!r} never occurs in `{ast.unparse(node)}`; use one of {', '.join(choices)}")
+
+
+def _comparison(kind: type, one: str, other: str) -> Callable[[Any, Any], bool] | None:
+    if kind in _MEMBERSHIPS:
+        return _MEMBERSHIPS[kind] if other == f"list of {one}" or one == other == "text" else None
+    if kind in _ORDERINGS:
+        return _ORDERINGS[kind] if one == other == "number" else None
+    return _EQUALITIES.get(kind) if one == other else None
 
 
 def _constant(value: Any) -> Term:

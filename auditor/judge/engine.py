@@ -1,25 +1,18 @@
-"""Applies one rule to the rows of the facts, and says how much of them it could see."""
+"""Applies one rule to the rows of its tables, and says how much of them it could see."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from msgspec.structs import asdict
-
+from auditor.judge.checks import Check
 from auditor.judge.conditions import Closure, UnknownError
-from auditor.judge.rules import Check, Rule
+from auditor.judge.joins import Tables
+from auditor.judge.rules import Rule
 from auditor.model.facts import Facts
-from auditor.model.findings import PromptSize, RuleState
-from auditor.model.tables import TABLES, GateRun, Growth, Row
+from auditor.model.findings import RuleState
+from auditor.model.tables import TABLES, Coverage, Row
 from auditor.parse.patterns import Patterns
-
-
-class Table(NamedTuple):
-    rows: Sequence[Row]
-    # Why there is nothing to look at, with a place for the rule's id.
-    lacking: str = ""
-    # The only paths or subjects that it covers, if it is bounded.
-    only: list[str] | None = None
 
 
 class Hit(NamedTuple):
@@ -27,68 +20,97 @@ class Hit(NamedTuple):
     check: Check
 
 
-def build_tables(facts: Facts, baseline: str | None, recorded: Sequence[PromptSize]) -> dict[str, Table]:
-    """`baseline` is the baseline's path if it exists, and `recorded` the prompts' sizes in it."""
-    if facts.untouched:
-        return dict.fromkeys(TABLES, Table([], "nothing was touched", []))
-    no_skill = "" if facts.skills or facts.symlinks else "no skill was audited"
-    tables = {name: Table(getattr(facts, name, None) or [], no_skill) for name in TABLES}
-    surfaces = [surface.path for surface in facts.surfaces]
-    no_surface = "" if surfaces else "no registration surface is configured or detected"
-    tables["registrations"] = Table(facts.registrations, no_surface or no_skill, surfaces)
-    tables["listings"] = Table(facts.listings, "" if surfaces or facts.manifests else "no manifest or surface")
-    no_prompt = "" if facts.prompts else "no root prompt"
-    tables["prompts"] = Table(facts.prompts, no_prompt)
-    sizes = {size.path: size for size in recorded}
-    growth = [
-        Growth(**asdict(prompt), baseline=baseline, baseline_lines=size.lines, baseline_bytes=size.bytes)
-        for prompt in facts.prompts
-        if baseline and (size := next((sizes[path] for path in (prompt.path, *prompt.aliases) if path in sizes), None))
+class Outcome(NamedTuple):
+    rule: Rule
+    hits: list[Hit]
+    # What could not be read, and a sentence for each.
+    unread: dict[str, str]
+    # Of each table that the rule ran on.
+    coverage: list[Coverage]
+    # Why some or all of its checks did not run.
+    skipped: str = ""
+
+    @property
+    def state(self) -> RuleState:
+        rule, bounds = self.rule, [each.only for each in self.coverage]
+        state = RuleState(id=rule.id, state="fired" if self.hits else "clean", title=rule.file.title)
+        state.exclude, state.allow, state.reason = rule.exclude, rule.allow, self.skipped or None
+        if None not in bounds:
+            state.only = [each for bound in bounds for each in bound or ()]
+        if self.unread:
+            more = f" (and {len(self.unread) - 1} more)" if len(self.unread) > 1 else ""
+            state.state, state.unread = "incomplete", list(self.unread)
+            state.reason = self.unread[state.unread[0]] + more
+        elif not self.hits and all(each.lacking for each in self.coverage):
+            state.state, state.reason = "not_executed", self.skipped or self.coverage[0].lacking.format(id=rule.id)
+        elif not self.hits and self.skipped and not rule.builtin:
+            # A built-in rule has done all that it did in the release which collected such facts.
+            state.state = "not_executed"
+        return state
+
+
+def apply_rule(rule: Rule, running: Mapping[str, Rule], tables: Tables) -> Outcome:
+    """A rule yields only to those that are `running`, or the defect would go unreported."""
+    facts = tables.context.facts
+    if not rule.builtin:
+        from auditor.judge.reach import why_it_never_fires
+
+        if reason := why_it_never_fires(rule.file, rule.params):
+            return Outcome(rule, [], {}, [], reason)
+    lacked = {part for part in rule.reads if _is_lacking(facts, part)}
+    checks = [check for check in rule.checks if lacked.isdisjoint(check.reads)]
+    names = list(dict.fromkeys(check.table for check in checks))
+    read = {*names, *(part for check in checks for part in check.reads)}
+    search = _Search(rule, {each.path: each.reason for each in facts.unread})
+    search.unread |= {each.path: f"{each.path}: {each.reason}" for each in facts.unread if read & set(each.tables)}
+    rivals = [_Search(running[id], {}) for id in rule.file.yields_to if id in running]
+    hits = [
+        hit
+        for name in names
+        for hit in search.hits(tables[name][0], [check for check in checks if check.table == name])
+        if not any(rival.claims(hit) for rival in rivals)
     ]
-    no_record = "" if growth else "the baseline records no such root prompt"
-    lacking = no_prompt or no_record if baseline else "no baseline — {id} not executed"
-    tables["growth"] = Table(growth, lacking, [row.path for row in growth])
-    no_gate = "gate facts not collected" if facts.gates is None else "" if facts.gates else "no gates configured"
-    gates = facts.gates or []
-    tables["gates"] = Table(gates, no_gate and no_gate + " — {id} not executed", [gate.name for gate in gates])
-    return tables
+    unread = {path: reason for path, reason in sorted(search.unread.items()) if not search.excluded.covers(path)}
+    skipped = f"the facts lack {', '.join(sorted(lacked))}; collect them again" if lacked else ""
+    return Outcome(rule, list(_first_of_each(hits)), unread, [tables[name][1] for name in names], skipped)
 
 
-def apply_rule(
-    rule: Rule, rules: Mapping[str, Rule], tables: Mapping[str, Table], facts: Facts
-) -> tuple[list[Hit], RuleState]:
-    excluded = Patterns(rule.exclude)
-    reasons = {each.path: each.reason for each in facts.unread}
-    unread = {each.path: f"{each.path}: {each.reason}" for each in facts.unread if set(each.tables) & set(rule.tables)}
-    hits = []
-    for table in rule.tables:
-        checks = [check for check in rule.checks if check.table == table]
-        rivals = [check.when for id in rule.file.yields_to for check in rules[id].checks if check.table == table]
-        for row in _candidates(tables[table].rows, checks[0].shared):
+def _is_lacking(facts: Facts, part: str) -> bool:
+    """A table of the first release is absent only when it was skipped, and its coverage says so."""
+    return not facts.has(part) and not (part in TABLES and TABLES[part].edition == 1)
+
+
+class _Search:
+    def __init__(self, rule: Rule, reasons: Mapping[str, str]) -> None:
+        self._rule = rule
+        self._reasons = reasons
+        self._allow = rule.allow
+        self.excluded = Patterns(rule.exclude)
+        self.unread: dict[str, str] = {}
+
+    def hits(self, rows: Sequence[Row], checks: Sequence[Check]) -> Iterator[Hit]:
+        """For each row, the first check that holds."""
+        for row in _candidates(rows, checks[0].shared):
             try:
                 for check in checks:
                     if check.when(row):
-                        if not (excluded and is_excluded(excluded, row.path, row.folder)) and not (
-                            rivals and any(when(row) for when in rivals)
-                        ):
-                            hits.append(Hit(row, check))
+                        if not self._leaves_alone(row):
+                            yield Hit(row, check)
                         break
             except UnknownError as error:
-                if isinstance(row, GateRun):
-                    unread[row.name] = f"gate {row.name} {row.outcome}"
-                elif not is_excluded(excluded, row.path, row.folder):
-                    unread[row.path] = f"{row.path}: {reasons.get(row.path) or f'`{error}` cannot be told'}"
-    unread = {path: reason for path, reason in sorted(unread.items()) if not excluded.covers(path)}
-    used = [tables[table] for table in rule.tables]
-    state = RuleState(id=rule.id, state="fired" if hits else "clean", title=rule.file.title, exclude=rule.exclude)
-    if all(table.only is not None for table in used):
-        state.only = [each for table in used for each in table.only or ()]
-    if unread and not facts.untouched:
-        state.state, state.unread = "incomplete", list(unread)
-        state.reason = next(iter(unread.values())) + (f" (and {len(unread) - 1} more)" if len(unread) > 1 else "")
-    elif not hits and all(table.lacking for table in used):
-        state.state, state.reason = "not_executed", used[0].lacking.format(id=rule.id)
-    return hits, state
+                if not self._leaves_alone(row):
+                    reason = self._reasons.get(row.path) or f"`{error}` cannot be told"
+                    what, why = row.gap() or (row.path, f"{row.path}: {reason}")
+                    self.unread[what] = why
+
+    def claims(self, hit: Hit) -> bool:
+        checks = [check for check in self._rule.checks if check.table == hit.check.table]
+        return bool(checks) and any(self.hits([hit.row], checks))
+
+    def _leaves_alone(self, row: Row) -> bool:
+        if self._allow and is_allowed(self._allow, row.subject):
+            return True
+        return bool(self.excluded) and is_excluded(self.excluded, row.path, row.folder)
 
 
 def _candidates(rows: Sequence[Row], shared: Closure | None) -> Sequence[Row]:
@@ -97,6 +119,19 @@ def _candidates(rows: Sequence[Row], shared: Closure | None) -> Sequence[Row]:
     return rows
 
 
+def _first_of_each(hits: Iterable[Hit]) -> Iterator[Hit]:
+    seen = set()
+    for hit in hits:
+        key = tuple(str(getattr(hit.row, name)) for name in hit.check.once_per)
+        if not key or key not in seen:
+            seen.add(key)
+            yield hit
+
+
 def is_excluded(patterns: Patterns, path: str, folder: str | None) -> bool:
     """A finding goes with its skill, even when it is anchored elsewhere."""
     return patterns.covers(path) or (folder is not None and patterns.covers(f"{folder}/SKILL.md"))
+
+
+def is_allowed(globs: Iterable[str], subject: str) -> bool:
+    return any(fnmatchcase(subject, glob) or fnmatchcase(subject.removeprefix("./"), glob) for glob in globs)

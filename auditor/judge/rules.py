@@ -6,121 +6,142 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from auditor.judge.conditions import Closure, Scope, field_types, type_of_value
-from auditor.judge.templates import Template, compile_template
+from auditor.judge.checks import Check, compile_checks
+from auditor.judge.conditions import type_of_value
 from auditor.model.errors import InputError, MalformedError, UnreadableError, suggest
 from auditor.model.findings import SEVERITIES, Severity
-from auditor.model.rule import RULE_VERSION, CheckFile, RuleFile
+from auditor.model.request import Request
+from auditor.model.rule import RULE_VERSION, RuleFile
 from auditor.model.tables import TABLES
 from auditor.parse.configuration import Settings, inside
 from auditor.parse.data import check_version, parse_toml, shape_errors
+from auditor.parse.knowledge import builtin_folder, toml_names
 from auditor.parse.names import to_disk
 from auditor.parse.patterns import Patterns
 from auditor.parse.text import read_input
 
-_OVERRIDES = {"severity": "HIGH", "exclude": [""], "clause": ""}
+_RESERVED = {"severity": "HIGH", "exclude": [""], "clause": ""}
+_OVERRIDES = _RESERVED | {"allow": [""]}
 _STAND_INS = {"id": "X", "title": "", "severity": "MID"}
-
-
-class Check(NamedTuple):
-    table: str
-    # The part of `when` that all of the rule's checks share, which rules most rows out at once.
-    shared: Closure | None
-    when: Closure
-    observed: Template
-    expected: Template
-    advice: Template | None
-    evidence: Template | None
-    evidence_when: Closure | None
-    line: str
-    measure: Closure | None
 
 
 class Rule(NamedTuple):
     id: str
     file: RuleFile
-    severity: Severity
+    builtin: bool
     params: dict[str, Any]
     checks: list[Check]
-    exclude: list[str]
-    clause: str | None
+    # What the configuration sets, params apart.
+    chosen: dict[str, Any]
+
+    @property
+    def severity(self) -> Severity:
+        severity: Severity = self.chosen.get("severity", self.file.severity)
+        return severity
+
+    @property
+    def exclude(self) -> list[str]:
+        return list(self.chosen.get("exclude", ()))
+
+    @property
+    def allow(self) -> list[str]:
+        return list(self.chosen.get("allow", ()))
 
     @property
     def tables(self) -> list[str]:
         return list(dict.fromkeys(check.table for check in self.checks))
 
+    @property
+    def reads(self) -> set[str]:
+        """The tables and on-demand fields of the facts that it needs."""
+        return {part for check in self.checks for part in check.reads}
 
-def builtin_folder() -> str:
-    # A wheel holds the rules inside the package; a checkout, beside it.
-    package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-    packaged = os.path.join(package, "rules")
-    return packaged if os.path.isdir(packaged) else os.path.join(os.path.dirname(package), "rules")
+    @property
+    def edition(self) -> int:
+        """The edition of the built-in rules that brought it."""
+        return min(max(1 if c.edition_when else c.edition, TABLES[c.table].edition) for c in self.checks)
 
 
 def load_rules(root: str, settings: Settings) -> dict[str, Rule]:
     """Every rule by id, in order. All faults of all files are reported together."""
-    builtin = builtin_folder()
-    paths = {os.path.join(builtin, name): f"rules/{name}" for name in _rule_names(builtin)}
-    if not paths:
-        raise InputError("the built-in rules are missing; reinstall auditor")
+    rules: dict[str, Rule] = {}
+    names: dict[str, str] = {}
+    errors: list[str] = []
+    # The user's come first: one that took an id before a release did keeps it.
+    for path, name, builtin in _rule_files(root, settings):
+        try:
+            file, faults = _read(path, name)
+            taken = rules.get(file.id.upper())
+            if taken and builtin and file.edition > 1 and not file.edition_when:
+                continue
+            rules[file.id.upper()] = _configured(file, name, settings, faults, builtin=builtin)
+            if taken:
+                clash = names[file.id.upper()] if builtin else name
+                errors.append(f"{clash}: another rule already has the id {file.id}; choose a new one")
+            names[file.id.upper()] = name
+        except InputError as error:
+            errors += error.args
+    rules = {rule.id: rule for rule in sorted(rules.values(), key=lambda rule: rule.id)}
+    if errors := errors or list(_unknown_ids(rules, settings)):
+        raise InputError(*errors)
+    return rules
+
+
+def _rule_files(root: str, settings: Settings) -> list[tuple[str, str, bool]]:
+    files = []
     for folder in settings.config.rule_dirs:
         if not os.path.isdir(located := inside(root, to_disk(folder))):
             raise InputError(f"{settings.file}: rule_dirs names {folder}, which is not a folder")
-        paths |= {inside(root, f"{to_disk(folder)}/{name}"): f"{folder}/{name}" for name in _rule_names(located)}
-    rules: dict[str, Rule] = {}
-    errors: list[str] = []
-    for path, name in paths.items():
-        try:
-            rule = _load(path, name, settings)
-        except InputError as error:
-            errors += error.args
-            continue
-        if rule.id.upper() in map(str.upper, rules):
-            errors.append(f"{name}: another rule already has the id {rule.id}; choose a new one")
-        rules[rule.id] = rule
-    if not errors:
-        errors += [
-            f"{settings.file}: no rule {id}{suggest(id, rules)}" for id in settings.config.rules if id not in rules
-        ]
-        for rule in rules.values():
-            errors += [f"{rule.id}: yields_to names no rule {id}" for id in rule.file.yields_to if id not in rules]
-    if errors:
-        raise InputError(*errors)
-    return dict(sorted(rules.items()))
+        files += [(inside(root, f"{to_disk(folder)}/{name}"), f"{folder}/{name}", False) for name in toml_names(located)]
+    builtin = [(os.path.join(builtin_folder(), name), f"rules/{name}", True) for name in toml_names(builtin_folder())]
+    if not builtin:
+        raise InputError("the built-in rules are missing; reinstall auditor")
+    return [*dict.fromkeys(files), *builtin]
 
 
-def _rule_names(folder: str) -> list[str]:
-    names = os.listdir(folder) if os.path.isdir(folder) else []
-    return sorted(name for name in names if name.lower().endswith(".toml") and not name.startswith("."))
+def _unknown_ids(rules: dict[str, Rule], settings: Settings) -> Iterable[str]:
+    yield from (f"{settings.file}: no rule {id}{suggest(id, rules)}" for id in settings.config.rules if id not in rules)
+    for rule in rules.values():
+        yield from (f"{rule.id}: yields_to names no rule {id}" for id in rule.file.yields_to if id not in rules)
 
 
-def _load(path: str, name: str, settings: Settings) -> Rule:
+def _read(path: str, name: str) -> tuple[RuleFile, list[str]]:
     try:
         table = parse_toml(read_input(path))
     except (MalformedError, UnreadableError) as error:
         raise InputError(f"{name}: {error}") from error
     check_version(table, RULE_VERSION, name)
-    errors: list[str] = []
     try:
-        file = msgspec.convert(table, RuleFile)
+        return msgspec.convert(table, RuleFile), []
     except msgspec.ValidationError:
         # What is sound is still compiled, so that its faults are reported in the same go.
-        errors = shape_errors(table, RuleFile)
         sound = {key: value for key, value in table.items() if not shape_errors(_STAND_INS | {key: value}, RuleFile)}
-        file = msgspec.convert(_STAND_INS | sound, RuleFile)
-    chosen = settings.config.rules.get(file.id, {})
-    refused = [f"{settings.file}: rules.{file.id}: {line}" for line in override_errors(file, chosen)]
-    params = file.params if refused else file.params | {key: chosen[key] for key in chosen if key in file.params}
-    checks = compile_checks(file, params, errors)
+        return msgspec.convert(_STAND_INS | sound, RuleFile), shape_errors(table, RuleFile)
+
+
+def _configured(file: RuleFile, name: str, settings: Settings, errors: list[str], *, builtin: bool) -> Rule:
+    chosen, where = settings.config.rules.get(file.id, {}), f"{settings.file}: rules.{file.id}"
+    refused = [f"{where}: {line}" for line in override_errors(file, chosen)]
+    rule = compile_rule(file, {} if refused else chosen, errors, builtin=builtin)
     if errors or refused:
         raise InputError(*(f"{name}: {line}" for line in dict.fromkeys(errors)), *refused)
-    exclude = chosen.get("exclude", [])
-    Patterns(exclude, source=f"{settings.file}: rules.{file.id}")
-    return Rule(file.id, file, chosen.get("severity", file.severity), params, checks, exclude, chosen.get("clause"))
+    Patterns(rule.exclude, source=where)
+    return rule
+
+
+def compile_rule(file: RuleFile, chosen: dict[str, Any], errors: list[str], *, builtin: bool) -> Rule:
+    for key, value in file.params.items():
+        if type_of_value(value) is None:
+            errors.append(f"params.{key} must be a number, text, a boolean, or a list of one of those")
+        if key in _RESERVED:
+            errors.append(f"params.{key} has a name that the configuration reserves; rename it")
+    params = {key: chosen.get(key, value) for key, value in file.params.items()}
+    rest = {key: value for key, value in chosen.items() if key not in params}
+    return Rule(file.id, file, builtin, params, compile_checks(file, params, errors), rest)
 
 
 def override_errors(file: RuleFile, chosen: dict[str, Any]) -> Iterable[str]:
-    defaults = file.params | _OVERRIDES
+    defaults = _OVERRIDES | file.params
     for key, value in chosen.items():
         if key not in defaults:
             yield f"unknown key {key!r}{suggest(key, defaults) or '; use one of ' + ', '.join(defaults)}"
@@ -128,58 +149,6 @@ def override_errors(file: RuleFile, chosen: dict[str, Any]) -> Iterable[str]:
             yield f"{key} must be {wanted.name}"
         elif key == "severity" and value not in SEVERITIES:
             yield f"severity {value!r} is not one of {', '.join(SEVERITIES)}"
-
-
-def resolved_checks(file: RuleFile) -> list[CheckFile]:
-    """Each check with what it inherits. The rule's own `when` must hold as well as the check's."""
-    checks = []
-    for check in file.checks or [CheckFile()]:
-        merged = CheckFile(**{key: getattr(check, key) or getattr(file, key) for key in CheckFile.__struct_fields__})
-        if check.when and file.when:
-            merged.when = f"({file.when.strip()}) and ({check.when.strip()})"
-        checks.append(merged)
-    return checks
-
-
-def compile_checks(file: RuleFile, params: dict[str, Any], errors: list[str]) -> list[Check]:
-    for key, value in params.items():
-        if type_of_value(value) is None:
-            errors.append(f"params.{key} must be a number, text, a boolean, or a list of one of those")
-        if key in _OVERRIDES:
-            errors.append(f"params.{key} has a name that the configuration reserves; rename it")
-    checks = []
-    for check in resolved_checks(file):
-        errors += [
-            f"missing key {key!r}" for key in ("each", "when", "observed", "expected") if not getattr(check, key)
-        ]
-        if check.each in TABLES:
-            errors += [
-                f"params.{key} hides a field of {check.each}" for key in params if key in field_types(check.each)
-            ]
-            checks.append(_compile(check, file.when if file.checks else "", Scope(check.each, params), errors))
-        elif check.each:
-            hint = suggest(check.each, TABLES) or f"; use one of {', '.join(TABLES)}"
-            errors.append(f"each: no table {check.each!r}{hint}")
-    return checks
-
-
-def _compile(check: CheckFile, shared: str, scope: Scope, errors: list[str]) -> Check:
-    parts: dict[str, Any] = {}
-    kinds = {"when": "boolean", "evidence_when": "boolean", "measure": "number", "line": "number"}
-    for key in Check._fields[2:]:
-        text = getattr(check, key)
-        if not text:
-            parts[key] = None
-        elif key in kinds:
-            parts[key] = scope.expression(text, kinds[key])
-        else:
-            parts[key] = compile_template(text, scope, shell=key == "evidence")
-        if key == "line" and text and not scope.errors and text not in scope.fields:
-            scope.fail("must be the name of a field")
-        errors += [f"{key}: {line}" for line in scope.errors]
-        scope.errors.clear()
-    parts["line"] = check.line or "line"
-    return Check(table=check.each, shared=scope.expression(shared, "boolean") if shared else None, **parts)
 
 
 def matching(words: Iterable[str], rules: Iterable[str], where: str) -> set[str]:
@@ -195,14 +164,16 @@ def matching(words: Iterable[str], rules: Iterable[str], where: str) -> set[str]
     return matched
 
 
-def select_rules(rules: dict[str, Rule], settings: Settings, select: list[str] | None, ignore: list[str]) -> list[Rule]:
-    """`--select` replaces the configured selection, and naming a rule in full overrides the configured `ignore`."""
+def select_rules(rules: dict[str, Rule], settings: Settings, request: Request) -> list[Rule]:
+    """`--select` replaces the configured selection. A rule that it names in full runs whatever else would stop it."""
     config, where = settings.config, settings.file or "the configuration"
     configured = matching(config.select, rules, f"{where}: select") or set(rules)
-    chosen = configured if select is None else matching(select, rules, "--select")
-    named = {word.upper() for word in select or ()}
-    chosen -= {id for id in matching(config.ignore, rules, f"{where}: ignore") if id.upper() not in named}
-    chosen -= matching(ignore, rules, "--ignore")
+    chosen = configured if request.select is None else matching(request.select, rules, "--select")
+    off = matching(config.ignore, rules, f"{where}: ignore")
+    if not request.house_rules:
+        off |= {id for id, rule in rules.items() if rule.file.audit_only}
+    named = {word.upper() for word in request.select or ()}
+    chosen -= {id for id in off if id.upper() not in named} | matching(request.ignore, rules, "--ignore")
     if not chosen:
         raise InputError("no rule is left to run; loosen select or ignore")
     return [rule for id, rule in rules.items() if id in chosen]

@@ -56,7 +56,8 @@ def compile_template(text: str, scope: Scope, *, shell: bool = False) -> Templat
         if spec or conversion or not name.isidentifier():
             scope.fail(f"takes a bare {{field}} only, not {text.strip()!r}")
         else:
-            getters.append(scope.name(name).get if shell or name not in scope.fields else attrgetter(name))
+            strict = scope.name(name).get
+            getters.append(strict if shell or name in scope.params else attrgetter(name))
     if shell and _field_is_quoted("".join(literal + ("" if name is None else "\0") for literal, name, _, _ in parts)):
         scope.fail("has a {field} inside quotes, where its value could run as code; values are quoted for you")
     layout = "".join(literal.replace("%", "%%") + ("" if name is None else "%s") for literal, name, _, _ in parts)

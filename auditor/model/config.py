@@ -34,6 +34,10 @@ class Config(Struct, forbid_unknown_fields=True):
     root_prompts: list[Text] = field(default_factory=lambda: ["contexts/AGENTS.md", "AGENTS.md", "CLAUDE.md"])
     baseline: Text = "baseline/baseline.json"
     rule_dirs: list[Text] = []
+    # What an install copies: a skill's whole plugin, or each skill by itself.
+    install: Literal["plugin", "skill"] = "plugin"
+    # The hosts that the skills are meant for; None tells them from folders and manifests.
+    hosts: list[Text] | None = None
     # None detects the surfaces; an empty list means that there are none.
     surfaces: list[Surface] | None = None
     gates: list[Gate] = []

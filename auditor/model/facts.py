@@ -1,25 +1,20 @@
 """facts.json: all that passes from the collector to the judge."""
 
+from collections.abc import Callable
 from datetime import date
+from typing import Any, cast
 
+import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from auditor.model.config import SurfaceKind
-from auditor.model.tables import (
-    File,
-    GateRun,
-    Import,
-    Key,
-    Listing,
-    Prompt,
-    Reference,
-    Registration,
-    Script,
-    Skill,
-    Symlink,
-)
+from auditor.model.tables import TABLES, Row
+from auditor.model.tables.declaration import R
+from auditor.model.tables.prompts import Prompt
+from auditor.model.tables.skills import Skill
 
-FACTS_VERSION = 1
+FACTS_VERSION = 2
 
 
 class Unread(Struct, forbid_unknown_fields=True):
@@ -39,28 +34,16 @@ class SurfaceUsed(Struct, forbid_unknown_fields=True):
     at: str
 
 
-class SkillFacts(Struct, kw_only=True, forbid_unknown_fields=True):
-    """The tables that come from reading skills."""
+class Note(Struct, forbid_unknown_fields=True):
+    """Something that the reader of a rule on `table` should know was not looked at."""
 
-    skills: list[Skill]
-    keys: list[Key]
-    files: list[File]
-    symlinks: list[Symlink]
-    references: list[Reference]
-    scripts: list[Script]
-    imports: list[Import]
-    unread: list[Unread]
-
-    @staticmethod
-    def empty() -> "SkillFacts":
-        return SkillFacts(skills=[], keys=[], files=[], symlinks=[], references=[], scripts=[], imports=[], unread=[])
-
-    def extend(self, other: "SkillFacts") -> None:
-        for table in SkillFacts.__struct_fields__:
-            getattr(self, table).extend(getattr(other, table))
+    table: str
+    text: str
 
 
-class Facts(SkillFacts, kw_only=True):
+class Facts(Struct, kw_only=True, forbid_unknown_fields=True):
+    """Version 1 differs only in what it lacks, and every later field has a default that says so."""
+
     schema_version: int
     root: str
     # From the root; None when the defaults apply.
@@ -68,15 +51,67 @@ class Facts(SkillFacts, kw_only=True):
     config_given: bool
     isolated: bool
     today: date
-    # The flag that narrowed the audit, or empty.
+    # `--skills`, `--since`, `paths`, or empty.
     narrowed_by: str
-    # `--since` found no change that any rule reads.
+    # `--since` found no change at all.
     untouched: bool
     other_skills: list[str]
     surfaces: list[SurfaceUsed]
-    registrations: list[Registration]
     manifests: list[str]
-    listings: list[Listing]
-    prompts: list[Prompt]
-    # None when gates were skipped.
-    gates: list[GateRun] | None
+    unread: list[Unread]
+    # Outside skills, the only files and folders that a narrowed audit covers.
+    within: list[str] | None = None
+    # Paths with a reason each: those that do not ship, and those that are, or rely on what is, not checked out.
+    left_out: dict[str, str] = {}
+    unchecked: dict[str, str] = {}
+    notes: list[Note] = []
+    # The on-demand fields that were filled in, each as `table.field`.
+    fields: list[str] = []
+    # In the JSON each is a top-level key. One that was not gathered is absent.
+    tables: dict[str, Any] = {}
+    # Under `--since`: the facts of the whole work tree, and those of the merge base.
+    whole: "Facts | None" = None
+    base: "Facts | None" = None
+
+    def rows(self, row: type[R]) -> list[R]:
+        return cast(list[R], self.tables.get(row.table, []))
+
+    @property
+    def skills(self) -> list[Skill]:
+        return self.rows(Skill)
+
+    @property
+    def prompts(self) -> list[Prompt]:
+        return self.rows(Prompt)
+
+    def has(self, part: str) -> bool:
+        """Whether a table, or an on-demand `table.field`, was gathered."""
+        return part in self.tables or part in self.fields
+
+    def keeping(self, wanted: Callable[[Row], bool]) -> "Facts":
+        return replace(self, tables={name: list(filter(wanted, rows)) for name, rows in self.tables.items()})
+
+    def as_json(self) -> dict[str, Any]:
+        document = asdict(self)
+        # Skipped gates are null.
+        tables = {name: None for name, table in TABLES.items() if table.always and not table.joins}
+        tables |= document.pop("tables")
+        sides = {key: side.as_json() for key in ("whole", "base") if (side := document.pop(key))}
+        return document | tables | sides
+
+
+def decode_rows(name: str, data: bytes | msgspec.Raw) -> list[Row] | None:
+    shape: Any = list
+    rows: list[Row] | None = msgspec.json.decode(data, type=shape[TABLES[name].row] | None)
+    return rows
+
+
+def decode_facts(data: bytes | msgspec.Raw) -> Facts:
+    """Raises msgspec.DecodeError."""
+    document = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
+    if lost := [name for name, table in TABLES.items() if table.edition == 1 and not table.joins and name not in document]:
+        raise msgspec.ValidationError(f"Object missing required field `{lost[0]}`")
+    tables = {name: decode_rows(name, document.pop(name)) for name in TABLES if name in document}
+    sides = {key: decode_facts(document.pop(key)) for key in ("whole", "base") if key in document}
+    facts = msgspec.json.decode(msgspec.json.encode(document), type=Facts)
+    return replace(facts, tables={name: rows for name, rows in tables.items() if rows is not None}, **sides)

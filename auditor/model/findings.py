@@ -9,6 +9,8 @@ from msgspec import Struct
 from auditor.model.facts import SurfaceUsed
 
 FINDINGS_VERSION = 1
+# Raised by each release whose built-in rules find more. A baseline remembers the edition that wrote it.
+EDITION = 2
 
 Severity = Literal["BLOCKER", "HIGH", "MID"]
 Status = Literal["new", "known", "worse", "dismissed"]
@@ -51,6 +53,12 @@ class Finding(Struct, kw_only=True, gc=False):
     measure: int | None = None
     sketch: str = ""
     dismissal: Dismissal | None = None
+    hosts: list[str] = []
+    # Whether its rule is a convention of the house rather than about something broken.
+    house: bool = False
+    about: str = ""
+    cause: str = ""
+    edition: int = 1
 
 
 class RuleState(Struct, kw_only=True):
@@ -63,6 +71,8 @@ class RuleState(Struct, kw_only=True):
     exclude: list[str] = []
     # The only surfaces, prompts or gates that it looked at; None when it has no such bound.
     only: list[str] | None = None
+    # The subjects that the configuration leaves alone, as globs.
+    allow: list[str] = []
 
 
 class GateResult(Struct):
@@ -101,6 +111,15 @@ class Audit(Struct, kw_only=True):
     baseline: str | None = None
     root_prompts: list[PromptSize] = []
     profiles: dict[str, SkillProfile] = {}
+    # The house rules, whether they ran or not; `check` runs none of them.
+    house_rules: list[str] = []
+    command: Literal["audit", "check"] = "audit"
+    # These three are as in the facts.
+    within: list[str] | None = None
+    left_out: dict[str, str] = {}
+    unchecked: dict[str, str] = {}
+    notes: list[str] = []
+    plugins: list[str] = []
 
     @property
     def standing(self) -> list[Finding]:

@@ -1,17 +1,30 @@
-"""What a collector is asked to do."""
+"""What a command asks for: built once from its arguments, and passed down to the collector and the judge."""
 
 from msgspec import Struct
 
 
 class Request(Struct, kw_only=True, frozen=True):
     root: str
-    skills: list[str] | None = None
-    since: str | None = None
-    gates: bool = True
     config: str | None = None
     isolated: bool = False
+
+    # At most one of these narrows the audit. `paths` run from the root.
+    paths: list[str] | None = None
+    skills: list[str] | None = None
+    since: str | None = None
+
+    select: list[str] | None = None
+    ignore: list[str] = []
+    hosts: list[str] | None = None
+    # False for `check`, which asks only what is broken.
+    house_rules: bool = True
+    new_only: bool = False
+
+    gates: bool = True
     jobs: int | None = None
     progress: bool = False
+    # The on-demand tables and `table.field`s to gather.
+    wanted: list[str] = []
     # Set when `root` is an exported git revision: the work tree whose configuration applies to it.
     exported_from: str | None = None
     # Files of that revision whose content the clone lacks.

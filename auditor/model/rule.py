@@ -12,7 +12,7 @@ RULE_VERSION = 1
 class CheckFile(Struct, kw_only=True, forbid_unknown_fields=True):
     """One way in which a rule fires. What it leaves empty comes from the rule."""
 
-    each: str = ""
+    each: str | list[str] = ""
     when: str = ""
     observed: str = ""
     expected: str = ""
@@ -21,6 +21,17 @@ class CheckFile(Struct, kw_only=True, forbid_unknown_fields=True):
     evidence_when: str = ""
     line: str = ""
     measure: str = ""
+    # The condition under which a finding is only MID, unless the configuration sets the rule's severity.
+    advisory_when: str = ""
+    # A list of the hosts that are harmed.
+    hosts: str = ""
+    # A template that tells this defect from another at the same place, so that a dismissal covers only the one.
+    about: str = ""
+    # A template that is the same for findings which one edit would mend.
+    cause: str = ""
+    # The edition of the built-in rules that brought this way to fire: for every row, or those of `edition_when`.
+    edition: int = 0
+    edition_when: str = ""
 
 
 class Example(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -40,6 +51,10 @@ class RuleFile(CheckFile, kw_only=True):
     params: dict[str, Any] = {}
     # A convention that a repository may not share: `auditor init` turns it off where no skill follows it.
     house_rule: bool = False
+    # Not about something broken: `auditor check` leaves it out, and a verdict counts it apart.
+    audit_only: bool = False
+    # `skill`, `subject` or fields: of the rows that agree in these, only the first is a finding.
+    once_per: str | list[str] = []
     yields_to: list[str] = []
     why: str = ""
     remedy: str = ""

@@ -38,10 +38,15 @@ def load_settings(root: str, given: str | None = None, *, isolated: bool = False
         located = os.path.join(os.path.realpath(os.path.dirname(given)), os.path.basename(given))
         name = from_disk(os.path.relpath(located, root)).replace(os.sep, "/")
         return Settings(_checked(_table(given, given) or {}, given), name)
-    for name in ("auditor.toml", "pyproject.toml"):
-        if os.path.lexists(os.path.join(root, name)) and (table := _table(inside(root, name), name)) is not None:
-            return Settings(_checked(table, name), name)
-    return Settings(Config(), None)
+    name = configuration_file(root)
+    return Settings(_checked(_table(inside(root, name), name) or {}, name), name) if name else Settings(Config(), None)
+
+
+def configuration_file(folder: str) -> str | None:
+    if os.path.lexists(os.path.join(folder, "auditor.toml")):
+        return "auditor.toml"
+    name = "pyproject.toml"
+    return name if os.path.lexists(os.path.join(folder, name)) and _table(inside(folder, name), name) is not None else None
 
 
 def _table(path: str, name: str) -> dict[str, Any] | None:

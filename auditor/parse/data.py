@@ -1,6 +1,7 @@
 """JSON and TOML, with errors that give a line, and typed decoding with errors that give a key."""
 
 import re
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import msgspec
@@ -54,10 +55,10 @@ class _Versioned(msgspec.Struct):
     schema_version: int
 
 
-def decode_versioned(data: bytes, shape: type[T], supported: int, name: str, remedy: str) -> T:
+def decode_versioned(data: bytes, decode: Callable[[bytes], T], supported: int, name: str, remedy: str) -> T:
     try:
         check_version({"schema_version": msgspec.json.decode(data, type=_Versioned).schema_version}, supported, name)
-        return msgspec.json.decode(data, type=shape)
+        return decode(data)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(f"{name}: {error}; {remedy}") from error
 

@@ -3,7 +3,9 @@
 import re
 from functools import lru_cache
 
-from auditor.model.tables import FileKind, Role
+from auditor.model.tables.files import FileKind
+from auditor.model.tables.files import Role
+from auditor.parse.knowledge import load_knowledge
 from auditor.parse.names import basename, extension
 
 _EXTENSIONS: dict[FileKind, str] = {
@@ -23,12 +25,8 @@ _EXTENSIONS: dict[FileKind, str] = {
 _KINDS = {suffix: kind for kind, suffixes in _EXTENSIONS.items() for suffix in suffixes.split()}
 _CONFIGURATION_NAMES = re.compile(r"package\.json|.*config\.json|settings\.json|dockerfile|makefile|pipfile")
 _DATA_NAMES = re.compile(r"[-._]lock\.|schema|openapi|swagger|(?:^|/)(?:data|datasets?|fixtures)/")
-_FOLDER_ROLES: dict[str, Role] = {
-    **dict.fromkeys(["fixtures", "fixture", "testdata", "evals"], "fixture"),
-    **dict.fromkeys(["tests", "test"], "test"),
-    **dict.fromkeys(["templates", "template", "assets", "boilerplate", "scaffold", "skeleton", "starter"], "template"),
-    **dict.fromkeys(["examples", "example", "samples", "sample", "demo", "demos"], "example"),
-}
+FOLDERS = load_knowledge("knowledge/folders")
+_FOLDER_ROLES: dict[str, Role] = {name: role for role, names in FOLDERS["roles"].items() for name in names}
 _WORDS = re.compile(r"[^a-z]+")
 _ABOUT = frozenset(["readme", "changelog", "contributing", "install", "installation", "license", "notice", "history"])
 _SHELL = re.compile(rb"\b(?:ba|z|da|k|fi)?sh\b")
@@ -58,17 +56,21 @@ def role_of(inner: str) -> Role:
         return "fixture" if "fixture" in roles else roles[0]
     words = _WORDS.split(name.rpartition(".")[0] or name)
     if name.endswith(".py"):
-        if words[0] in ("test", "conftest") or words[-1] == "test":
-            return "test"
-        # render_template.py is a working script; handler.template.py is not.
-        if ".template." in name or words == ["template"] or (words[-1] == "template" and "references" in folders):
-            return "template"
-        return "example" if words[-1] == "reference" and "references" in folders else "working"
+        return _script_role(name, words, is_reference="references" in folders)
     if "template" in words or "templates" in words:
         return "template"
     if not {"example", "examples", "sample"}.isdisjoint(words):
         return "example"
     return "about" if words[0] == "readme" or (words[0] in _ABOUT and not folders) else "working"
+
+
+def _script_role(name: str, words: list[str], *, is_reference: bool) -> Role:
+    if words[0] in ("test", "conftest") or words[-1] == "test":
+        return "test"
+    # render_template.py is a working script; handler.template.py is not.
+    if ".template." in name or words == ["template"] or (words[-1] == "template" and is_reference):
+        return "template"
+    return "example" if words[-1] == "reference" and is_reference else "working"
 
 
 def is_shell(path: str, shebang: bytes) -> bool:

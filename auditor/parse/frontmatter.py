@@ -6,7 +6,8 @@ from typing import NamedTuple
 from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from auditor.model.errors import MalformedError
-from auditor.model.tables import FrontmatterState, ValueType
+from auditor.model.tables.skills import FrontmatterState
+from auditor.model.tables.skills import ValueType
 from auditor.parse.yaml_nodes import compose, value_type
 
 _OPENING = re.compile(rb"---[ \t]*(?:\n|\Z)")
@@ -31,6 +32,9 @@ class Frontmatter(NamedTuple):
     values: dict[str, Value]
     detail: str = ""
     line: int | None = None
+    # The YAML that was read, and its text.
+    node: MappingNode | None = None
+    source: str = ""
 
     def text(self, key: str) -> str:
         value = self.values.get(key)
@@ -67,7 +71,7 @@ def read_frontmatter(data: bytes, encoding: str) -> Frontmatter:
         if not value.tag.startswith("tag:yaml.org,"):
             line = text.count("\n", 0, value.start_mark.index) + 2
             return Frontmatter("invalid", {}, f"`!` starts a tag, and {value.tag} is not a known one", line)
-    return Frontmatter("read", _values(text, node))
+    return Frontmatter("read", _values(text, node), node=node, source=text)
 
 
 def _values(text: str, mapping: MappingNode) -> dict[str, Value]:

@@ -19,6 +19,9 @@ _HTML_PART = re.compile(
 _ATTRIBUTE = re.compile(rb"""\s([\w:-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'>]++))""")
 _INLINE_LINK = re.compile(rb"\]\(\s*+(?!<?(?:https?:|#|mailto:)|\))(?:([^\s()<>\\&]{1,999}+)\))?")
 _HTML_LINK = re.compile(rb"=(?i:(?<=href=)|(?<=src=)|(?<=href =)|(?<=src =))\s*+[\"']?+(?!https?:|#|\{(?!baseDir))")
+# CommonMark makes no link of these, but the author meant one and an agent reads one.
+_SPACED_LINK = re.compile(rb"\]\(((?![a-z]+://)[^\s()<>\"'`]++(?: [^\s()<>\"'`]++)++(?<=\w))\)")
+_ADDRESS = re.compile(rb"(?i:https?|ftp)://[^\s<>\"'`]*[^\s<>\"'`.,;:!?)\]*_]")
 _LABEL_END = re.compile(rb"\]:")
 _DEFINITION = re.compile(rb"\n[ \t>*+-]*+\[[^]]{1,999}+\]:\s*+<?+(?!https?:|#|mailto:)")
 _FRONTMATTER = re.compile(rb"---[ \t]*\n(?:.*\n)*?---[ \t]*(?:\n|\Z)")
@@ -62,7 +65,7 @@ class Document:
         self.regions: list[Region] = []
         fenced = _FRONTMATTER.match(data)
         self.body_start = fenced.end() if fenced else 0
-        end = len(data) if until is None else until
+        end = self._until = len(data) if until is None else until
         # No span or link crosses a blank line, but a definition further down can make a link of what is above.
         stop = data.find(b"\n\n", end)
         body = data[self.body_start : None if stop < 0 or _LABEL_END.search(data, stop) else stop + 1]
@@ -70,6 +73,28 @@ class Document:
             raise UnreadableError(f"Markdown nested deeper than the limit of {limits.MARKDOWN_DEPTH}")
         self._parse(body.decode(), end)
         self._starts = [region.start for region in self.regions]
+        self._add_spaced_links(self.body_start + len(body))
+
+    def _add_spaced_links(self, end: int) -> None:
+        spaced = [
+            Link(match.start(), match.end(), match[1].decode())
+            for match in _SPACED_LINK.finditer(self.data, self.body_start, min(end, self._until + 4096))
+            if match.start() <= self._until and re.search(rb"\.[a-z]{1,5}(?:#\S*)?$", match[1])
+            if not self.region_at(match.start())
+        ]
+        if spaced:
+            self.links = sorted([*self.links, *spaced])
+            self.regions = sorted([*self.regions, *(Region(start, stop, "link") for start, stop, _ in spaced)])
+            self._starts = [region.start for region in self.regions]
+
+    def addresses(self) -> list[Link]:
+        """The web addresses that stand in prose, bare or between angle brackets."""
+        found = [(match, self.region_at(match.start())) for match in _ADDRESS.finditer(self.data, self.body_start)]
+        return [
+            Link(match.start(), match.end(), match[0].decode())
+            for match, region in found
+            if region is None or (region.kind == "link" and self.data[region.start : match.start()] == b"<")
+        ]
 
     def _parse(self, body: str, until: int) -> None:
         shift = self.body_start

@@ -5,6 +5,7 @@ JSON cannot hold a byte that is not UTF-8, so such a byte is carried as U+F700 p
 
 import os
 import re
+from collections.abc import Iterator
 
 _CARRY = {0xDC00 + byte: 0xF700 + byte for byte in range(0x80, 0x100)}
 _RESTORE = {carried: surrogate for surrogate, carried in _CARRY.items()}
@@ -36,6 +37,13 @@ def join(folder: str, name: str) -> str:
 
 def parent(path: str) -> str:
     return path.rpartition("/")[0] or "."
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders above `path`, from the nearest to the root."""
+    while path != ".":
+        path = parent(path)
+        yield path
 
 
 def basename(path: str) -> str:

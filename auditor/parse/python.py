@@ -1,13 +1,14 @@
 """Parses Python without running it: `ast` first, libcst for what this interpreter does not know."""
 
 import ast
+import io
 import re
-import symtable
+import tokenize
 import warnings
 from contextlib import suppress
 from functools import lru_cache
-from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import accumulate, islice
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from auditor.model import limits
 from auditor.model.errors import MalformedError, UnreadableError
@@ -23,6 +24,8 @@ _SIMPLE = frozenset([ast.Expr, ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Ret
 _IMPORT_WORD = re.compile(rb"(?:^|[;:])\s*+(?:from\b[\w. \t\x80-\xff]*?)?\bimport\b", re.MULTILINE)
 _PLAIN_IMPORT = re.compile(rb"[ \t]*+(?:import (\w++)[\w. ]*+|from (\w++)[\w.]*+ import [^;\n]*+)$", re.MULTILINE)
 _ESCAPE = re.compile(rb"\\[\\nrt]")
+_TEMPLATE_PREFIX = re.compile(rb"\b([rR]?)[tT](?=[rR]?[\"'])")
+_TOKEN = re.compile(rb"\w+|\S")
 _DEFINITION = re.compile(rb"\n(?:def |class |@)")
 _CATCHES_IMPORTS = re.compile(r"\b(?:ImportError|ModuleNotFoundError|Exception|BaseException)\b")
 _ASKS_FIRST = re.compile(
@@ -44,49 +47,80 @@ class Imported(NamedTuple):
     guarded: bool
 
 
+class RefusedError(MalformedError):
+    """Source that no current Python starts."""
+
+    def __init__(self, step: Literal["decoding", "parsing", "compiling"], line: int | None) -> None:
+        super().__init__("not valid Python", line)
+        self.step = step
+
+
 @lru_cache(maxsize=512)  # skills copy each other's scripts, and plugins mirror whole skills
-def read_imports(source: bytes) -> list[Imported]:
-    """At least the imports from outside the standard library.
-
-    Raises MalformedError if no current Python parses `source`, which is normalised text.
-    """
-    if len(source) > limits.PYTHON_BYTES or len(source) > limits.PYTHON_TOKENS < _marks(source):
+def read_imports(saved: bytes, *, standard_too: bool = False) -> list[Imported]:
+    """At least the imports from outside the standard library, of a script as it is on disk. Raises RefusedError."""
+    if len(saved) > limits.PYTHON_BYTES or len(saved) > limits.PYTHON_TOKENS < _count_tokens(saved):
         raise UnreadableError(f"Python past the limit of {limits.PYTHON_BYTES} bytes or {limits.PYTHON_TOKENS} tokens")
+    source = _decoded(saved).replace(b"\r\n", b"\n")
+    if b"\r" not in source:
+        return _parse_imports(source, standard_too)
     # A lone CR ends a line for Python, but not for an anchor.
-    ends = re.findall(rb"[\r\n]", source) if b"\r" in source else []
-    lines = [0, *accumulate((end == b"\n" for end in ends), initial=1)]
+    lines = [0, *accumulate((end == b"\n" for end in re.findall(rb"[\r\n]", source)), initial=1)]
     try:
-        found = _parse_imports(source.replace(b"\r", b"\n") if ends else source)
-    except MalformedError as error:
-        raise MalformedError(error.reason, lines[error.line or 1] if ends else error.line) from error
-    return [each._replace(line=lines[each.line]) for each in found] if ends else found
+        found = _parse_imports(source.replace(b"\r", b"\n"), standard_too)
+    except RefusedError as error:
+        raise RefusedError(error.step, lines[error.line or 1]) from error
+    return [each._replace(line=lines[each.line]) for each in found]
 
 
-def _parse_imports(source: bytes) -> list[Imported]:
+def _count_tokens(source: bytes) -> int:
+    """Up to just past the limit. A string or a comment is one token."""
+    tokens = _TOKEN.finditer(_NOT_CODE.sub(b'"', source))
+    return sum(1 for _ in islice(tokens, limits.PYTHON_TOKENS + 1)) + source.count(b"\n")
+
+
+def _decoded(saved: bytes) -> bytes:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return _imports(_statements(source))
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        if "cannot include a backslash" in str(error) and (plainer := _ESCAPE.sub(b"$$", source)) != source:
-            # The usual newer syntax, spared the loading of libcst. Like an escape, `$$` is valid only in a string.
-            return _parse_imports(plainer)
-        unclosed = error.lineno if isinstance(error, SyntaxError) and "never closed" in error.msg else None
+        return saved.decode(tokenize.detect_encoding(io.BytesIO(saved).readline)[0]).encode()
+    except (SyntaxError, ValueError, LookupError) as error:
+        raise RefusedError("decoding", None) from error
+
+
+def _parse_imports(source: bytes, standard_too: bool) -> list[Imported]:
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            compile(source.decode(), "", "exec", dont_inherit=True, optimize=0)
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            return _read_refused(source, error, standard_too)
+        return _imports(ast.parse(source.decode()).body if standard_too else _statements(source))
+
+
+def _read_refused(source: bytes, refusal: Exception, standard_too: bool) -> list[Imported]:
+    """This interpreter refuses the source. A newer one may not."""
+    line = refusal.lineno if isinstance(refusal, SyntaxError) else None
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+        tree = ast.parse(source.decode())
+        if line and "too many" not in str(refusal):
+            raise RefusedError("compiling", line)
+        return _imports(tree.body)
+    # The usual newer syntax, spared the loading of libcst. Like an escape, `$$` is valid only in a string.
+    plainer = _ESCAPE.sub(b"$$", source) if "cannot include a backslash" in str(refusal) else source
+    if (plainer := _TEMPLATE_PREFIX.sub(rb"\1f", plainer)) != source:
+        return _parse_imports(plainer, standard_too)
     from auditor.parse.python_cst import imports_of
 
     try:
         return imports_of(parse_concrete(source), _import_lines(source))
     except MalformedError as error:
-        raise MalformedError(error.reason, min(unclosed or error.line or 1, error.line or 1)) from error
+        unclosed = line if "never closed" in str(refusal) else None
+        raise RefusedError("parsing", min(unclosed or error.line or 1, error.line or 1)) from error
     except RecursionError as error:
         raise UnreadableError(TOO_DEEP) from error
 
 
 def _statements(source: bytes) -> list[ast.stmt]:
-    """All of `source` is parsed, but the tree, which doubles the cost, is built only as far as imports matter."""
-    rest = _DEFINITION.search(source, _last_foreign_import(source))
-    if rest and rest.start() < len(source) / 3:
-        with suppress(SyntaxError):  # the whole tree decides: symtable is stricter, and the cut may be in a string
-            symtable.symtable(source.decode(), "", "exec")
+    """The tree costs more than compiling does, so it is built only as far as imports matter."""
+    if rest := _DEFINITION.search(source, _last_foreign_import(source)):
+        with suppress(SyntaxError):  # the cut may be in a string
             return ast.parse(source[: rest.start()].decode()).body
     return ast.parse(source.decode()).body
 
@@ -102,10 +136,6 @@ def _last_foreign_import(source: bytes) -> int:
         ):
             return start
     return 0
-
-
-def _marks(source: bytes) -> int:
-    return sum(map(source.count, b"\n,(.+"))
 
 
 def _import_lines(source: bytes) -> list[int]:
@@ -160,7 +190,7 @@ def parse_concrete(source: bytes) -> "libcst.Module":
             return libcst.parse_module(source.decode())
     except libcst.ParserSyntaxError as error:
         raise MalformedError("not valid Python", max(1, min(error.raw_line, count_lines(source)))) from error
-    except (libcst.CSTValidationError, SyntaxError, ValueError) as error:
+    except (libcst.CSTValidationError, libcst.CSTLogicError, SyntaxError, ValueError) as error:
         raise MalformedError("not valid Python") from error
     except RecursionError as error:
         raise UnreadableError(TOO_DEEP) from error

@@ -1,6 +1,6 @@
-"""Text as people save it: any usual encoding and either line end read as UTF-8 with LF."""
+"""Text as people save it, read as UTF-8 with LF line ends."""
 
-import codecs
+import json
 import os
 import re
 import stat
@@ -9,12 +9,6 @@ from zlib import crc32
 from auditor.model import limits
 from auditor.model.errors import InputError, UnreadableError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 # Controls, line and direction marks, lone surrogates and carried bytes: nothing a reader should be shown raw.
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\uf780-\uf7ff\ufeff]")
@@ -44,18 +38,16 @@ def read_file(path: str, limit: int = limits.FILE_BYTES) -> tuple[bytes, int]:
 
 
 def normalise(data: bytes) -> tuple[bytes, str]:
-    """Valid UTF-8 with LF line ends and no byte order mark, and the encoding that `data` was in."""
+    """Valid UTF-8 with LF line ends and no byte order mark, and the name of what `data` was in.
+
+    As to a host, a byte that is not UTF-8 becomes U+FFFD. The tables call such text `cp1252`.
+    """
     encoding = "utf-8"
     if not data.isascii():
-        encoding = next((name for mark, name in _MARKS if data.startswith(mark)), encoding)
-        if encoding != "utf-8":
-            data = data.decode(encoding, "replace").encode()
-        else:
-            data = data.removeprefix(codecs.BOM_UTF8)
-            try:
-                data.decode()
-            except UnicodeDecodeError:
-                data, encoding = data.decode("cp1252", "replace").encode(), "cp1252"
+        saved, encoding = data, json.detect_encoding(data)
+        data = saved.decode(encoding, "replace").encode()
+        if encoding.startswith("utf-8"):
+            encoding = "utf-8" if saved.endswith(data) else "cp1252"
     return (data.replace(b"\r\n", b"\n") if b"\r" in data else data), encoding
 
 

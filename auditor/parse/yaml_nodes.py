@@ -8,7 +8,7 @@ from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from auditor.model import limits
 from auditor.model.errors import MalformedError, UnreadableError
-from auditor.model.tables import ValueType
+from auditor.model.tables.skills import ValueType
 
 _TOO_DEEP = f"YAML nested deeper than the limit of {limits.DATA_DEPTH}"
 _NULLS = frozenset(["", "~", "null", "Null", "NULL"])

@@ -38,7 +38,7 @@ class Collector:
 
         import msgspec
 
-        from auditor.model.facts import Facts
+        from auditor.model.facts import decode_facts
 
         assert self._process.stdin and self._process.stdout
         with suppress(BrokenPipeError):
@@ -54,4 +54,4 @@ class Collector:
             )
         if answer.startswith(b"["):
             raise InputError(*json.loads(answer))
-        return msgspec.json.decode(answer, type=Facts)
+        return decode_facts(answer)

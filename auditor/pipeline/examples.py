@@ -4,8 +4,13 @@ import os
 import posixpath
 import tempfile
 
-from auditor.judge.findings import judge
-from auditor.judge.rules import Rule, compile_checks, override_errors
+from collections.abc import Callable
+
+from auditor.judge.audit import judge
+from auditor.judge.context import Context
+from auditor.judge.rules import Rule, compile_rule, override_errors
+from auditor.model.facts import Facts
+from auditor.model.tables.gates import GateRun
 from auditor.model.errors import InputError
 from auditor.model.findings import Audit
 from auditor.model.request import Request
@@ -15,11 +20,13 @@ from auditor.parse.names import climbs
 from auditor.pipeline.collector import Collector
 from auditor.track.store import load_baseline
 
+Collect = Callable[[Request], Facts]
+
 DEFAULT_SKILL = {"skills/demo/SKILL.md": "---\nname: demo\ndescription: Sorts rows.\n---\nSort the rows.\n"}
 
 
 def lay_out(example: Example, root: str) -> None:
-    has_skill = any(path.lower().endswith("skill.md") for path in example.files)
+    has_skill = any("skill.md" in path.lower() for path in example.files)
     files = example.files if has_skill else DEFAULT_SKILL | example.files
     for path in [*files, *example.links, *example.executable]:
         if climbs(posixpath.normpath(path)):
@@ -35,30 +42,31 @@ def lay_out(example: Example, root: str) -> None:
         os.chmod(inside(root, path), 0o755)
 
 
-def audit_example(collector: Collector, rules: dict[str, Rule], rule: Rule, example: Example, root: str) -> Audit:
+def audit_example(collect: Collect, rules: dict[str, Rule], rule: Rule, example: Example, root: str) -> Audit:
     """With the rule as its file has it, whatever the repository's configuration changes."""
 
     def as_written(each: Rule, chosen: dict[str, object]) -> Rule:
         errors = list(override_errors(each.file, chosen))
-        params = each.file.params | ({} if errors else chosen)
-        checks = compile_checks(each.file, params, errors)
+        compiled = compile_rule(each.file, {} if errors else chosen, errors, builtin=each.builtin)
         if errors:
             raise InputError(*errors)
-        return Rule(each.id, each.file, each.file.severity, params, checks, [], None)
+        return compiled
 
     lay_out(example, root)
-    tried = as_written(rule, example.params)
-    rivals = {id: as_written(rules[id], {}) for id in rule.file.yields_to}
-    facts = collector.collect(Request(root=root, gates="gates" in rule.tables))
+    running = [as_written(rule, example.params), *(as_written(rules[id], {}) for id in rule.file.yields_to)]
+    wanted = sorted({part for each in running for part in each.reads})
+    request = Request(root=root, gates=GateRun.table in wanted, wanted=wanted, house_rules=False)
     config = load_settings(root).config
     stored = load_baseline(root, config.baseline)
-    return judge(facts, root, config, rivals, [tried], stored.baseline.root_prompts if stored else None)
+    audit = judge(Context(collect(request), config, request, stored and stored.baseline), {}, running)
+    audit.rules, audit.findings = audit.rules[:1], [each for each in audit.findings if each.criterion == rule.id]
+    return audit
 
 
-def example_fault(collector: Collector, rules: dict[str, Rule], rule: Rule, example: Example) -> str | None:
+def example_fault(collect: Collect, rules: dict[str, Rule], rule: Rule, example: Example) -> str | None:
     with tempfile.TemporaryDirectory(prefix="auditor-") as scratch:
         try:
-            audit = audit_example(collector, rules, rule, example, os.path.realpath(scratch))
+            audit = audit_example(collect, rules, rule, example, os.path.realpath(scratch))
         except (InputError, OSError) as error:
             return str(error)
     if example.fires:

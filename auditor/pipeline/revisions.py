@@ -3,7 +3,8 @@
 import tempfile
 from collections.abc import Iterable, Iterator
 
-from auditor.model.request import Request
+from msgspec.structs import replace
+
 from auditor.pipeline.collector import Collector
 from auditor.pipeline.rulebook import Rulebook
 from auditor.system.export import Export
@@ -11,18 +12,19 @@ from auditor.track.sides import Side, audit_side
 
 
 def audit_revisions(
-    collector: Collector, rulebook: Rulebook, commits: Iterable[str], *, jobs: int | None = None
+    collector: Collector, rulebook: Rulebook, commits: Iterable[str]
 ) -> Iterator[Side]:
     with tempfile.TemporaryDirectory(prefix="auditor-") as scratch:
         export = Export(rulebook.root, scratch)
         for commit in commits:
             export.move_to(commit)
-            request = Request(
+            request = replace(
+                rulebook.request,
                 root=export.folder,
+                skills=None,
+                since=None,
                 gates=False,
-                config=rulebook.given_config,
-                isolated=rulebook.isolated,
-                jobs=jobs,
+                progress=False,
                 exported_from=rulebook.root,
                 absent=sorted(export.absent),
             )

@@ -1,12 +1,16 @@
-"""A repository's configuration, rules and baseline, loaded once and applied to facts."""
+"""A repository's configuration, rules and baseline, loaded once for a request and applied to facts."""
 
 import os
 from collections.abc import Callable
 
-from auditor.judge.findings import judge
+from msgspec.structs import replace
+
+from auditor.judge.audit import judge
+from auditor.judge.context import Context
 from auditor.judge.rules import load_rules, select_rules
 from auditor.model.facts import Facts
 from auditor.model.findings import Audit
+from auditor.model.request import Request
 from auditor.parse.configuration import load_settings, repository_root
 from auditor.parse.names import to_disk
 from auditor.track.sides import audit_side
@@ -15,32 +19,26 @@ from auditor.track.store import load_baseline
 
 
 class Rulebook:
-    def __init__(
-        self,
-        root: str,
-        *,
-        config: str | None = None,
-        isolated: bool = False,
-        select: list[str] | None = None,
-        ignore: list[str] | None = None,
-    ) -> None:
-        self.root = repository_root(root)
-        self.given_config = config
-        self.isolated = isolated
-        settings = load_settings(self.root, config, isolated=isolated)
+    def __init__(self, request: Request) -> None:
+        self.root = repository_root(request.root)
+        settings = load_settings(self.root, request.config, isolated=request.isolated)
         self.config = settings.config
         self.rules = load_rules(self.root, settings)
-        self.selected = select_rules(self.rules, settings, select, ignore or [])
-        self.stored = None if isolated else load_baseline(self.root, self.config.baseline)
+        self.selected = select_rules(self.rules, settings, request)
+        self.stored = None if request.isolated else load_baseline(self.root, self.config.baseline)
+        wanted = {*request.wanted, *(part for rule in self.selected for part in rule.reads)}
+        # What to ask the collector for.
+        self.request = replace(request, wanted=sorted(wanted))
 
-    def judge(self, facts: Facts, *, new_only: bool = False) -> Audit:
+    def context(self, facts: Facts, earlier: Facts | None = None) -> Context:
         baseline = self.stored.baseline if self.stored else None
-        audit = judge(
-            facts, self.root, self.config, self.rules, self.selected, baseline.root_prompts if baseline else None
-        )
-        audit.new_only = new_only
-        if baseline:
-            mark_statuses(audit, audit_side(audit, paths_under(to_disk(facts.root))), baseline, facts.today)
+        return Context(facts, self.config, replace(self.request, root=self.root), baseline, earlier)
+
+    def judge(self, facts: Facts, earlier: Facts | None = None) -> Audit:
+        context = self.context(facts, earlier)
+        audit = judge(context, self.rules, self.selected)
+        if context.baseline:
+            mark_statuses(audit, audit_side(audit, paths_under(to_disk(facts.root))), context.baseline, facts.today)
         return audit
 
 

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from auditor.judge.conditions import field_types
-from auditor.judge.rules import Rule, resolved_checks
-from auditor.model import tables
+from auditor.judge.checks import as_list, resolved_checks
+from auditor.judge.rules import Rule
+from auditor.model.tables import TABLES, Row
 from auditor.model.rule import Example
 from auditor.parse.text import shorten, visible
 from auditor.report.console import STYLES, Line, Piece, line
@@ -46,7 +47,7 @@ def explain(rule: Rule) -> list[Line]:
         "Remedy": [file.remedy],
         "Source": [file.source],
         "Parameters": [_params(rule.params)],
-        "Fires": [f"for each of {check.each}, when {check.when}" for check in resolved_checks(file)],
+        "Fires": [f"for each of {' and '.join(as_list(check.each))}, when {check.when}" for check in resolved_checks(file)],
         "Yields to": [", ".join(file.yields_to)],
     }
     for name, texts in sections.items():
@@ -82,42 +83,42 @@ def render_checks_spec(rules: Iterable[Rule]) -> str:
         facts["Parameters"] = code(_params(rule.params)) if rule.params else ""
         lines += [f"- {name}: {text}" for name, text in facts.items() if text]
         lines += [
-            f"- Fires for each of `{check.each}` when {code(_flow(check.when))}" for check in resolved_checks(file)
+            f"- Fires for each of `{'` and `'.join(as_list(check.each))}` when {code(_flow(check.when))}" for check in resolved_checks(file)
         ]
         for example in file.examples:
             lines += ["", f"{_example_title(example)}.", "", *quoted_block("\n".join(_example_lines(example)))]
     return "\n".join([*lines, ""])
 
 
+def _field_docs(row: type) -> dict[str, str]:
+    """The docstring under each field that the class itself declares."""
+    [declared] = ast.parse(inspect.getsource(row)).body
+    assert isinstance(declared, ast.ClassDef)
+    return {
+        ast.unparse(field.target): _flow(ast.literal_eval(doc.value))
+        for field, doc in pairwise(declared.body)
+        if isinstance(field, ast.AnnAssign) and isinstance(doc, ast.Expr)
+    }
+
+
+def _field_table(table: str, docs: dict[str, str]) -> list[str]:
+    lines = ["", "| Field | Type | Meaning |", "|---|---|---|"] if docs else []
+    for field, doc in docs.items():
+        kind = field_types(table)[field]
+        shown = ", ".join(f"`{choice}`" for choice in kind.choices) or kind.name
+        lines.append(f"| `{field}` | {shown}{' ?' if kind.optional else ''} | {doc} |")
+    return lines
+
+
 def render_field_reference() -> str:
-    docs: dict[str, dict[str, str]] = {}
-    for node in ast.parse(inspect.getsource(tables)).body:
-        if isinstance(node, ast.ClassDef):
-            docs[node.name] = {
-                ast.unparse(field.target): ast.literal_eval(doc.value)
-                for field, doc in pairwise(node.body)
-                if isinstance(field, ast.AnnAssign) and isinstance(doc, ast.Expr)
-            }
-    lines = [
-        "# Fields",
-        "",
-        "Generated from the facts' schema by `auditor rules --fields`; `make docs` rewrites it.",
-        "",
-    ]
+    lines = ["# Fields", "", "Generated from the facts' schema by `auditor rules --fields`; `make docs` rewrites it.", ""]
     lines += ["A field marked `?` can be unknown. A condition that depends on it then leaves its rule `incomplete`."]
-    sections = {"Every table": ("These fields are in every row.", "skills", docs["Row"])}
-    for name, row in tables.TABLES.items():
-        own = {
-            field: doc
-            for base in reversed(row.__mro__)
-            if base is not tables.Row
-            for field, doc in docs.get(base.__name__, {}).items()
-        }
-        sections[name] = (row.__doc__ or "", name, own)
-    for title, (about, table, fields) in sections.items():
-        lines += ["", f"## {title}", "", about, "", "| Field | Type | Meaning |", "|---|---|---|"]
-        for field, doc in fields.items():
-            kind = field_types(table)[field]
-            shown = ", ".join(f"`{choice}`" for choice in kind.choices) or kind.name
-            lines.append(f"| `{field}` | {shown}{' ?' if kind.optional else ''} | {doc} |")
+    lines += ["", "## Every table", "", "These fields are in every row.", *_field_table(next(iter(TABLES)), _field_docs(Row))]
+    for name, table in sorted(TABLES.items()):
+        bases = table.row.__mro__[: table.row.__mro__.index(Row)]
+        like = next((base for base in bases[1:] if "table" in vars(base)), None)
+        own = bases[: bases.index(like)] if like else bases
+        lines += ["", f"## {name}", "", _flow(table.row.__doc__ or "")]
+        lines += ["", f"It has all the fields of `{vars(like)['table']}`."] if like else []
+        lines += _field_table(name, {field: doc for base in reversed(own) for field, doc in _field_docs(base).items()})
     return "\n".join([*lines, ""])

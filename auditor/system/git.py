@@ -12,53 +12,82 @@ _SAFE |= {"log.showSignature": "false"}
 _LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX")
 
 
-def start(root: str, *arguments: str, settings: dict[str, str] | None = None) -> "subprocess.Popen[bytes]":
+def start(
+    root: str, *arguments: str, settings: dict[str, str] | None = None, errors: int = subprocess.DEVNULL
+) -> "subprocess.Popen[bytes]":
     environment = {key: value for key, value in os.environ.items() if key not in _LOCATIONS}
     environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
-    environment |= {"GIT_LITERAL_PATHSPECS": "1", "GIT_TERMINAL_PROMPT": "0"}
+    environment |= {"GIT_TERMINAL_PROMPT": "0"}
     first = int(environment.get("GIT_CONFIG_COUNT") or 0)
     for index, (key, value) in enumerate((_SAFE | (settings or {})).items(), first):
         environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
         environment["GIT_CONFIG_COUNT"] = str(index + 1)
     command = ["git", "-c", "core.fsmonitor=false", "-C", root, *arguments]
     pipe = subprocess.PIPE
-    return subprocess.Popen(command, env=environment, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+    return subprocess.Popen(command, env=environment, stdin=pipe, stdout=pipe, stderr=errors)
+
+
+class RefusalError(InputError):
+    """Git ran and failed. The line is git's own."""
+
+
+def demand(root: str, *arguments: str, settings: dict[str, str] | None = None) -> bytes:
+    """What git prints. Raises FileNotFoundError if it is not installed."""
+    with start(root, *arguments, settings=settings, errors=subprocess.PIPE) as process:
+        try:
+            output, errors = process.communicate(timeout=60)
+        except subprocess.TimeoutExpired as error:
+            raise RefusalError(f"git gave no answer in {error.timeout:g} s") from error
+        finally:
+            process.kill()
+    if process.returncode:
+        raise RefusalError("git: " + (" ".join(from_bytes(errors).split()) or f"exit {process.returncode}"))
+    return output
 
 
 def ask(root: str, *arguments: str, settings: dict[str, str] | None = None) -> bytes | None:
-    """What git prints, or None if it is not installed, fails, or is held up by a pipe among its files."""
+    """The same for a question that may have no answer: None if git is not installed, or fails."""
     try:
-        with start(root, *arguments, settings=settings) as process:
-            try:
-                output = process.communicate(timeout=60)[0]
-            finally:
-                process.kill()
-    except (OSError, subprocess.TimeoutExpired):
+        return demand(root, *arguments, settings=settings)
+    except (OSError, RefusalError):
         return None
-    return None if process.returncode else output
 
 
-def in_work_tree(folder: str) -> bool:
+def work_tree_of(folder: str) -> str | None:
+    """The nearest folder at or above `folder` that has a `.git`."""
     while not os.path.lexists(os.path.join(folder, ".git")):
         if folder == os.path.dirname(folder):
-            return False
+            return None
         folder = os.path.dirname(folder)
-    return True
+    return folder
 
 
-def tracked_modes(root: str) -> dict[str, str]:
-    """The mode of every path in the index, such as 100755. Empty without git."""
-    listing = ask(root, "ls-files", "--stage", "-z") if in_work_tree(root) else None
-    return {record[record.index("\t") + 1 :]: record[:6] for record in from_bytes(listing or b"").split("\0")[:-1]}
+def list_files(folder: str, *options: str) -> list[str] | None:
+    """The records of `git ls-files`; None where there is no git to ask. A checkout that git refuses is an error."""
+    top = work_tree_of(folder)
+    try:
+        listing = demand(folder, "--literal-pathspecs", "ls-files", "-z", *options) if top else None
+    except OSError:
+        return None
+    except RefusalError:
+        if os.path.isdir(f"{top}/.git") and not os.path.lexists(f"{top}/.git/index"):
+            return None  # nothing was ever added, so nothing can be missed
+        raise
+    return None if listing is None else from_bytes(listing).split("\0")[:-1]
 
 
 def is_tracked(path: str) -> bool:
     folder, name = os.path.split(path)
-    return in_work_tree(folder) and bool(ask(folder, "ls-files", "--", name))
+    return bool(list_files(folder, "--", name))
+
+
+def is_disowned(folder: str) -> bool:
+    """Whether the work tree around `folder` ignores all of it, as it may a download or a scratch copy."""
+    return work_tree_of(folder) not in (None, folder) and ask(folder, "check-ignore", "-q", ".") is not None
 
 
 def commit_of(root: str, revision: str) -> str:
-    if ask(root, "rev-parse", "--git-dir") is None:
+    if list_files(root, "--", ".git") is None:
         raise InputError(f"cannot read {revision!r}: git is not installed, or this is not a git repository")
     found = ask(root, "rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}")
     if not found or not found.strip().isalnum():

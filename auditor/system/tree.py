@@ -7,15 +7,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from auditor.model.errors import UnreadableError
-from auditor.parse.names import from_disk, join, parent, to_disk
+from auditor.parse.names import basename, from_disk, join, parent, to_disk
 from auditor.parse.patterns import Patterns
 from auditor.parse.text import normalise, read_file
 from auditor.system import git
+from auditor.system.ignores import Ignores
 
 _NEVER_LISTED = (".git", "node_modules")
 _MOST_HOPS = 40
-
-IgnoreRules = tuple[tuple[str, Patterns], ...]
 
 
 class Kind(Enum):
@@ -26,7 +25,7 @@ class Kind(Enum):
     # Beyond a symbolic link that dangles or loops, or one that leaves the repository.
     DANGLING = "dangling"
     OUTSIDE = "outside"
-    # In a folder that cannot be listed, or a submodule that is not checked out.
+    # In a folder that cannot be listed, or in what is not checked out.
     UNKNOWN = "unknown"
 
 
@@ -64,23 +63,21 @@ class Tree:
         self.passed_over: set[str] = set()
         self.unlisted: dict[str, str] = {}
         self.unread_ignores: dict[str, str] = {}
+        # The topmost paths that git has and the disk lacks: submodules, and what a sparse checkout leaves out.
+        self.not_checked_out: set[str] = set()
+        # How often an answer has been that a path is among those.
+        self.blind_answers = 0
         self._absent = frozenset(absent)
         self._entries: dict[str, dict[str, Kind] | None] = {}
         self._spellings: dict[str, dict[str, str]] = {}
         self._kept: dict[str, tuple[bytes, int]] = {}
-        self._walk(ignoring=not (exported or every_file))
-
-    @cached_property
-    def modes(self) -> dict[str, str]:
-        return {} if self.exported else git.tracked_modes(self.root)
-
-    @cached_property
-    def _tracked(self) -> set[str]:
-        tracked = set(self.modes)
-        for path in self.modes:
-            while (path := parent(path)) not in tracked:
-                tracked.add(path)
-        return tracked
+        index = [] if exported else git.list_files(root, "--stage", "-t") or []
+        # The mode of every path in git's index, such as 100755.
+        self.modes = {record[record.index("\t") + 1 :]: record[2:8] for record in index}
+        self._walk(None if exported or every_file else Ignores(root, self._ignore_file))
+        for record in index:
+            if record[0] == "S":
+                self._mark_if_not_checked_out(record[record.index("\t") + 1 :])
 
     def on_disk(self, path: str) -> str:
         return f"{self.root}/{to_disk(path)}"
@@ -102,50 +99,52 @@ class Tree:
             self._spellings[folder] = {name.lower(): name for name in sorted(self.entries(folder) or ())}
         return self._spellings[folder]
 
-    def _walk(self, *, ignoring: bool) -> None:
-        pending: list[tuple[str, IgnoreRules]] = [(".", ())]
+    def _walk(self, around: Ignores | None) -> None:
+        pending = [(".", around)]
         while pending:
-            folder, rules = pending.pop()
+            folder, ignores = pending.pop()
             entries = self.entries(folder)
-            if entries is None:
-                continue
-            if ignoring and (".git" in entries or ".gitignore" in entries):
-                rules = self._ignore_rules(folder, entries, rules)
-            kept = self.folders[folder] = {}
-            prefix = join(folder, "")
-            for name, kind in entries.items():
-                path, is_folder = prefix + name, kind is Kind.FOLDER
-                if name in _NEVER_LISTED or (self.exclude and self.exclude.verdict(path, folder=is_folder)):
-                    self.passed_over.add(path)
-                    continue
-                if rules and path not in self._tracked and _ignores(rules, path, is_folder):
-                    self.ignored.add(path)
-                    self.passed_over.add(path)
-                elif is_folder:
-                    pending.append((path, rules))
-                else:
-                    kept[name] = kind
+            if not entries and folder != "." and (self.exported or self.modes.get(folder) == "160000"):
+                self._mark_unknown(folder)  # an exported revision has no empty folders but submodules
+            elif entries is not None:
+                ignores = ignores and ignores.entering(folder, entries)
+                pending += [(path, ignores) for path in self._keep(folder, entries, ignores)]
 
-    def _ignore_rules(self, folder: str, entries: dict[str, Kind], above: IgnoreRules) -> IgnoreRules:
-        """The patterns in force in `folder`, the nearest first. A repository inside ours starts afresh."""
-        rules = () if ".git" in entries else above
-        for name in (".git/info/exclude", ".gitignore"):
-            path = join(folder, name)
-            try:
-                text = normalise(self._ignore_file(path, linked=entries.get(".git") is Kind.FILE))[0].decode()
-            except UnreadableError as error:
-                self.unread_ignores[path] = str(error)
-                continue
-            if lines := [line for line in text.split("\n") if line.strip() and not line.startswith("#")]:
-                rules = ((join(folder, ""), Patterns(lines)), *rules)
-        return rules
+    def _keep(self, folder: str, entries: dict[str, Kind], ignores: Ignores | None) -> list[str]:
+        """Notes the audited files of a folder, and gives its audited folders."""
+        kept = self.folders[folder] = {}
+        prefix, below, excludes, ignoring = join(folder, ""), [], bool(self.exclude), ignores and ignores.has_any
+        for name, kind in entries.items():
+            path, is_folder = prefix + name, kind is Kind.FOLDER
+            if name in _NEVER_LISTED or (excludes and self.exclude.verdict(path, folder=is_folder)):
+                self.passed_over.add(path)
+            elif ignoring and ignores and ignores.covers(path, is_folder=is_folder):
+                self.ignored.add(path)
+                self.passed_over.add(path)
+            elif is_folder:
+                below.append(path)
+            else:
+                kept[name] = kind
+        return below
 
-    def _ignore_file(self, path: str, *, linked: bool) -> bytes:
-        if linked and path == ".git/info/exclude":  # a linked work tree shares the main one's
-            shared = os.fsdecode(git.ask(self.root, "rev-parse", "--git-path", "info/exclude") or b"").rstrip("\n")
-            return read_file(shared)[0] if os.path.isabs(shared) and os.path.isfile(shared) else b""
+    def _ignore_file(self, path: str) -> bytes:
         place = self.locate(path)
-        return self.read(place.path, keep=True)[0] if place.kind is Kind.FILE else b""
+        try:
+            return self.read(place.path, keep=True)[0] if place.kind is Kind.FILE else b""
+        except UnreadableError as error:
+            self.unread_ignores[path] = str(error)
+            return b""
+
+    def _mark_if_not_checked_out(self, path: str) -> None:
+        while parent(path) not in self._entries:
+            path = parent(path)
+        if parent(path) in self.folders and basename(path) not in (self._entries[parent(path)] or ()):
+            self._mark_unknown(path)
+
+    def _mark_unknown(self, path: str) -> None:
+        self._entries.pop(path, None)
+        self._entries[parent(path)] = (self._entries[parent(path)] or {}) | {basename(path): Kind.UNKNOWN}
+        self.not_checked_out.add(path)
 
     def locate(self, path: str) -> Place:
         """What is at `path`, following symbolic links but never out of the repository."""
@@ -175,7 +174,8 @@ class Tree:
                 here, kind = parent(here), Kind.FOLDER
                 continue
             entries = self.entries(here) if kind is Kind.FOLDER else {}
-            if entries is None or (not entries and kind is Kind.FOLDER and self._is_submodule(here)):
+            if entries is None or entries.get(name) is Kind.UNKNOWN:
+                self.blind_answers += entries is not None
                 return Place(Kind.UNKNOWN, path)
             if name not in entries:
                 return Place(Kind.DANGLING if linked else Kind.MISSING, path)
@@ -190,10 +190,6 @@ class Tree:
             names += [(part, True) for part in reversed(text.split("/"))]
         return Place(kind, here)
 
-    def _is_submodule(self, folder: str) -> bool:
-        # An exported revision has no other empty folders.
-        return self.exported or self.modes.get(folder) == "160000"
-
     def link_text(self, path: str) -> str | None:
         try:
             return from_disk(os.readlink(self.on_disk(path))).replace(os.sep, "/")
@@ -206,6 +202,10 @@ class Tree:
                 return True
             path = parent(path)
         return False
+
+    def is_passed_over(self, path: str) -> bool:
+        """Whether it is ignored or excluded."""
+        return self.is_ignored(path) or self.exclude.covers(path)
 
     def size(self, path: str) -> int:
         try:
@@ -229,11 +229,3 @@ def _kind(entry: "os.DirEntry[str]") -> Kind:
     if entry.is_dir(follow_symlinks=False):
         return Kind.FOLDER
     return Kind.LINK if entry.is_symlink() else Kind.FILE
-
-
-def _ignores(rules: IgnoreRules, path: str, is_folder: bool) -> bool:
-    for prefix, patterns in rules:
-        verdict = patterns.verdict(path[len(prefix) :], folder=is_folder)
-        if verdict is not None:
-            return verdict
-    return False

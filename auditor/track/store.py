@@ -46,7 +46,7 @@ def load_side(path: str) -> Side:
     if isinstance(document, dict) and (_OURS in document or "root_prompt" in document):
         return baseline_side(as_baseline(document, path).baseline)
     remedy = "give a findings file, a baseline or a revision"
-    return audit_side(decode_versioned(text.encode(), Audit, FINDINGS_VERSION, path, remedy))
+    return audit_side(decode_versioned(text.encode(), msgspec.json.Decoder(Audit).decode, FINDINGS_VERSION, path, remedy))
 
 
 def as_baseline(document: Any, name: str) -> Stored:

@@ -1,9 +1,12 @@
-"""The `keys` rows, and the known key that a misspelt one resembles."""
+"""The `keys` and `values` rows, and the known key that a misspelt one resembles."""
 
 import re
 from functools import cache
 
-from auditor.model.tables import Key
+from auditor.model.tables.skills import Key, Value
+from auditor.parse.yaml_nodes import value_type
+from collections.abc import Iterator
+from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from auditor.parse.frontmatter import Frontmatter
 
 REQUIRED = ("name", "description")
@@ -49,6 +52,20 @@ def key_rows(frontmatter: Frontmatter, path: str, folder: str, *, scaffold: bool
                 )
             )
     return rows
+
+
+def value_rows(frontmatter: Frontmatter, path: str, folder: str) -> Iterator[Value]:
+    pending: list[tuple[str, Node | None]] = [("", frontmatter.node)]
+    while pending:
+        key, node = pending.pop()
+        if isinstance(node, ScalarNode):
+            line = frontmatter.source.count("\n", 0, node.start_mark.index) + 2
+            yield Value(path=path, line=line, folder=folder, key=key, value=node.value.strip(), type=value_type(node))
+        elif isinstance(node, SequenceNode):
+            pending += [(key, item) for item in reversed(node.value)]
+        elif isinstance(node, MappingNode):
+            named = [(name.value, item) for name, item in reversed(node.value) if isinstance(name, ScalarNode)]
+            pending += [(key if name == "<<" else f"{key}.{name}" if key else name, item) for name, item in named]
 
 
 @cache

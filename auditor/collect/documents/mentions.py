@@ -5,10 +5,11 @@ import string
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from auditor.model.tables import Form
-from auditor.parse.markdown import Document
+from auditor.model.tables.documents import Form
+from auditor.parse.file_kinds import FOLDERS
+from auditor.parse.markdown import Document, Region
 
-BUNDLE_FOLDERS = ("references", "reference", "resources", "scripts", "assets", "templates", "examples")
+BUNDLE_FOLDERS = tuple(FOLDERS["bundle"])
 
 _REACH = 256
 _WORD_BYTES = (string.ascii_letters + string.digits + "_-./\\~$@%+{}<>*[]").encode() + bytes(range(0x80, 0x100))
@@ -95,18 +96,24 @@ def usage_of(document: Document, mention: Mention) -> Usage | None:
     """None where a path is not the skill's own word: in a link, a comment, or a sample of some other language."""
     data, region = document.data, document.region_at(mention.start)
     if region is None:
-        run = mention.written.startswith("./") and _RUN.search(line_around(data, mention.start, mention.end)[0])
-        return Usage("sentence", True, bool(run)) if mention.start >= document.body_start else None
+        return Usage("sentence", True, _is_told_to_run(data, mention, mention)) if mention.start >= document.body_start else None
     if region.kind in ("link", "comment"):
         return None
     before, after = line_around(data, mention.start, mention.end, region.start, region.end)
     if region.kind == "span":
         before, after = before.lstrip("` "), after.rstrip("` ")
         if not before.strip("\"'") and not after.lstrip("\"'").startswith(" "):
-            told_to_run = _RUN.search(line_around(data, region.start, region.end)[0])
-            return Usage("span", True, bool(told_to_run) and mention.written.startswith("./"))
+            return Usage("span", True, _is_told_to_run(data, mention, region))
     elif (region.language not in _SHELLS and region.language not in _UNLABELLED) or before.lstrip().startswith("#"):
         return None
+    return _in_a_command(data, mention, region, before)
+
+
+def _is_told_to_run(data: bytes, mention: Mention, around: Mention | Region) -> bool:
+    return mention.written.startswith("./") and bool(_RUN.search(line_around(data, around.start, around.end)[0]))
+
+
+def _in_a_command(data: bytes, mention: Mention, region: Region, before: str) -> Usage | None:
     if _INTERPRETER.search(before):
         return Usage("command", True, False)
     first = bool(_COMMAND_START.search(before))

@@ -1,140 +1,168 @@
-"""The `references` rows of one Markdown file."""
+"""The `references` rows of one Markdown file: its links and named paths, unless they simply work."""
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from functools import cache, cached_property, partial
 
-from auditor.collect.documents.cues import Cues
-from auditor.collect.documents.intent import Intent
+from auditor.collect.documents.cues import Cue, Passage
+from auditor.collect.documents.intent import Intent, use_of
 from auditor.collect.documents.mentions import Mention, find_mentions, starts_command, usage_of
 from auditor.collect.documents.resolver import Resolver, Target
+from auditor.collect.documents.surroundings import Samples
 from auditor.collect.inventory.bundle import Bundle
-from auditor.model.tables import Form, Reference, Role
+from auditor.model.tables.documents import Form, Reference
+from auditor.model.tables.files import Role
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.markdown import Document, link_candidates
-from auditor.parse.names import grep_escape
+from auditor.parse.names import basename, grep_escape
 from auditor.parse.text import LineIndex
 
 _MOST_PATTERNS = 200
 
 
 class References:
-    def __init__(self, bundle: Bundle, resolver: Resolver) -> None:
-        self._bundle = bundle
-        self._resolver = resolver
-        self._intent = Intent(bundle)
-        self.rows: list[Reference] = []
+    def __init__(self, bundle: Bundle, row_type: type[Reference]) -> None:
+        self.bundle = bundle
+        self.row_type = row_type
+        self.resolver = Resolver(bundle)
         # Each file that is run without an interpreter, and the first place that does so.
         self.run_directly: dict[str, str] = {}
 
-    def read(self, path: str, role: Role) -> None:
-        _, _, data, encoding = self._bundle.content(path)
-        named, leads = self._named(data, path), dict[str, Target | None]()
+    @cached_property
+    def intent(self) -> Intent:
+        return Intent(self.bundle)
 
-        def astray(destination: str) -> Target | None:
-            if destination not in leads:
-                lead = self._resolver.link(destination, path)
-                leads[destination] = lead if lead and not lead.is_portable else None
-            return leads[destination]
+    def read(self, path: str, role: Role) -> list[Reference]:
+        _, _, data, encoding = self.bundle.content(path)
+        named, link = self._named(data, path), cache(partial(self.resolver.link, document=path))
+
+        def needs_row(destination: str) -> bool:
+            target = link(destination)
+            return target is not None and not target.is_portable
 
         # Most files have nothing that could become a row, and are not parsed; the rest only as far as needed.
-        places = [offset for offset, destination in link_candidates(data) if destination is None or astray(destination)]
+        places = [offset for offset, written in link_candidates(data) if written is None or needs_row(written)]
         if not named and not places:
-            return
+            return []
         document = Document(data, max(places + [mention.end for mention, _ in named]))
-        lines = LineIndex(data)
-        searchable = encoding == "utf-8" and len(places) + len(named) <= _MOST_PATTERNS
-        rows, cues = list[Reference](), Cues(document)
-        for start, end, destination in document.links:
-            if lead := astray(destination):
-                row = self._row(path, lines.at(start), "link", destination, lead, role)
-                row.illustrative = self._intent.is_borrowed(row, start, cues)
-                if searchable and len(rows) < _MOST_PATTERNS:
-                    row.pattern = _link_pattern(data, data[start:end], destination)
-                rows.append(row)
-        for row, uses in self._mention_rows(document, cues, path, role, named):
-            row.pattern = _mention_pattern(data, uses) if searchable else None
-            rows.append(row)
-        self.rows += sorted(rows, key=lambda row: row.line or 0)
+        page = _Page(self, path, role, document, encoding == "utf-8" and len(places) + len(named) <= _MOST_PATTERNS)
+        links = [(Mention(*each), target) for each in document.links if (target := link(each.destination))]
+        rows = [page.link_row(mention, target) for mention, target in links if not target.is_portable]
+        return sorted([*rows, *page.path_rows(named)], key=lambda row: row.line or 0)
 
     def _named(self, data: bytes, path: str) -> list[tuple[Mention, Target]]:
-        """The words worth parsing the file for: paths that are not simply at home, and scripts that may be run."""
-        leads: dict[str, Target | None] = {}
-        named = []
-        for mention in find_mentions(data, self._intent.own_folders):
+        """The words worth parsing the file for: paths that are not simply portable, and scripts that may be run."""
+        targets: dict[str, Target | None] = {}
+        named, intent = [], self.intent
+        for mention in find_mentions(data, intent.own_folders):
             written = mention.written
-            if written not in leads:
-                lead = self._resolver.mention(written, path) if self._intent.may_be_file(written, path) else None
-                leads[written] = lead if lead and self._intent.names_file(written, path, lead) else None
-            lead = leads[written]
-            if lead and (
-                not lead.is_portable
-                or ("/" in written and kind_by_name(written) in ("source", None) and starts_command(data, mention))
-            ):
-                named.append((mention, lead))
+            if written not in targets:
+                target = self.resolver.mention(written, path) if intent.may_be_file(written, path) else None
+                targets[written] = target if target and intent.names_file(written, path, target) else None
+            target = targets[written]
+            if target and (not target.is_portable or _may_be_run_directly(data, mention)):
+                named.append((mention, target))
         return named
 
-    def _mention_rows(
-        self, document: Document, cues: Cues, path: str, role: Role, named: list[tuple[Mention, Target]]
-    ) -> list[tuple[Reference, list[Mention]]]:
-        """One row per path, at the first place that means it in earnest, with all of its uses."""
-        lines = LineIndex(document.data)
+
+def _may_be_run_directly(data: bytes, mention: Mention) -> bool:
+    return "/" in mention.written and kind_by_name(mention.written) in ("source", None) and starts_command(data, mention)
+
+
+class _Page:
+    def __init__(self, references: References, path: str, role: Role, document: Document, searchable: bool) -> None:
+        self._references = references
+        self._path = path
+        self._role = role
+        self._document = document
+        self._searchable = searchable
+        self._lines = LineIndex(document.data)
+        self._samples = Samples(document)
+
+    def link_row(self, link: Mention, target: Target) -> Reference:
+        row = self._row(link, "link", target)
+        row.use = use_of(Passage(self._document, basename(self._path), link), None)
+        _set_aside(row, self._references.intent.link_aside(row, link.start, self._samples))
+        row.pattern = _link_pattern(self._document.data, link) if self._searchable else None
+        return row
+
+    def path_rows(self, named: list[tuple[Mention, Target]]) -> Iterator[Reference]:
+        """One row per path, at the place that means it most."""
         rows: dict[str, Reference] = {}
         uses: dict[str, list[Mention]] = {}
-        for mention, lead in named:
-            written, setting = mention.written, usage_of(document, mention)
-            if setting is None or (not lead.exists and self._is_part_of_a_path(document, mention, path)):
+        for mention, target in named:
+            written, usage = mention.written, usage_of(self._document, mention)
+            if usage is None or (not target.exists and self._is_part_of_a_path(mention)):
                 continue
-            if setting.run_directly and lead.leads == "own" and role in ("working", "about"):
-                self.run_directly.setdefault(lead.target, f"{path}:{lines.at(mention.start)}")
-            if lead.is_portable:
+            if usage.run_directly and target.leads == "own" and self._role == "working":
+                self._references.run_directly.setdefault(target.path, f"{self._path}:{self._lines.at(mention.start)}")
+            if target.is_portable:
                 continue
             uses.setdefault(written, []).append(mention)
-            if written not in rows or rows[written].illustrative:
-                row = self._row(path, lines.at(mention.start), setting.form, written, lead, role)
-                row.illustrative = self._intent.is_illustrative(row, mention, setting, cues)
-                if written not in rows or not row.illustrative:
-                    rows[written] = row
+            if written not in rows or _weight(rows[written]) < 2:
+                row, passage = self._row(mention, usage.form, target), Passage(self._document, basename(self._path), mention)
+                row.use = use_of(passage, usage)
+                _set_aside(row, self._references.intent.path_aside(row, usage, passage, self._samples))
+                rows[written] = max(rows.get(written, row), row, key=_weight)
         # A document that gives one file by several install paths is searching for it, not assuming where it is.
         installs = Counter(row.near_path for row in rows.values() if row.base == "home" and row.leads == "own")
-        for row in rows.values():
-            row.illustrative = row.illustrative or (row.base == "home" and installs[row.near_path] > 1)
-        return [(row, uses[written]) for written, row in rows.items()]
+        for written, row in rows.items():
+            if row.base == "home" and installs[row.near_path] > 1:
+                _set_aside(row, Cue("one_of_several_places"))
+            row.pattern = _mention_pattern(self._document.data, uses[written]) if self._searchable else None
+            yield row
 
-    def _is_part_of_a_path(self, document: Document, mention: Mention, path: str) -> bool:
+    def _is_part_of_a_path(self, mention: Mention) -> bool:
         """A space ends a word, but not a file's name in a code span."""
-        region = document.region_at(mention.start)
+        region = self._document.region_at(mention.start)
         if region is None or region.kind != "span" or region.end - region.start > 300:
             return False
-        whole = self._resolver.mention(document.data[mention.start : region.end].decode().rstrip("`'\" "), path)
+        written = self._document.data[mention.start : region.end].decode().rstrip("`'\" ")
+        whole = self._references.resolver.mention(written, self._path) if written != mention.written else None
         return whole is not None and whole.exists
 
-    def _row(self, path: str, line: int, form: Form, written: str, lead: Target, role: Role) -> Reference:
-        skill, inventory = self._bundle.skill, self._bundle.inventory
-        other = inventory.owner(inventory.tree.locate(lead.target).path) if lead.leads == "other_skill" else None
-        return Reference(
-            path=path,
-            line=line,
-            folder=skill.folder,
+    def _row(self, mention: Mention, form: Form, target: Target) -> Reference:
+        references = self._references
+        owner, inventory = references.bundle.owner, references.bundle.inventory
+        other = inventory.skill_of(inventory.tree.locate(target.path).path) if target.leads == "other_skill" else None
+        return references.row_type(
+            path=self._path,
+            line=self._lines.at(mention.start),
+            folder=owner.skill_folder,
             form=form,
-            written=written,
-            target=lead.target,
-            base=lead.base,
-            leads=lead.leads,
-            target_exists=lead.exists,
+            written=mention.written,
+            target=target.path,
+            base=target.base,
+            leads=target.leads,
+            target_exists=target.exists,
             target_skill=inventory.name(other) if other else "",
-            ships=lead.ships,
-            near=lead.near,
-            near_path=lead.near_path,
-            alternative=lead.alternative,
-            in_entry=path == skill.entry,
-            role=role,
-            in_place=skill.hidden,
+            ships=target.ships,
+            near=target.near,
+            near_path=target.near_path,
+            alternative=target.alternative,
+            in_entry=self._path == owner.entry,
+            role=self._role,
+            in_place=owner.hidden,
+            installed=references.resolver.is_installed(target),
+            meant="" if target.exists else target.near_path or references.resolver.meant(mention.written, self._path),
         )
 
 
-def _link_pattern(data: bytes, link: bytes, destination: str) -> str | None:
-    for spelling in (f"]({destination})", f'="{destination}"'):
-        if spelling.encode() in link and data.count(spelling.encode()) == 1 and destination.isprintable():
+def _weight(row: Reference) -> int:
+    """A missing file is reported where it is first meant; one that exists, where it is first needed."""
+    return 0 if row.illustrative else 1 if row.target_exists and row.use == "mention" else 2
+
+
+def _set_aside(row: Reference, cue: Cue | None) -> None:
+    if cue:
+        row.illustrative, row.set_aside, row.cue = True, *cue
+
+
+def _link_pattern(data: bytes, link: Mention) -> str | None:
+    for spelling in (f"]({link.written})", f'="{link.written}"'):
+        text = spelling.encode()
+        if text in data[link.start : link.end] and data.count(text) == 1 and link.written.isprintable():
             return grep_escape(spelling)
     return None
 

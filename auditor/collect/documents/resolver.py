@@ -1,4 +1,4 @@
-"""Answers "where does this lead?" for links, code spans, commands, variables and imports, from the listing alone."""
+"""Answers "where does this lead?" for the links, code spans and commands of any owner, from the listing alone."""
 
 import posixpath
 import re
@@ -6,15 +6,20 @@ from functools import cached_property
 from typing import NamedTuple
 
 from auditor.collect.documents.mentions import BUNDLE_FOLDERS
+from auditor.collect.documents.near_misses import NearMisses
 from auditor.collect.inventory.bundle import Bundle
-from auditor.collect.scripts.modules import ModuleResolver, Modules
-from auditor.model.tables import Base, Leads, Near, Ships
-from auditor.parse.destinations import is_placeholder, link_path
-from auditor.parse.names import basename, climbs, extension, join, parent, relative, within
+from auditor.model.tables.documents import Base, Leads, Near, Ships
+from auditor.parse.destinations import is_on_one_machine, is_placeholder, link_path
+from auditor.parse.file_kinds import FOLDERS
+from auditor.parse.names import ancestors, basename, climbs, extension, join, parent, relative, within
 from auditor.system.tree import Kind, Place
 
-_VARIABLE = re.compile(r"(?:\{baseDir\}|\$\{?(?:CLAUDE_)?SKILL_DIR\}?|(\$\{?CLAUDE_PLUGIN_ROOT\}?))(?:/|$)")
-_USUAL_FOLDERS = ("bin", "docs", "lib", "src", "tests", "tools")
+# {baseDir}, ${CLAUDE_SKILL_DIR}, <skill-dir> and their like stand for the skill's folder. The group is the plugin's.
+_VARIABLE = re.compile(
+    r"(?:(?:\$\{?|\{\{?|<)(?i:base_?dir|(?:claude_|this[-_])?skill[-_]?(?:base[-_]?)?(?:dir|directory|root|path|folder|home)"
+    r"|path[-_]to[-_](?:this[-_])?skill|this[-_]skill)(?<!\$BASE_DIR)(?<!\$\{BASE_DIR)(?:>|\}\}?)?"
+    r"|(\$\{?CLAUDE_PLUGIN_ROOT\}?))(?:/|$)"
+)
 _USUAL_FILES = ("LICENSE", "NOTICE", "README", "CHANGELOG", "Makefile", "Dockerfile")
 _INSTALLED = re.compile(r"(?:~|\$\{?[A-Z_]*HOME\}?|\.[a-z]+|/[^/]+)/(?:[^{}<>$*]*/)?skills/(?:[^/]+/)*?")
 # GitHub serves these two levels above a repository's files.
@@ -23,7 +28,7 @@ _FORGE_PAGES = re.compile(r"(?:\.\./)+(?:issues|pulls?|wiki|releases|discussions
 
 class Target(NamedTuple):
     leads: Leads
-    target: str
+    path: str
     base: Base = "relative"
     exists: bool = True
     near: Near = "none"
@@ -33,7 +38,7 @@ class Target(NamedTuple):
 
     @property
     def is_portable(self) -> bool:
-        """A file of the skill, named in a way that works wherever the skill is installed."""
+        """A file of the owner, named in a way that works wherever that is installed."""
         return self.leads == "own" and self.ships == "yes" and self.base not in ("root", "home")
 
 
@@ -42,59 +47,69 @@ def _from(folder: str, path: str) -> str:
 
 
 class Resolver:
-    def __init__(self, bundle: Bundle, modules: Modules) -> None:
+    def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
         self._inventory = bundle.inventory
         self._tree = bundle.tree
-        self._skill = bundle.skill
-        self.modules = ModuleResolver(bundle, modules)
+        self._owner = bundle.owner
+        self._near_misses = NearMisses(bundle)
 
     def link(self, destination: str, document: str) -> Target | None:
+        """None for what is not a path of this repository: an address, a placeholder, a page of some web site."""
+        if is_on_one_machine(destination):
+            return Target("outside", destination, "home", False, alternative=destination)
         path = link_path(destination)
         if path is None or (_FORGE_PAGES.match(path) and not self._tree.locate(_from(parent(document), path)).exists):
             return None
         if path.startswith(("/", "~")):
-            # Unless it is a file here, it is a page of some web site.
-            lead = self._by_full_path(path)
-            return lead if lead and self._tree.locate(lead.target).kind is Kind.FILE else None
-        lead = self._resolve(path, document)
-        unexplained = lead and not lead.exists and lead.near == "none" and lead.base == "relative"
-        return None if lead and unexplained and self._is_elsewhere(path, lead, document) else lead
+            target = self._by_full_path(path)
+            return target if target and self._tree.locate(target.path).kind is Kind.FILE else None
+        target = self._resolve(path, document)
+        unexplained = target and not target.exists and target.near == "none" and target.base == "relative"
+        return None if target and unexplained and self._is_elsewhere(path, target, document) else target
 
-    def _is_elsewhere(self, path: str, lead: Target, document: str) -> bool:
+    def mention(self, written: str, document: str) -> Target | None:
+        if written.startswith(("/", "~", "$")) and not _VARIABLE.match(written):
+            return self._by_full_path(written)
+        target = self._resolve(written, document)
+        if target is None or target.exists:
+            return target
+        if target.near == "folder" and written == "./" + basename(written):
+            return Target("own", _from(parent(document), target.near_path))  # after a `cd`
+        if target.base == "relative" and "/" in written and not written.startswith("../"):
+            found = self._in_between(written, document) or self._by_full_path(written)
+            return found if found and found.exists else self._in_plugin(written) or found or target
+        if target.base == "skill" and target.near == "none" and self._in_plugin(inner := written.partition("/")[2]):
+            return target._replace(near="folder", near_path=f"${{CLAUDE_PLUGIN_ROOT}}/{inner}")
+        return target
+
+    def is_installed(self, target: Target) -> bool:
+        """Whether an install of the owner brings it."""
+        return target.leads == "own" or (target.leads != "outside" and self._owner.installs(target.path))
+
+    def meant(self, written: str, document: str) -> str:
+        path = link_path(written)
+        is_plain = path and not path.startswith(("/", "~")) and not is_placeholder(path)
+        return self._near_misses.elsewhere(path, parent(document)) if path and is_plain else ""
+
+    def _is_elsewhere(self, path: str, target: Target, document: str) -> bool:
         """`[text](url)` shows where a link would go, and `[text](../api/client)` is a page of some web site."""
-        if path.startswith(".github/"):
+        if path.startswith(".github/") and self._owner.kind != "prompt":
             return True  # the project in which the skill is used
         if extension(path) or path.endswith("/") or basename(path) in _USUAL_FILES:
             return False
         if "/" not in path or path.count("/") > 3:
             return True
-        if parent(lead.target) in self._inventory.parents:
+        if parent(target.path) in self._inventory.parents:
             return False  # where a skill would be
         first = path.removeprefix("./").partition("/")[0]
         here = first != ".." and self._tree.locate(_from(parent(document), first)).exists
-        return not (here or first in BUNDLE_FOLDERS or (first in _USUAL_FOLDERS and path.count("/") == 1))
-
-    def mention(self, written: str, document: str) -> Target | None:
-        if written.startswith(("/", "~", "$")) and not _VARIABLE.match(written):
-            return self._by_full_path(written)
-        lead = self._resolve(written, document)
-        if lead and lead.near == "folder" and written == "./" + basename(written):
-            return Target("own", _from(parent(document), lead.near_path))  # after a `cd`
-        if lead and not lead.exists and lead.base == "relative" and "/" in written and not written.startswith("../"):
-            return (
-                self._in_between(written, document) or self._by_full_path(written) or self._in_plugin(written) or lead
-            )
-        if lead and lead.base == "skill" and not lead.exists and lead.near == "none":
-            inner = written.partition("/")[2]
-            if self._in_plugin(inner):
-                return lead._replace(near="folder", near_path=f"${{CLAUDE_PLUGIN_ROOT}}/{inner}")
-        return lead
+        return not (here or first in BUNDLE_FOLDERS or (first in FOLDERS["project"] and path.count("/") == 1))
 
     def _in_between(self, path: str, document: str) -> Target | None:
         """A part of a large skill may be laid out as a skill itself, and name its files from its own top."""
         folder = parent(document)
-        while (folder := parent(folder)) != "." and within(folder, self._skill.unit):
+        while (folder := parent(folder)) != "." and within(folder, self._owner.unit):
             if self._tree.locate(target := _from(folder, path)).exists:
                 return Target("own", target)
         return None
@@ -108,122 +123,88 @@ class Resolver:
 
     def _resolve(self, path: str, document: str) -> Target | None:
         base: Base = "relative"
-        starts = [parent(document), self._skill.folder]
+        starts, prefix = [parent(document), self._owner.folder], ""
         if variable := _VARIABLE.match(path):
-            base, path = "plugin" if variable[1] else "skill", path[variable.end() :]
-            starts = self._plugin_roots if variable[1] else [self._skill.folder]
+            base, prefix, path = "plugin" if variable[1] else "skill", variable[0], path[variable.end() :]
+            starts = self._plugin_roots if variable[1] else [self._owner.folder]
+        elif self._bundle.files.get(document) is Kind.LINK:
+            starts.insert(1, parent(self._tree.locate(document).path))
         targets = [_from(start, path) for start in dict.fromkeys(starts)]
         for target in targets:
             place = self._tree.locate(target)
             if place.exists:
                 leads = self._whose(target, place.path)
-                ships = self._ships(target, place) if leads == "own" else "yes"
-                return Target(leads, target, base, alternative=targets[-1], ships=ships)
+                return Target(leads, target, base, alternative=targets[-1], ships=self._ships(target, place))
             if place.kind is not Kind.MISSING and not climbs(target):
                 return None  # a broken symbolic link is a fact of its own
-        if is_placeholder(path):
-            return None
+        return None if is_placeholder(path) else self._missing(targets, base, prefix, starts[0])
+
+    def _missing(self, targets: list[str], base: Base, prefix: str, start: str) -> Target:
         if climbs(targets[0]):
             return Target("outside", targets[0], base, False, alternative=targets[0])
-        near, file = self._near(targets)
-        spelt = (variable[0] + relative(file, starts[0]) if variable else relative(file, starts[0])) if file else ""
-        owner = self._inventory.owner(targets[0])
-        foreign = owner and owner.folder != "." and self._whose(targets[0], targets[0]) == "other_skill"
+        near, file = self._near_misses.of_its_own(targets)
+        spelt = prefix + relative(file, start) if file else ""
+        skill = self._inventory.skill_of(targets[0])
+        foreign = skill and skill.folder != "." and self._whose(targets[0], targets[0]) == "other_skill"
         alternative = targets[0] if climbs(targets[-1]) else targets[-1]
         return Target("other_skill" if foreign else "nowhere", targets[0], base, False, near, spelt, alternative)
 
     def _ships(self, target: str, place: Place) -> Ships:
+        if not self._owner.installs(target) and not self._owner.installs(place.path):
+            return "yes"  # that it is not installed at all is the fault
         if self._tree.is_ignored(target) or self._tree.is_ignored(place.path):
             return "ignored"
         return "lfs_pointer" if place.kind is Kind.FILE and self._bundle.is_lfs_pointer(place.path) else "yes"
 
     def _whose(self, target: str, real: str) -> Leads:
-        if within(target, self._skill.unit) or within(real, self._skill.unit):
+        if within(target, self._owner.unit) or within(real, self._owner.unit):
             return "own"
-        return "other_skill" if self._inventory.owner(real) else "repository"
+        return "other_skill" if self._inventory.skill_of(real) else "repository"
 
     def _by_full_path(self, path: str) -> Target | None:
-        """An existing file named from the repository's root, or from the folder that skills are installed in."""
+        """A file named from the repository's root, or from the folder that skills are installed in."""
         if is_placeholder(path.partition("/")[2]):
             return None
         target = posixpath.normpath(path.lstrip("/"))
         if (place := self._tree.locate(target)).exists and target != ".":
             return self._absolute(target, place.path, "root")
         installed = _INSTALLED.match(path)
+        base: Base = "home" if installed else "root"
         names = path[installed.end() :].split("/") if installed else path.removeprefix("./").split("/")
         # Plugins and install folders put a prefix of their own before the skill's name.
-        for index in range(min(len(names) - 1, 8)) if installed else range(1 + (names[0] == "skills")):
-            for target in self._named(names[index], "/".join(names[index + 1 :])):
-                if (place := self._tree.locate(target)).exists:
-                    return self._absolute(target, place.path, "home" if installed else "root")
+        starts = range(min(len(names) - 1, 8)) if installed else range(1 + (names[0] == "skills"))
+        targets = [target for index in starts for target in self._named(names[index], "/".join(names[index + 1 :]))]
+        for target in targets:
+            if (place := self._tree.locate(target)).exists:
+                return self._absolute(target, place.path, base)
+        if targets and (installed or names[0] == "skills") and self._tree.locate(targets[0]).kind is Kind.MISSING:
+            return self._missing(targets[:1], base, "", self._owner.folder)
         return None
 
     def _named(self, name: str, inner: str) -> list[str]:
         if not inner.strip("/"):
             return []
-        folders = [join(parent(self._skill.unit), name)] if name in self._inventory.by_name else []
-        if name == self._inventory.name(self._skill):
-            folders.insert(0, self._skill.folder)
+        folders = [join(parent(self._owner.unit), name)] if name in self._inventory.by_name else []
+        if name == self._inventory.name(self._owner):
+            folders.insert(0, self._owner.folder)
         return [_from(folder, inner) for folder in folders if folder in self._inventory.skills]
 
     def _absolute(self, target: str, real: str, base: Base) -> Target | None:
-        owner = self._inventory.owner(real)
-        if owner and real == owner.folder:
+        skill, own = self._inventory.skill_of(real), self._owner.folder
+        if skill and real == skill.folder:
             return None  # where a skill lies, as install steps say; not a file that it needs
         leads = self._whose(target, real)
-        if leads == "other_skill" and owner:
-            if owner.folder == ".":
+        if leads == "other_skill" and skill:
+            if skill.folder == ".":
                 leads = "repository"
-            elif basename(owner.folder) == basename(self._skill.folder):
-                leads, real = "own", _from(self._skill.folder, relative(real, owner.folder))  # by way of a mirror
-        return Target(leads, target, base, near_path=relative(real, self._skill.folder), alternative=target)
-
-    def _near(self, targets: list[str]) -> tuple[Near, str]:
-        for target in targets:
-            if not climbs(target) and (file := self._in_any_case(target)):
-                return "case", file
-        for target in targets:
-            if not climbs(target) and (file := self._with_any_extension(target)):
-                return "extension", file
-        name = basename(targets[0].replace("\\", "/")).lower()
-        namesakes = self._bundle.by_name.get(name, [])
-        # Every skill has a SKILL.md, so another one proves nothing.
-        if len(namesakes) != 1 or name in ("skill.md", "readme.md", "__init__.py"):
-            return "none", ""
-        # Nor does a namesake, when the path was aimed at some other folder's file.
-        aimed_here = any(within(target, self._skill.unit) for target in targets)
-        if aimed_here or basename(parent(targets[0])) == basename(parent(namesakes[0])):
-            return "folder", namesakes[0]
-        return "none", ""
-
-    def _in_any_case(self, target: str) -> str:
-        here, names = (
-            (self._skill.folder, self._bundle.inner(target)) if within(target, self._skill.folder) else (".", target)
-        )
-        for name in names.split("/"):
-            place = self._tree.locate(here)
-            spelling = self._tree.spellings(place.path).get(name.lower()) if place.kind is Kind.FOLDER else None
-            if spelling is None:
-                return ""
-            here = join(here, spelling)
-        return here if self._tree.locate(here).exists else ""
-
-    def _with_any_extension(self, target: str) -> str:
-        stem = target[: -len(extension(target)) - 1] if extension(target) else target
-        return self._by_stem.get(target) or self._by_stem.get(stem, "")
-
-    @cached_property
-    def _by_stem(self) -> dict[str, str]:
-        return {path.rpartition(".")[0] if extension(path) else path: path for path in reversed(self._bundle.installed)}
+            elif basename(skill.folder) == basename(own):
+                leads, real = "own", _from(own, relative(real, skill.folder))  # by way of a mirror
+        return Target(leads, target, base, near_path=relative(real, own), alternative=target)
 
     @cached_property
     def _plugin_roots(self) -> list[str]:
-        """The nearest folder with a manifest, and the one that holds `skills/`, for a plugin needs no manifest."""
-        folder, holder = self._skill.folder, list[str]()
-        while not self._tree.locate(join(folder, ".claude-plugin/plugin.json")).exists:
-            if folder == ".":
-                return holder or [self._skill.unit]
-            if not holder and basename(folder) == "skills":
-                holder = [parent(folder)]
-            folder = parent(folder)
-        return list(dict.fromkeys([folder, *holder]))
+        """Its plugin, and the folder that holds `skills/`, for a plugin needs no manifest."""
+        owner = self._owner
+        below = (folder for folder in ancestors(owner.folder) if within(folder, owner.plugin or "."))
+        holder = next((parent(folder) for folder in below if basename(folder) == "skills"), "")
+        return list(dict.fromkeys(filter(None, [owner.plugin, holder]))) or [owner.unit]

@@ -1,17 +1,23 @@
 """The text that a path stands in: its sentence, the lead-in to its list, and the sample document around it."""
 
 import re
+from bisect import bisect_right
+from functools import cached_property
 
 from auditor.collect.documents.mentions import Mention, line_around
 from auditor.parse.markdown import Document
 
 _CODE_SPAN = re.compile(r"`[^`]*`")
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?]\s")
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?]\s|[\u3002\uff01\uff1f]")
 _ITEM = re.compile(rb"\s*(?:[-*+] |\d+\. |\|)")
 _STARTS_AFRESH = re.compile(rb"[>\s]*(?:[-*+] |\d+[.)] |[|#]|\*\*\w|[A-Z]\w*:)")
 _STANDS_ALONE = re.compile(rb"[>\s]*(?:$|[|#<]|```|---)")
 _FENCE = re.compile(rb"\n[ \t]*```[ \t]*([\w+#-]*)[^`\n]*(?=\n(.?)|\Z)")
 _DOCUMENT_LANGUAGES = (b"markdown", b"md", b"mdx")
+_CAPTION_END = re.compile(rb"[`*:)]*[ \t]*\n\s*```")
+_BLANK = re.compile(rb"\[[A-Za-z][\w /-]*\](?![(\[])|\{\{?\w+\}")
+_SAMPLE_SKILL = re.compile(rb"\n[ \t]*---\n[ \t]*name:.*\n[ \t]*description:")
+_AUTHORING = (b"SKILL.md", b"plugin.json", b"hooks.json")
 
 
 def sentence_around(document: Document, mention: Mention) -> tuple[str, str]:
@@ -39,6 +45,52 @@ def introduction(document: Document, mention: Mention) -> bytes:
             return line + b"\n" + (first if first.startswith(b"|") else b"")
         first = line
     return b""
+
+
+def lead_in(data: bytes, block_start: int) -> str:
+    return data[max(0, block_start - 256) : block_start].rstrip().rpartition(b"\n")[2].decode(errors="ignore")
+
+
+def paragraph(document: Document, mention: Mention) -> str:
+    """Up to the path. A code block goes with the paragraph above it."""
+    region = document.region_at(mention.start)
+    start = region.start if region and region.kind == "block" else mention.start
+    above = document.data[max(0, start - 1024) : start].rstrip().rpartition(b"\n\n")[2]
+    return (above + document.data[max(start, mention.start - 2048) : mention.start]).decode(errors="ignore")
+
+
+def is_caption(data: bytes, mention: Mention) -> bool:
+    """Whether a code block follows at once."""
+    return bool(_CAPTION_END.match(data, mention.end))
+
+
+class Samples:
+    """The parts of a document that show what some other document would say."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    @cached_property
+    def teach_authoring(self) -> bool:
+        """A guide to writing skills or plugins is full of the paths of imaginary ones."""
+        data, start = self._document.data, self._document.body_start
+        named = sum(data.count(name, start) for name in _AUTHORING) - data.count(b"/SKILL.md", start)
+        return named >= 5 or bool(_SAMPLE_SKILL.search(data, start))
+
+    @cached_property
+    def form_start(self) -> int:
+        """Where an unfenced form for the skill's output starts: at a second title, with a blank to fill in."""
+        data = self._document.data
+        titles = [heading for heading in self._document.headings if heading.level == 1][1:]
+        return next((start for start, end, _ in titles if _BLANK.search(data, start, end)), len(data))
+
+    @cached_property
+    def _blocks(self) -> list[range]:
+        return sample_documents(self._document.data)
+
+    def holds(self, offset: int) -> bool:
+        index = bisect_right(self._blocks, offset, key=lambda block: block.start)
+        return index > 0 and offset in self._blocks[index - 1]
 
 
 def sample_documents(data: bytes) -> list[range]:

@@ -1,15 +1,22 @@
-"""One skill's files, each read at most once."""
+"""One owner's files, each read and parsed at most once."""
 
+import re
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from auditor.collect.inventory.owners import Inventory, Owner
+from auditor.collect.inventory.inventory import Inventory
+from auditor.collect.inventory.owners import Owner
 from auditor.model.errors import UnreadableError
-from auditor.parse.names import basename, join
+from auditor.model.tables.files import Role
+from auditor.parse.file_kinds import FOLDERS, kind_by_name, role_of
+from auditor.parse.markdown import Document
+from auditor.parse.names import basename, join, within
 from auditor.parse.text import normalise
 from auditor.system.tree import Kind
 
 _LFS_POINTER = b"version https://git-lfs."
+_INTERPRETER = rb"(?:python[\d.]*|uv run|bash|sh|node) +(?:\S*/)?"
 
 
 class Content(NamedTuple):
@@ -21,34 +28,53 @@ class Content(NamedTuple):
 
 
 class Bundle:
-    def __init__(self, inventory: Inventory, skill: Owner) -> None:
+    def __init__(self, inventory: Inventory, owner: Owner) -> None:
         self.inventory = inventory
         self.tree = inventory.tree
-        self.skill = skill
-        self.files = inventory.files(skill)
-        self._prefix = len(join(skill.folder, ""))
+        self.owner = owner
+        self.files = inventory.files(owner)
+        self._prefix = len(join(owner.folder, ""))
         self._contents: dict[str, Content] = {}
+        self._documents: dict[str, Document] = {}
 
     def inner(self, path: str) -> str:
-        """The path of one of its own files, from the skill's folder."""
+        """The path of one of its own files, from the owner's folder."""
         return path[self._prefix :]
 
     @cached_property
-    def installed(self) -> list[str]:
-        """The files of all that installs with it."""
-        if self.inventory.holds_others(self.skill):
-            return self.inventory.installed_files(self.skill)
-        return list(self.files)
+    def roles(self) -> dict[str, Role]:
+        """Its files in order, with their roles. A symbolic link is among them only if it is the entry."""
+        entry = self.owner.entry
+        return {path: self._role(path) for path, kind in self.files.items() if kind is Kind.FILE or path == entry}
+
+    @cached_property
+    def documents(self) -> list[str]:
+        """The Markdown that an agent may be given: a skill's pages, a plugin's agents and commands, or a prompt."""
+        owner = self.owner
+        if owner.kind == "prompt":
+            return [owner.entry]
+        pages = [path for path in self.roles if kind_by_name(self.inner(path)) == "markdown"]
+        if owner.kind == "skill":
+            return pages
+        plugin = self.inventory.plugins[owner.folder]
+        places = [path for key in ("agents", "commands") for path in (join(owner.folder, key), *plugin.listed(key))]
+        return [path for path in pages if any(within(path, place) for place in places if place != owner.folder)]
+
+    @cached_property
+    def unit_files(self) -> list[str]:
+        """Its files, with those of the skills that are nested with it."""
+        return self.inventory.unit_files(self.owner) if self.inventory.holds_others(self.owner) else list(self.files)
 
     @cached_property
     def by_name(self) -> dict[str, list[str]]:
         """Those files by lower-case name."""
         named: dict[str, list[str]] = {}
-        for path in self.installed:
+        for path in self.unit_files:
             named.setdefault(basename(path).lower(), []).append(path)
         return named
 
     def content(self, path: str) -> Content:
+        """Of any file in the repository."""
         if path not in self._contents:
             kind, real = (Kind.FILE, path) if self.files.get(path) is Kind.FILE else self.tree.locate(path)
             if kind is not Kind.FILE:
@@ -57,6 +83,12 @@ class Bundle:
             self._contents[path] = Content(raw, mode, *normalise(raw))
         return self._contents[path]
 
+    def document(self, path: str) -> Document:
+        """The whole file parsed, which costs far more than searching its text. Most files should never need it."""
+        if path not in self._documents:
+            self._documents[path] = Document(self.content(path).text)
+        return self._documents[path]
+
     def is_lfs_pointer(self, path: str) -> bool:
         try:
             if path not in self._contents and self.tree.size(path) > 1024:
@@ -64,3 +96,32 @@ class Bundle:
             return self.content(path).raw.startswith(_LFS_POINTER)
         except UnreadableError:
             return False
+
+    def _role(self, path: str) -> Role:
+        """By its folders and name, unless the entry file says otherwise."""
+        if self.owner.scaffold:
+            return "template"
+        if path == self.owner.entry:
+            return "working"
+        inner = self.inner(path)
+        role = role_of(inner)
+        if role == "about" or (role == "working" and self._is_for_maintainers(inner)):
+            return "working" if basename(inner).lower().encode() in self._entry_text else "about"
+        if role != "working" and kind_by_name(inner) == "source" and inner.lower().encode() in self._entry_text:
+            return "working" if re.search(_INTERPRETER + re.escape(inner.lower().encode()), self._entry_text) else role
+        return role
+
+    def _is_for_maintainers(self, inner: str) -> bool:
+        """What is in a hidden folder, notes in capitals, and the pages of a repository that is itself a skill."""
+        first, slash, _ = inner.partition("/")
+        if slash and (inner[0] == "." or "/." in inner.rpartition("/")[0]):
+            return True
+        if not inner.endswith(".md") or self.owner.kind != "skill":
+            return False
+        return (not slash and inner[:-3].isupper()) or (self.owner.folder == "." and first not in FOLDERS["bundle"])
+
+    @cached_property
+    def _entry_text(self) -> bytes:
+        with suppress(UnreadableError):
+            return self.content(self.owner.entry).text.lower()
+        return b""

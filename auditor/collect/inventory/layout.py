@@ -1,10 +1,10 @@
 """What the house rules ask of a skill's layout: tests, a design document, delivery folders."""
 
 import re
+from functools import cache
 from typing import Any
 
 from auditor.collect.inventory.bundle import Bundle
-from auditor.collect.inventory.owners import Inventory
 from auditor.model.config import Config
 from auditor.parse.names import basename, join, within
 from auditor.parse.patterns import glob_pattern
@@ -15,38 +15,36 @@ def design_doc_of(config: Config, name: str) -> str:
     return config.design_doc.replace("{name}", name)
 
 
-class Layout:
-    def __init__(self, inventory: Inventory, config: Config) -> None:
-        self._config = config
-        self._test_pattern = r"^\./(" + "|".join(map(glob_pattern, config.tests)) + ")$"
-        self._is_test = re.compile(self._test_pattern, re.DOTALL).match
-        self._passed_over: dict[str, list[str]] = {}
-        for path in inventory.tree.passed_over:
-            if owner := inventory.owner(path):
-                self._passed_over.setdefault(owner.folder, []).append(path)
-        self._unlisted = list(inventory.tree.unlisted)
+@cache
+def _test_pattern(*globs: str) -> re.Pattern[str]:
+    return re.compile(r"^\./(" + "|".join(map(glob_pattern, globs)) + ")$", re.DOTALL)
 
-    def fields(self, bundle: Bundle) -> dict[str, Any]:
-        """The fields of a `skills` row that come from the listing."""
-        config, folder = self._config, bundle.skill.folder
-        inner = [bundle.inner(path) for path in bundle.files]
-        linked = [path for path, kind in bundle.files.items() if kind is Kind.LINK]
-        for path in linked:
-            place = bundle.tree.locate(path)
-            if place.kind is Kind.FOLDER:
-                inner += [join(bundle.inner(path), name) for name in bundle.tree.entries(place.path) or ()]
-        filled = {path for path in inner if not basename(path).startswith(".")}
-        empty = [name for name in config.delivery_dirs if not any(path.startswith(name + "/") for path in filled)]
-        tests = sum(1 for path in inner if self._is_test("./" + path))
-        whole = not any(within(path, folder) for path in self._unlisted)
-        design_doc = design_doc_of(config, bundle.inventory.name(bundle.skill))
-        place = bundle.tree.locate(design_doc)
-        return {
-            "test_files": tests if tests or whole else None,
-            "test_globs": config.tests,
-            "test_pattern": self._test_pattern,
-            "design_doc": design_doc,
-            "design_doc_exists": None if place.kind is Kind.UNKNOWN else place.kind is Kind.FILE,
-            "empty_delivery_dirs": empty if whole or not empty else None,
-            "plain_listing": not (linked or folder in self._passed_over or bundle.inventory.holds_others(bundle.skill)),
-        }
+
+def layout_fields(bundle: Bundle) -> dict[str, Any]:
+    """The fields of a `skills` row that come from the listing."""
+    inventory, tree, skill = bundle.inventory, bundle.tree, bundle.owner
+    config = inventory.config
+    linked = [path for path, kind in bundle.files.items() if kind is Kind.LINK]
+    inner = [*map(bundle.inner, bundle.files), *(path for link in linked for path in _through(bundle, link))]
+    filled = [path for path in inner if not basename(path).startswith(".")]
+    empty = [name for name in config.delivery_dirs if not any(path.startswith(name + "/") for path in filled)]
+    pattern = _test_pattern(*config.tests)
+    tests = sum(1 for path in inner if pattern.match("./" + path))
+    whole = not any(within(path, skill.folder) for path in (*tree.unlisted, *tree.not_checked_out))
+    design_doc = design_doc_of(config, inventory.name(skill))
+    place = tree.locate(design_doc)
+    return {
+        "test_files": tests if tests or whole else None,
+        "test_globs": config.tests,
+        "test_pattern": pattern.pattern,
+        "design_doc": design_doc,
+        "design_doc_exists": None if place.kind is Kind.UNKNOWN else place.kind is Kind.FILE,
+        "empty_delivery_dirs": empty if whole or not empty else None,
+        "plain_listing": not (linked or skill.folder in inventory.partly_passed_over or inventory.holds_others(skill)),
+    }
+
+
+def _through(bundle: Bundle, link: str) -> list[str]:
+    place = bundle.tree.locate(link)
+    names = bundle.tree.entries(place.path) if place.kind is Kind.FOLDER else None
+    return [join(bundle.inner(link), name) for name in names or ()]

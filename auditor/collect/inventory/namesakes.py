@@ -1,7 +1,7 @@
 """Joins each skill to an earlier one of the same name under the same `skills` folder."""
 
-from auditor.collect.inventory.owners import Inventory
-from auditor.model.tables import Skill
+from auditor.collect.inventory.inventory import Inventory
+from auditor.model.tables.skills import Skill
 from auditor.parse.names import basename, parent
 
 

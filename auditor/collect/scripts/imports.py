@@ -1,68 +1,90 @@
-"""The `scripts` and `imports` rows of one skill."""
+"""The rows about Python scripts and their imports."""
 
 import re
+from collections.abc import Iterator
 
-from auditor.collect.documents.resolver import Resolver
-from auditor.collect.inventory.bundle import Bundle, Content
-from auditor.model.errors import MalformedError, UnreadableError
-from auditor.model.tables import Import, Origin, Role, Script
-from auditor.parse.file_kinds import kind_by_name
-from auditor.parse.names import basename, join, parent, relative
-from auditor.parse.packages import DECLARED_BY, DISTRIBUTIONS, STANDARD
-from auditor.parse.python import Imported, read_imports
-from auditor.system.tree import Kind
-
-_NOT_WORDS = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256)).lower()
-# In a script, what declares: inline metadata, comments, docstrings, and lines that speak of installing.
-_REMARKS = re.compile(rb'#.*|"""(?s:.*?)"""')
-_INSTALL_HINTS = re.compile(rb"(?:install|require|dependenc).*")
+from auditor.collect.inventory.bundle import Bundle
+from auditor.collect.rows import Rows
+from auditor.collect.scripts.declarations import Declarations
+from auditor.collect.scripts.modules import ModuleResolver
+from auditor.model.errors import UnreadableError
+from auditor.model.tables.files import Role
+from auditor.model.tables.scripts import Import, Module, Origin, PluginImport, Script
+from auditor.parse.names import basename, join, parent
+from auditor.parse.packages import DISTRIBUTIONS, STANDARD
+from auditor.parse.python import Imported, RefusedError, read_imports
+from auditor.parse.text import shorten
 
 
-def _as_python_reads_it(content: Content) -> bytes:
-    declared = content.encoding == "cp1252" and re.match(rb"(?:.*\n)?[ \t]*#.*coding[:=]", content.text)
-    if (content.encoding != "utf-8" and not declared) or b"\0" in content.text:
-        raise MalformedError("not UTF-8 text")
-    return content.text
+def read_modules(bundle: Bundle, rows: Rows) -> None:
+    for path, role in bundle.roles.items():
+        if path.endswith(".py") and not bundle.is_lfs_pointer(path):
+            with rows.reading(path, Module):
+                rows.add(*_module_rows(bundle, path, role))
+
+
+def _module_rows(bundle: Bundle, path: str, role: Role) -> Iterator[Module]:
+    try:
+        found = read_imports(bundle.content(path).raw, standard_too=True)
+    except RefusedError as error:
+        if role in ("template", "fixture"):
+            return
+        raise UnreadableError(str(error)) from error
+    for line, level, module, names, guarded in found:
+        package = "" if level else module.partition(".")[0]
+        row = Module(path=path, line=line, folder=bundle.owner.folder, module="." * level + module, package=package)
+        row.names, row.standard, row.guarded, row.role = list(names), package in STANDARD, guarded, role
+        yield row
 
 
 class Imports:
-    def __init__(self, bundle: Bundle, resolver: Resolver) -> None:
+    def __init__(self, bundle: Bundle, script_type: type[Script], import_type: type[Import]) -> None:
         self._bundle = bundle
-        self._resolver = resolver.modules
+        self._script_type = script_type
+        self._import_type = import_type
+        self._resolver = ModuleResolver(bundle)
+        self._declarations = Declarations(bundle)
         self._reported: set[str] = set()
-        self._mentions: dict[str, bool | None] = {}
-        self._words: dict[str, bytes] = {}
-        self.scripts: list[Script] = []
-        self.rows: list[Import] = []
 
-    def read(self, path: str, role: Role) -> None:
-        folder = self._bundle.skill.folder
+    def read(self, path: str, role: Role) -> list[Script | Import]:
+        content = self._bundle.content(path)
+        script = self._script_type(path=path, folder=self._bundle.owner.skill_folder, role=role, parses=True)
         try:
-            found = read_imports(_as_python_reads_it(self._bundle.content(path)))
-        except MalformedError as error:
-            self.scripts.append(Script(path=path, line=error.line, folder=folder, role=role, parses=False))
-            return
-        self.scripts.append(Script(path=path, folder=folder, role=role, parses=True))
+            found = read_imports(content.raw)
+        except RefusedError as error:
+            script.parses, script.line, script.stopped_at = False, error.line, error.step
+            script.text = shorten(content.text.split(b"\n")[error.line - 1].decode().strip(), 200) if error.line else ""
+            return [script]
         modules: dict[str, list[Imported]] = {}
         for imported in found:
             for module in self._modules(imported, path):
                 modules.setdefault(module, []).append(imported)
-        for module, uses in modules.items():
-            origin, provider = self._origin(module, path)
-            # A script that tries an import once has told the user what to install.
-            guarded = uses[0].guarded
-            row = Import(
-                path=path, line=uses[0].line, folder=folder, module=module, origin=origin, role=role, guarded=guarded
-            )
-            if origin in ("package", "other_skill"):
-                row.provider = provider or DISTRIBUTIONS.get(module, module)
-                # google.protobuf is installed as protobuf.
-                inner = {name for use in uses for name in use.module.split(".")[1:2] or use.names}
-                row.mentioned = (module == "google" and any(map(self._mentioned, inner))) or self._mentioned(module)
-                row.first = role == "working" and not guarded and row.provider not in self._reported
-                if row.first:
-                    self._reported.add(row.provider)
-            self.rows.append(row)
+        return [script, *(self._row(script, module, uses) for module, uses in modules.items())]
+
+    def _row(self, script: Script, module: str, uses: list[Imported]) -> Import:
+        origin, provider = self._origin(module, script.path)
+        row = self._import_type(path=script.path, line=uses[0].line, folder=script.folder, module=module, origin=origin)
+        # A script that tries an import once has told the user what to install.
+        row.role, row.guarded = script.role, uses[0].guarded
+        if isinstance(row, PluginImport):
+            row.plugin = self._bundle.owner.folder
+        if origin in ("package", "other_skill", "repository"):
+            row.provider = provider or DISTRIBUTIONS.get(module, module)
+            row.mentioned = self._is_mentioned(module, uses)
+            row.reachable = bool(provider) and self._resolver.reaches(provider)
+            row.first = origin != "repository" and row.role == "working" and not row.guarded
+            row.first = row.first and row.provider not in self._reported
+            self._reported.update([row.provider] if row.first else [])
+        elif origin == "own":
+            lacking = (use for use in uses if not use.level and not use.guarded and self._resolver.lacks(use.module))
+            if use := next(lacking, None):
+                row.lacks, row.lacks_line = use.module, use.line
+        return row
+
+    def _is_mentioned(self, module: str, uses: list[Imported]) -> bool | None:
+        # google.protobuf is installed as protobuf.
+        inner = {name for use in uses for name in use.module.split(".")[1:2] or use.names} if module == "google" else ()
+        return any(map(self._declarations.mention, inner)) or self._declarations.mention(module)
 
     def _modules(self, imported: Imported, path: str) -> list[str]:
         dots = "." * imported.level
@@ -77,9 +99,10 @@ class Imports:
             pair = ".".join(imported.module.split(".")[:2])
             foreign = pair != top and self._resolver.absolute(pair, path)[0] == "other_skill"
             return [pair if foreign and self._resolver.absolute(top, path)[0] != "other_skill" else top]
-        if imported.module:
-            return [dots + imported.module]
-        # `from . import x` may as well take a name that the package's __init__.py defines.
+        return [dots + name for name in ([imported.module] if imported.module else self._submodules(imported, path))]
+
+    def _submodules(self, imported: Imported, path: str) -> list[str]:
+        """`from . import x` may as well take a name that the package's __init__.py defines."""
         package = parent(path)
         for _ in range(imported.level - 1):
             package = parent(package)
@@ -92,40 +115,10 @@ class Imports:
         if b"*" in defined or b"__getattr__" in defined:
             return []
         words = set(re.findall(rb"\w+", defined))
-        return [dots + name for name in imported.names if name != "*" and name.isascii() and name.encode() not in words]
+        return [name for name in imported.names if name != "*" and name.isascii() and name.encode() not in words]
 
     def _origin(self, module: str, path: str) -> tuple[Origin, str]:
         name = module.lstrip(".")
         if name == module:
             return self._resolver.absolute(module, path)
         return self._resolver.relative(path, len(module) - len(name), name), ""
-
-    def _mentioned(self, module: str) -> bool | None:
-        if module not in self._mentions:
-            names = {module, DISTRIBUTIONS.get(module, module), f"py{module}", *DECLARED_BY.get(module, ())}
-            needles = [b" %s " % name.encode().translate(_NOT_WORDS).strip() for name in names]
-            self._mentions[module] = False
-            # The likeliest places first: most packages are found without reading further.
-            for path in sorted(self._bundle.installed, key=lambda path: (path.endswith(".py"), path.count("/"))):
-                words = self._words_of(path)
-                if words is None:
-                    self._mentions[module] = None
-                elif any(needle in words for needle in needles):
-                    self._mentions[module] = True
-                    break
-        return self._mentions[module]
-
-    def _words_of(self, path: str) -> bytes | None:
-        """What a file says, as lower-case words between spaces; None if it cannot be read."""
-        if path not in self._words:
-            bundle = self._bundle
-            speaks = kind_by_name(relative(path, bundle.skill.unit)) in ("markdown", "text", "configuration")
-            speaks = speaks or path.endswith((".sh", ".ps1", ".py", ".in", ".lock"))
-            try:
-                text = bundle.content(path).text if speaks and bundle.tree.locate(path).kind is Kind.FILE else b""
-            except UnreadableError:
-                return None
-            if path.endswith(".py") and basename(path) != "setup.py":
-                text = b" ".join([*_REMARKS.findall(text), *_INSTALL_HINTS.findall(text.lower())])
-            self._words[path] = b" %s " % text.translate(_NOT_WORDS)
-        return self._words[path]

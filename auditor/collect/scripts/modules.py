@@ -1,39 +1,64 @@
 """The resolver's part for Python imports: who has a module, from the listing alone."""
 
 import posixpath
-from functools import cached_property
+import re
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from auditor.model.errors import UnreadableError
 from itertools import pairwise
 
 from auditor.collect.inventory.bundle import Bundle
-from auditor.collect.inventory.owners import Inventory
-from auditor.model.tables import Origin
+from auditor.collect.inventory.inventory import Inventory
+from auditor.model.tables.scripts import Origin
 from auditor.parse.names import basename, join, parent, relative, within
 from auditor.parse.packages import WELL_KNOWN
 from auditor.system.tree import Kind
 
+_SEARCH_PATH = re.compile(rb"sys\.path|PYTHONPATH|addsitedir")
+
 
 class ModuleResolver:
-    def __init__(self, bundle: Bundle, modules: "Modules") -> None:
+    def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
         self._inventory = bundle.inventory
         self._tree = bundle.tree
-        self._skill = bundle.skill
-        self._modules = modules
+        self._owner = bundle.owner
 
     def absolute(self, name: str, script: str) -> tuple[Origin, str]:
-        """Who has the module `name`, which may be `package.module`, and the file if it is another skill."""
+        """Who has the module `name`, which may be `package.module`, and its file if that is elsewhere in the repository."""
         if name in self._own_modules:
             return "own", ""
         if self._is_ignored(join(parent(script), name.replace(".", "/"))):
             return "ignored", ""
         if name.partition(".")[0] in WELL_KNOWN:
             return "package", ""
-        files = self._modules.files.get(name, [])
-        owners = [self._inventory.owner(file) for file in files]
-        if any(owner is None for owner in owners):
-            return "repository", ""
-        nearest = max(files, key=lambda file: len(posixpath.commonprefix([file, self._skill.folder])), default="")
-        return ("other_skill", nearest) if files else ("package", "")
+        files = _module_files(self._inventory).get(name, [])
+        loose = [file for file in files if not self._inventory.skill_of(file)]
+        nearest = max(loose or files, key=lambda file: len(posixpath.commonprefix([file, self._owner.folder])), default="")
+        return ("repository" if loose else "other_skill" if files else "package"), nearest
+
+    def reaches(self, provider: str) -> bool:
+        """Whether a module outside the owner's own files can be imported once installed."""
+        return (self._owner.installs(provider) or self._owner.hidden) and self._extends_the_path
+
+    @cached_property
+    def _extends_the_path(self) -> bool:
+        for path in self._bundle.unit_files:
+            with suppress(UnreadableError):
+                if path.endswith((".py", ".sh", ".md")) and _SEARCH_PATH.search(self._bundle.content(path).text):
+                    return True
+        return False
+
+    def lacks(self, module: str) -> bool:
+        """Whether `package.module` is missing from every regular package of that name that the owner has."""
+        package, _, rest = module.partition(".")
+        inits = [path for path in self._bundle.by_name.get("__init__.py", ()) if basename(parent(path)) == package]
+        if not rest or not inits or package in WELL_KNOWN:
+            return False
+        stem = f"/{module.replace('.', '/')}"
+        files = (f"/{path}" for path in self._bundle.unit_files)
+        links = any(kind is Kind.LINK for kind in self._bundle.files.values())
+        return not links and not any(f"{stem}." in path or f"{stem}/" in path for path in files)
 
     def relative(self, script: str, level: int, module: str) -> Origin:
         stem = posixpath.normpath(join(parent(script), "../" * (level - 1) + module.replace(".", "/")))
@@ -43,7 +68,7 @@ class ModuleResolver:
             return "own"
         entries = (self._tree.entries(folder.path) if folder.kind is Kind.FOLDER else None) or {}
         found = name in entries or name + ".py" in entries or any(_module_name(entry) == name for entry in entries)
-        if not (found and within(stem, self._skill.unit)):
+        if not (found and self._owner.installs(stem)):
             return "absent"
         return "ignored" if self._is_ignored(stem) else "own"
 
@@ -56,9 +81,9 @@ class ModuleResolver:
     @cached_property
     def _own_modules(self) -> set[str]:
         # Scripts add their neighbours to sys.path in ways that cannot be followed, so any folder of the skill counts.
-        names = {basename(self._skill.unit), basename(self._skill.folder)} - WELL_KNOWN
-        for path in self._bundle.installed:
-            inner = relative(path, self._skill.unit)
+        names = {basename(self._owner.unit), basename(self._owner.folder)} - WELL_KNOWN
+        for path in self._bundle.unit_files:
+            inner = relative(path, self._owner.unit)
             if name := _module_name(basename(path)):
                 folders = path.split("/")[-len(inner.split("/")) - 1 : -1]
                 names.update(inner.split("/")[:-1], map(".".join, pairwise([*folders, name])))
@@ -74,20 +99,14 @@ def _module_name(file: str) -> str:
     return file.partition(".")[0] if file.endswith((".py", ".pyi", ".pyx", ".so", ".pyd")) else ""
 
 
-class Modules:
-    """The importable names of a whole repository, found when first needed."""
-
-    def __init__(self, inventory: Inventory) -> None:
-        self._folders = inventory.tree.folders
-
-    @cached_property
-    def files(self) -> dict[str, list[str]]:
-        files: dict[str, list[str]] = {}
-        for folder, names in sorted(self._folders.items()):
-            if "__init__.py" in names:
-                files.setdefault(basename(folder), []).append(join(folder, "__init__.py"))
-            for name in sorted(names):
-                if name.endswith(".py"):
-                    files.setdefault(name[:-3], []).append(join(folder, name))
-                    files.setdefault(f"{basename(folder)}.{name[:-3]}", []).append(join(folder, name))
-        return files
+@lru_cache(maxsize=1)
+def _module_files(inventory: Inventory) -> dict[str, list[str]]:
+    """The importable names of a whole repository."""
+    files: dict[str, list[str]] = {}
+    for folder, names in sorted(inventory.tree.folders.items()):
+        if "__init__.py" in names:
+            files.setdefault(basename(folder), []).append(join(folder, "__init__.py"))
+        for name in sorted(name for name in names if name.endswith(".py")):
+            files.setdefault(name[:-3], []).append(join(folder, name))
+            files.setdefault(f"{basename(folder)}.{name[:-3]}", []).append(join(folder, name))
+    return files

@@ -4,10 +4,11 @@ import posixpath
 import re
 
 from auditor.collect.documents.mentions import WIDE_PUNCTUATION
-from auditor.collect.inventory.owners import ENTRY, Inventory, Owner
+from auditor.collect.inventory.inventory import Inventory
+from auditor.collect.inventory.owners import ENTRY, Owner
 from auditor.collect.surfaces.register import Register
 from auditor.model import limits
-from auditor.model.tables import Listing
+from auditor.model.tables.surfaces import Listing
 from auditor.parse.destinations import link_path
 from auditor.parse.markdown import Document
 from auditor.parse.names import basename, parent

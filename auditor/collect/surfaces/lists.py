@@ -4,13 +4,15 @@ import posixpath
 from collections.abc import Iterator
 from typing import Any
 
-from auditor.collect.inventory.owners import Inventory, Owner
+from auditor.collect.inventory.inventory import Inventory
+from auditor.collect.inventory.owners import Owner
 from auditor.collect.surfaces.register import Register, first_lines
 from auditor.model.config import Surface
-from auditor.model.tables import Listing
+from auditor.model.tables.surfaces import Listing
 from auditor.parse.data import parse_json, parse_toml
 from auditor.parse.names import join, parent
 from auditor.parse.python import parse_concrete
+from auditor.system.tree import Kind
 from auditor.parse.yaml_nodes import parse_yaml
 
 
@@ -33,7 +35,10 @@ def read_list(inventory: Inventory, surface: Surface, path: str, data: bytes) ->
 
 def _passed_over(inventory: Inventory, target: str) -> bool:
     tree = inventory.tree
-    return tree.locate(target).exists and (tree.exclude.covers(join(target, "SKILL.md")) or tree.is_ignored(target))
+    place = tree.locate(target)
+    if place.kind is Kind.UNKNOWN or target in inventory.left_out:
+        return True
+    return place.exists and (tree.exclude.covers(join(target, "SKILL.md")) or tree.is_ignored(target))
 
 
 def _listed(surface: Surface, data: bytes) -> list[tuple[str, int | None]]:

@@ -3,11 +3,11 @@
 import posixpath
 from typing import Any
 
-from auditor.collect.inventory.owners import Inventory
+from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.surfaces.register import Reader, Register, first_lines
 from auditor.model.errors import MalformedError, UnreadableError
 from auditor.model.facts import Unread
-from auditor.model.tables import Listing
+from auditor.model.tables.surfaces import Listing
 from auditor.parse.data import parse_json
 from auditor.parse.names import basename, join, parent, within
 from auditor.system.tree import Kind

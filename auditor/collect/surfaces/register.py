@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from auditor.model.facts import Unread
-from auditor.model.tables import Listing
+from auditor.model.tables.surfaces import Listing
 from auditor.parse.text import LineIndex
 
 # A file's normalised text, or None if there is no such file.
@@ -24,6 +24,10 @@ class Register:
     unread: list[Unread] = field(default_factory=list)
     # Its text, where a search of it can prove that a name is absent.
     text: bytes | None = None
+
+    @property
+    def lists_mostly_ours(self) -> bool:
+        return bool(self.unknown) or len(self.folders) > len(self.listings)
 
 
 def first_lines(data: bytes) -> dict[str, int]:

@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from auditor.collect.inventory.owners import Inventory, Owner
+from auditor.collect.inventory.inventory import Inventory
+from auditor.collect.inventory.owners import Owner
 from auditor.collect.surfaces.indexes import read_index
 from auditor.collect.surfaces.lists import read_list
 from auditor.collect.surfaces.marketplace import MANIFEST_FOLDER, MARKETPLACE, Manifests
 from auditor.collect.surfaces.register import Reader, Register
 from auditor.model.config import Surface
 from auditor.model.errors import InputError, MalformedError, UnreadableError
-from auditor.model.facts import SurfaceUsed, Unread
-from auditor.model.tables import Listing, Registration
+from auditor.model.facts import Note, SurfaceUsed, Unread
+from auditor.collect.rows import Rows
+from auditor.model.tables.surfaces import Listing
+from auditor.model.tables.surfaces import Registration
 from auditor.parse.names import basename, grep_escape, join, parent, within
 from auditor.parse.patterns import glob_pattern
 from auditor.parse.text import normalise
@@ -25,7 +28,6 @@ DETECTED = (
     Surface("skills/_shared/tests/test_cross_skill_links.py", "python", "SKILL_NAMES"),
     Surface(MARKETPLACE, "marketplace"),
 )
-_HOST_FOLDER = re.compile(r"\.[a-z]+-plugin")
 
 
 class InUse(NamedTuple):
@@ -33,6 +35,10 @@ class InUse(NamedTuple):
     # For each skill that it asks for, whether it is registered.
     registered: dict[str, bool | None]
     text: bytes | None
+
+
+def _is_not_checked_out(tree: Tree, surface: Surface) -> bool:
+    return any(within(surface.path, path) for path in tree.not_checked_out)
 
 
 def tree_reader(tree: Tree) -> Reader:
@@ -44,30 +50,22 @@ def tree_reader(tree: Tree) -> Reader:
 
 
 class Surfaces:
-    def __init__(
-        self,
-        inventory: Inventory,
-        configured: list[Surface] | None,
-        read: Reader,
-        *,
-        strict: bool,
-        gone: Iterable[str] = (),
-    ) -> None:
-        """If `strict`, a configured surface must exist. `gone` are files that only `read` still has."""
+    def __init__(self, inventory: Inventory, rows: Rows) -> None:
+        tree, configured = inventory.tree, inventory.config.surfaces
         self._inventory = inventory
-        self._read = read
-        self._gone = set(gone)
-        self._manifests = Manifests(inventory, read)
+        self._rows = rows
+        self._read = tree_reader(tree)
+        self._manifests = Manifests(inventory, self._read)
         self.in_use: list[InUse] = []
-        self.listings: list[Listing] = []
-        self.unread: list[Unread] = []
         for surface in DETECTED if configured is None else configured:
             paths = self._files(surface.path, detected=configured is None)
-            unlisted = [folder for folder in inventory.tree.unlisted if within(surface.path, folder)]
-            self.unread += [Unread(f, inventory.tree.unlisted[f], ["registrations", "listings"]) for f in unlisted]
+            unlisted = [folder for folder in tree.unlisted if within(surface.path, folder)]
+            for folder in unlisted:
+                rows.lacks(folder, tree.unlisted[folder], Registration, Listing)
             if paths:
-                self._use(surface, paths, detected=configured is None)
-            elif configured is not None and strict and not unlisted:
+                with rows.reading(paths[0], Registration, Listing):
+                    self._use(surface, paths, detected=configured is None)
+            elif configured is not None and not (tree.exported or unlisted or _is_not_checked_out(tree, surface)):
                 raise InputError(f"the configured surface {surface.path} does not exist; correct or remove it")
         self._read_other_manifests()
 
@@ -83,9 +81,9 @@ class Surfaces:
             listed = [
                 join(folder, name) for folder, names in tree.folders.items() if within(folder, fixed) for name in names
             ]
-            return sorted(filter(matches, {*listed, *self._gone}))
+            return sorted(filter(matches, listed))
         if detected:
-            if tree.exclude.covers(glob) or tree.is_ignored(glob):
+            if tree.is_passed_over(glob):
                 return []
             if (
                 glob.endswith(".md")
@@ -93,11 +91,29 @@ class Surfaces:
                 and basename(glob) not in tree.folders[parent(glob)]
             ):
                 glob = join(parent(glob), tree.spellings(parent(glob)).get(basename(glob).lower(), basename(glob)))
-        return [glob] if glob in self._gone or tree.locate(glob).kind is Kind.FILE else []
+        return [glob] if tree.locate(glob).kind is Kind.FILE else []
 
     def _use(self, surface: Surface, paths: list[str], *, detected: bool) -> None:
+        registers = {path: each for path in paths if (each := self._register(surface, path, detected=detected))}
+        if detected and surface.kind == "json":  # people also collect other people's skills
+            registers = {path: each for path, each in registers.items() if each.lists_mostly_ours}
+        if not registers:
+            return
+        registered = self._registered(surface, list(registers.values()), detected=detected)
+        count = sum(each is not False for each in registered.values())
+        if detected and surface.kind == "markdown" and (not count or 2 * count < len(registered)):
+            if count:
+                listed = f"{paths[0]} lists only {count} of {len(registered)} skills"
+                self._rows.notes.append(Note(Registration.table, f"{listed}, so it is not taken for their index"))
+            return
+        path = max(registers, key=lambda path: len(registers[path].folders))
+        text = registers[path].text if "*" not in surface.path else None
+        self.in_use.append(InUse(SurfaceUsed(path, surface.kind, detected, surface.path, surface.at), registered, text))
+        if surface.kind != "marketplace":
+            self._keep(registers.values())
+
+    def _registered(self, surface: Surface, registers: list[Register], *, detected: bool) -> dict[str, bool | None]:
         inventory = self._inventory
-        registers = [each for path in paths if (each := self._register(surface, path, detected=detected))]
         folders = {folder for register in registers for folder in register.folders}
         unknown = {folder for register in registers for folder in register.unknown}
         if surface.kind == "marketplace":
@@ -108,15 +124,7 @@ class Surfaces:
             if not detected or self._is_asked(surface, skill):
                 listed = skill.folder in folders or inventory.name(skill) in names
                 registered[skill.folder] = listed or (None if any(within(skill.folder, f) for f in unknown) else False)
-        count = sum(each is not False for each in registered.values())
-        if not registers or (detected and surface.kind == "markdown" and (not count or 2 * count < len(registered))):
-            return
-        text = registers[0].text if "*" not in surface.path else None
-        self.in_use.append(
-            InUse(SurfaceUsed(paths[0], surface.kind, detected, surface.path, surface.at), registered, text)
-        )
-        if surface.kind != "marketplace":
-            self._keep(registers)
+        return registered
 
     def _register(self, surface: Surface, path: str, *, detected: bool) -> Register | None:
         if surface.kind == "marketplace":
@@ -138,38 +146,27 @@ class Surfaces:
         return Register(unknown={"."}, unread=[Unread(path, reason, ["registrations", "listings"])])
 
     def _is_asked(self, surface: Surface, skill: Owner) -> bool:
-        if skill.hidden or skill.nested or skill.scaffold or "fixtures" in skill.folder.split("/"):
+        if skill.hidden or skill.nested or skill.scaffold:
             return False
         if surface.kind != "marketplace":
             return skill.folder != "."
-        folder = skill.folder
-        while folder != ".":
-            names = self._inventory.tree.entries(folder) or {}
-            if MANIFEST_FOLDER in names:
-                break
-            if len(names) < 100 and any(map(_HOST_FOLDER.fullmatch, names)):
-                return False
-            folder = parent(folder)
-        return True
+        return skill.plugin in ("", ".") or "claude" in self._inventory.plugins[skill.plugin].hosts
 
     def _read_other_manifests(self) -> None:
-        for folder, names in self._inventory.tree.folders.items():
-            if basename(folder) == MANIFEST_FOLDER and not self._is_bundled(folder):
-                if "marketplace.json" in names:
-                    self._manifests.marketplace(join(folder, "marketplace.json"))
-                self._manifests.plugin(parent(folder))
+        for path in self._inventory.marketplaces:
+            if path.endswith(MARKETPLACE):
+                with self._rows.reading(path, Listing):
+                    self._manifests.marketplace(path)
+        for folder, plugin in self._inventory.plugins.items():
+            if "claude" in plugin.manifests:
+                with self._rows.reading(plugin.manifests["claude"], Listing):
+                    self._manifests.plugin(folder)
         self._keep(self._manifests.parsed[path].register for path in self.manifests)
-
-    def _is_bundled(self, folder: str) -> bool:
-        """Whether a manifest is a template or a test's input, rather than one that a host will load."""
-        owner = self._inventory.owner(folder)
-        in_a_skill = owner is not None and owner.folder not in (".", parent(folder))
-        return in_a_skill or not {"tests", "test", "fixtures", "evals", "templates"}.isdisjoint(folder.split("/"))
 
     def _keep(self, registers: Iterable[Register]) -> None:
         for register in registers:
-            self.listings += register.listings
-            self.unread += register.unread
+            self._rows.add(*register.listings)
+            self._rows.unread += register.unread
 
     def rows(self, audited: list[Owner]) -> list[Registration]:
         rows = []

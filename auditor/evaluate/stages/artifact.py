@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
 
-from auditor.collect.inventory.owners import Inventory
+from auditor.collect.inventory.inventory import Inventory
 from auditor.model.errors import UnreadableError
 from auditor.parse.names import from_disk, join
 from auditor.parse.patterns import Patterns

@@ -1,0 +1,37 @@
+"""Says what is broken: skills, plugins and root prompts that do not load or do not run.
+
+It runs no house rule and no gate. The root, the configuration and the baseline are found upwards from the paths.
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from auditor.cli import audit_outputs, options
+from auditor.pipeline.collector import Collector
+
+EXAMPLES = (
+    "auditor check",
+    "auditor check skills/pdf skills/docx/SKILL.md",
+    "auditor check --since main --new-only",
+    "auditor check --isolated path/to/clone",
+)
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_paths(parser)
+    options.add_scope(parser)
+    options.add_configuration(parser)
+    audit_outputs.add_outputs(parser)
+
+
+def run(args: Namespace) -> int:
+    with Collector() as collector:
+        from msgspec.structs import replace
+
+        from auditor.pipeline.roots import for_paths
+        from auditor.pipeline.rulebook import Rulebook
+
+        outputs = audit_outputs.outputs_of(args)
+        request = replace(options.request_of(args), gates=False, house_rules=False)
+        rulebook = Rulebook(for_paths(request, args.paths, args.repo_root))
+        facts = collector.collect(rulebook.request)
+    return audit_outputs.judge_and_write(rulebook, facts, outputs)

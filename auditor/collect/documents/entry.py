@@ -1,0 +1,74 @@
+"""A skill's SKILL.md: its `skills` row, and the rows of its frontmatter."""
+
+import codecs
+import re
+import unicodedata
+
+from auditor.collect.documents.keys import REQUIRED, key_rows, value_rows
+from auditor.collect.inventory.bundle import Bundle
+from auditor.collect.inventory.layout import layout_fields
+from auditor.collect.rows import Rows
+from auditor.model.tables.skills import Key, Skill, Value
+from auditor.parse.frontmatter import Frontmatter, read_frontmatter
+from auditor.parse.names import basename
+from auditor.parse.text import sketch
+
+_NAME_LINE = re.compile(rb"\nname:.*")
+
+
+def read_entry(bundle: Bundle, rows: Rows) -> None:
+    skill = bundle.owner
+    row = Skill(
+        path=skill.entry,
+        folder=skill.folder,
+        skill=bundle.inventory.name(skill),
+        entry_name=basename(skill.entry),
+        placement="root" if skill.folder == "." else "nested" if skill.nested else "top",
+        scaffold=skill.scaffold,
+        plugin=skill.plugin,
+        frontmatter=None,
+        byte_order_mark=None,
+        description_chars=None,
+        description_comment=None,
+        namesake=None,
+        **layout_fields(bundle),
+    )
+    rows.add(row)
+    with rows.reading(skill.entry, Key, Value):
+        content = bundle.content(skill.entry)
+        row.byte_order_mark = content.raw.startswith(codecs.BOM_UTF8)
+        row.sketch = sketch(_NAME_LINE.sub(b"", content.text, count=1))
+        frontmatter = read_frontmatter(content.text, content.encoding)
+        row.frontmatter, row.frontmatter_detail = frontmatter.state, frontmatter.detail
+        row.frontmatter_line = frontmatter.line
+        if frontmatter.state == "read":
+            _add_frontmatter(row, frontmatter, rows)
+        else:
+            rows.lacks(skill.entry, "its frontmatter cannot be read", Key, Value)
+    if rows.wants(Skill, "headings"):
+        with rows.reading(skill.entry):
+            row.headings = [title for _, title in bundle.document(skill.entry).titles()]
+
+
+def _add_frontmatter(row: Skill, frontmatter: Frontmatter, rows: Rows) -> None:
+    name = frontmatter.values.get("name")
+    if name and name.type == "number" and name.text == row.skill:
+        frontmatter.values["name"] = name._replace(type="text")  # a folder may be called 2048
+    row.name, row.name_line, row.namesake = frontmatter.text("name"), frontmatter.line_of("name"), ""
+    row.name_parts, row.name_strays = row.name.split("-"), _strays(row.name)
+    row.name_is_folder = unicodedata.normalize("NFKC", row.name) == unicodedata.normalize("NFKC", row.skill)
+    row.description, row.description_line = frontmatter.text("description"), frontmatter.line_of("description")
+    row.description_chars = len(row.description)
+    row.description_comment = frontmatter.values["description"].comment if row.description else ""
+    row.plain_keys = [key for key, value in frontmatter.values.items() if value.plain and key in REQUIRED]
+    rows.add(*key_rows(frontmatter, row.path, row.folder or ".", scaffold=row.scaffold))
+    if rows.wants(Skill, "keys"):
+        row.keys = list(frontmatter.values)
+    if rows.wants(Value):
+        rows.add(*value_rows(frontmatter, row.path, row.folder or "."))
+
+
+def _strays(name: str) -> str:
+    # Marks are the vowels and accents of many scripts.
+    allowed = ("Ll", "Lo", "Lm", "Mn", "Mc", "Nd")
+    return "".join(dict.fromkeys(char for char in name if char != "-" and unicodedata.category(char) not in allowed))

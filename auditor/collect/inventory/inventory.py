@@ -1,0 +1,205 @@
+"""The owners in a listing, and which of them has each path."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+from auditor.collect.inventory.owners import ENTRY, Owner
+from auditor.collect.inventory.plugins import PluginFinder
+from auditor.collect.inventory.shipping import why_unshipped
+from auditor.collect.inventory.skills import SkillFinder
+from auditor.model.config import Config
+from auditor.model.errors import UnreadableError
+from auditor.parse.file_kinds import role_of
+from auditor.parse.frontmatter import read_frontmatter
+from auditor.parse.names import ancestors, basename, join, parent, relative, within
+from auditor.parse.patterns import glob_pattern
+from auditor.parse.text import normalise
+from auditor.system.tree import Kind, Tree
+
+_PROMPT_NAMES = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "GEMINI.md")
+
+
+class Inventory:
+    def __init__(self, tree: Tree, config: Config, named: Sequence[str] = ()) -> None:
+        """What is `named` on the command line is judged even where it does not ship."""
+        self.tree = tree
+        self.config = config
+        self._named = [path for path in named if why_unshipped(path)]
+        # Skills and plugins that do not ship, each with the reason.
+        self.left_out: dict[str, str] = {}
+        finder = SkillFinder(tree)
+        self.skills = {skill.folder: skill for skill in finder.skills()}
+        plugins = PluginFinder(tree, self._admits_plugin)
+        self.plugins, self.marketplaces = plugins.plugins, plugins.marketplaces
+        self._listed = {path for plugin in self.plugins.values() for path in plugin.listed("skills")}
+        placed = map(self._in_its_plugin, sorted(self.skills.values()))
+        self.skills = {skill.folder: skill for skill in placed if self._admits_skill(skill)}
+        self.left_out = {folder: why for folder, why in sorted(self.left_out.items()) if folder not in self.plugins}
+        # Links in the place of a skill or its SKILL.md that lead to nothing in the repository.
+        self.broken_entries = sorted([*finder.broken_entries, *self._broken_skill_links()])
+
+    def _admits_plugin(self, folder: str) -> bool:
+        """A manifest among a skill's files, or among templates, is a sample."""
+        skill = self.skill_of(folder)
+        if (skill and skill.folder not in (".", folder)) or "templates" in folder.split("/"):
+            return False
+        return self._admits(folder, why_unshipped(parent(folder)))
+
+    def _admits_skill(self, skill: Owner) -> bool:
+        is_listed = not self._listed.isdisjoint([skill.unit, parent(skill.unit)])
+        above = parent(relative(skill.unit, skill.plugin or "."))
+        return is_listed or self._admits(skill.unit, why_unshipped(above))
+
+    def _admits(self, folder: str, reason: str) -> bool:
+        if reason and not any(within(folder, path) or within(path, folder) for path in self._named):
+            self.left_out[folder] = reason
+            return False
+        return True
+
+    def _in_its_plugin(self, skill: Owner) -> Owner:
+        plugin = self.plugin_of(skill.unit) if self.plugins else None
+        if plugin is None:
+            return skill
+        return skill._replace(plugin=plugin, install=plugin if self.config.install == "plugin" else skill.unit)
+
+    def _broken_skill_links(self) -> list[str]:
+        folders = [folder for folder in self.tree.folders if basename(folder) == "skills"]
+        return [
+            join(folder, name)
+            for folder in folders
+            for name, kind in self.tree.folders[folder].items()
+            if kind is Kind.LINK and not why_unshipped(folder) and not self.tree.locate(join(folder, name)).exists
+        ]
+
+    def skill_of(self, path: str) -> Owner | None:
+        """The innermost skill at or above `path`, which need not exist."""
+        while path not in self.skills:
+            if path == ".":
+                return None
+            path = parent(path)
+        return self.skills[path]
+
+    def plugin_of(self, path: str) -> str | None:
+        """The folder of the innermost plugin at or above `path`."""
+        return next((folder for folder in (path, *ancestors(path)) if folder in self.plugins), None)
+
+    def owners_of(self, path: str) -> list[Owner]:
+        """One folder can be a skill and a plugin, and hold a root prompt."""
+        skill, plugin = self.skill_of(path), self.plugin_of(path)
+        owners = [prompt for prompt in self.prompts if prompt.entry == self.tree.locate(path).path]
+        if plugin and not owners and (not skill or within(plugin, skill.folder)):
+            owners.append(self.plugins[plugin].owner)
+        return [skill, *owners] if skill else owners
+
+    @cached_property
+    def root_prompts(self) -> dict[str, list[str]]:
+        """The paths that each pattern of `root_prompts` stands for. One without a wildcard need not exist."""
+        paths = {pattern: [pattern] for pattern in self.config.root_prompts}
+        for pattern in paths:
+            if re.search(r"[*?[]", pattern) and not self.tree.locate(pattern).exists:
+                listed = (join(folder, name) for folder, names in self.tree.folders.items() for name in names)
+                paths[pattern] = sorted(filter(re.compile(glob_pattern(pattern), re.DOTALL).fullmatch, listed))
+        return paths
+
+    @cached_property
+    def prompts(self) -> list[Owner]:
+        """The configured root prompts, and those that a host reads in the folder where it works. Each real file once."""
+        tree = self.tree
+        paths = [path for paths in self.root_prompts.values() for path in paths]
+        found = (join(folder, name) for folder, names in tree.folders.items() for name in _PROMPT_NAMES if name in names)
+        paths += sorted(path for path in found if self._holds_prompts(parent(path)) and role_of(path) == "working")
+        places = [tree.locate(path) for path in paths if not tree.is_passed_over(path)]
+        real = dict.fromkeys(place.path for place in places if place.kind is Kind.FILE)
+        return [Owner(parent(path), path, ".", ".", kind="prompt") for path in real]
+
+    def _holds_prompts(self, folder: str) -> bool:
+        skill = self.skill_of(folder)
+        return (not skill or skill.folder == ".") and not why_unshipped(folder)
+
+    @cached_property
+    def _folders(self) -> dict[tuple[str, str], list[str]]:
+        """The folders of each skill and plugin."""
+        owned = defaultdict(list)
+        owners: dict[str, tuple[str, str]] = {}
+        for folder in self.tree.folders:  # each comes after its parent
+            if folder in self.skills or folder in self.plugins:
+                owners[folder] = "skill" if folder in self.skills else "plugin", folder
+            else:
+                owners[folder] = ("", "") if folder in self.left_out else owners.get(parent(folder), ("", ""))
+            owned[owners[folder]].append(folder)
+        return owned
+
+    def files(self, owner: Owner) -> dict[str, Kind]:
+        """An owner's own files and links, in order."""
+        if owner.kind == "prompt":
+            return {owner.entry: Kind.FILE}
+        listed, folders = self.tree.folders, self._folders[owner.kind, owner.folder]
+        return dict(sorted([(join(f, name), kind) for f in folders for name, kind in listed[f].items()]))
+
+    def count_files(self, owner: Owner, ending: str) -> int:
+        folders = self._folders[owner.kind, owner.folder]
+        return sum(name.endswith(ending) for folder in folders for name in self.tree.folders[folder])
+
+    def unit_files(self, skill: Owner) -> list[str]:
+        """The files and links of a skill together with the skills that are nested with it."""
+        return [path for member in self._units[skill.unit] for path in self.files(member)]
+
+    def holds_others(self, owner: Owner) -> bool:
+        if owner.kind != "skill":
+            return False
+        return len(self.skills) + len(self.left_out) > 1 if owner.folder == "." else len(self._units[owner.unit]) > 1
+
+    @cached_property
+    def partly_passed_over(self) -> set[str]:
+        """The skills in which something is ignored, excluded or never listed."""
+        return {skill.folder for path in self.tree.passed_over if (skill := self.skill_of(path))}
+
+    @cached_property
+    def _units(self) -> dict[str, list[Owner]]:
+        units = defaultdict(list)
+        for skill in self.skills.values():
+            units[skill.unit].append(skill)
+        return units
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Owner]]:
+        named: dict[str, list[Owner]] = {}
+        for skill in self.skills.values():
+            named.setdefault(self.name(skill), []).append(skill)
+        return named
+
+    @cached_property
+    def parents(self) -> set[str]:
+        """The folders that hold skills."""
+        return {parent(folder) for folder, skill in self.skills.items() if folder != "." and not skill.nested}
+
+    def name(self, owner: Owner) -> str:
+        return self._root_name if owner.folder == "." else basename(owner.folder)
+
+    @cached_property
+    def _root_name(self) -> str:
+        # Never the checkout's name, which differs from one machine to the next.
+        return (self.declared_name(self.skills["."]) if "." in self.skills else "") or "."
+
+    def declared_name(self, skill: Owner) -> str:
+        try:
+            data = self.tree.read(self.tree.locate(skill.entry).path, keep=True)[0]
+            return read_frontmatter(*normalise(data)).text("name")
+        except UnreadableError:
+            return ""
+
+    def at(self, path: str) -> Owner | None:
+        """The skill whose folder or entry file is at `path`, directly or through links."""
+        if path in self.skills:
+            return self.skills[path]
+        if basename(path).lower() == "skill.md":
+            return self.at(parent(path))
+        place = self.tree.locate(path)
+        if place.kind is not Kind.FOLDER:
+            return None
+        if place.path in self.skills:
+            return self.skills[place.path]
+        entry = self.tree.locate(join(place.path, ENTRY))
+        return self.skills.get(parent(entry.path)) if entry.kind is Kind.FILE else None

@@ -1,0 +1,103 @@
+"""Finds the folders that are plugins: by a manifest of their own, or as the source of a marketplace's entry."""
+
+import posixpath
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from auditor.collect.inventory.owners import Owner
+from auditor.model.errors import MalformedError, UnreadableError
+from auditor.parse.data import parse_json
+from auditor.parse.knowledge import load_knowledge
+from auditor.parse.names import basename, join, parent
+from auditor.parse.text import normalise
+from auditor.system.tree import Kind, Tree
+
+MANIFESTS: dict[str, str] = load_knowledge("knowledge/plugins")["manifests"]
+MARKETPLACES: dict[str, str] = load_knowledge("knowledge/plugins")["marketplaces"]
+
+
+@dataclass
+class Plugin:
+    folder: str
+    # By host.
+    manifests: dict[str, str] = field(default_factory=dict)
+    marketplaces: dict[str, str] = field(default_factory=dict)
+    # Its manifests and then its marketplace entries, as far as they can be read.
+    declarations: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def owner(self) -> Owner:
+        entry = next(iter([*self.manifests.values(), *self.marketplaces.values()]))
+        return Owner(self.folder, entry, self.folder, self.folder, self.folder, "plugin")
+
+    @property
+    def hosts(self) -> list[str]:
+        return sorted({*self.manifests, *self.marketplaces})
+
+    def declared(self, key: str) -> str:
+        return next((each[key] for each in self.declarations if isinstance(each.get(key), str)), "")
+
+    def listed(self, key: str) -> list[str]:
+        """The paths, from the root, that a key such as `skills` or `agents` names."""
+        values = [each.get(key) for each in self.declarations]
+        paths = [path for value in values for path in (value if isinstance(value, list) else [value])]
+        return [posixpath.normpath(join(self.folder, path)) for path in paths if isinstance(path, str)]
+
+
+class PluginFinder:
+    def __init__(self, tree: Tree, ships: Callable[[str], bool]) -> None:
+        """`ships` says whether a manifest in a folder is one that a host will meet."""
+        self._tree = tree
+        self.plugins: dict[str, Plugin] = {}
+        # The host of each marketplace file, and the folder that its sources start from.
+        self.marketplaces: dict[str, tuple[str, str]] = {}
+        homes = {basename(parent(path)) for path in (*MANIFESTS.values(), *MARKETPLACES)}
+        self._candidates = sorted(folder for folder in tree.folders if basename(folder) in homes)
+        entries = []
+        for place, host in MARKETPLACES.items():
+            for root in filter(ships, self._roots(place)):
+                self.marketplaces[join(root, place)] = host, root
+                entries += [(host, join(root, place), *each) for each in self._entries(join(root, place), root)]
+        sources = {folder for _, _, folder, _ in entries}
+        for host, place in MANIFESTS.items():
+            for root in self._roots(place):
+                if root in sources or ships(root):
+                    self._plugin(root, self._object(join(root, place))).manifests[host] = join(root, place)
+        for host, path, folder, entry in entries:
+            self._plugin(folder, entry).marketplaces.setdefault(host, path)
+        self.plugins = dict(sorted(self.plugins.items()))
+
+    def _plugin(self, folder: str, declaration: dict[str, Any]) -> Plugin:
+        plugin = self.plugins.setdefault(folder, Plugin(folder))
+        plugin.declarations.append(declaration)
+        return plugin
+
+    def _roots(self, place: str) -> Iterator[str]:
+        for folder in self._candidates:
+            if f"/{folder}".endswith("/" + parent(place)) and basename(place) in self._tree.folders[folder]:
+                yield folder.removesuffix(parent(place)).rstrip("/") or "."
+
+    def _entries(self, path: str, root: str) -> Iterator[tuple[str, dict[str, Any]]]:
+        body = self._object(path)
+        metadata, entries = body.get("metadata"), body.get("plugins")
+        plugin_root = metadata.get("pluginRoot") if isinstance(metadata, dict) else None
+        for entry in entries if isinstance(entries, list) else ():
+            source = entry.get("source") if isinstance(entry, dict) else None
+            if isinstance(source, dict) and source.get("source") == "local":
+                source = source.get("path")
+            if isinstance(source, str):
+                start = join(root, plugin_root) if isinstance(plugin_root, str) and source[:1] != "." else root
+                place = self._tree.locate(posixpath.normpath(posixpath.join(start, source)))
+                if place.kind is Kind.FOLDER and place.path in self._tree.folders:
+                    yield place.path, entry
+
+    def _object(self, path: str) -> dict[str, Any]:
+        """What is wrong with a manifest is for the reader of manifests to say."""
+        place = self._tree.locate(path)
+        try:
+            data = self._tree.read(place.path, keep=True)[0] if place.kind is Kind.FILE else b""
+            body = parse_json(normalise(data)[0].decode())
+        except (MalformedError, UnreadableError):
+            return {}
+        return body if isinstance(body, dict) else {}

@@ -1,0 +1,1 @@
+"""Plugins: their manifests, marketplaces, hooks and servers."""

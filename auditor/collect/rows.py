@@ -1,0 +1,63 @@
+"""Where readers put their rows, and what they could not read."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from types import TracebackType
+
+from auditor.model.errors import InputError, UnreadableError
+from auditor.model.facts import Note, Unread
+from auditor.model.tables import TABLES, Row
+from auditor.system.tree import Tree
+
+
+def gathered(wanted: Iterable[str]) -> frozenset[str]:
+    """The tables and on-demand fields that are gathered for a request."""
+    return frozenset([*wanted, *(name for name, table in TABLES.items() if table.always and not table.joins)])
+
+
+class Rows:
+    def __init__(self, tree: Tree, wanted: frozenset[str]) -> None:
+        self.tree = tree
+        self.wanted = wanted
+        self.tables: dict[str, list[Row]] = defaultdict(list)
+        self.unread: list[Unread] = []
+        self.unchecked: dict[str, str] = {}
+        self.notes: list[Note] = []
+
+    def wants(self, row: type[Row], field: str = "") -> bool:
+        return (f"{row.table}.{field}" if field else row.table) in self.wanted
+
+    def add(self, *rows: Row) -> None:
+        for row in rows:
+            self.tables[row.table].append(row)
+
+    def lacks(self, path: str, reason: str, *tables: type[Row]) -> None:
+        """Notes that the tables lack the rows of `path`, which leaves their rules incomplete."""
+        self.unread.append(Unread(path, reason, [row.table for row in tables]))
+
+    def reading(self, path: str, *tables: type[Row]) -> "_Reading":
+        """Around the reading of one file: whatever goes wrong is that file's fault alone, and only for those tables."""
+        return _Reading(self, path, tables)
+
+
+class _Reading:
+    __slots__ = ("_blind_answers", "_path", "_rows", "_tables")
+
+    def __init__(self, rows: Rows, path: str, tables: tuple[type[Row], ...]) -> None:
+        self._rows, self._path, self._tables = rows, path, tables
+
+    def __enter__(self) -> None:
+        self._blind_answers = self._rows.tree.blind_answers
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> bool:
+        rows = self._rows
+        if rows.tree.blind_answers != self._blind_answers:
+            rows.unchecked[self._path] = "refers to what is not checked out"
+        if isinstance(error, UnreadableError):
+            rows.lacks(self._path, str(error), *self._tables)
+        elif isinstance(error, Exception) and not isinstance(error, InputError) and not os.environ.get("AUDITOR_DEBUG"):
+            rows.lacks(self._path, f"internal error: {error!r}; please report it", *self._tables)
+        else:
+            return False
+        return True

@@ -1,0 +1,109 @@
+"""Turns facts into an audit: findings with proven anchors, in a fixed order."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from auditor.judge.anchors import AnchorError, Disk
+from auditor.judge.context import Context
+from auditor.judge.engine import Outcome, apply_rule
+from auditor.judge.findings import FindingWriter
+from auditor.judge.joins import Tables
+from auditor.judge.rules import Rule
+from auditor.model.errors import InputError
+from auditor.model.facts import Facts
+from auditor.model.findings import FINDINGS_VERSION, RANK, Audit, Finding, GateResult, PromptSize, SkillProfile
+from auditor.model.tables import Coverage
+from auditor.model.tables.files import File
+from auditor.model.tables.gates import GateRun
+from auditor.model.tables.plugins import Plugin
+from auditor.parse.names import to_disk
+from auditor.parse.text import sketch
+
+
+def judge(context: Context, rules: Mapping[str, Rule], selected: Sequence[Rule]) -> Audit:
+    facts = context.facts
+    if facts.whole:
+        from auditor.judge.since import narrow
+
+        now = context._replace(facts=facts.whole, earlier=facts.base)
+        outcomes, findings = _apply(now, selected)
+        _prove_anchors(now, findings)  # a change can also break the clause of a finding that is not new
+        before = _apply(context._replace(facts=facts.base), selected) if facts.base else ([], [])
+        facts, outcomes, findings = narrow(facts, (outcomes, findings), before)
+    else:
+        outcomes, findings = _apply(context, selected)
+        _prove_anchors(context, findings)
+    if facts.untouched:
+        outcomes, findings = [Outcome(rule, [], {}, [Coverage("nothing was touched", [])]) for rule in selected], []
+    findings.sort(key=lambda f: (RANK[f.severity], f.skill or "", f.criterion, f.path, f.line or 0, f.subject))
+    for number, finding in enumerate(findings, 1):
+        finding.id = f"F-{number:02}"
+    _sketch_files(facts, findings)
+    return _audit(context._replace(facts=facts), rules, outcomes, findings)
+
+
+def _apply(context: Context, selected: Sequence[Rule]) -> tuple[list[Outcome], list[Finding]]:
+    tables, running = Tables(context), {rule.id: rule for rule in selected}
+    writer = FindingWriter(context.facts, context.request.hosts)
+    outcomes = [apply_rule(rule, running, tables) for rule in selected]
+    return outcomes, [finding for outcome in outcomes for finding in writer.findings(outcome)]
+
+
+def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome], findings: list[Finding]) -> Audit:
+    facts, request = context.facts, context.request
+    ran = {outcome.rule.id for outcome in outcomes}
+    read = {part for outcome in outcomes for part in outcome.rule.reads}
+    gates = [GateResult(gate.name, gate.outcome, gate.exit_code == 0, gate.tail) for gate in facts.rows(GateRun)]
+    return Audit(
+        schema_version=FINDINGS_VERSION,
+        skills=[skill.folder or "." for skill in facts.skills],
+        rules=[outcome.state for outcome in outcomes],
+        findings=findings,
+        new_only=request.new_only,
+        narrowed_by=facts.narrowed_by,
+        untouched=facts.untouched,
+        other_skills=facts.other_skills,
+        rules_off=[id for id in rules if id not in ran],
+        exclude=context.config.exclude,
+        unread={each.path: each.reason for each in sorted(facts.unread, key=lambda each: each.path)},
+        surfaces=facts.surfaces,
+        gates=gates if facts.has(GateRun.table) else None,
+        baseline=context.config.baseline if context.baseline else None,
+        root_prompts=[PromptSize(prompt.path, prompt.lines, prompt.bytes) for prompt in facts.prompts],
+        profiles={skill.folder or ".": SkillProfile(skill.description_chars, skill.sketch) for skill in facts.skills},
+        house_rules=[id for id, rule in rules.items() if rule.file.audit_only],
+        command="audit" if request.house_rules else "check",
+        within=facts.within,
+        left_out=facts.left_out,
+        unchecked=facts.unchecked,
+        notes=[note.text for note in facts.notes if note.table in read],
+        plugins=[plugin.root for plugin in facts.rows(Plugin)],
+    )
+
+
+def _prove_anchors(context: Context, findings: list[Finding]) -> None:
+    """Clauses live with the configuration, which for an exported revision is not at the facts' root."""
+    disk, home = Disk(to_disk(context.facts.root), []), Disk(context.request.root, context.config.root_prompts)
+    faults = {}
+    for finding in sorted(findings, key=lambda finding: finding.path):  # so that each file is read once
+        try:
+            finding.excerpt = disk.place(finding.path, finding.line)
+        except AnchorError as error:
+            faults[finding.anchor] = f"{error}; collect the facts again"
+    for anchor in {finding.rule for finding in findings if finding.rule}:
+        try:
+            home.anchor(anchor, {})
+        except AnchorError as error:
+            faults[anchor] = str(error)
+    if faults:
+        raise InputError(*(f"anchor {anchor} does not resolve: {fault}" for anchor, fault in sorted(faults.items())))
+
+
+def _sketch_files(facts: Facts, findings: list[Finding]) -> None:
+    """Only the few files that have a finding need to be recognised after a move."""
+    disk, sketches = Disk(to_disk(facts.root), []), {}
+    for path in {file.path for file in facts.rows(File) if file.lines} & {f.path for f in findings if not f.sketch}:
+        with suppress(AnchorError):
+            sketches[path] = sketch(disk.text(path))
+    for finding in findings:
+        finding.sketch = finding.sketch or sketches.get(finding.path, "")

@@ -1,0 +1,122 @@
+"""What Markdown documents hold: lines, links and named paths."""
+
+from typing import TYPE_CHECKING, Literal
+
+from auditor.model.tables.declaration import Coverage, Never, Row, of_plugins, table
+from auditor.model.tables.files import Role
+
+Form = Literal["link", "span", "command", "sentence"]
+Base = Literal["relative", "skill", "plugin", "root", "home"]
+Leads = Literal["own", "other_skill", "repository", "nowhere", "outside"]
+Near = Literal["none", "case", "extension", "folder"]
+Ships = Literal["yes", "ignored", "lfs_pointer"]
+Use = Literal["run", "read", "mention"]
+
+
+@table("lines")
+class Line(Row, kw_only=True):
+    """One row per line of a skill's Markdown that is not blank."""
+
+    text: str
+    """The line, without its end."""
+    in_code: bool = False
+    """Whether it is in a code block, the fences included."""
+    in_frontmatter: bool = False
+    """Whether it is in the frontmatter, the `---` lines included."""
+    in_entry: bool = False
+    """Whether the document is the SKILL.md."""
+    role: Role = "working"
+    """The document's role, as in `files`."""
+
+    @property
+    def subject(self) -> str:
+        return self.text.strip()[:200]
+
+
+@table("links")
+class Link(Row, kw_only=True):
+    """One row per link, image or address in a skill's Markdown, whether or not it works."""
+
+    written: str
+    """The destination as the author wrote it."""
+    leads: Literal["address", "fragment", "own", "other_skill", "repository", "nowhere", "outside", "unresolved"]
+    """As in `references`; or a URL, a `#fragment` of the same page, or `unresolved` for a placeholder or site route."""
+    target: str = ""
+    """The path that it means, from the root; empty when it is not a path."""
+    exists: bool = False
+    """Whether that path is there."""
+    installed: bool = False
+    """Whether an install of the skill brings the target."""
+    in_entry: bool = False
+    """Whether the document is the SKILL.md."""
+    role: Role = "working"
+    """The document's role, as in `files`."""
+
+    @property
+    def subject(self) -> str:
+        return self.written
+
+
+@table(
+    "references",
+    reserved_through="pattern",
+    never=Never(
+        "matches(lower(written), '^(https?|ftp|mailto):')"
+        " or (leads == 'own' and ships == 'yes' and base not in ['root', 'home'])",
+        "references has no row for an address, or for a path that simply works; use the table links",
+    ),
+)
+class Reference(Row, kw_only=True):
+    """One row per link or named path in a skill's Markdown, unless it simply leads to a file that the skill ships."""
+
+    form: Form
+    """`link` covers images and HTML `href` and `src`."""
+    written: str
+    """The path as the author wrote it."""
+    target: str
+    """The path that it means, from the root."""
+    base: Base = "relative"
+    """What it starts from: the document or skill, a variable for the skill or plugin, the root, an install folder."""
+    leads: Leads
+    """`own` is the skill or one that installs with it; `repository` is in no skill; `outside` is above the root."""
+    target_exists: bool = True
+    """Whether the target is there, in that letter case."""
+    target_skill: str = ""
+    """The other skill that it leads into."""
+    ships: Ships = "yes"
+    """What an install gets of an existing target."""
+    near: Near = "none"
+    """How a file of the skill differs from a missing target."""
+    near_path: str = ""
+    """The way to write that file, or the skill's own file that a root or home path means."""
+    alternative: str = ""
+    """Where else the target may be: from the skill's folder, for a document in a subfolder. Otherwise the target."""
+    in_entry: bool = False
+    """Whether the document is the SKILL.md."""
+    role: Role = "working"
+    """The document's role, as in `files`."""
+    in_place: bool = False
+    """Whether the skill is under a top-level hidden folder, and so is used where it lies."""
+    illustrative: bool = False
+    """Whether the words around it mark it as an example, an output, optional, or the user's own file."""
+    pattern: str | None = None
+    """An extended regular expression that finds just this reference, where one does."""
+    set_aside: str = ""
+    """Why it is `illustrative`: the name of a cue, such as `example`, or of a structural test."""
+    cue: str = ""
+    """The words that set it aside, when words did."""
+    use: Use = "read"
+    """Whether the text runs it, sends the reader to it, or only mentions it."""
+    installed: bool = False
+    """Whether an install brings the target: it is in the skill or, unless `install = "skill"`, in its plugin."""
+    meant: str = ""
+    """For a missing target, the way to write the file that was probably meant; otherwise empty."""
+
+    @property
+    def subject(self) -> str:
+        return self.written
+
+
+@table("plugin_references", coverage=of_plugins)
+class PluginReference(Reference, kw_only=True):
+    """As `references`, for a plugin's agents and commands. `own` is the plugin."""

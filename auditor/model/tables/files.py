@@ -1,0 +1,55 @@
+"""Files and symbolic links."""
+
+from typing import TYPE_CHECKING, Literal
+
+from auditor.model.tables.declaration import Coverage, Never, Row, of_plugins, table
+
+FileKind = Literal["markdown", "text", "source", "configuration", "data", "binary"]
+Role = Literal["working", "template", "example", "fixture", "test", "about"]
+
+
+@table("files", reserved_through="made_executable", on_demand=("size",))
+class File(Row, kw_only=True):
+    """One row per file of an audited skill, symbolic links apart."""
+
+    kind: FileKind
+    """By name and first bytes. Schemas and lock files are `data`."""
+    role: Role = "working"
+    """By its folders and name. `about` is for maintainers: notes or a hidden folder that SKILL.md never names."""
+    lines: int = 0
+    """Lines, a last one without LF included. 0 for data and binaries, which are not read."""
+    encoding: str = "utf-8"
+    """`utf-8`, `utf-16` or `utf-32`; `cp1252` stands for any text that is none of them."""
+    shebang: str = ""
+    """The first line, when it starts with `#!`."""
+    shebang_line: int | None = None
+    """1, when it has one."""
+    shebang_cr: bool = False
+    """Whether that line ends in CR, in git's copy too if there is one."""
+    shell: bool = False
+    """Whether it is a shell script."""
+    executable: bool = False
+    """Whether it has the executable bit, on disk or in git."""
+    run_from: str = ""
+    """The first `path:line` at which the skill runs it directly, as in `./x`; never set for a Windows script."""
+    made_executable: bool = False
+    """Whether the skill's instructions run `chmod` on it."""
+    size: int | None = None
+    """Its size in bytes, as it is on disk."""
+
+
+@table("plugin_files", coverage=of_plugins, on_demand=("size",))
+class PluginFile(File, kw_only=True):
+    """As `files`, for the agents, commands and scripts that a plugin has outside its skills."""
+
+
+@table("symlinks", reserved_through="leads")
+class Symlink(Row, kw_only=True):
+    """One row per symbolic link in an audited skill, or in the place of a skill or its SKILL.md."""
+
+    points_to: str
+    """The link's own text; an absolute one is cut to its last name."""
+    leads: Literal["inside", "nowhere", "outside"] | None
+    """Where it ends, with respect to the repository. A loop leads nowhere."""
+    target_ignored: bool = False
+    """Whether git ignores what it points to."""

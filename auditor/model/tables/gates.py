@@ -1,0 +1,37 @@
+"""The repository's own gates."""
+
+from typing import TYPE_CHECKING, Literal
+
+from auditor.model.tables.declaration import Coverage, Never, Row, of_plugins, table
+
+if TYPE_CHECKING:
+    from auditor.model.facts import Facts
+
+
+def _of_gates(facts: "Facts") -> Coverage:
+    names = [gate.name for gate in facts.rows(GateRun)]
+    reason = "no gates configured" if GateRun.table in facts.tables else "gate facts not collected"
+    return Coverage("" if names else reason + " — {id} not executed", names)
+
+
+@table("gates", coverage=_of_gates, reserved_through="tail")
+class GateRun(Row, kw_only=True):
+    """One row per gate that was run, anchored at the configuration file."""
+
+    name: str
+    """The gate's name."""
+    run: list[str]
+    """Its command."""
+    exit_code: int | None
+    """Its exit code; 128 plus the signal if one ended it. Unknown if it timed out or did not start."""
+    outcome: str
+    """That, in words."""
+    tail: str = ""
+    """The end of its output, unless it passed."""
+
+    @property
+    def subject(self) -> str:
+        return self.name
+
+    def gap(self) -> tuple[str, str]:
+        return self.name, f"gate {self.name} {self.outcome}"

@@ -1,0 +1,40 @@
+"""Root prompts."""
+
+from typing import TYPE_CHECKING, Literal
+
+from auditor.model.tables.declaration import Coverage, Never, Row, of_plugins, table
+
+if TYPE_CHECKING:
+    from auditor.model.facts import Facts
+
+
+def of_prompts(facts: "Facts") -> Coverage:
+    return Coverage("" if facts.prompts else "no root prompt")
+
+
+@table("prompts", coverage=of_prompts, reserved_through="plain")
+class Prompt(Row, kw_only=True):
+    """One row per root prompt. Prompts that link to one file are one prompt."""
+
+    lines: int
+    """Its lines."""
+    bytes: int
+    """Its size in UTF-8, with LF line ends and no byte order mark."""
+    aliases: list[str] = []
+    """The symbolic links by which it is also reached."""
+    headings: list[str] = []
+    """Its headings, each with its `#` marks."""
+    plain: bool = True
+    """Whether dropping every CR from the file leaves just those bytes."""
+
+
+@table("growth", joins=("prompts",), reserved_through="baseline_bytes")
+class Growth(Prompt, kw_only=True):
+    """One row per root prompt that the baseline records. The judge joins this table; it is not in facts.json."""
+
+    baseline: str
+    """The baseline's path."""
+    baseline_lines: int
+    """The recorded lines."""
+    baseline_bytes: int
+    """The recorded size."""

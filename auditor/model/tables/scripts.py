@@ -1,0 +1,91 @@
+"""Python scripts and what they import."""
+
+from typing import TYPE_CHECKING, Literal
+
+from auditor.model.tables.declaration import Coverage, Never, Row, of_plugins, table
+from auditor.model.tables.files import Role
+
+Origin = Literal["own", "absent", "ignored", "other_skill", "repository", "package"]
+
+
+@table("scripts", reserved_through="parses")
+class Script(Row, kw_only=True):
+    """One row per Python file of an audited skill. `line` is where parsing stopped."""
+
+    role: Role = "working"
+    """As in `files`."""
+    parses: bool
+    """Whether any current Python's grammar accepts it."""
+    stopped_at: Literal["", "decoding", "parsing", "compiling"] = ""
+    """The step at which Python refuses it. `return` outside a function is found only by compiling."""
+    text: str = ""
+    """The line at which it stopped."""
+
+
+@table("plugin_scripts", coverage=of_plugins)
+class PluginScript(Script, kw_only=True):
+    """As `scripts`, for the Python files that a plugin has outside its skills."""
+
+
+@table(
+    "imports",
+    reserved_through="first",
+    never=Never("module in standard_modules", "imports has no row for the standard library; use the table modules"),
+)
+class Import(Row, kw_only=True):
+    """One row per script and module that it imports, the standard library apart."""
+
+    module: str
+    """The top-level name; `package.module` if only that is another skill's; a relative import with its dots."""
+    origin: Origin
+    """Who has it. `absent` is a relative import of nothing, `ignored` is by git, `package` is not in the repository."""
+    provider: str = ""
+    """The file that has it elsewhere in the repository, or the distribution to install."""
+    role: Role = "working"
+    """The script's role, as in `files`."""
+    guarded: bool = False
+    """Whether the script copes without it: `try`, `suppress`, or a test of platform, version or availability."""
+    mentioned: bool | None = False
+    """Whether the skill declares or mentions it. Not looked up for the skill's own modules."""
+    first: bool = False
+    """Whether this is the skill's first unguarded import of the distribution in a working script."""
+    reachable: bool = False
+    """For a module of another skill or of the repository: whether it is installed too, and `sys.path` is extended."""
+    lacks: str = ""
+    """For a package of the skill's own, the first module that is imported from it and is not there."""
+    lacks_line: int | None = None
+    """The line of that import."""
+
+    @property
+    def subject(self) -> str:
+        return self.module
+
+
+@table("plugin_imports", coverage=of_plugins)
+class PluginImport(Import, kw_only=True):
+    """As `imports`, for the Python files that a plugin has outside its skills."""
+
+    plugin: str = ""
+    """The plugin's folder."""
+
+
+@table("modules")
+class Module(Row, kw_only=True):
+    """One row per import in a skill's Python, the standard library included."""
+
+    module: str
+    """The name as written, such as `os.path` or `.tools`."""
+    package: str
+    """Its first part, such as `os`; empty for a relative import."""
+    names: list[str] = []
+    """What `from` takes out of it."""
+    standard: bool = False
+    """Whether it is in the standard library."""
+    guarded: bool = False
+    """Whether the script copes without it, as in `imports`."""
+    role: Role = "working"
+    """The script's role, as in `files`."""
+
+    @property
+    def subject(self) -> str:
+        return self.module

@@ -1,0 +1,56 @@
+"""The files that list skills and plugins."""
+
+from typing import TYPE_CHECKING, Literal
+
+from auditor.model.config import SurfaceKind
+from auditor.model.tables.declaration import Coverage, Never, Row, of_skills, table
+
+if TYPE_CHECKING:
+    from auditor.model.facts import Facts
+
+
+def _of_surfaces(facts: "Facts") -> Coverage:
+    paths = [surface.path for surface in facts.surfaces]
+    return Coverage(of_skills(facts).lacking if paths else "no registration surface is configured or detected", paths)
+
+
+def _of_lists(facts: "Facts") -> Coverage:
+    return Coverage("" if facts.surfaces or facts.manifests else "no manifest or surface")
+
+
+@table("registrations", coverage=_of_surfaces, reserved_through="pattern")
+class Registration(Row, kw_only=True):
+    """One row per registration surface and audited skill that it asks for, anchored at the surface."""
+
+    skill: str
+    """The skill's name."""
+    entry: str
+    """Its SKILL.md."""
+    kind: SurfaceKind
+    """The surface's kind."""
+    registered: bool | None
+    """Whether the surface registers the skill."""
+    pattern: str | None = None
+    """An extended regular expression that any registration would match and the surface does not, if there is one."""
+
+    @property
+    def subject(self) -> str:
+        return self.folder or ""
+
+
+@table("listings", coverage=_of_lists, reserved_through="wanted")
+class Listing(Row, kw_only=True):
+    """One row per source or skill that a manifest or surface lists, and per part of a manifest of another shape."""
+
+    about: Literal["syntax", "shape", "source", "skill"]
+    """What the row describes."""
+    written: str
+    """The path or name as listed; for `shape`, the key."""
+    found: str
+    """`folder`, `file` or `nothing` for a source or skill; a type for `shape`; the parser's message for `syntax`."""
+    wanted: str = "folder"
+    """What the format asks for there."""
+
+    @property
+    def subject(self) -> str:
+        return self.written

@@ -1,0 +1,45 @@
+"""Looks for one finding again."""
+
+import os
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from auditor.model.errors import InputError
+from auditor.model.findings import Audit, Finding
+from auditor.model.request import Request
+from auditor.model.tables.gates import GateRun
+from auditor.parse.names import to_disk
+from auditor.pipeline.collector import Collector
+from auditor.pipeline.rulebook import Rulebook
+
+
+class Claim(NamedTuple):
+    rule: str
+    path: str
+    # None stands for any.
+    subject: str | None
+    occurrence: int
+
+    def found_in(self, audit: Audit) -> Finding | None:
+        here = (each for each in audit.findings if (each.path, each.occurrence) == (self.path, self.occurrence))
+        return next((each for each in here if self.subject in (None, each.subject)), None)
+
+
+def reproduce(collector: Collector, request: Request, claim: Claim) -> Finding | None:
+    rulebook = Rulebook(replace(request, select=[claim.rule]))
+    whole = replace(rulebook.request, gates=GateRun.table in rulebook.request.wanted)
+    # One owner is quick to read, but only the whole repository can show that a finding is gone.
+    if not whole.gates:
+        is_folder = claim.subject and os.path.isdir(os.path.join(rulebook.root, to_disk(claim.subject)))
+        paths = [claim.path, claim.subject] if claim.subject and is_folder else [claim.path]
+        with suppress(InputError):
+            if finding := claim.found_in(rulebook.judge(collector.collect(replace(whole, paths=paths)))):
+                return finding
+    audit = rulebook.judge(collector.collect(replace(whole, house_rules=False)))
+    finding = claim.found_in(audit)
+    if not finding and any(claim.path in rule.unread or claim.subject in rule.unread for rule in audit.rules):
+        reason = audit.unread.get(claim.path) or audit.incomplete[0].reason
+        raise InputError(f"cannot tell whether {claim.rule} stands: {reason}")
+    return finding
