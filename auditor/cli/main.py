@@ -15,6 +15,9 @@ from auditor.version import __version__
 
 # Each has a module of its name, imported only when it is run.
 COMMANDS = {
+    "check": "say what is broken",
+    "hosts": "say which agent host loads each skill",
+    "cost": "show what enters an agent's context",
     "audit": "audit a repository: collect, then judge",
     "collect": "write a repository's facts",
     "judge": "apply the rules to collected facts",
@@ -30,6 +33,7 @@ COMMANDS = {
     "evaluate": "judge work against a specification, in three stages",
 }
 _EXAMPLES = """examples:
+  auditor check                             what is broken here
   auditor audit                             the full audit, before a release
   auditor audit --no-gates --skills pdf     review one skill at delivery
   auditor diff                              compare with the baseline
