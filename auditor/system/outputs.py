@@ -11,6 +11,7 @@ from auditor.model.errors import InputError
 from auditor.model.findings import LAST_HEADING
 from auditor.parse.text import normalise, read_file
 from auditor.system import git
+from auditor.system.lifetime import uninterrupted
 
 _HEADING = re.compile(rb"\n%s\b" % LAST_HEADING.encode(), re.IGNORECASE)
 _PAGE_END = re.compile(rb'<h2 id="human-adjudication">Human Adjudication</h2>(.*)', re.DOTALL)
@@ -82,8 +83,9 @@ def write_outputs(outputs: Mapping[str, str | bytes], *, durable: bool = False) 
             else:
                 with open(path, "wb") as device:
                     device.write(contents[path])
-        for path, temporary in staged.items():
-            os.replace(temporary, path)
+        with uninterrupted():
+            for path, temporary in staged.items():
+                os.replace(temporary, path)
     except OSError as error:
         raise InputError(f"cannot write {'standard output' if path == '-' else path}: {error.strerror}") from error
     finally:

@@ -12,6 +12,7 @@ from typing import IO, NamedTuple
 
 from auditor.model import limits
 from auditor.parse.text import shorten
+from auditor.system.lifetime import uninterrupted
 
 # Ends a process group when its own standard input closes, which happens even if we are killed outright.
 _WATCHER = 'read -r line; kill -s KILL -- "-$1"'
@@ -44,31 +45,31 @@ def run_command(
         given = cleanup.enter_context(tempfile.TemporaryFile())
         given.write(stdin.encode())
         given.seek(0)
-        try:
-            process = subprocess.Popen(
-                command,
-                cwd=folder,
-                # Unlike PYTHONDONTWRITEBYTECODE, this also redirects compileall.
-                env={**os.environ, **(environment or {}), "PYTHONPYCACHEPREFIX": scratch},
-                stdin=given,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT if with_stderr else None,
-                start_new_session=True,
-                bufsize=0,
-            )
-        except (OSError, ValueError) as error:
-            return Outcome(None, f"could not start {command[0]}: {getattr(error, 'strerror', None) or error}", "")
-        kept = bytearray()
-        reader = threading.Thread(target=_drain, args=(process.stdout, kept, keep), daemon=True)
-        try:
-            _watch(process.pid, cleanup)
+        with uninterrupted():  # or the command could start with nothing in place to end it
+            try:
+                process = subprocess.Popen(
+                    command,
+                    cwd=folder,
+                    # Unlike PYTHONDONTWRITEBYTECODE, this also redirects compileall.
+                    env={**os.environ, **(environment or {}), "PYTHONPYCACHEPREFIX": scratch},
+                    stdin=given,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.STDOUT if with_stderr else None,
+                    start_new_session=True,
+                    bufsize=0,
+                )
+            except (OSError, ValueError) as error:
+                return Outcome(None, f"could not start {command[0]}: {getattr(error, 'strerror', None) or error}", "")
+            kept = bytearray()
+            reader = threading.Thread(target=_drain, args=(process.stdout, kept, keep), daemon=True)
             reader.start()
+            cleanup.callback(reader.join, 2)  # a process that left the group may hold the pipe for ever
+            _watch(process.pid, cleanup)
+            cleanup.callback(_end_group, process)
+        try:
             code: int | None = process.wait(timeout)
         except subprocess.TimeoutExpired:
             code = None
-        finally:
-            _end_group(process)
-        reader.join(2)  # a process that left the group may hold the pipe for ever
     output = bytes(kept[-keep:]).decode("utf-8", "replace")
     if code is None:
         return Outcome(None, f"timed out after {timeout:g} s", output)
