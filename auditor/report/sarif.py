@@ -1,12 +1,14 @@
-"""SARIF 2.1.0, for editors and viewers."""
+"""SARIF 2.1.0, for editors, viewers and GitHub's code scanning."""
 
+import os
 from collections.abc import Sequence
 from typing import Any
 
 from auditor.judge.rules import Rule
 from auditor.model.findings import Audit, Finding
 from auditor.parse.data import pretty_json
-from auditor.parse.names import percent_encode
+from auditor.parse.names import from_disk, percent_encode
+from auditor.parse.text import counted
 from auditor.report.summary import not_checked
 from auditor.version import __version__
 
@@ -15,17 +17,39 @@ _LEVELS = {"BLOCKER": "error", "HIGH": "error", "MID": "warning"}
 _BASELINE_STATES = {"new": "new", "known": "unchanged", "worse": "updated", "dismissed": "unchanged"}
 
 
-def render_sarif(audit: Audit, rules: Sequence[Rule]) -> bytes:
+def render_sarif(audit: Audit, rules: Sequence[Rule], root: str = ".") -> bytes:
+    """`root` is the audited folder, which may lie below the root of its git repository."""
+    prefix = _way_from_git_root(root)
     index = {rule.id: number for number, rule in enumerate(rules)}
     notes = [
         {"level": "warning" if audit.incomplete else "note", "message": _message(gap)} for gap in not_checked(audit)
     ]
+    results: list[dict[str, Any]] = []
+    # GitHub opens an alert for every result, suppressed or not, so these are kept where it does not look.
+    dismissed: list[dict[str, Any]] = []
+    for finding in audit.findings:
+        (dismissed if finding.dismissal else results).append(_result(finding, index[finding.criterion], audit, prefix))
+    if dismissed:
+        left_out = f"left out of the results: {counted(len(dismissed), 'dismissed finding')}"
+        notes.append({"level": "note", "message": _message(left_out)})
     run = {
         "tool": {"driver": {"name": "auditor", "version": __version__, "rules": [_rule(rule) for rule in rules]}},
         "invocations": [{"executionSuccessful": not audit.incomplete, "toolExecutionNotifications": notes}],
-        "results": [_result(finding, index[finding.criterion], audit) for finding in audit.findings],
+        "results": results,
+        "properties": {"dismissedResults": dismissed},
     }
     return pretty_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
+
+
+def _way_from_git_root(root: str) -> str:
+    """Such as `tools/agent/`. Empty at the root of a work tree, and outside any."""
+    folder, way = os.path.realpath(root), ""
+    while not os.path.lexists(os.path.join(folder, ".git")):
+        folder, name = os.path.split(folder)
+        if not name:
+            return ""
+        way = f"{from_disk(name)}/{way}"
+    return way
 
 
 def _message(text: str) -> dict[str, str]:
@@ -47,10 +71,12 @@ def _rule(rule: Rule) -> dict[str, Any]:
     }
 
 
-def _result(finding: Finding, rule_index: int, audit: Audit) -> dict[str, Any]:
-    location: dict[str, Any] = {"artifactLocation": {"uri": percent_encode(finding.path), "uriBaseId": "%SRCROOT%"}}
-    if finding.line:
-        location["region"] = {"startLine": finding.line}
+def _result(finding: Finding, rule_index: int, audit: Audit, prefix: str) -> dict[str, Any]:
+    location = {
+        "artifactLocation": {"uri": percent_encode(prefix + finding.path), "uriBaseId": "%SRCROOT%"},
+        # GitHub needs a line even for a finding about a whole file.
+        "region": {"startLine": finding.line or 1},
+    }
     result = {
         "ruleId": finding.criterion,
         "ruleIndex": rule_index,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-from repositories import body
+from repositories import Link, Repository, body
 
 
 @pytest.fixture
@@ -19,12 +19,28 @@ def sarif(repo):
 
 def test_results_carry_place_state_and_dismissal(sarif):
     [run] = sarif["runs"]
-    link, tests, long = run["results"]
+    [link], (tests, long) = run["properties"]["dismissedResults"], run["results"]
     assert [result["baselineState"] for result in (link, tests, long)] == ["unchanged", "new", "updated"]
     assert link["suppressions"][0]["justification"] == "built later"
     assert link["locations"][0]["physicalLocation"]["region"] == {"startLine": 5}
     assert long["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "skills/alpha/a%20b.md"
     assert "Split it" in run["tool"]["driver"]["rules"][long["ruleIndex"]]["help"]["text"]
+
+
+def test_a_dismissed_finding_is_no_result_and_the_file_says_so(sarif):
+    [run] = sarif["runs"]
+    assert [result["ruleId"] for result in run["results"]] == ["C-01", "C-06"]
+    assert "1 dismissed finding" in run["invocations"][0]["toolExecutionNotifications"][-1]["message"]["text"]
+
+
+@pytest.mark.parametrize(("in_git", "prefix"), [(True, "my%20tools/agent/"), (False, "")])
+def test_every_result_has_a_region_and_a_path_from_the_git_root(project, in_git, prefix):
+    Repository(project / "my tools/agent").fill().write({"skills/alpha/gone": Link("nowhere")})
+    if in_git:
+        project.commit()
+    [run] = json.loads(project.run("audit", "my tools/agent", "--sarif", "-").stdout)["runs"]
+    [place] = [result["locations"][0]["physicalLocation"] for result in run["results"]]
+    assert (place["artifactLocation"]["uri"], place["region"]) == (f"{prefix}skills/alpha/gone", {"startLine": 1})
 
 
 @pytest.mark.skipif("SARIF_SCHEMA" not in os.environ, reason="SARIF_SCHEMA does not name the published schema")
