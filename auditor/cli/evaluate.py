@@ -9,15 +9,17 @@ import shlex
 import sys
 import uuid
 from argparse import ArgumentParser, Namespace
+from typing import NamedTuple
 
 from auditor.cli import options
-from auditor.evaluate.results import distinct_name, result_output
+from auditor.evaluate.coverage import Coverage
+from auditor.evaluate.results import Destination, distinct_name, result_output, way_to
 from auditor.evaluate.stages.artifact import Artifact
 from auditor.evaluate.stages.panel import Panel, Reviewer
 from auditor.evaluate.stages.quality import run_quality
 from auditor.evaluate.stages.record import Evaluation
 from auditor.evaluate.stages.sequence import close, run_stages
-from auditor.evaluate.stages.specification import load_specification
+from auditor.evaluate.stages.specification import Specification, load_specification
 from auditor.evaluate.stages.writing import evaluation_result, render_evaluation, saved_evaluation, saved_rounds
 from auditor.model.errors import InputError
 from auditor.report.console import show
@@ -32,7 +34,7 @@ EXAMPLES = (
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("-s", "--seed", metavar="SPEC", help="the specification; not needed with --qa or --stage 1")
-    parser.add_argument("-a", "--artifact", required=True, metavar="DIR", help="the work; commands run here")
+    parser.add_argument("-a", "--artifact", required=True, metavar="PATH", help="the work: a folder, or one file")
     parser.add_argument("--stage", type=int, choices=[1, 2, 3], default=3, help="stop after this stage")
     parser.add_argument("--force-consensus", action="store_true", help="run stage 3 even if nothing triggers it")
     parser.add_argument("--assessment", metavar="FILE", help="the filled-in form")
@@ -49,58 +51,95 @@ def configure(parser: ArgumentParser) -> None:
     options.add_result(parser)
 
 
+class _Request(NamedTuple):
+    artifact: str
+    seed: str | None
+    assessment: str | None
+    reviewer: Reviewer | None
+    last_stage: int
+    force_consensus: bool
+    gap_audit: bool
+    # How many rounds `--qa` may take; None runs the stages.
+    qa_rounds: int | None
+    folder: str
+    result: Destination | None
+
+
 def run(args: Namespace) -> int:
     options.check_result(args)
-    if not os.path.isdir(args.artifact):
-        raise InputError(f"--artifact {args.artifact}: not a folder")
+    if not os.path.isdir(args.artifact) and not os.path.isfile(args.artifact):
+        raise InputError(f"--artifact {args.artifact}: no such folder or file")
     if not args.seed and not args.qa and args.stage != 1:
         raise InputError("--seed is needed, unless with --qa or --stage 1")
-    specification = load_specification(args.seed) if args.seed else None
-    artifact = Artifact(os.path.realpath(args.artifact), [path for path in (args.seed, args.assessment) if path])
-    panel = Panel(artifact, specification, args.assessment, _reviewer(args))
-    folder = args.output or os.path.normpath(os.path.join(args.artifact, "evaluations"))
-    if args.qa:
+    home = args.artifact if os.path.isdir(args.artifact) else os.path.dirname(args.artifact)
+    request = _Request(
+        artifact=args.artifact,
+        seed=args.seed,
+        assessment=args.assessment,
+        reviewer=None if args.reviewer is None else Reviewer(_command(args.reviewer), args.reviewer_timeout),
+        last_stage=args.stage,
+        force_consensus=args.force_consensus,
+        gap_audit=args.gap_audit,
+        qa_rounds=args.max_iterations if args.qa else None,
+        folder=args.output or os.path.normpath(os.path.join(home, "evaluations")),
+        result=Destination(args.result_dir, args.phase) if args.result_dir else None,
+    )
+    return _evaluate(request)
+
+
+def _evaluate(request: _Request) -> int:
+    specification = load_specification(request.seed) if request.seed else None
+    artifact = Artifact(request.artifact, [path for path in (request.seed, request.assessment) if path])
+    panel = Panel(artifact, specification, request.assessment, request.reviewer)
+    if request.qa_rounds:
         evaluation = Evaluation()
-        evaluation.passes(run_quality(panel, saved_rounds(folder), args.max_iterations))
+        evaluation.passes(run_quality(panel, saved_rounds(request.folder), request.qa_rounds))
     else:
-        evaluation = run_stages(artifact, specification, panel, last=args.stage, forced=args.force_consensus)
-    close(evaluation, artifact, specification.text if specification else "", panel, gap_audit=args.gap_audit)
-    id = f"eval-{uuid.uuid4()}"
-    stem, outputs = os.path.join(folder, id), dict[str, str | bytes]()
-    if evaluation.decision == "PENDING" and panel.unanswered:
-        # Not named like an evaluation, so that a search for eval-*.yaml finds only those.
-        brief, form = (
-            os.path.join(folder, f"{kind}-{id[5:]}.{end}") for kind, end in (("brief", "md"), ("form", "yaml"))
-        )
-        outputs = {brief: panel.brief(panel.unanswered), form: panel.form_to_fill()}
-        evaluation.recommendations.append(f"Read {brief}, fill in the form, and run again with --assessment {form}")
-    outputs[f"{stem}.yaml"] = saved_evaluation(evaluation, id, specification.id if specification else None, panel.form)
-    if args.result_dir:
-        if specification and not args.qa:
-            name = (
-                specification.id
-                if specification.has_id
-                else distinct_name(specification.id, args.seed, args.result_dir)
-            )
-        else:
-            name = distinct_name("qa" if args.qa else "mechanical", args.artifact, args.result_dir)
-        outputs |= result_output(args.result_dir, evaluation_result(evaluation, name, args.phase))
+        evaluation = run_stages(artifact, specification, panel, last=request.last_stage, forced=request.force_consensus)
+    close(evaluation, artifact, specification.text if specification else "", panel, gap_audit=request.gap_audit)
+    key = str(uuid.uuid4())
+    saved = os.path.join(request.folder, f"eval-{key}.yaml")
+    outputs = _questions(evaluation, panel, request.folder, key)
+    outputs[saved] = saved_evaluation(
+        evaluation, f"eval-{key}", specification.id if specification else None, panel.form
+    )
+    if to := request.result:
+        name, coverage = _result_name(request, specification, to.folder), _coverage(request, to.folder)
+        outputs |= result_output(to.folder, evaluation_result(evaluation, name, to.phase, coverage))
     write_outputs(outputs)
-    show(render_evaluation(evaluation, f"{stem}.yaml"), sys.stdout)
+    show(render_evaluation(evaluation, saved), sys.stdout)
     return 0 if evaluation.decision == "APPROVED" or evaluation.clean_so_far else 1
 
 
-def _reviewer(args: Namespace) -> Reviewer | None:
-    if args.reviewer is None:
-        return None
+def _questions(evaluation: Evaluation, panel: Panel, folder: str, key: str) -> dict[str, str | bytes]:
+    if evaluation.decision != "PENDING" or not panel.unanswered:
+        return {}
+    # Not named like an evaluation, so that a search for eval-*.yaml finds only those.
+    brief, form = os.path.join(folder, f"brief-{key}.md"), os.path.join(folder, f"form-{key}.yaml")
+    evaluation.recommendations.append(f"Read {brief}, fill in the form, and run again with --assessment {form}")
+    return {brief: panel.brief(panel.unanswered), form: panel.form_to_fill()}
+
+
+def _result_name(request: _Request, specification: Specification | None, folder: str) -> str:
+    if request.qa_rounds or not (specification and request.seed):
+        return distinct_name("qa" if request.qa_rounds else "mechanical", request.artifact, folder)
+    return specification.id if specification.has_id else distinct_name(specification.id, request.seed, folder)
+
+
+def _coverage(request: _Request, folder: str) -> Coverage:
+    checks = [f"stage {number}" for number in range(1, request.last_stage + 1)]
+    checks += ["forced consensus"] * request.force_consensus + ["gap audit"] * request.gap_audit
+    return Coverage(of=way_to(request.artifact, folder), checks=checks)
+
+
+def _command(reviewer: str) -> list[str]:
     try:
-        words = shlex.split(args.reviewer, posix=os.name != "nt")
+        words = shlex.split(reviewer, posix=os.name != "nt")
     except ValueError as error:
         raise InputError(f"--reviewer: {error}") from error
     if not words:
         raise InputError("--reviewer is empty; give a command")
     # It runs in the artifact, but was typed here.
-    words = [
+    return [
         os.path.abspath(word) if os.path.isfile(word) and ("." in word or os.sep in word) else word for word in words
     ]
-    return Reviewer(words, args.reviewer_timeout)

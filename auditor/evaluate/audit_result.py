@@ -1,5 +1,6 @@
 """An audit as an evaluator result."""
 
+from auditor.evaluate.coverage import FULL_AUDIT, ISOLATED, REVIEW, Coverage
 from auditor.evaluate.results import Result, own_result, result_finding
 from auditor.model.findings import Audit
 from auditor.report.summary import not_checked, verdict
@@ -7,21 +8,46 @@ from auditor.report.summary import not_checked, verdict
 _SEVERITIES = {"BLOCKER": "critical", "HIGH": "high", "MID": "medium"}
 
 
-def audit_result(audit: Audit, phase: str, *, isolated: bool, partial: bool) -> Result:
-    """A `partial` audit, of some skills or rules, has a name of its own and so never replaces a full one."""
+def audit_result(
+    audit: Audit, phase: str, *, isolated: bool, partial: bool, repository: str = "", config: str | None = None
+) -> Result:
+    """A `partial` audit is one that the command, not the configuration, kept to some skills or rules.
+
+    `repository` is the way to it from the results folder, and `config` the file of `--config`.
+    """
     findings = [
         result_finding(
             f.id, _SEVERITIES[f.severity], "policy_violation", f.path, f"{f.criterion} {f.message}", f.anchor
         )
         for f in audit.standing
     ]
+    missing = _missing_evidence(audit, isolated)
+    findings += [result_finding(f"unchecked-{id}", "high", "missing_evidence", id, why) for id, why in missing.items()]
+    outcome = "block" if audit.exit_code == 1 else "gather_evidence" if missing else "warn" if findings else "pass"
+    gaps = not_checked(audit, 3)
+    summary = ": ".join(verdict(audit)) + (f". Not checked: {'; '.join(gaps)}" if gaps else "")
+    coverage = _coverage(audit, repository, ISOLATED if isolated else config or "", partial)
+    return own_result(REVIEW if partial else FULL_AUDIT, phase, outcome, summary, findings, coverage)
+
+
+def _missing_evidence(audit: Audit, isolated: bool) -> dict[str, str]:
     missing = {rule.id: rule.reason or "" for rule in audit.incomplete}
     if audit.gates is None or isolated:
         missing["gates"] = "the gates were skipped"
     elif audit.exit_code != 1 and not all(gate.passed for gate in audit.gates):
         missing["gates"] = "not every gate passed"
-    findings += [result_finding(f"unchecked-{id}", "high", "missing_evidence", id, why) for id, why in missing.items()]
-    outcome = "block" if audit.exit_code == 1 else "gather_evidence" if missing else "warn" if findings else "pass"
-    gaps = not_checked(audit, 3)
-    summary = ": ".join(verdict(audit)) + (f". Not checked: {'; '.join(gaps)}" if gaps else "")
-    return own_result("auditor-review" if partial else "auditor-audit", phase, outcome, summary, findings)
+    return missing
+
+
+def _coverage(audit: Audit, repository: str, configuration: str, partial: bool) -> Coverage:
+    checks = [f"tried {rule.id}" for rule in audit.rules]
+    checks += [f"finished {rule.id}" for rule in audit.rules if rule.state != "incomplete"]
+    checks += [f"gate {gate.name}" for gate in audit.gates or ()]
+    whole = not (partial or audit.narrowed_by or audit.incomplete or audit.gates is None)
+    coverage = Coverage(of=repository, checks=checks, whole=whole, configuration=configuration)
+    if audit.narrowed_by:
+        coverage.narrowed_by, coverage.skills = audit.narrowed_by, audit.skills
+        coverage.paths = getattr(audit, "within", [])
+        # A BLOCKER is a gate's, and gates are among the checks.
+        coverage.faulty_paths = sorted({f.path for f in audit.standing if not f.folder and f.severity != "BLOCKER"})
+    return coverage

@@ -2,15 +2,27 @@
 
 import os
 import re
-from typing import Any
+from typing import Any, NamedTuple
 from zlib import crc32
 
+import msgspec
+
+from auditor.evaluate.coverage import COVERAGE_KEY, REVIEW, Coverage, family
 from auditor.model.errors import InputError, suggest
 from auditor.parse.data import pretty_json
+from auditor.parse.names import from_disk, to_bytes
 from auditor.parse.text import encodable, shorten
 from auditor.system import clock
 
 Result = dict[str, Any]
+
+
+class Destination(NamedTuple):
+    """What `--result-dir` and `--phase` say."""
+
+    folder: str
+    phase: str
+
 
 # Worst first.
 OUTCOMES = ("block", "gather_evidence", "iterate", "clarify", "warn", "pass")
@@ -58,13 +70,19 @@ def result_finding(id: str, severity: str, kind: str, subject: str, description:
     }
 
 
+def way_to(source: str, folder: str) -> str:
+    """From a results folder to what a result is about."""
+    return from_disk(os.path.relpath(os.path.realpath(source), os.path.realpath(folder))).replace(os.sep, "/")
+
+
 def distinct_name(name: str, source: str, folder: str) -> str:
     """A name that another file of the same name does not get, and that a move of the whole project keeps."""
-    way = os.path.relpath(os.path.realpath(source), os.path.realpath(folder)).replace(os.sep, "/")
-    return f"{name[:80]}-{crc32(os.fsencode(way)):08x}"
+    return f"{name[:80]}-{crc32(to_bytes(way_to(source, folder))):08x}"
 
 
-def own_result(evaluator: str, phase: str, outcome: str, summary: str, findings: list[Result]) -> Result:
+def own_result(
+    evaluator: str, phase: str, outcome: str, summary: str, findings: list[Result], coverage: Coverage
+) -> Result:
     return {
         "schema_version": "1.0",
         # Not the program's version: a run after an upgrade must replace the run before it, not vote beside it.
@@ -74,11 +92,19 @@ def own_result(evaluator: str, phase: str, outcome: str, summary: str, findings:
         "summary": shorten(encodable(summary), LONGEST_TEXT),
         "findings": findings,
         "next_action": {"kind": outcome, "target_phase": "implement" if outcome == "iterate" else None},
-        "metadata": {"timestamp": timestamp()},
+        "metadata": {"timestamp": timestamp(), COVERAGE_KEY: msgspec.to_builtins(coverage)},
     }
 
 
 def result_output(folder: str, result: Result) -> dict[str, bytes]:
-    """A result's file, under the name by which it is collected."""
-    stamp = re.sub("[-:]", "", result["metadata"]["timestamp"])
-    return {os.path.join(folder, f"{result['evaluator']['id']}-{result['phase']}-{stamp}.json"): pretty_json(result)}
+    """A result's file, under the name by which it is collected. It never takes the place of one that may count."""
+    evaluator, metadata = result["evaluator"]["id"], result["metadata"]
+    ending = f"-{result['phase']}-{re.sub('[-:]', '', metadata['timestamp'])}"
+    name = evaluator + ending
+    if (coverage := metadata.get(COVERAGE_KEY)) is not None:
+        same_second = tuple(each + ending for each in family(evaluator))
+        if os.path.isdir(folder) and (earlier := sum(file.startswith(same_second) for file in os.listdir(folder))):
+            name += f"_{earlier:04}"
+        if evaluator == REVIEW:  # several may run side by side, and count the same files
+            name += f"-{crc32(pretty_json(coverage)):08x}"
+    return {os.path.join(folder, f"{name}.json"): pretty_json(result)}

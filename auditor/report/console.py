@@ -82,6 +82,8 @@ def _show_styled(lines: Iterable[Line], stream: TextIO) -> None:
         for row in text.wrap(console, width, overflow="fold") if overflow == "wrap" else [text]:
             row.rstrip()
             rows.append(Text(" " * indent) + row)
+    if not rows:
+        return
     with console.capture() as capture:
         console.print(Text("\n").join(rows), soft_wrap=True)
     stream.write(_fitted(capture.get(), stream))  # rich would turn a closed pipe into exit 1

@@ -30,16 +30,19 @@ def check_outputs(
         if real in taken:
             raise InputError(f"{path}: already {taken[real]} of this command; give each output a place of its own")
         taken[real] = "an output"
-        if path == "-":
-            continue
-        if os.path.isdir(real):
-            raise InputError(f"{path}: is a folder; name a file")
-        if not new_folders and not os.path.isdir(os.path.dirname(real)):
-            raise InputError(f"{path}: its folder does not exist; create it first")
-        if os.path.exists(real):
-            _spare_adjudication(path)
-            if not force and git.is_tracked(real):
-                raise InputError(f"{path}: git tracks this file; pass --force to overwrite it")
+        if path != "-":
+            _check_file(path, real, force, new_folders)
+
+
+def _check_file(path: str, real: str, force: bool, new_folders: bool) -> None:
+    if os.path.isdir(real):
+        raise InputError(f"{path}: is a folder; name a file")
+    if not new_folders and not os.path.isdir(os.path.dirname(real)):
+        raise InputError(f"{path}: its folder does not exist; create it first")
+    if os.path.exists(real):
+        _spare_adjudication(path)
+        if not force and git.is_tracked(real):
+            raise InputError(f"{path}: git tracks this file; pass --force to overwrite it")
 
 
 def _is_device(path: str) -> bool:

@@ -94,12 +94,71 @@ def test_each_state_and_the_counts(judge):
         (row(id="c-1"), "ROW-SHAPE"),
         (row(id="C-NNN"), "ROW-SHAPE"),
         (row(id="C-<n>"), "ROW-SHAPE"),
-        (row(note="this AND that"), "NO-STACK"),
+        (row("this AND that"), "NO-STACK"),
+        (row("this or that", note="despite C-FMT-NO-STACK"), "NO-STACK"),
+        (row(id="C-2").strip() + " " + row(state=" "), "ROW-SHAPE"),
+        ("* [ ] write the notes\n", "ROW-SHAPE"),
+        *(
+            (row().replace("- [x] ", start), "ROW-SHAPE")
+            for start in (
+                *("* [ ] ", "+ [ ] ", "1. [ ] ", "[ ] ", "\u2013 [ ] ", "> - [ ] ", "\u200b- [ ] ", "- "),
+                *(" - [ ] ", "    - [ ] ", "\t- [ ] ", "-[ ] ", "-  [ ] ", "-\t[ ] ", "- [] ", "- [ ]", "- (x) "),
+            )
+        ),
     ],
 )
 def test_a_gate_ends_the_run(judge, text, gate):
     written = judge(row(id="C-OK") + text)
     assert f"C-FMT-{gate} failed: line 2" in written and "C-OK" not in written
+
+
+def test_evidence_notes_legends_and_row_patterns_pass_the_gates(judge):
+    legend = "> - [ ] open\n> - [x] done, as in C-1\n\n* [x](a.txt) is a link\n- 10:00 | C-1 | ticked\n\n"
+    patterns = "    " + row(state=" ", id="C-P<n>-X") + "    " + row(state=" ", id="C-NNN")
+    assert "OVERALL=PASS" in judge(legend + patterns + row(evidence="read and checked", note="this or that"))
+
+
+@pytest.mark.parametrize("fields", ["subject", "1 | a | b"])
+def test_a_field_too_few_or_too_many_is_still_rerun(judge, fields):
+    assert "C-1: FAIL" in judge(row("gone.txt").replace("1 | subject", fields))
+
+
+SECTIONS = (
+    "# Plan\n## Not done\n| a |\n## 2. Done\n| b |\n```\n## Later\n```\n### Detail\n| c |\n"
+    "## Phase 1: Setup\n| d |\n## Phase 10\n| e |\n\nLater\n-----\n| f |\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("section", "rows"),
+    [
+        ("Done", "bc"),
+        ("the `## not DONE` section", "a"),
+        ("section 2", "bc"),
+        ("Phase 1", "d"),
+        ("Later", "f"),
+        ("the table", "abcdef"),
+        ("Phase", ""),
+        ("Absent", ""),
+    ],
+)
+def test_a_table_row_counts_only_in_its_section(judge, project, section, rows):
+    project.write({"plan.md": SECTIONS})
+    checks = [row(f"plan.md row for `| {x} |` in {section}", "row present", id=f"C-{x.upper()}") for x in "abcdef"]
+    written = judge("".join(checks))
+    assert "".join(x for x in "abcdef" if f"C-{x.upper()}: PASS" in written) == rows
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict"),
+    [
+        *((name, "PASS") for name in ("CLI_PROGRESS_LOG.md", "a/build-log.txt", "run.log.1", "logs/today.txt")),
+        *((name, "FAIL") for name in ("CHANGELOG.md", "log.py", "login.md", "X_EVAL_VERDICT_log.md")),
+    ],
+)
+def test_which_files_are_logs(judge, project, name, verdict):
+    project.write({name: "finished\n"})
+    assert f"C-1: {verdict}" in judge(row("log line containing `finished`", "one line present"))
 
 
 @pytest.mark.parametrize("text", [row("by eye", "good"), row(state=" ", note="later")])

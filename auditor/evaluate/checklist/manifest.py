@@ -9,6 +9,15 @@ STACK_GATE = "C-FMT-NO-STACK"
 _START = re.compile(r"- \[( |x|X|SKIP)\] (C-[A-Z0-9-]+)[ \t]++\|(?: |$)")
 _STACKED = re.compile(r" (?:and|or|&|plus|either) |, also ", re.IGNORECASE)
 _TEMPLATE_ID = re.compile(r"- \[[^]]*\] (C-NNN\b|C-[^\s|<]*<[^\s|]*)")
+# What a person meant as a row, however it is marked or spaced: a box and an id, a box in a list, or an id and evidence.
+_MEANT_AS_ROW = re.compile(
+    r"- \[|[^a-z\[]*+\[[^]]{0,9}\][\W_]*+C[-\u2010-\u2015]|\s*+(?:[-*+]|\d++[.)])\s*+\[\s*+(?:x|skip)?\s*+\](?![(\[])"
+    r"|[^a-z]*+(?:(?:x|skip)\W++)?C-.*\|\s*+EVIDENCE:",
+    re.IGNORECASE,
+)
+# A pattern for rows, set off by an indent or a quote mark. Its id has a blank to fill in.
+_PATTERN_FOR_ROWS = re.compile(r"[\s>][^|]*?\bC-[^\s|]*?(?:[<{]|(?<![A-Z])N{2,}(?![A-Z]))")
+_SECOND_ROW = re.compile(r"`[^`]*`|(\[(?: |x|X|SKIP)\] C-[A-Z0-9-]++\s++\|)")
 _SPAN_OR_PIPE = re.compile(r"`[^`]*`|[ \t]\|(?=[ \t]|$)")
 _EVIDENCE = re.compile(r"(?:^|[ \t])\|[ \t]++EVIDENCE:", re.IGNORECASE)
 _NOTE = re.compile(r"(?:^|[ \t])\|[ \t]++NOTE:", re.IGNORECASE)
@@ -21,6 +30,8 @@ class Row(NamedTuple):
     expected: str
     evidence: str
     note: str
+    # All before the evidence: what has to hold, as against what was seen.
+    condition: str
 
 
 class Manifest(NamedTuple):
@@ -33,25 +44,35 @@ class Manifest(NamedTuple):
 
 def read_manifest(text: str) -> Manifest:
     manifest = Manifest([], {}, [])
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(re.split("[\r\n]", text), 1):
         line = line.rstrip()
         if not _START.match(line):
-            line = line.replace("\xa0", " ")  # pasted from a web page, the row would go unseen
-        if not line.startswith("- ["):
+            line = line.replace("\xa0", " ")  # pasted from a web page
+        if not _MEANT_AS_ROW.match(line) or _PATTERN_FOR_ROWS.match(line):
             if line.startswith("- ") and " | " in line:
                 manifest.log.append(line)
-            continue
-        start, template = _START.match(line), _TEMPLATE_ID.match(line)
-        if template or not start:
-            fault = f"keeps the template id {template[1]}" if template else "does not start `- [ ] C-ID | `"
+        elif fault := _shape_fault(line):
             manifest.gate_faults.setdefault(SHAPE_GATE, []).append(f"line {number} {fault}")
-            continue
-        row = _row(start, line)
-        manifest.rows.append(row)
-        if row.state != "skipped" and STACK_GATE not in line and (stacked := _STACKED.search(line)):
-            fault = f"line {number}, {row.id}, stacks conditions with '{stacked[0].strip(' ,')}'"
-            manifest.gate_faults.setdefault(STACK_GATE, []).append(fault)
+        elif start := _START.match(line):
+            manifest.rows.append(row := _row(start, line))
+            if word := _stacking_word(row):
+                fault = f"line {number}, {row.id}, stacks conditions with '{word}'"
+                manifest.gate_faults.setdefault(STACK_GATE, []).append(fault)
     return manifest
+
+
+def _shape_fault(line: str) -> str:
+    if template := _TEMPLATE_ID.match(line):
+        return f"keeps the template id {template[1]}"
+    if not (start := _START.match(line)):
+        return "does not start `- [ ] C-ID | ` in column 0"
+    return "holds a second row" if any(_SECOND_ROW.findall(line, start.end())) else ""
+
+
+def _stacking_word(row: Row) -> str:
+    exempt = row.state == "skipped" or STACK_GATE in row.id + row.condition
+    stacked = None if exempt else _STACKED.search(row.condition + " ")
+    return stacked[0].strip(" ,") if stacked else ""
 
 
 def _row(start: re.Match[str], line: str) -> Row:
@@ -61,11 +82,12 @@ def _row(start: re.Match[str], line: str) -> Row:
     pipes = [mark for mark in _SPAN_OR_PIPE.finditer(head) if mark[0][0] != "`"]
     ends = [pipe.start() for pipe in pipes[1:]] + [len(head)]
     fields = [head[pipe.end() : end].strip() for pipe, end in zip(pipes, ends, strict=False)]
-    verification, expected = fields[2:] if len(fields) == 4 else ("", "")
+    # Counted from the end, so that a forgotten phase or a pipe in the subject does not spare the row its re-run.
+    verification, expected = fields[-2:] if len(fields) >= 2 else ("", "")
     state: Literal["open", "ticked", "skipped"] = (
         "open" if start[1] == " " else "skipped" if start[1] == "SKIP" else "ticked"
     )
-    return Row(start[2], state, verification, expected, evidence, note)
+    return Row(start[2], state, verification, expected, evidence, note, head)
 
 
 def _cut(text: str, label: re.Pattern[str]) -> tuple[str, str]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from auditor.evaluate.checklist.manifest import Row
 from auditor.evaluate.checklist.search import Searcher, SearchError, Syntax, text_of, to_python
+from auditor.evaluate.checklist.sections import lines_in_section
 from auditor.model.errors import UnreadableError
 from auditor.parse.names import climbs, from_disk, join, within
 from auditor.parse.patterns import Patterns, glob_pattern
@@ -31,7 +32,14 @@ _LOG_LINE = re.compile(r"(?:(\S+) )??(?:log )?line containing `([^`]*)`(?: in (\
 _PROSE = re.compile(
     r"(?:^| )(?:after|before|between|within|under|above|below|following|in|on|at|of|for|the|is)(?: |$)| `"
 )
-_TABLE_ROW = re.compile(r"(\S+) row for `([^`]*)`(?: in .*)?")
+_TABLE_ROW = re.compile(r"(`[^`]+`|\S+) row for `([^`]*)`(?: (?:in|under) (.+))?")
+# Such as run.log, run.log.1, CLI_PROGRESS_LOG.md and logs/today.txt, but neither CHANGELOG.md nor log.py.
+_LOG_FILE = re.compile(
+    r"\.log(?:\.\d+)?$|(?:(?:^|/)logs?/(?:.*/)?|(?<![a-z])logs?(?![a-z]))[^/.]*(?:\.(?:md|txt|out|jsonl))?$",
+    re.IGNORECASE,
+)
+# Another checklist or verdict repeats the very text that is looked for.
+_CHECKLIST = re.compile("_EVAL_(?:CRITERIA|VERDICT)")
 
 
 class CannotRerunError(Exception):
@@ -94,23 +102,26 @@ class Artifacts:
         command = how[1:-1] if how.count("`") == 2 and how[0] == how[-1] == "`" else how
         if lines := _LINE_COUNT.fullmatch(command):
             return sum(text_of(path).count("\n") for path in self._files(lines[1])), "line"
+        return self._matching_lines(how, command), "matching line"
+
+    def _matching_lines(self, how: str, command: str) -> int:
         if grep := _GREP.fullmatch(how):
-            pattern, paths = to_python(grep[2], "either" if grep[1] else "basic"), self._files(grep[4])
-        elif command.startswith("grep -"):
-            pattern, paths = self._grep_command(command)
-        elif table := _TABLE_ROW.fullmatch(how):
-            pattern, paths = re.escape(table[2]), self._files(table[1])
-        elif log := _LOG_LINE.fullmatch(how):
-            named = log[3] or (log[1] if "." in (log[1] or "") else None)
-            if not named and not self._logs and not self._log:
-                raise CannotRerunError("it names no file, and there is no log")
-            own = 0 if named else sum(log[2] in line for line in self._log)
-            return own + self._searcher.count(
-                re.escape(log[2]), self._files(named) if named else self._logs
-            ), "matching line"
-        else:
-            raise CannotRerunError("no program can interpret it")
-        return self._searcher.count(pattern, paths), "matching line"
+            return self._searcher.count(to_python(grep[2], "either" if grep[1] else "basic"), self._files(grep[4]))
+        if command.startswith("grep -"):
+            return self._searcher.count(*self._grep_command(command))
+        if table := _TABLE_ROW.fullmatch(how):
+            texts = [text_of(path) for path in self._files(table[1])]
+            return sum(table[2] in line for line in lines_in_section(texts, table[3] or ""))
+        if log := _LOG_LINE.fullmatch(how):
+            return self._log_lines(log[2], log[3] or (log[1] if "." in (log[1] or "") else None))
+        raise CannotRerunError("no program can interpret it")
+
+    def _log_lines(self, text: str, named: str | None) -> int:
+        if named:
+            return self._searcher.count(re.escape(text), self._files(named))
+        if not self._logs and not self._log:
+            raise CannotRerunError("it names no file, and there is no log")
+        return sum(text in line for line in self._log) + self._searcher.count(re.escape(text), self._logs)
 
     def _grep_command(self, command: str) -> tuple[str, list[str]]:
         try:
@@ -153,7 +164,8 @@ class Artifacts:
 
     @cached_property
     def _logs(self) -> list[str]:
-        return self._glob("**/*.log")
+        logs = [path for path in self._listed if _LOG_FILE.search(path) and not _CHECKLIST.search(path)]
+        return [self._tree.on_disk(path) for path in logs]
 
 
 def _expectation(expected: str) -> Callable[[int], bool]:

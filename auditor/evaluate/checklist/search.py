@@ -13,6 +13,7 @@ from typing import Any, Literal, Self
 
 from auditor.model.errors import UnreadableError
 from auditor.parse.text import normalise, read_file
+from auditor.system.signals import signals_held
 
 Syntax = Literal["basic", "extended", "either", "fixed"]
 
@@ -36,7 +37,7 @@ _TOKEN = re.compile(r"\[\^?\]?(?:\[:\w+:\]|[^]])*+\]|\\.|.", re.DOTALL)
 
 
 class SearchError(Exception):
-    """A pattern that is invalid or too slow."""
+    """A pattern that is invalid or too slow, or a place to search that cannot be found."""
 
 
 def _class(name: str) -> str:
@@ -51,7 +52,6 @@ def to_python(pattern: str, syntax: Syntax) -> str:
         return re.escape(pattern)
     tokens, parts = _TOKEN.findall(pattern), list[str]()
     for index, token in enumerate(tokens):
-        opening = not parts or parts[-1] in ("(", "|")
         if token[0] == "[" and len(token) > 1:
             inner = re.sub(r"\[:(\w+):\]|[\\\[]", lambda m: _class(m[1]) if m[1] else "\\" + m[0], token[1:-1])
             token = f"[{inner}]"
@@ -60,13 +60,17 @@ def to_python(pattern: str, syntax: Syntax) -> str:
         elif syntax == "basic" and token[-1] in "|(){}+?":
             token = token[1] if len(token) == 2 else "\\" + token
         elif syntax == "basic" and token in "*^$":
-            closing = tokens[index + 1 : index + 2] in ([], [r"\|"], [r"\)"])
-            live = {"*": not opening and parts[-1] != "^", "^": opening, "$": closing}[token]
-            token = token if live else "\\" + token
+            token = token if _is_live(token, parts[-1:], tokens[index + 1 : index + 2]) else "\\" + token
         elif syntax == "either" and token == r"\|":
             token = "|"
         parts.append(token)
     return "".join(parts)
+
+
+def _is_live(mark: str, before: list[str], after: list[str]) -> bool:
+    """In basic syntax, `*`, `^` and `$` are plain text wherever they could have no other meaning."""
+    opening = before in ([], ["("], ["|"])
+    return {"*": not opening and before != ["^"], "^": opening, "$": after in ([], [r"\|"], [r"\)"])}[mark]
 
 
 @lru_cache(maxsize=64)
@@ -113,6 +117,7 @@ class Searcher:
         return self
 
     def __exit__(self, *_: object) -> None:
+        text_of.cache_clear()
         if self._child:
             self._child[0].kill()
             self._child[0].join()
@@ -127,7 +132,8 @@ class Searcher:
             context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
             ours, theirs = context.Pipe()
             self._child = (context.Process(target=_serve, args=(theirs,), daemon=True), ours)
-            self._child[0].start()
+            with signals_held():  # the child keeps them held: it is ours to end
+                self._child[0].start()
         connection = self._child[1]
         connection.send((pattern, paths))
         if not connection.poll(PATIENCE):

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from auditor.evaluate.checklist.manifest import SHAPE_GATE, STACK_GATE, Manifest, Row
 from auditor.evaluate.checklist.rerun import Artifacts, CannotRerunError
+from auditor.evaluate.coverage import Coverage
 from auditor.evaluate.results import Result, own_result, result_finding
 from auditor.parse.text import counted, shorten
 from auditor.report.escapes import prose
@@ -113,11 +114,13 @@ def render_verdict(verdict: Verdict, name: str, manifest: str, mode: str) -> str
     return "\n".join([*lines, "", "## End verdict", ""])
 
 
-def verdict_result(verdict: Verdict, task: str, phase: str) -> Result:
+def verdict_result(verdict: Verdict, task: str, phase: str, *, rerun: bool, strict: bool) -> Result:
     findings = [
         result_finding(
             row.id, "high", "missing_evidence" if row.mark == "OPEN" else "policy_violation", row.id, row.why
         )
         for row in verdict.failing
     ]
-    return own_result(f"auditor-verdict-{task}", phase, "block" if findings else "pass", verdict.basis, findings)
+    coverage = Coverage(checks=["rows", *["re-run"] * rerun, *["strict"] * strict])
+    outcome = "block" if findings else "pass"
+    return own_result(f"auditor-verdict-{task}", phase, outcome, verdict.basis, findings, coverage)

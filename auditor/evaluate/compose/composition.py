@@ -21,29 +21,8 @@ _NEXT = {
 
 
 def compose(inputs: Inputs, phase: str, strategy: str) -> Result:
-    results, invalid, duplicates = inputs
-    findings = [f | {"id": f"{result['evaluator']['id']}:{f['id']}"} for result in results for f in result["findings"]]
-    findings += [_invalid_finding(name, reason) for name, reason in invalid]
-    findings += [] if results else [_no_results_finding(phase)]
-    findings.sort(key=lambda finding: (_SEVERITY_RANKS.get(finding["severity"], len(SEVERITIES)), finding["id"]))
-    voters = [
-        {
-            "evaluator_id": result["evaluator"]["id"],
-            "outcome": result["outcome"],
-            "findings_count": len(result["findings"]),
-        }
-        for result in results
-    ] + [
-        {
-            "evaluator_id": f"invalid:{name}",
-            "outcome": "block",
-            "findings_count": 1,
-            "invalid": True,
-            "file": name,
-            "reason": why,
-        }
-        for name, why in invalid
-    ]
+    results, invalid = inputs.results, inputs.invalid
+    findings, voters = _findings(results, invalid, phase), _voters(results, invalid)
     votes = Counter(voter["outcome"] for voter in voters)
     outcome = _vote(votes, strategy) if results else "block"
     lanes = lane_states(results)
@@ -57,7 +36,7 @@ def compose(inputs: Inputs, phase: str, strategy: str) -> Result:
         "evaluator_count": len(results),
         "contradictory_findings": _contradictions(findings),
         "invalid_results": [{"file": name, "reason": reason} for name, reason in invalid],
-        "duplicate_results_ignored": duplicates,
+        "duplicate_results_ignored": inputs.duplicates,
         "evaluator_results": voters,
     }
     where_it_applies = {
@@ -80,6 +59,35 @@ def compose(inputs: Inputs, phase: str, strategy: str) -> Result:
         "metadata": metadata | {key: value for key, value in where_it_applies.items() if value},
         "state": {result["evaluator"]["id"]: result["state"] for result in results if "state" in result},
     }
+
+
+def _findings(results: list[Result], invalid: list[tuple[str, str]], phase: str) -> list[Result]:
+    findings = [f | {"id": f"{result['evaluator']['id']}:{f['id']}"} for result in results for f in result["findings"]]
+    findings += [_invalid_finding(name, reason) for name, reason in invalid]
+    findings += [] if results else [_no_results_finding(phase)]
+    findings.sort(key=lambda finding: (_SEVERITY_RANKS.get(finding["severity"], len(SEVERITIES)), finding["id"]))
+    return findings
+
+
+def _voters(results: list[Result], invalid: list[tuple[str, str]]) -> list[dict[str, Any]]:
+    return [
+        {
+            "evaluator_id": result["evaluator"]["id"],
+            "outcome": result["outcome"],
+            "findings_count": len(result["findings"]),
+        }
+        for result in results
+    ] + [
+        {
+            "evaluator_id": f"invalid:{name}",
+            "outcome": "block",
+            "findings_count": 1,
+            "invalid": True,
+            "file": name,
+            "reason": why,
+        }
+        for name, why in invalid
+    ]
 
 
 def _vote(votes: Counter[str], strategy: str) -> str:

@@ -1,9 +1,11 @@
 """Finds result files inside the project, and sorts them into results, invalid files and duplicates."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from auditor.evaluate.compose.superseding import as_run, outlasting, still_counting
 from auditor.evaluate.results import Result
 from auditor.model.errors import InputError, MalformedError, UnreadableError
 from auditor.parse.data import parse_json
@@ -19,6 +21,8 @@ class Inputs(NamedTuple):
     # Each file's name and the reason.
     invalid: list[tuple[str, str]]
     duplicates: list[str]
+    # The files that still count against the work because the runs after them covered less.
+    outlasting: list[str]
 
 
 def confined(root: str, path: str) -> str:
@@ -47,19 +51,15 @@ def is_composed(path: str) -> bool:
 
 def classify(paths: Sequence[str], phase: str, first_fault: Callable[[Any], str | None]) -> Inputs:
     """In order of file name, whatever the order of `paths`."""
-    latest: dict[tuple[str, str], tuple[str, Result]] = {}
-    invalid, duplicates = [], []
+    runs, invalid = [], []
     for name, path in sorted({(from_disk(os.path.basename(path)), os.path.realpath(path)) for path in paths}):
         try:
-            result = _read(path, phase, first_fault)
+            runs.append(as_run(name, _read(path, phase, first_fault)))
         except (MalformedError, UnreadableError) as error:
             invalid.append((name, str(error)))
-            continue
-        key = (result["evaluator"]["id"], result["evaluator"]["version"])
-        if key in latest:
-            duplicates.append(latest.pop(key)[0])
-        latest[key] = (name, result)
-    return Inputs([result for _, result in latest.values()], invalid, sorted(duplicates))
+    counting = still_counting(runs)
+    replaced = Counter(run.file for run in runs) - Counter(run.file for run in counting)
+    return Inputs([run.result for run in counting], invalid, sorted(replaced.elements()), outlasting(counting))
 
 
 def _read(path: str, phase: str, first_fault: Callable[[Any], str | None]) -> Result:

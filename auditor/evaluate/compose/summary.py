@@ -9,7 +9,6 @@ from auditor.report.console import Line, Piece, line
 
 def render_summary(composed: Result, path: str) -> list[Line]:
     metadata, action = composed["metadata"], composed["next_action"]
-    severities = Counter(finding["severity"] for finding in composed["findings"])
     voters = [f"{v['evaluator_id']} ({v['outcome']})" for v in metadata["evaluator_results"] if "invalid" not in v]
     contradictions = [each["subject"] for each in metadata["contradictory_findings"]]
     target = f" (back to {action['target_phase']})" if action["target_phase"] else ""
@@ -18,7 +17,7 @@ def render_summary(composed: Result, path: str) -> list[Line]:
         "Strategy": metadata["composition_strategy"] + ("" if metadata["gating"] else " (advisory: it does not gate)"),
         "Evaluators": _listed(voters),
         "Outcome": composed["outcome"] + (" (a block was outvoted)" if "block_overridden" in metadata else ""),
-        "Findings": ", ".join(f"{severities[name]} {name}" for name in SEVERITIES if severities[name]) or "none",
+        "Findings": _by_severity(composed["findings"]),
         "Contradictions": _listed(contradictions),
         "Invalid files": ", ".join(each["file"] for each in metadata["invalid_results"]) or "none",
         "Superseded": _listed(superseded) if (superseded := metadata["duplicate_results_ignored"]) else "",
@@ -27,6 +26,11 @@ def render_summary(composed: Result, path: str) -> list[Line]:
         "Written to": path,
     }
     return [line(Piece(f"{name + ':':<16}", "bold"), value) for name, value in fields.items() if value]
+
+
+def _by_severity(findings: list[Result]) -> str:
+    severities = Counter(finding["severity"] for finding in findings)
+    return ", ".join(f"{severities[name]} {name}" for name in SEVERITIES if severities[name]) or "none"
 
 
 def _listed(items: list[str]) -> str:

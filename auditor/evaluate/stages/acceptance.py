@@ -2,6 +2,8 @@
 
 import shutil
 import sys
+from functools import partial
+from typing import Any
 
 from msgspec.structs import asdict, astuple
 
@@ -33,42 +35,51 @@ Every figure is from 0 to 1. For the principles and `goal_alignment`, 1 is best.
 def run_acceptance(artifact: Artifact, specification: Specification, panel: Panel) -> Stage:
     criteria = specification.criteria
     settled = {criterion.id: _verify(artifact, criterion) for criterion in criteria if criterion.runs}
-    rest = [criterion.id for criterion in criteria if not criterion.runs]
-    principles = [principle.name for principle in specification.principles]
+    complete = partial(_is_complete, specification)
+    needed = len(settled) < len(criteria) or set(_figures(specification, panel.assessment)) != {None}
+    # Nobody's time is asked for once a command has already failed the work.
+    if needed and all(item.mark == "MET" for item in settled.values()):
+        panel.settle(Question("assessor", _TASK, _blank(specification)), complete)
+    given = panel.assessment
+    items = [_item(each, settled.get(each.id), given.criteria.get(each.id)) for each in criteria]
+    compliance = round(sum(item.mark == "MET" for item in items) / len(items), 6)
+    unscored = {"score": None if needed else compliance, "drift": None}
+    scores = _scores(specification, given) if complete(given) else unscored
+    return _concluded(Stage("semantic", _TITLE, items, figures={"ac_compliance": compliance, **scores}), given)
 
-    def figures(given: Assessment) -> list[float | None]:
-        return [given.goal_alignment, given.uncertainty, *astuple(given.drift), *map(given.principles.get, principles)]
 
-    def complete(given: Assessment) -> bool:
-        return None not in figures(given) and all(id in given.criteria and given.criteria[id].verdict for id in rest)
+def _figures(specification: Specification, given: Assessment) -> list[float | None]:
+    principles = [given.principles.get(principle.name) for principle in specification.principles]
+    return [given.goal_alignment, given.uncertainty, *astuple(given.drift), *principles]
 
-    blank = {
-        "criteria": {id: asdict(CriterionVerdict()) for id in rest},
-        "principles": dict.fromkeys(principles),
+
+def _is_complete(specification: Specification, given: Assessment) -> bool:
+    judged = {id for id, said in given.criteria.items() if said.verdict}
+    return None not in _figures(specification, given) and all(
+        criterion.runs or criterion.id in judged for criterion in specification.criteria
+    )
+
+
+def _blank(specification: Specification) -> dict[str, Any]:
+    return {
+        "criteria": {each.id: asdict(CriterionVerdict()) for each in specification.criteria if not each.runs},
+        "principles": {principle.name: None for principle in specification.principles},
         **dict.fromkeys(["goal_alignment", "uncertainty", "reward_hacking_risk"]),
         "drift": asdict(Drift()),
         "declared": asdict(Declared()),
     }
-    needed = bool(rest) or any(figure is not None for figure in figures(panel.assessment))
-    # Nobody's time is asked for once a command has already failed the work.
-    worth_asking = needed and all(item.mark == "MET" for item in settled.values())
-    scored = panel.settle(Question("assessor", _TASK, blank), complete) if worth_asking else complete(panel.assessment)
-    given = panel.assessment
-    items = [settled.get(each.id) or _assessed(each, given.criteria.get(each.id)) for each in criteria]
-    for index, each in enumerate(criteria):
-        said = given.criteria.get(each.id)
-        if each.runs and said and said.verdict not in (None, items[index].mark):
-            note = f"the assessment's {said.verdict} does not count, as the criterion is settled by running it"
-            items[index] = items[index]._replace(detail=f"{items[index].detail}; {note}")
-    compliance = sum(item.mark == "MET" for item in items) / len(items)
-    stage = Stage("semantic", _TITLE, items, figures={"ac_compliance": round(compliance, 6)})
-    stage.figures |= (
-        _scores(specification, given)
-        if scored
-        else {"score": None if needed else stage.figures["ac_compliance"], "drift": None}
-    )
+
+
+def _item(criterion: Criterion, settled: Item | None, said: CriterionVerdict | None) -> Item:
+    item, notes = settled or _assessed(criterion, said), list(criterion.set_aside)
+    if settled and said and said.verdict not in (None, item.mark):
+        notes.append(f"the assessment's {said.verdict} does not count, as the criterion is settled by running it")
+    return item._replace(detail="; ".join([item.detail, *notes]))
+
+
+def _concluded(stage: Stage, given: Assessment) -> Stage:
     score = stage.figures["score"]
-    stage.recommendations = [f"Meet {item.name} ({item.detail})" for item in items if item.mark == "NOT MET"]
+    stage.recommendations = [f"Meet {item.name} ({item.detail})" for item in stage.items if item.mark == "NOT MET"]
     if score is not None and score < _LOWEST_SCORE and not stage.recommendations:
         stage.recommendations.append(f"Raise the score from {score:g} to {PASSING_SCORE:g}.")
     stage.ends = "NEEDS WORK" if stage.recommendations else "PENDING" if score is None else None

@@ -1,16 +1,19 @@
-"""The folder under evaluation."""
+"""The folder or file under evaluation."""
 
 import os
 from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
 
-from auditor.collect.inventory.owners import Inventory
+from auditor.evaluate.stages.repository import repository_around
 from auditor.model.errors import UnreadableError
-from auditor.parse.names import from_disk, join
+from auditor.parse.frontmatter import read_frontmatter
+from auditor.parse.names import basename, from_disk, join, parent
 from auditor.parse.patterns import Patterns
 from auditor.parse.text import normalise
 from auditor.system.tree import Kind, Tree
+
+ENTRY = "SKILL.md"
 
 # What tools leave behind, and our own evaluations: none of it is the work.
 _NOT_THE_WORK = (
@@ -21,20 +24,53 @@ _NOT_THE_WORK = (
 
 
 class Artifact:
-    def __init__(self, root: str, apart: list[str]) -> None:
+    def __init__(self, path: str, apart: list[str]) -> None:
         """`apart` are the evaluation's own inputs, which may lie in the folder."""
-        self.root = root
-        self._apart = {from_disk(os.path.relpath(os.path.realpath(path), root)).replace(os.sep, "/") for path in apart}
-        self.tree = Tree(root, Patterns(_NOT_THE_WORK))
-        self.inventory = Inventory(self.tree)
+        self.path = os.path.realpath(path)
+        # Where commands run and anchors start; and the one file in it that is the work, if not all of it is.
+        self.root, name = (self.path, "") if os.path.isdir(path) else os.path.split(self.path)
+        self.file = from_disk(name)
+        self._apart = {
+            from_disk(os.path.relpath(os.path.realpath(each), self.root)).replace(os.sep, "/") for each in apart
+        }
+        self.tree = self._list()
         self.files = self._files(self.tree)
+        self.repository = repository_around(self.root)
+        self.excluded = self._excluded()
+        self._skills = {parent(file) for file in self.files if basename(file) == ENTRY}
         self._digests: dict[tuple[str, int, int], str] = {}
 
+    def _list(self) -> Tree:
+        return Tree(self.root, Patterns(["*"] if self.file else _NOT_THE_WORK))
+
     def _files(self, tree: Tree) -> list[str]:
+        if self.file:
+            return [self.file]
         paths = (
             join(folder, name) for folder, names in tree.folders.items() for name in names if names[name] is Kind.FILE
         )
         return sorted(set(paths) - self._apart)
+
+    def _excluded(self) -> set[str]:
+        """The files that the repository's `exclude` keeps from our checks. One that is asked for by name is not."""
+        around = self.repository
+        if not around or self.file:
+            return set()
+        return {path for path in self.files if around.tree.exclude.covers(join(around.inner, path))}
+
+    def in_skill(self, path: str) -> bool:
+        while path != ".":
+            if (path := parent(path)) in self._skills:
+                return True
+        return False
+
+    def skills_by_name(self) -> dict[str, list[str]]:
+        named: dict[str, list[str]] = {}
+        for folder in self._skills:
+            with suppress(UnreadableError):
+                name = basename(folder) if folder != "." else read_frontmatter(self.text(ENTRY), "utf-8").text("name")
+                named.setdefault(name or ".", []).append(folder)
+        return named
 
     def has(self, path: str) -> bool:
         return self.tree.locate(path).exists
@@ -50,7 +86,7 @@ class Artifact:
 
     def snapshot(self) -> dict[str, str]:
         """Each file's content as it is now. Only a file whose size or time has changed is read again."""
-        tree, digests = Tree(self.root, Patterns(_NOT_THE_WORK)), {}
+        tree, digests = self._list(), {}
         for path in self._files(tree):
             with suppress(OSError):
                 status = os.lstat(tree.on_disk(path))

@@ -82,24 +82,25 @@ def read_form(text: str, name: str) -> dict[str, Any]:
 
 def _tidied(form: dict[str, Any]) -> dict[str, Any]:
     """Without blanks, and with the words as people type them made the ones of the format."""
-    tidy: dict[str, Any] = {}
-    for key, value in form.items():
-        if isinstance(value, dict):
-            value = _tidied(value)
-        elif key in ("verdict", "vote") and isinstance(value, str):
-            value = value.upper().replace("_", " ").strip()
-        elif key == "anchors" and value:
-            # Unquoted, [REPO:a.py:3] is a list to YAML.
-            words = [
-                item[0] if isinstance(item, list) and item else item
-                for item in (value if isinstance(value, list) else [value])
-            ]
-            value = [word if str(word).startswith("[") else f"[{word}]" for word in words]
-        elif key in ("holds", *Declared.__struct_fields__) and isinstance(value, str):
-            value = {"yes": True, "no": False}.get(value.lower(), value)
-        if value not in (None, "", {}):
-            tidy[key] = value
-    return tidy
+    tidy = {key: _tidied_value(key, value) for key, value in form.items()}
+    return {key: value for key, value in tidy.items() if value not in (None, "", {})}
+
+
+def _tidied_value(key: str, value: Any) -> Any:
+    if isinstance(value, dict):
+        return _tidied(value)
+    if key in ("verdict", "vote") and isinstance(value, str):
+        return value.upper().replace("_", " ").strip()
+    if key == "anchors" and value:
+        return list(map(_tidied_anchor, value if isinstance(value, list) else [value]))
+    if key in ("holds", *Declared.__struct_fields__) and isinstance(value, str):
+        return {"yes": True, "no": False}.get(value.lower(), value)
+    return value
+
+
+def _tidied_anchor(item: Any) -> Any:
+    word = item[0] if isinstance(item, list) and item else item  # unquoted, [REPO:a.py:3] is a list to YAML
+    return word if str(word).startswith("[") else f"[{word}]"
 
 
 def checked(form: dict[str, Any], name: str, artifact: Artifact, known: dict[str, list[str]] | None) -> Assessment:
@@ -111,14 +112,26 @@ def checked(form: dict[str, Any], name: str, artifact: Artifact, known: dict[str
         for key in getattr(assessment, part)
         if key not in keys
     ]
-    disk = Disk(artifact.root, Config().root_prompts)
-    skills = {name: [skill.folder for skill in found] for name, found in artifact.inventory.by_name.items()}
+    skills = artifact.skills_by_name()
+    disks = [Disk(artifact.root, Config().root_prompts)]
+    if around := artifact.repository:
+        disks.append(Disk(around.tree.root, around.config.root_prompts))
     for id, verdict in assessment.criteria.items():
         for anchor in verdict.anchors:
-            try:
-                disk.anchor(anchor, skills)
-            except AnchorError as error:
-                errors.append(f"{name}: {id}: anchor {anchor} does not resolve: {error}")
+            if fault := _anchor_fault(anchor, disks, skills):
+                errors.append(f"{name}: {id}: anchor {anchor} does not resolve: {fault}")
     if errors:
         raise InputError(*errors)
     return assessment
+
+
+def _anchor_fault(anchor: str, disks: list[Disk], skills: dict[str, list[str]]) -> str:
+    """A path starts at the artifact, the first of `disks`. A clause may also be one of the repository's."""
+    fault = ""
+    for disk in disks if anchor.startswith("[RULE:") else disks[:1]:
+        try:
+            disk.anchor(anchor, skills)
+            return ""
+        except AnchorError as error:
+            fault = str(error)
+    return fault

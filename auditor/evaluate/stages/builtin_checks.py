@@ -1,4 +1,4 @@
-"""The checks of stage 1 that need no outside tool: syntax, Markdown and skills."""
+"""The checks of stage 1 that need no outside tool: syntax and Markdown."""
 
 import ast
 import posixpath
@@ -6,7 +6,6 @@ import re
 import warnings
 from collections.abc import Callable, Iterator
 
-from auditor.api import audit
 from auditor.evaluate.stages.artifact import Artifact
 from auditor.evaluate.stages.record import Item
 from auditor.model.errors import MalformedError, UnreadableError
@@ -19,7 +18,6 @@ from auditor.parse.names import extension, parent
 from auditor.parse.python import read_imports
 from auditor.parse.text import LineIndex, counted
 from auditor.parse.yaml_nodes import check_stream
-from auditor.report.summary import verdict
 from auditor.system.tree import Kind
 
 
@@ -28,7 +26,7 @@ def _check_python(source: bytes) -> None:
     # The compiler also refuses what the grammar allows, such as `return` outside a function.
     with warnings.catch_warnings(action="ignore"):
         try:
-            tree = ast.parse(source.decode())
+            tree = ast.parse(source)
         except SyntaxError:
             return  # newer than this interpreter
         try:
@@ -37,12 +35,11 @@ def _check_python(source: bytes) -> None:
             raise MalformedError(error.msg, error.lineno) from error
 
 
-_PARSERS: dict[str, Callable[[bytes], object]] = {
-    "py": _check_python,
-    "json": lambda data: parse_json(data.decode()),
-    "toml": lambda data: parse_toml(data.decode()),
-    "yaml": lambda data: check_stream(data.decode()),
-    "yml": lambda data: check_stream(data.decode()),
+_PARSERS: dict[str, Callable[[str], object]] = {
+    "json": parse_json,
+    "toml": parse_toml,
+    "yaml": check_stream,
+    "yml": check_stream,
 }
 # Their tools allow comments in them.
 _NOT_STRICT_JSON = re.compile(r"(?:^|/)(?:[jt]sconfig[^/]*|\.vscode/[^/]*|\.?devcontainer|\.eslintrc)\.json$")
@@ -51,15 +48,21 @@ _NOT_STRICT_JSON = re.compile(r"(?:^|/)(?:[jt]sconfig[^/]*|\.vscode/[^/]*|\.?dev
 def syntax_checks(artifact: Artifact) -> Iterator[Item]:
     def faults(path: str) -> list[str]:
         try:
-            _PARSERS[extension(path)](artifact.text(path))
+            if extension(path) == "py":
+                _check_python(artifact.tree.read(path)[0])  # a script declares its own encoding
+            else:
+                _PARSERS[extension(path)](artifact.text(path).decode())
         except MalformedError as error:
             if role_of(path) in ("fixture", "template"):
                 raise UnreadableError(f"does not parse, but is a {role_of(path)}") from error
             raise
         return []
 
-    paths = [path for path in artifact.files if extension(path) in _PARSERS and not _NOT_STRICT_JSON.search(path)]
+    paths = [path for path in _checked(artifact, "py", *_PARSERS) if not _NOT_STRICT_JSON.search(path)]
     yield from _check("syntax", paths, faults)
+    if artifact.excluded and artifact.repository:
+        why = f"{counted(len(artifact.excluded), 'file')} excluded by {artifact.repository.config_file}"
+        yield Item("SKIP", "syntax and markdown", why)
 
 
 def markdown_checks(artifact: Artifact) -> Iterator[Item]:
@@ -80,18 +83,14 @@ def markdown_checks(artifact: Artifact) -> Iterator[Item]:
         return [f"{path}:{found.line}: invalid YAML ({found.state}: {found.detail})"] if broken else []
 
     # A skill's pages are the audit's to check.
-    pages = [path for path in artifact.files if extension(path) == "md" and not artifact.inventory.owner(path)]
+    pages = [path for path in _checked(artifact, "md") if not artifact.in_skill(path)]
     pages = [path for path in pages if role_of(path) not in ("fixture", "template")]
     yield from _check("markdown links", pages, broken_links)
     yield from _check("markdown frontmatter", pages, broken_frontmatter)
 
 
-def skill_checks(artifact: Artifact) -> Iterator[Item]:
-    if artifact.inventory.skills:
-        result = audit(artifact.root)
-        faults = [f"{f.criterion} {f.path}: {f.observed}" for f in result.standing if f.severity != "MID"]
-        faults += [f"{rule.id} incomplete: {rule.reason}" for rule in result.incomplete]
-        yield Item("FAIL" if result.exit_code else "PASS", "skills audit", verdict(result)[1], "\n".join(faults[:30]))
+def _checked(artifact: Artifact, *extensions: str) -> list[str]:
+    return [path for path in artifact.files if extension(path) in extensions and path not in artifact.excluded]
 
 
 def _check(name: str, paths: list[str], faults_of: Callable[[str], list[str]]) -> Iterator[Item]:

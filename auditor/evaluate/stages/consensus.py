@@ -23,22 +23,24 @@ def run_consensus(panel: Panel, acceptance: Stage, triggers: list[str]) -> Stage
     found = "\n".join(f"- {item.mark}: {prose(item.name)} ({prose(item.detail)})" for item in acceptance.items)
     context = f"Consensus was called because: {', '.join(triggers)}.\n\n{found}"
     items: list[Item] = []
-    for role, duty in _ROLES.items():
-        task = f"{duty} Then vote `APPROVE` or `REJECT`, with your reason.\n\n{context}"
-        earlier = (
-            [f"- {item.name}: {item.mark}, {prose(item.detail)}" for item in items] if role == "synthesizer" else []
-        )
-        question = Question(role, "\n".join([task, *earlier]), {"votes": {role: {"vote": None, "reason": None}}})
-        if earlier and any(item.mark == "OPEN" for item in items):
-            panel.unanswered.append(question)  # it has to see the other two first
-            items.append(Item("OPEN", role, "waits for the other votes"))
-        elif panel.settle(question, partial(_has_voted, role)):
-            vote = panel.assessment.votes[role]
-            items.append(Item(vote.vote or "OPEN", role, vote.reason or ""))
-        else:
-            items.append(Item("OPEN", role, "needs a vote and a reason"))
+    for role in _ROLES:
+        items.append(_vote(panel, role, context, items if role == "synthesizer" else []))
     marks = [item.mark for item in items]
     stage = Stage("consensus", "Stage 3: Consensus", items, figures={"triggers": triggers})
     stage.ends = "PENDING" if "OPEN" in marks else None if marks.count("APPROVE") >= 2 else "REJECTED"
     stage.recommendations = [f"Answer the {item.name}: {item.detail}" for item in items if item.mark == "REJECT"]
     return stage
+
+
+def _vote(panel: Panel, role: Any, context: str, seen: list[Item]) -> Item:
+    """`seen` are the votes that this role has to see first."""
+    task = f"{_ROLES[role]} Then vote `APPROVE` or `REJECT`, with your reason.\n\n{context}"
+    earlier = [f"- {item.name}: {item.mark}, {prose(item.detail)}" for item in seen]
+    question = Question(role, "\n".join([task, *earlier]), {"votes": {role: {"vote": None, "reason": None}}})
+    if any(item.mark == "OPEN" for item in seen):
+        panel.unanswered.append(question)
+        return Item("OPEN", role, "waits for the other votes")
+    if not panel.settle(question, partial(_has_voted, role)):
+        return Item("OPEN", role, "needs a vote and a reason")
+    vote = panel.assessment.votes[role]
+    return Item(vote.vote or "OPEN", role, vote.reason or "")

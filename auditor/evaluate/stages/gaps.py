@@ -76,17 +76,25 @@ def _mechanical_gaps(artifact: Artifact, specification_text: str) -> list[Item]:
         if role_of(path) == "working":
             for read in _READS.finditer(text):
                 variables.setdefault(read[1] or read[2], path)
-            stem = basename(path).removesuffix(".py")
-            # A script that can be run is its own entry point.
-            if path.endswith(".py") and stem not in _ENTRY_POINTS and b"__main__" not in words and stem.isascii():
-                modules[path] = stem.encode() in words
+            if not artifact.file and _needs_an_importer(path, words):  # a lone file's importers are not in view
+                modules[path] = _stem(path).encode() in words
     gaps = [
         Item("GAP", path, _ORPHANED)
         for path, names_itself in modules.items()
-        if files_with[basename(path).removesuffix(".py").encode()] <= names_itself
+        if files_with[_stem(path).encode()] <= names_itself
     ]
     return gaps + [
         Item("GAP", name.decode(), f"is read in {path}, {_UNDOCUMENTED}")
         for name, path in variables.items()
         if name not in said and not _SET_BY_SYSTEMS.fullmatch(name.decode())
     ]
+
+
+def _stem(path: str) -> str:
+    return basename(path).removesuffix(".py")
+
+
+def _needs_an_importer(path: str, words: set[bytes]) -> bool:
+    """A script that can be run is its own entry point."""
+    stem = _stem(path)
+    return path.endswith(".py") and stem not in _ENTRY_POINTS and b"__main__" not in words and stem.isascii()

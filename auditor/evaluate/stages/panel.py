@@ -79,7 +79,7 @@ class Panel:
         lines = [
             "# Evaluation brief",
             "",
-            f"The work is in {code(self._artifact.root)}. Read it, and change nothing.",
+            f"The work is in {code(self._artifact.path)}. Read it, and change nothing.",
             "",
         ]
         lines += [

@@ -3,7 +3,7 @@
 from typing import Any
 
 from auditor.evaluate.stages.panel import Panel, Question
-from auditor.evaluate.stages.record import Item, Stage
+from auditor.evaluate.stages.record import Decision, Item, Stage
 
 _DIMENSIONS: dict[Any, str] = {
     "correctness": "it does what it claims, without errors",
@@ -13,6 +13,7 @@ _DIMENSIONS: dict[Any, str] = {
     "domain": "it follows the practice of its field",
 }
 _PASS, _REVISE = 0.8, 0.4
+_ENDS: dict[str, Decision | None] = {"pass": None, "revise": "NEEDS WORK", "fail": "REJECTED"}
 
 
 def run_quality(panel: Panel, earlier: list[dict[str, Any]], most_rounds: int) -> Stage:
@@ -24,6 +25,10 @@ def run_quality(panel: Panel, earlier: list[dict[str, Any]], most_rounds: int) -
     if not panel.settle(question, lambda given: None not in map(given.qa.get, _DIMENSIONS)):
         return Stage("qa", "QA", [Item("OPEN", "scores", "need an assessment")], "PENDING")
     scores = {key: panel.assessment.qa[key] or 0 for key in _DIMENSIONS}
+    return _round(scores, earlier, most_rounds)
+
+
+def _round(scores: dict[str, float], earlier: list[dict[str, Any]], most_rounds: int) -> Stage:
     mean = round(sum(scores.values()) / len(scores), 6)
     last: dict[str, Any] = max(earlier, key=lambda each: each["sequence"], default={"sequence": 0, "verdict": "pass"})
     number = 1 if last["verdict"] == "pass" else last["round"] + 1
@@ -37,9 +42,7 @@ def run_quality(panel: Panel, earlier: list[dict[str, Any]], most_rounds: int) -
         "escalated": escalated,
         "sequence": last["sequence"] + 1,
     }
-    stage = Stage(
-        "qa", "QA", items, None if verdict == "pass" else "NEEDS WORK" if verdict == "revise" else "REJECTED", figures
-    )
+    stage = Stage("qa", "QA", items, _ENDS[verdict], figures)
     if verdict != "pass":
         stage.recommendations = [f"Improve {item.name}, now {item.detail}." for item in items if item.mark == "FAIL"]
     if escalated:

@@ -3,23 +3,21 @@
 import math
 import os
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from difflib import get_close_matches
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-from auditor.model.errors import InputError, MalformedError, UnreadableError
+from auditor.evaluate.stages.seed_text import CHECK_KEYS, TEXT_KEYS, meant_check, read_seed
+from auditor.model.errors import InputError, UnreadableError
 from auditor.parse.names import from_disk
 from auditor.parse.text import read_input
-from auditor.parse.yaml_nodes import parse_yaml
 
-_SECTION = re.compile(r"^([A-Za-z_][\w-]*):(.*(?:\n(?![A-Za-z_][\w-]*:).*)*)", re.MULTILINE)
-_OUTER_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
-_TAB_ITEM = re.compile(r" *\t\s*(?:- |AC)")
 _LABEL = re.compile(r"(AC[-_ ]?\d+[\w.]*):\s+(.+)", re.DOTALL | re.IGNORECASE)
-_SUCCESS = re.compile(r"exit(?: code| status)? 0|returns? 0|success|succeeds|passed|passes|ok exit|no errors?", re.I)
+_EXIT_CODE = re.compile(r"exit(?: code| status)? 0|returns? 0|ok exit", re.IGNORECASE)
 _BAD_PATH = re.compile(r"""^/|^\.$|(?:^|/)\.\.(?:/|$)|[\\,<>:"|?*\x00-\x1f]|^[^/]* [^/]*$|[^./][. ](?:/|$)""")
 _DEVICE = re.compile(r"(?:^|/)(?:con|prn|aux|nul|com\d|lpt\d)(?:[./]|$)", re.IGNORECASE)
-_TEXT_KEYS = ("description", "criterion", "content")
-_CHECK_KEYS = ("verify_command", "output_assertion", "expected_artifacts", "verify_exemption_reason")
+_OTHER_KEYS = ("id", "name", "title", "semantic_ac_key", "investment")
 
 
 class Criterion(NamedTuple):
@@ -28,6 +26,8 @@ class Criterion(NamedTuple):
     command: str = ""
     assertion: str = ""
     artifacts: tuple[str, ...] = ()
+    # What the specification says of it that is not checked.
+    set_aside: tuple[str, ...] = ()
 
     @property
     def runs(self) -> bool:
@@ -55,56 +55,9 @@ class Specification(NamedTuple):
 def load_specification(path: str) -> Specification:
     text = read_input(path)
     try:
-        try:
-            document = parse_yaml(text, typed=False)
-        except MalformedError:
-            document = _sections(_SECTION.findall(_OUTER_FENCE.sub("", text)))
-        return _specification(document if isinstance(document, dict) else {}, text, path)
+        return _specification(read_seed(text), text, path)
     except (ValueError, UnreadableError) as error:
         raise InputError(f"{path}: {error}") from error
-
-
-def _sections(pairs: list[tuple[str, str]]) -> dict[str, Any]:
-    keys = [key for key, _ in pairs]
-    for key in ("acceptance_criteria", *_TEXT_KEYS, *_CHECK_KEYS):
-        if keys.count(key) > 1:
-            raise ValueError(f"{key} appears twice in one place; check the indentation")
-    return {key: _section(key, body) for key, body in pairs}
-
-
-def _section(key: str, body: str) -> Any:
-    """Hand-written files are often not YAML. Each key is tried alone, then each item, then bare lines."""
-    try:
-        return parse_yaml(f"{key}:{body}", typed=False)[key]
-    except MalformedError:
-        lines = [line for line in body.split("\n") if line.strip() and not line.lstrip().startswith("#")]
-    if key == "acceptance_criteria" and (tabbed := next((line for line in lines if _TAB_ITEM.match(line)), None)):
-        raise ValueError(f"{tabbed.strip()!r} is indented with a tab; use spaces")
-    marker = re.match(r" *- | +(?=AC)", lines[0]) if lines and body.partition("\n")[0].strip() == "" else None
-    if not marker:
-        return _unquoted(re.sub(r"\A\s*[>|][-+]?\n", "", "\n".join(lines)))
-    items = re.split(f"^{marker[0]}(?! )", "\n".join(lines), flags=re.MULTILINE)[1:]
-    return [_item(" " * len(marker[0]) + item, strict=key == "acceptance_criteria") for item in items]
-
-
-def _item(text: str, *, strict: bool) -> Any:
-    keys = "|".join((*_TEXT_KEYS, *_CHECK_KEYS, "id", "name", "weight"))
-    # Guessing here could merge two criteria, or drop the command that would have failed one.
-    misplaced = re.search(r"\n *- ", text.partition("expected_artifacts:")[0]) or re.search(rf"- (?:{keys}):", text)
-    with suppress(MalformedError):
-        if not misplaced:
-            return parse_yaml(text, typed=False)
-    is_mapping = re.match(rf"\s*(?:{keys}):", text)
-    if strict and (misplaced or (not is_mapping and any(f"{key}:" in text for key in _CHECK_KEYS))):
-        raise ValueError(f"cannot tell the parts of {text.strip().splitlines()[0]!r}; check its indentation and quotes")
-    if is_mapping:
-        return _sections(re.findall(rf"^\s*({keys}):(.*(?:\n(?!\s*(?:{keys}):).*)*)", text, re.MULTILINE))
-    return _unquoted(text)
-
-
-def _unquoted(text: str) -> str:
-    text = " ".join(line.strip() for line in text.strip().split("\n"))
-    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
 
 
 def _words(value: Any) -> str:
@@ -116,11 +69,12 @@ def _words(value: Any) -> str:
 
 def _items(value: Any) -> list[Any]:
     if isinstance(value, dict):
-        return [value] if value.keys() & set(_TEXT_KEYS) else [{key: item} for key, item in value.items()]
+        return [value] if value.keys() & set(TEXT_KEYS) else [{key: item} for key, item in value.items()]
     return [item for item in (value if isinstance(value, list) else [value]) if item]
 
 
 def _specification(document: dict[str, Any], text: str, path: str) -> Specification:
+    _refuse_stray_keys(document)
     goal = _words(document.get("goal"))
     criteria = [_criterion(item, number) for number, item in enumerate(_items(document.get("acceptance_criteria")), 1)]
     if not goal or not criteria:
@@ -144,29 +98,70 @@ def _specification(document: dict[str, Any], text: str, path: str) -> Specificat
     )
 
 
+def _refuse_stray_keys(document: dict[str, Any]) -> None:
+    """Other keys are usual at the top level, so only a near miss of ours is refused."""
+    for key in document:
+        for meant in get_close_matches(
+            key.lower(), ("acceptance_criteria", "evaluation_principles", *CHECK_KEYS), 1, 0.9
+        ):
+            if meant in CHECK_KEYS:
+                raise ValueError(f"{key} belongs to no criterion; indent it under one")
+            if meant != key:
+                raise ValueError(f"unknown key {key!r}; did you mean {meant!r}?")
+
+
 def _criterion(item: Any, number: int) -> Criterion:
-    if isinstance(item, dict) and len(item) == 1 and isinstance(inner := next(iter(item.values())), dict):
-        item = {"id": next(iter(item)), **inner}
-    fields = item if isinstance(item, dict) and item.keys() & {*_TEXT_KEYS, *_CHECK_KEYS} else {"description": item}
-    text = next((_words(fields[key]) for key in _TEXT_KEYS if fields.get(key)), "")
+    fields = _fields(item)
+    text = next((_words(fields[key]) for key in TEXT_KEYS if fields.get(key)), "")
     labelled = _LABEL.fullmatch(text)
     id, text = labelled.groups() if labelled else (_words(fields.get("id")) or f"AC{number}", text)
-    command, assertion, listed, exemption = (
-        "" if (value := _words(fields.get(key))).upper() == "NONE" else value for key in _CHECK_KEYS
-    )
-    assertion = "" if _SUCCESS.fullmatch(assertion) else assertion
-    given = fields.get("expected_artifacts")
-    artifacts = tuple(map(_words, given) if isinstance(given, list) else filter(None, re.split(r",\s+", listed)))
     if not text:
         raise ValueError(f"{id} has no description")
+    set_aside = [f"the key {key!r} is not read" for key in _unknown_keys(id, fields)]
+    command, assertion = (_check_text(id, fields, key) for key in ("verify_command", "output_assertion"))
+    if _EXIT_CODE.fullmatch(assertion):
+        set_aside.append(f"the output_assertion {assertion!r} was set aside, as it only restates the exit code")
+        assertion = ""
     if assertion and not command:
         raise ValueError(f"{id} has an output_assertion but no verify_command")
-    if exemption and command:
+    if command and _given(fields.get("verify_exemption_reason")):
         raise ValueError(f"{id} has both a verify_command and a verify_exemption_reason; keep one")
-    for artifact in artifacts:
-        if not artifact or _BAD_PATH.search(artifact) or _DEVICE.search(artifact) or len(artifact.encode()) > 255:
-            raise ValueError(f"{id}: expected_artifacts {artifact!r} is not a plain relative path")
-    return Criterion(id, text, command, assertion, artifacts)
+    return Criterion(id, text, command, assertion, _artifacts(id, fields.get("expected_artifacts")), tuple(set_aside))
+
+
+def _fields(item: Any) -> dict[str, Any]:
+    if isinstance(item, dict) and len(item) == 1 and isinstance(inner := next(iter(item.values())), dict):
+        item = {"id": next(iter(item)), **inner}
+    return item if isinstance(item, dict) and item.keys() & {*TEXT_KEYS, *CHECK_KEYS} else {"description": item}
+
+
+def _unknown_keys(id: str, fields: dict[str, Any]) -> Iterator[str]:
+    for before, key in pairwise(["", *fields]):
+        if key in (*TEXT_KEYS, *CHECK_KEYS, *_OTHER_KEYS):
+            continue
+        if meant := meant_check(key):
+            raise ValueError(f"{id} has the unknown key {key!r}, which would go unchecked; did you mean {meant!r}?")
+        if before in CHECK_KEYS and fields[key] is None:  # inside braces, a comma ends a value
+            raise ValueError(f"{id}: {key!r} is cut off from its {before}; put the whole value in quotes")
+        yield key
+
+
+def _given(value: Any) -> str:
+    return "" if (text := _words(value)).upper() == "NONE" else text
+
+
+def _check_text(id: str, fields: dict[str, Any], key: str) -> str:
+    if isinstance(fields.get(key), list | dict):
+        raise ValueError(f"{id}: YAML reads the {key} as a list or mapping; give one text, in quotes")
+    return _given(fields.get(key))
+
+
+def _artifacts(id: str, given: Any) -> tuple[str, ...]:
+    paths = tuple(map(_words, given) if isinstance(given, list) else filter(None, re.split(r",\s+", _given(given))))
+    for path in paths:
+        if not path or _BAD_PATH.search(path) or _DEVICE.search(path) or len(path.encode()) > 255:
+            raise ValueError(f"{id}: expected_artifacts {path!r} is not a plain relative path")
+    return paths
 
 
 def _principle(item: Any, number: int) -> Principle:

@@ -11,15 +11,18 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta, Struct
 
 from auditor.evaluate.stages.artifact import Artifact
+from auditor.evaluate.stages.repository import folders_upwards
 from auditor.model.errors import InputError, MalformedError, UnreadableError, suggest
 from auditor.parse.data import convert, parse_json, parse_toml
 from auditor.parse.names import basename, extension
+from auditor.parse.text import read_input
 
 CONFIGURATION = ".ouroboros/mechanical.toml"
 
 _STEPS = ("lint", "build", "test", "static", "coverage")
 _QUOTED = re.compile(r"""'[^']*'|"(?:[^"\\]|\\.)*"|\\.""")
 _PYTHON_TEST = re.compile(r"test_.*\.py|.*_test\.py")
+_PYTEST = ("pytest", "-q", "-p", "no:cacheprovider")
 _LOCK_FILES = {"bun.lockb": "bun", "bun.lock": "bun", "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn"}
 
 
@@ -38,15 +41,24 @@ class Command(NamedTuple):
     words: list[str]
     # Why it is not run: a skip if it was detected, a failure if it was configured.
     obstacle: str = ""
-    detected: bool = True
+    # What configures it, and where it then runs. A detected command has neither.
+    settings: Mechanical | None = None
+    folder: str = ""
 
 
-def stage_commands(artifact: Artifact) -> tuple[list[Command], Mechanical]:
-    if not artifact.has(CONFIGURATION):
-        found = [command for detect in (_python, _javascript, _compiled, _spelling) for command in detect(artifact)]
-        return [_located(artifact, command) for command in found], Mechanical()
+def stage_commands(artifact: Artifact) -> list[Command]:
+    """The artifact's own configuration takes the place of detection. That of a folder above it comes in addition."""
+    home = next((f for f in folders_upwards(artifact.root) if os.path.lexists(os.path.join(f, CONFIGURATION))), None)
+    commands = _configured(home) if home else []
+    if home == artifact.path:
+        return commands
+    detectors = (_test_file, _spelling) if artifact.file else (_python, _javascript, _compiled, _spelling)
+    return [_located(artifact, command) for detect in detectors for command in detect(artifact)] + commands
+
+
+def _configured(home: str) -> list[Command]:
     try:
-        table = parse_toml(artifact.text(artifact.tree.locate(CONFIGURATION).path).decode())
+        table = parse_toml(read_input(os.path.join(home, CONFIGURATION)))
     except (MalformedError, UnreadableError) as error:
         raise InputError(f"{CONFIGURATION}: {error}") from error
     known = Mechanical.__struct_fields__
@@ -55,16 +67,17 @@ def stage_commands(artifact: Artifact) -> tuple[list[Command], Mechanical]:
         if (hint := suggest(key, known)) or (isinstance(table[key], dict) and table[key].keys() & set(_STEPS)):
             raise InputError(f"{CONFIGURATION}: unknown key {key!r}{hint or '; commands go at the top level'}")
     settings = convert(table, Mechanical, CONFIGURATION)
-    return [_configured(step, text) for step in _STEPS if (text := getattr(settings, step).strip())], settings
+    commands = [_written(step, text) for step in _STEPS if (text := getattr(settings, step).strip())]
+    return [command._replace(settings=settings, folder=home) for command in commands]
 
 
-def _configured(step: str, text: str) -> Command:
+def _written(step: str, text: str) -> Command:
     try:
         words = shlex.split(text)
     except ValueError as error:
         raise InputError(f"{CONFIGURATION}: {step}: {error}") from error
     needs_shell = re.search(r"[|&;<>`]|\$\(", _QUOTED.sub("", text))
-    return Command(step, words, "needs a shell, which is never used; put it in a script" if needs_shell else "", False)
+    return Command(step, words, "needs a shell, which is never used; put it in a script" if needs_shell else "")
 
 
 def _located(artifact: Artifact, command: Command) -> Command:
@@ -76,20 +89,26 @@ def _located(artifact: Artifact, command: Command) -> Command:
     return command._replace(words=[program or name, *command.words[1:]], obstacle=obstacle)
 
 
+def _test_file(artifact: Artifact) -> Iterator[Command]:
+    if _PYTHON_TEST.fullmatch(artifact.file):
+        yield Command("test", [*_PYTEST, os.path.join(".", os.path.basename(artifact.path))])
+
+
 def _python(artifact: Artifact) -> Iterator[Command]:
     marked = any(map(artifact.has, ("pyproject.toml", "setup.py", "setup.cfg", "uv.lock")))
     has_tests = any(
-        _PYTHON_TEST.fullmatch(basename(path)) and not artifact.inventory.owner(path) for path in artifact.files
+        _PYTHON_TEST.fullmatch(basename(path)) and not artifact.in_skill(path)
+        for path in artifact.files
+        if path not in artifact.excluded
     )
-    pytest = ["pytest", "-q", "-p", "no:cacheprovider"]
     marked = marked and any(path.endswith(".py") for path in artifact.files)
     if marked:
         yield Command("lint", ["ruff", "check", "--no-cache", "."])
     if marked or has_tests:
-        yield Command("test", pytest)
+        yield Command("test", [*_PYTEST])
     if marked:
         yield Command("static", ["mypy", f"--cache-dir={os.devnull}", "--ignore-missing-imports", "."])
-        yield Command("coverage", [*pytest, "--cov=.", "--cov-report=term"])
+        yield Command("coverage", [*_PYTEST, "--cov=.", "--cov-report=term"])
 
 
 def _javascript(artifact: Artifact) -> Iterator[Command]:
@@ -131,7 +150,8 @@ def _compiled(artifact: Artifact) -> Iterator[Command]:
 
 
 def _spelling(artifact: Artifact) -> Iterator[Command]:
-    if pages := [artifact.tree.on_disk(path) for path in artifact.files if extension(path) == "md"]:
+    paths = [path for path in artifact.files if extension(path) == "md" and path not in artifact.excluded]
+    if pages := list(map(artifact.tree.on_disk, paths)):
         checker = "typos" if shutil.which("typos") else "codespell"
         yield Command(
             "spelling", [checker, *(os.path.join(".", os.path.relpath(page, artifact.root)) for page in pages)]

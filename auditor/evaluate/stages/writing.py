@@ -1,11 +1,13 @@
 """An evaluation on the terminal, as a saved file, and as an evaluator result."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 import yaml
 
+from auditor.evaluate.coverage import Coverage
 from auditor.evaluate.results import Result, own_result, result_finding, timestamp
 from auditor.evaluate.stages.record import FAILING, Evaluation, Item, Stage
 from auditor.model.errors import InputError, MalformedError, UnreadableError
@@ -20,25 +22,7 @@ _DECISION_STYLES = {"APPROVED": "bold green", "PENDING": "bold yellow"}
 
 
 def render_evaluation(evaluation: Evaluation, saved: str) -> list[Line]:
-    lines = []
-    for stage in evaluation.stages:
-        lines.append(
-            line(
-                Piece(
-                    f"{stage.title}: {'pending' if stage.ends == 'PENDING' else 'failed' if stage.ends else 'passed'}",
-                    "bold",
-                )
-            )
-        )
-        for item in stage.items:
-            style = "red" if item.mark in FAILING else "yellow" if item.mark in ("SKIP", "OPEN") else "green"
-            name = " ".join(item.name.split()) + (" (skipped)" if item.mark == "SKIP" else "")
-            lines.append(line(Piece(f"[{item.mark}] ", style), name, Piece(f" -- {item.detail}", "dim"), indent=2))
-            output = item.output.split("\n")[-10:] if item.output else []
-            lines += [line(Piece(f"│ {text}", "dim"), indent=4, overflow="cut") for text in output]
-        shown = {name: value for name, value in stage.figures.items() if value is not None and name != "sequence"}
-        figures = [f"{name.replace('_', ' ')}: {_figure(name, value)}" for name, value in shown.items()]
-        lines += [line("; ".join(figures), indent=2), line()] if figures else [line()]
+    lines = [each for stage in evaluation.stages for each in _stage_lines(stage)]
     if evaluation.recommendations:
         lines += [
             line(Piece("Recommendations", "bold")),
@@ -46,6 +30,27 @@ def render_evaluation(evaluation: Evaluation, saved: str) -> list[Line]:
         ]
     decision = Piece(f"Final Decision: {evaluation.decision}", _DECISION_STYLES.get(evaluation.decision, "bold red"))
     return [*lines, line(f"Saved: {saved}", overflow="keep"), line(decision)]
+
+
+def _stage_lines(stage: Stage) -> Iterator[Line]:
+    state = "pending" if stage.ends == "PENDING" else "failed" if stage.ends else "passed"
+    yield line(Piece(f"{stage.title}: {state}", "bold"))
+    for item in stage.items:
+        yield from _item_lines(item)
+    shown = {name: value for name, value in stage.figures.items() if value is not None and name != "sequence"}
+    if shown:
+        yield line(
+            "; ".join(f"{name.replace('_', ' ')}: {_figure(name, value)}" for name, value in shown.items()), indent=2
+        )
+    yield line()
+
+
+def _item_lines(item: Item) -> Iterator[Line]:
+    style = "red" if item.mark in FAILING else "yellow" if item.mark in ("SKIP", "OPEN") else "green"
+    name = " ".join(item.name.split()) + (" (skipped)" if item.mark == "SKIP" else "")
+    yield line(Piece(f"[{item.mark}] ", style), name, Piece(f" -- {item.detail}", "dim"), indent=2)
+    for text in item.output.split("\n")[-10:] if item.output else ():
+        yield line(Piece(f"│ {text}", "dim"), indent=4, overflow="cut")
 
 
 def _figure(name: str, value: Any) -> str:
@@ -106,12 +111,17 @@ def saved_rounds(folder: str) -> list[dict[str, Any]]:
     return rounds
 
 
-def evaluation_result(evaluation: Evaluation, name: str, phase: str) -> Result:
+def evaluation_result(evaluation: Evaluation, name: str, phase: str, coverage: Coverage) -> Result:
     waiting = _OUTCOMES[evaluation.decision] == "gather_evidence"
     severity, kind = ("medium", "missing_evidence") if waiting else ("high", "coverage_gap")
     advice = [] if evaluation.closed else evaluation.recommendations
     findings = [result_finding(f"R-{number}", severity, kind, name, text) for number, text in enumerate(advice, 1)]
     outcome = "pass" if evaluation.closed else _OUTCOMES[evaluation.decision]
     return own_result(
-        f"auditor-evaluate-{name}", phase, outcome, " ".join([f"{evaluation.decision}.", *advice[:1]]), findings
+        f"auditor-evaluate-{name}",
+        phase,
+        outcome,
+        " ".join([f"{evaluation.decision}.", *advice[:1]]),
+        findings,
+        coverage,
     )
