@@ -10,6 +10,7 @@ import selectors
 import signal
 import struct
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from typing import NoReturn, TypeVar
@@ -44,7 +45,9 @@ def in_workers(work: Callable[[T], bytes], batches: Sequence[T], count: int) -> 
     with ExitStack() as cleanup:
         # This pipe holds the index of the next batch. A worker that is free takes it and puts back the one after.
         tickets = os.pipe()
-        for end in tickets:
+        # Nothing is written to this one. It closes when this process ends, even if it is killed outright.
+        lifeline = os.pipe()
+        for end in (*tickets, *lifeline):
             cleanup.callback(os.close, end)
         os.write(tickets[1], _TICKET.pack(0))
         pipes: list[int] = []
@@ -55,7 +58,7 @@ def in_workers(work: Callable[[T], bytes], batches: Sequence[T], count: int) -> 
                 pipes.append(reading)
                 try:
                     if (worker := os.fork()) == 0:
-                        _serve(work, batches, tickets, writing, pipes)
+                        _serve(work, batches, tickets, writing, lifeline)
                     cleanup.callback(_end, worker)
                 finally:
                     os.close(writing)
@@ -63,15 +66,14 @@ def in_workers(work: Callable[[T], bytes], batches: Sequence[T], count: int) -> 
 
 
 def _serve(
-    work: Callable[[T], bytes], batches: Sequence[T], tickets: tuple[int, int], answers: int, parents: list[int]
+    work: Callable[[T], bytes], batches: Sequence[T], tickets: tuple[int, int], answers: int, lifeline: tuple[int, int]
 ) -> NoReturn:
     try:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         let_signals_in()
-        # With these closed, a worker whose parent was killed ends at its next answer.
-        for pipe in parents:
-            os.close(pipe)
+        os.close(lifeline[1])
+        threading.Thread(target=_follow_parent, args=(lifeline[0],), daemon=True).start()
         with open(answers, "wb") as stream:
             for index, answer in _answers(work, batches, tickets):
                 stream.write(_HEADER.pack(index, len(answer)))
@@ -79,6 +81,11 @@ def _serve(
                 stream.flush()
     finally:
         os._exit(0)
+
+
+def _follow_parent(lifeline: int) -> NoReturn:
+    os.read(lifeline, 1)
+    os._exit(0)
 
 
 def _answers(work: Callable[[T], bytes], batches: Sequence[T], tickets: tuple[int, int]) -> Iterator[tuple[int, bytes]]:

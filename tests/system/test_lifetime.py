@@ -11,6 +11,9 @@ from repositories import gate, is_running, wait_for
 MOMENTS = {
     "the first import": "if event == 'import' and details[0] == 'auditor.system.lifetime': stop()",
     "a later import": "if event == 'import' and details[0] == 'argparse': stop()",
+    "the collector's start": (
+        "if event == 'import' and details[0] == 'runpy' and 'auditor.collect' in sys.orig_argv: stop()"
+    ),
     "a finaliser": "if event == 'import' and details[0] == 'argparse': type('A', (), {'__del__': stop})()",
     "a library that wraps it": (
         "if event == 'import' and details[0] == 'auditor.model.findings':\n"

@@ -1,5 +1,7 @@
 import os
 import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -34,6 +36,15 @@ def test_a_slow_batch_holds_up_no_other_and_leaving_early_ends_the_workers():
     answers.close()
     with pytest.raises(ProcessLookupError):
         os.kill(int(workers[0]), 0)
+
+
+def test_busy_workers_end_when_their_parent_is_killed():
+    code = (
+        "import os, time; from auditor.system.workers import in_workers; parent = os.getpid()\n"
+        "list(in_workers(lambda kills: (kills and os.kill(parent, 9), time.sleep(60)), [False, True], 2))"
+    )
+    # The output is complete only once no worker holds it open.
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=30).returncode == -9
 
 
 def refuse():
