@@ -1,9 +1,8 @@
 """A read-only, deterministic judge of Agent Skills repositories."""
 
-from typing import TYPE_CHECKING
-
 from auditor.version import __version__
 
+TYPE_CHECKING = False  # importing `typing` takes milliseconds in which Ctrl-C would print a traceback
 if TYPE_CHECKING:
     from auditor.api import Audit, Finding, InputError, RuleState, audit, check
 

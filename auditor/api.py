@@ -53,14 +53,20 @@ def check(
 ) -> Audit:
     """Says what is broken at these files and folders of one repository, as `auditor check` does."""
     named = [os.fspath(path) for each in paths for path in ([each] if isinstance(each, str | os.PathLike) else each)]
-    request = Request(root=".", since=since, gates=False, house_rules=False, isolated=isolated, new_only=new_only, jobs=jobs)
-    return _run(for_paths(_with_lists(request, config, skills=skills, select=select, ignore=ignore, hosts=hosts), named))
+    request = Request(
+        root=".", since=since, gates=False, house_rules=False, isolated=isolated, new_only=new_only, jobs=jobs
+    )
+    return _run(
+        for_paths(_with_lists(request, config, skills=skills, select=select, ignore=ignore, hosts=hosts), named)
+    )
 
 
 def _with_lists(request: Request, config: Path | None, **lists: Sequence[str] | None) -> Request:
     if (lists["skills"] is not None and request.since is not None) or (config is not None and request.isolated):
         raise InputError("give only one of skills and since, and only one of config and isolated")
-    words = {key: each.split(",") if isinstance(each, str) else list(each) for key, each in lists.items() if each is not None}
+    words = {
+        key: each.split(",") if isinstance(each, str) else list(each) for key, each in lists.items() if each is not None
+    }
     return replace(request, config=None if config is None else os.fspath(config), **words)
 
 

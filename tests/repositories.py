@@ -1,12 +1,27 @@
-"""Real temporary repositories, and the real command run on them."""
+"""Real temporary repositories, and the real command run on them.
 
+Starting two Pythons costs a hundred times what a small audit does, so a command runs in this process, the collector
+included, unless the test gives it an environment or another option of a process.
+"""
+
+import contextlib
+import io
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest import mock
+
+import msgspec
+
+from auditor.cli.main import main
+from auditor.collect.repository import collect
+from auditor.model.facts import decode_facts
+from auditor.pipeline.collector import Collector
 
 PROJECT = Path(__file__).resolve().parent.parent
 AUDITOR = [sys.executable, "-P", "-m", "auditor"]
@@ -74,6 +89,27 @@ def is_running(pid):
     return bool(state) and not state.startswith("Z")
 
 
+def collect_here(request):
+    """The facts still pass through JSON."""
+    return decode_facts(msgspec.json.encode(collect(request).as_json()))
+
+
+def run_here(arguments, folder, environment):
+    streams = [io.TextIOWrapper(io.BytesIO(), "utf-8", "backslashreplace", write_through=True) for _ in range(2)]
+    no_child = {"__init__": lambda _: None, "__exit__": lambda *_: None, "collect": staticmethod(collect_here)}
+    with (
+        contextlib.chdir(folder),
+        mock.patch.dict(os.environ, environment, clear=True),
+        mock.patch.multiple(Collector, **no_child),
+        contextlib.redirect_stdout(streams[0]),
+        contextlib.redirect_stderr(streams[1]),
+    ):
+        code = main(arguments)
+    return subprocess.CompletedProcess(
+        arguments, code, *(each.buffer.getvalue().decode(errors="replace") for each in streams)
+    )
+
+
 class Repository:
     def __init__(self, root):
         self.root = Path(root)
@@ -139,16 +175,12 @@ class Repository:
         return {**clean, "PATH": path, **(extra or {})}
 
     def run(self, *arguments, env=None, **options):
-        done = subprocess.run(
-            [*AUDITOR, *map(str, arguments)],
-            cwd=self.root,
-            env=self.environment(env),
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=120,
-            **options,
-        )
+        words = list(map(str, arguments))
+        if env is None and not options:
+            done = run_here(words, self.root, self.environment())
+        else:
+            text = {"capture_output": True, "encoding": "utf-8", "errors": "replace", "timeout": 120}
+            done = subprocess.run([*AUDITOR, *words], cwd=self.root, env=self.environment(env), **text, **options)
         assert done.returncode in (0, 1, 2), done.stderr
         assert "\nTraceback" not in "\n" + done.stderr and "internal error" not in done.stderr, done.stderr
         return done
@@ -165,6 +197,9 @@ class Repository:
     def audit(self, *arguments, env=None):
         return self.json("audit", *arguments, env=env)
 
+    def check(self, *arguments):
+        return self.json("check", *arguments)
+
     def refuses(self, *arguments, env=None):
         """The error of a command that must exit 2 and print nothing else."""
         done = self.run(*arguments, env=env)
@@ -172,6 +207,8 @@ class Repository:
         return done.stderr
 
     def shell(self, command):
+        if command.startswith("auditor reproduce ") and "$(" not in command:
+            return self.run(*shlex.split(command)[1:]).returncode
         return subprocess.run(
             ["sh", "-c", command], cwd=self.root, env=self.environment(), capture_output=True
         ).returncode
@@ -189,11 +226,11 @@ def states(audit):
     return {rule["id"]: rule["state"] for rule in audit["rules"]}
 
 
-def check_case(tmp_path, edits, expected, *arguments, mend=None, says=None):
+def check_case(tmp_path, edits, expected, *arguments, mend=None, says=None, command="audit"):
     """The findings are exactly `expected`, and each one's evidence exits 0 until the defect is mended."""
     broken = Repository(tmp_path / "broken").fill().commit(edits)
     before = broken.snapshot()
-    audit = broken.audit(*arguments)
+    audit = broken.json(command, *arguments)
     assert places(audit) == sorted(expected)
     assert audit["exit"] == any(finding["severity"] != "MID" for finding in audit["findings"])
     assert says is None or says in audit["findings"][0]["message"]

@@ -47,7 +47,7 @@ def _point_to_the_root(request: "Request") -> None:
     if root and root != folder:
         here, there = shell_word(request.root), shell_word(os.path.relpath(root))
         print(
-            f"auditor: {here} is inside the configured repository {there}, whose configuration and baseline do not apply "
-            f"to it; you may have meant `auditor check {here}`, or `auditor audit {there}`",
+            f"auditor: {here} is inside the configured repository {there}, whose configuration and baseline "
+            f"do not apply to it; you may have meant `auditor check {here}`, or `auditor audit {there}`",
             file=sys.stderr,
         )

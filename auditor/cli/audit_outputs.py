@@ -26,7 +26,12 @@ class Outputs(NamedTuple):
 
 
 def add_outputs(parser: ArgumentParser, *, facts: bool = True) -> None:
-    formats = {"json": "findings.json", "report": "the Markdown report", "sarif": "SARIF 2.1.0", "html": "one HTML page"}
+    formats = {
+        "json": "findings.json",
+        "report": "the Markdown report",
+        "sarif": "SARIF 2.1.0",
+        "html": "one HTML page",
+    }
     for name, what in formats.items():
         parser.add_argument(f"--{name}", metavar="FILE", help=f"write {what}; - is standard output")
     if facts:
@@ -44,7 +49,9 @@ def outputs_of(args: Namespace, inputs: tuple[str, ...] = ()) -> Outputs:
 
     options.check_result(args)
     outputs = Outputs(*(vars(args).get(name) for name in Outputs._fields))  # type: ignore[arg-type]
-    check_outputs([outputs.json, outputs.report, outputs.sarif, outputs.html, outputs.out], force=args.force, inputs=inputs)
+    check_outputs(
+        [outputs.json, outputs.report, outputs.sarif, outputs.html, outputs.out], force=args.force, inputs=inputs
+    )
     return outputs
 
 
@@ -81,7 +88,7 @@ def _render(rulebook: "Rulebook", facts: "Facts", audit: "Audit", outputs: Outpu
     if outputs.sarif:
         from auditor.report.sarif import render_sarif
 
-        files[outputs.sarif] = render_sarif(audit, rulebook.selected)
+        files[outputs.sarif] = render_sarif(audit, rulebook.selected, rulebook.root)
     if outputs.html:
         from auditor.report.page import render_page
 
@@ -90,9 +97,13 @@ def _render(rulebook: "Rulebook", facts: "Facts", audit: "Audit", outputs: Outpu
         files[outputs.out] = pretty_json(facts.as_json())
     if outputs.result_dir:
         from auditor.evaluate.audit_result import audit_result
-        from auditor.evaluate.results import result_output
+        from auditor.evaluate.results import result_output, way_to
 
         request = rulebook.request
         partial = bool(audit.narrowed_by or request.select or request.ignore or not request.house_rules)
-        files |= result_output(outputs.result_dir, audit_result(audit, outputs.phase, isolated=facts.isolated, partial=partial))
+        way, config = way_to(rulebook.root, outputs.result_dir), facts.config_file if facts.config_given else None
+        result = audit_result(
+            audit, outputs.phase, isolated=facts.isolated, partial=partial, repository=way, config=config
+        )
+        files |= result_output(outputs.result_dir, result)
     return files

@@ -2,14 +2,15 @@
 
 from argparse import ArgumentParser, Namespace
 
-from auditor.cli import options
 from msgspec.structs import replace
+
+from auditor.cli import options
 from auditor.judge.rules import load_rules, select_rules
 from auditor.model.errors import InputError
 from auditor.model.request import Request
 from auditor.parse.configuration import load_settings, repository_root
-from auditor.pipeline.collector import Collector
 from auditor.parse.data import pretty_json
+from auditor.pipeline.collector import Collector
 from auditor.system.outputs import check_outputs, write_outputs
 
 EXAMPLES = (

@@ -39,8 +39,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     with Collector() as collector:
-        from auditor.pipeline.rulebook import Rulebook
         from auditor.parse.data import pretty_json
+        from auditor.pipeline.rulebook import Rulebook
         from auditor.report.changes import render_changes, render_changes_report
         from auditor.report.console import show
         from auditor.system.outputs import check_outputs, write_outputs
@@ -63,6 +63,7 @@ def run(args: Namespace) -> int:
 
 def _sides(args: Namespace, collector: Collector, rulebook: "Rulebook") -> tuple["Side", "Side"]:
     from msgspec.structs import replace
+
     from auditor.pipeline.revisions import audit_revisions
     from auditor.pipeline.rulebook import paths_under
     from auditor.system import git

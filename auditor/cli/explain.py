@@ -4,8 +4,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from auditor.cli import options
-from auditor.pipeline.rulebook import Rulebook
 from auditor.model.errors import InputError, suggest
+from auditor.pipeline.rulebook import Rulebook
 from auditor.report.console import show
 from auditor.report.rule_pages import explain
 

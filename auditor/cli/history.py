@@ -4,10 +4,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from auditor.cli import options
-from auditor.pipeline.rulebook import Rulebook
 from auditor.parse.data import pretty_json
 from auditor.pipeline.collector import Collector
 from auditor.pipeline.revisions import audit_revisions
+from auditor.pipeline.rulebook import Rulebook
 from auditor.report.chart import render_chart
 from auditor.report.console import show
 from auditor.report.history import render_history

@@ -4,15 +4,15 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 
+from msgspec.structs import replace
+
 from auditor.cli import audit_outputs, options
 from auditor.model.facts import FACTS_VERSION, decode_facts
-from msgspec.structs import replace
 from auditor.parse.configuration import repository_root
 from auditor.parse.data import decode_versioned
 from auditor.parse.names import from_disk, to_disk
 from auditor.parse.text import normalise, read_input
 from auditor.pipeline.rulebook import Rulebook
-from auditor.system.outputs import check_outputs
 
 EXAMPLES = ("auditor judge --facts /tmp/facts.json --json /tmp/findings.json --report /tmp/report.md",)
 

@@ -34,6 +34,8 @@ def run(args: Namespace) -> int:
         path = from_disk(os.path.normpath(args.path)).replace(os.sep, "/")
         claim = Claim(args.id, path, None if args.subject is None else from_disk(args.subject), args.occurrence)
         finding = reproduce(collector, replace(options.request_of(args), progress=False), claim)
-    text = f"{finding.anchor} {finding.criterion} {finding.message}" if finding else f"{args.id} does not fire at {path}"
+    text = (
+        f"{finding.anchor} {finding.criterion} {finding.message}" if finding else f"{args.id} does not fire at {path}"
+    )
     show([line(text, overflow="keep")], sys.stdout)
     return int(finding is None)

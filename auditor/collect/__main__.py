@@ -2,8 +2,6 @@
 
 import gc
 import json
-import os
-import signal
 import sys
 
 import msgspec
@@ -11,6 +9,7 @@ import msgspec
 from auditor.collect.repository import collect
 from auditor.model.errors import InputError, describe_crash
 from auditor.model.request import Request
+from auditor.system.lifetime import STOPPED, run_and_exit
 
 
 def serve() -> None:
@@ -28,11 +27,13 @@ def serve() -> None:
         sys.stdout.buffer.flush()
 
 
-if __name__ == "__main__":
-    gc.disable()  # rows hold no cycles, and searching millions of objects for them is slow
+def _serve_until_closed() -> int:
     try:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
         serve()
-    except (KeyboardInterrupt, BrokenPipeError):
-        os._exit(130)
-    os._exit(0)
+    except BrokenPipeError:
+        return STOPPED
+    return 0
+
+
+if __name__ == "__main__":
+    run_and_exit(_serve_until_closed)

@@ -1,7 +1,5 @@
 """Reads owners in batches, spread over processes when there is enough work to pay for them."""
 
-import os
-import sys
 from collections.abc import Iterator
 
 import msgspec
@@ -34,7 +32,9 @@ def read_in_batches(inventory: Inventory, owners: list[Owner], rows: Rows, reque
         for batch in with_progress(batches, len(batches), "Reading skills", wanted=request.progress):
             read_owners(inventory, batch, rows)
         return
-    done = with_progress(_in_workers(inventory, batches, rows, workers), len(batches), "Reading skills", wanted=request.progress)
+    done = with_progress(
+        _in_workers(inventory, batches, rows, workers), len(batches), "Reading skills", wanted=request.progress
+    )
     for _, encoded in sorted(done):
         part = msgspec.json.decode(encoded, type=_Batch)
         for name, table in part.tables.items():
@@ -44,7 +44,9 @@ def read_in_batches(inventory: Inventory, owners: list[Owner], rows: Rows, reque
         rows.notes += part.notes
 
 
-def _in_workers(inventory: Inventory, batches: list[list[Owner]], rows: Rows, count: int) -> Iterator[tuple[int, bytes]]:
+def _in_workers(
+    inventory: Inventory, batches: list[list[Owner]], rows: Rows, count: int
+) -> Iterator[tuple[int, bytes]]:
     def read(index: int) -> bytes:
         own = Rows(inventory.tree, rows.wanted)
         read_owners(inventory, batches[index], own)

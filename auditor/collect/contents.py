@@ -88,7 +88,9 @@ def _file_row(bundle: Bundle, row_type: type[File], path: str, role: Role) -> Fi
     row.encoding = content.encoding
     if b"\0" in content.text[:8192] and path != bundle.owner.entry:
         row.kind = "binary"
-    elif (kind is None and not content.text.startswith(b"#!")) or (len(content.raw) < 1024 and bundle.is_lfs_pointer(path)):
+    elif (kind is None and not content.text.startswith(b"#!")) or (
+        len(content.raw) < 1024 and bundle.is_lfs_pointer(path)
+    ):
         row.kind = "data"
     else:
         row.kind, row.lines = kind or "source", count_lines(content.text)

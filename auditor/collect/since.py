@@ -15,7 +15,9 @@ from auditor.parse.names import within
 from auditor.system.export import Export
 
 
-def compare_with_base(inventory: Inventory, changes: Changes, whole: Facts, request: Request, collect: Callable[[Request], Facts]) -> Facts:
+def compare_with_base(
+    inventory: Inventory, changes: Changes, whole: Facts, request: Request, collect: Callable[[Request], Facts]
+) -> Facts:
     root = inventory.tree.root
     base = _base(changes, request, collect, root) if changes.paths else replace(whole, tables=_ungated(whole))
     facts = replace(whole, narrowed_by="--since", whole=whole, base=base)
@@ -48,7 +50,9 @@ def _base(changes: Changes, request: Request, collect: Callable[[Request], Facts
     with tempfile.TemporaryDirectory(prefix="auditor-") as scratch:
         export = Export(root, scratch)
         export.move_to(changes.base)
-        facts = collect(replace(request, root=export.folder, since=None, exported_from=root, absent=sorted(export.absent)))
+        facts = collect(
+            replace(request, root=export.folder, since=None, exported_from=root, absent=sorted(export.absent))
+        )
     return replace(facts, root="")
 
 

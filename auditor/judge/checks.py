@@ -2,7 +2,6 @@
 
 from typing import Any, NamedTuple
 
-
 from auditor.judge.conditions import Closure, Scope
 from auditor.judge.templates import Template, compile_template
 from auditor.model.errors import suggest
@@ -60,12 +59,16 @@ def compile_checks(file: RuleFile, params: dict[str, Any], errors: list[str]) ->
     checks = []
     compiler = _Compiler(file, params, errors)
     for check in resolved_checks(file):
-        errors += [f"missing key {key!r}" for key in ("each", "when", "observed", "expected") if not getattr(check, key)]
+        errors += [
+            f"missing key {key!r}" for key in ("each", "when", "observed", "expected") if not getattr(check, key)
+        ]
         for table in filter(None, as_list(check.each)):
             if table in TABLES:
                 checks.append(compiler.check(check, table))
             else:
-                errors.append(f"each: no table {table!r}{suggest(table, TABLES) or '; use one of ' + ', '.join(TABLES)}")
+                errors.append(
+                    f"each: no table {table!r}{suggest(table, TABLES) or '; use one of ' + ', '.join(TABLES)}"
+                )
     return checks
 
 
@@ -90,8 +93,9 @@ class _Compiler:
             if word != "subject" and word not in scope.fields
         ]
         fields = [f"{table}.{field}" for field in declared.on_demand if field in scope.used or field in once_per]
+        parts["line"] = check.line or "line"
         return Check(
-            **parts | {"line": check.line or "line"},
+            **parts,
             table=table,
             condition=" ".join(check.when.split()),
             shared=self._part(scope, "when", file.when if file.checks else ""),

@@ -61,7 +61,9 @@ def _at_an_end(test: Callable[[str, Any], bool]) -> Function:
 
 _BOOLEAN = Type("boolean")
 _FUNCTIONS = {
-    "len": Function((("text", "list"),), Type("number"), len, "it takes text or a list, and anything else has no length"),
+    "len": Function(
+        (("text", "list"),), Type("number"), len, "it takes text or a list, and anything else has no length"
+    ),
     "lower": Function((("text",),), Type("text"), str.lower, "it takes text"),
     "matches": Function((("text",), ("text",)), _BOOLEAN, _matches, "it takes text, then a pattern"),
     "startswith": _at_an_end(str.startswith),

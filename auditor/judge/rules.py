@@ -92,7 +92,9 @@ def _rule_files(root: str, settings: Settings) -> list[tuple[str, str, bool]]:
     for folder in settings.config.rule_dirs:
         if not os.path.isdir(located := inside(root, to_disk(folder))):
             raise InputError(f"{settings.file}: rule_dirs names {folder}, which is not a folder")
-        files += [(inside(root, f"{to_disk(folder)}/{name}"), f"{folder}/{name}", False) for name in toml_names(located)]
+        files += [
+            (inside(root, f"{to_disk(folder)}/{name}"), f"{folder}/{name}", False) for name in toml_names(located)
+        ]
     builtin = [(os.path.join(builtin_folder(), name), f"rules/{name}", True) for name in toml_names(builtin_folder())]
     if not builtin:
         raise InputError("the built-in rules are missing; reinstall auditor")

@@ -109,7 +109,9 @@ def decode_rows(name: str, data: bytes | msgspec.Raw) -> list[Row] | None:
 def decode_facts(data: bytes | msgspec.Raw) -> Facts:
     """Raises msgspec.DecodeError."""
     document = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
-    if lost := [name for name, table in TABLES.items() if table.edition == 1 and not table.joins and name not in document]:
+    if lost := [
+        name for name, table in TABLES.items() if table.edition == 1 and not table.joins and name not in document
+    ]:
         raise msgspec.ValidationError(f"Object missing required field `{lost[0]}`")
     tables = {name: decode_rows(name, document.pop(name)) for name in TABLES if name in document}
     sides = {key: decode_facts(document.pop(key)) for key in ("whole", "base") if key in document}

@@ -38,15 +38,18 @@ def load_settings(root: str, given: str | None = None, *, isolated: bool = False
         located = os.path.join(os.path.realpath(os.path.dirname(given)), os.path.basename(given))
         name = from_disk(os.path.relpath(located, root)).replace(os.sep, "/")
         return Settings(_checked(_table(given, given) or {}, given), name)
-    name = configuration_file(root)
-    return Settings(_checked(_table(inside(root, name), name) or {}, name), name) if name else Settings(Config(), None)
+    if found := configuration_file(root):
+        return Settings(_checked(_table(inside(root, found), found) or {}, found), found)
+    return Settings(Config(), None)
 
 
 def configuration_file(folder: str) -> str | None:
     if os.path.lexists(os.path.join(folder, "auditor.toml")):
         return "auditor.toml"
     name = "pyproject.toml"
-    return name if os.path.lexists(os.path.join(folder, name)) and _table(inside(folder, name), name) is not None else None
+    return (
+        name if os.path.lexists(os.path.join(folder, name)) and _table(inside(folder, name), name) is not None else None
+    )
 
 
 def _table(path: str, name: str) -> dict[str, Any] | None:

@@ -3,8 +3,7 @@
 import re
 from functools import lru_cache
 
-from auditor.model.tables.files import FileKind
-from auditor.model.tables.files import Role
+from auditor.model.tables.files import FileKind, Role
 from auditor.parse.knowledge import load_knowledge
 from auditor.parse.names import basename, extension
 

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from auditor.model.errors import MalformedError
-from auditor.model.tables.skills import FrontmatterState
-from auditor.model.tables.skills import ValueType
+from auditor.model.tables.skills import FrontmatterState, ValueType
 from auditor.parse.yaml_nodes import compose, value_type
 
 _OPENING = re.compile(rb"---[ \t]*(?:\n|\Z)")

@@ -12,6 +12,8 @@ from auditor.model.errors import UnreadableError
 
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
 _TOO_DEEP = re.compile(rb"\n(?:[ \t]*+(?:>|[-*+][ \t]|\d\.[ \t])){%d}" % limits.MARKDOWN_DEPTH)
+# The memory that a document takes grows with these, and hardly with other text.
+_MARKS = b"\n*_`[]<>|+-\\&#.)"
 _HTML_PART = re.compile(
     rb"(<!--)|(<(pre|code|script|style)\b[^<>]*+>.*?(?:</\3>|\Z))|<[a-z][a-z0-9]*+\s(?:[^<>\"']++|\"[^\"]*+\"|'[^']*+')*+>",
     re.DOTALL | re.IGNORECASE,
@@ -25,6 +27,11 @@ _ADDRESS = re.compile(rb"(?i:https?|ftp)://[^\s<>\"'`]*[^\s<>\"'`.,;:!?)\]*_]")
 _LABEL_END = re.compile(rb"\]:")
 _DEFINITION = re.compile(rb"\n[ \t>*+-]*+\[[^]]{1,999}+\]:\s*+<?+(?!https?:|#|mailto:)")
 _FRONTMATTER = re.compile(rb"---[ \t]*\n(?:.*\n)*?---[ \t]*(?:\n|\Z)")
+
+
+def check_marks(data: bytes) -> None:
+    if len(data) > limits.MARKDOWN_MARKS and len(data) - len(data.translate(None, _MARKS)) > limits.MARKDOWN_MARKS:
+        raise UnreadableError(f"Markdown with more than the limit of {limits.MARKDOWN_MARKS} marks and line ends")
 
 
 def link_candidates(data: bytes) -> Iterator[tuple[int, str | None]]:
@@ -71,6 +78,7 @@ class Document:
         body = data[self.body_start : None if stop < 0 or _LABEL_END.search(data, stop) else stop + 1]
         if _TOO_DEEP.search(b"\n" + body):
             raise UnreadableError(f"Markdown nested deeper than the limit of {limits.MARKDOWN_DEPTH}")
+        check_marks(body)
         self._parse(body.decode(), end)
         self._starts = [region.start for region in self.regions]
         self._add_spaced_links(self.body_start + len(body))

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Self
 
 from auditor.model.errors import InputError
+from auditor.system.signals import signals_held
 
 if TYPE_CHECKING:
     from auditor.model.facts import Facts
@@ -22,7 +23,8 @@ class Collector:
         # An empty or relative entry would bring the current folder back.
         paths = [path for path in os.environ.get("PYTHONPATH", "").split(os.pathsep) if os.path.isabs(path)]
         environment = {**os.environ, "PYTHONPATH": os.pathsep.join(paths)} if "PYTHONPATH" in os.environ else None
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+        with signals_held():  # until the child can stop without a traceback
+            self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
 
     def __enter__(self) -> Self:
         return self

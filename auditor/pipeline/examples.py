@@ -3,21 +3,19 @@
 import os
 import posixpath
 import tempfile
-
 from collections.abc import Callable
 
 from auditor.judge.audit import judge
 from auditor.judge.context import Context
 from auditor.judge.rules import Rule, compile_rule, override_errors
-from auditor.model.facts import Facts
-from auditor.model.tables.gates import GateRun
 from auditor.model.errors import InputError
+from auditor.model.facts import Facts
 from auditor.model.findings import Audit
 from auditor.model.request import Request
 from auditor.model.rule import Example
+from auditor.model.tables.gates import GateRun
 from auditor.parse.configuration import inside, load_settings
 from auditor.parse.names import climbs
-from auditor.pipeline.collector import Collector
 from auditor.track.store import load_baseline
 
 Collect = Callable[[Request], Facts]

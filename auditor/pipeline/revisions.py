@@ -11,9 +11,7 @@ from auditor.system.export import Export
 from auditor.track.sides import Side, audit_side
 
 
-def audit_revisions(
-    collector: Collector, rulebook: Rulebook, commits: Iterable[str]
-) -> Iterator[Side]:
+def audit_revisions(collector: Collector, rulebook: Rulebook, commits: Iterable[str]) -> Iterator[Side]:
     with tempfile.TemporaryDirectory(prefix="auditor-") as scratch:
         export = Export(rulebook.root, scratch)
         for commit in commits:

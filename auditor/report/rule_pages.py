@@ -6,11 +6,11 @@ import json
 from collections.abc import Iterable
 from itertools import pairwise
 
-from auditor.judge.conditions import field_types
 from auditor.judge.checks import as_list, resolved_checks
+from auditor.judge.conditions import field_types
 from auditor.judge.rules import Rule
-from auditor.model.tables import TABLES, Row
 from auditor.model.rule import Example
+from auditor.model.tables import TABLES, Row
 from auditor.parse.text import shorten, visible
 from auditor.report.console import STYLES, Line, Piece, line
 from auditor.report.escapes import code, quoted_block
@@ -47,7 +47,9 @@ def explain(rule: Rule) -> list[Line]:
         "Remedy": [file.remedy],
         "Source": [file.source],
         "Parameters": [_params(rule.params)],
-        "Fires": [f"for each of {' and '.join(as_list(check.each))}, when {check.when}" for check in resolved_checks(file)],
+        "Fires": [
+            f"for each of {' and '.join(as_list(check.each))}, when {check.when}" for check in resolved_checks(file)
+        ],
         "Yields to": [", ".join(file.yields_to)],
     }
     for name, texts in sections.items():
@@ -83,7 +85,8 @@ def render_checks_spec(rules: Iterable[Rule]) -> str:
         facts["Parameters"] = code(_params(rule.params)) if rule.params else ""
         lines += [f"- {name}: {text}" for name, text in facts.items() if text]
         lines += [
-            f"- Fires for each of `{'` and `'.join(as_list(check.each))}` when {code(_flow(check.when))}" for check in resolved_checks(file)
+            f"- Fires for each of `{'` and `'.join(as_list(check.each))}` when {code(_flow(check.when))}"
+            for check in resolved_checks(file)
         ]
         for example in file.examples:
             lines += ["", f"{_example_title(example)}.", "", *quoted_block("\n".join(_example_lines(example)))]
@@ -111,9 +114,20 @@ def _field_table(table: str, docs: dict[str, str]) -> list[str]:
 
 
 def render_field_reference() -> str:
-    lines = ["# Fields", "", "Generated from the facts' schema by `auditor rules --fields`; `make docs` rewrites it.", ""]
+    lines = [
+        "# Fields",
+        "",
+        "Generated from the facts' schema by `auditor rules --fields`; `make docs` rewrites it.",
+        "",
+    ]
     lines += ["A field marked `?` can be unknown. A condition that depends on it then leaves its rule `incomplete`."]
-    lines += ["", "## Every table", "", "These fields are in every row.", *_field_table(next(iter(TABLES)), _field_docs(Row))]
+    lines += [
+        "",
+        "## Every table",
+        "",
+        "These fields are in every row.",
+        *_field_table(next(iter(TABLES)), _field_docs(Row)),
+    ]
     for name, table in sorted(TABLES.items()):
         bases = table.row.__mro__[: table.row.__mro__.index(Row)]
         like = next((base for base in bases[1:] if "table" in vars(base)), None)

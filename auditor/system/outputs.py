@@ -11,6 +11,7 @@ from auditor.model.errors import InputError
 from auditor.model.findings import LAST_HEADING
 from auditor.parse.text import normalise, read_file
 from auditor.system import git
+from auditor.system.lifetime import uninterrupted
 
 _HEADING = re.compile(rb"\n%s\b" % LAST_HEADING.encode(), re.IGNORECASE)
 _PAGE_END = re.compile(rb'<h2 id="human-adjudication">Human Adjudication</h2>(.*)', re.DOTALL)
@@ -29,16 +30,19 @@ def check_outputs(
         if real in taken:
             raise InputError(f"{path}: already {taken[real]} of this command; give each output a place of its own")
         taken[real] = "an output"
-        if path == "-":
-            continue
-        if os.path.isdir(real):
-            raise InputError(f"{path}: is a folder; name a file")
-        if not new_folders and not os.path.isdir(os.path.dirname(real)):
-            raise InputError(f"{path}: its folder does not exist; create it first")
-        if os.path.exists(real):
-            _spare_adjudication(path)
-            if not force and git.is_tracked(real):
-                raise InputError(f"{path}: git tracks this file; pass --force to overwrite it")
+        if path != "-":
+            _check_file(path, real, force, new_folders)
+
+
+def _check_file(path: str, real: str, force: bool, new_folders: bool) -> None:
+    if os.path.isdir(real):
+        raise InputError(f"{path}: is a folder; name a file")
+    if not new_folders and not os.path.isdir(os.path.dirname(real)):
+        raise InputError(f"{path}: its folder does not exist; create it first")
+    if os.path.exists(real):
+        _spare_adjudication(path)
+        if not force and git.is_tracked(real):
+            raise InputError(f"{path}: git tracks this file; pass --force to overwrite it")
 
 
 def _is_device(path: str) -> bool:
@@ -82,8 +86,9 @@ def write_outputs(outputs: Mapping[str, str | bytes], *, durable: bool = False) 
             else:
                 with open(path, "wb") as device:
                     device.write(contents[path])
-        for path, temporary in staged.items():
-            os.replace(temporary, path)
+        with uninterrupted():
+            for path, temporary in staged.items():
+                os.replace(temporary, path)
     except OSError as error:
         raise InputError(f"cannot write {'standard output' if path == '-' else path}: {error.strerror}") from error
     finally:

@@ -3,13 +3,12 @@
 import os
 from collections.abc import Iterable
 from enum import Enum
-from functools import cached_property
 from typing import NamedTuple
 
 from auditor.model.errors import UnreadableError
 from auditor.parse.names import basename, from_disk, join, parent, to_disk
 from auditor.parse.patterns import Patterns
-from auditor.parse.text import normalise, read_file
+from auditor.parse.text import read_file
 from auditor.system import git
 from auditor.system.ignores import Ignores
 

@@ -36,6 +36,7 @@ PAST_A_LIMIT = {
     "aliases": (described("x", BOMB), ENTRY, "C-05"),
     "recursive alias": (described("x", "a: &a [*a]\n"), ENTRY, "L-03"),
     "Markdown depth": ({GUIDE: ">" * 100_000 + " [a](b.md)"}, GUIDE, "L-10"),
+    "Markdown marks": ({GUIDE: "[a](b.md) " * 130_000}, GUIDE, "L-10"),
     "brackets": ({GO: "x = " + "(" * 50_000 + ")" * 50_000}, GO, "L-14"),
     "operators": ({GO: "type A = int\nx = " + "-" * 100_000 + "1"}, GO, "L-14"),
     "chain": ({GO: "x = " + "a + " * 100_000 + "1"}, GO, "L-16"),

@@ -121,7 +121,7 @@ class Intent:
         return Cue("local_state") if made_here or not bundled or not usage.needed else None
 
     def _without_evidence(self, row: Reference, passage: Passage) -> Cue | None:
-        """A missing file may as well belong to the project in which the skill is used. Something must say that it does not."""
+        """A missing file may as well be the user's, so something must say that it is the skill's."""
         first, kind = _first_folder(row.written), extension(row.written)
         if row.base in ("root", "home") or first == "..":
             evident = row.use != "mention" and kind in _INSTRUCTIONS
@@ -152,7 +152,9 @@ class Intent:
         inventory, (start, end, _) = self._bundle.inventory, passage.mention
         words = set(re.findall(r"[\w-]+", passage.source.data[max(0, start - 160) : end + 80].decode(errors="ignore")))
         for name in sorted(inventory.by_name.keys() & (words - {inventory.name(self._bundle.owner)})):
-            if any(inventory.tree.locate(join(skill.folder, row.written)).exists for skill in inventory.by_name[name][:20]):
+            if any(
+                inventory.tree.locate(join(skill.folder, row.written)).exists for skill in inventory.by_name[name][:20]
+            ):
                 return Cue("another_skills", name)
         return None
 

@@ -1,13 +1,14 @@
 """The `keys` and `values` rows, and the known key that a misspelt one resembles."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
-from auditor.model.tables.skills import Key, Value
-from auditor.parse.yaml_nodes import value_type
-from collections.abc import Iterator
 from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+
+from auditor.model.tables.skills import Key, Value
 from auditor.parse.frontmatter import Frontmatter
+from auditor.parse.yaml_nodes import value_type
 
 REQUIRED = ("name", "description")
 _SPECIFIED = "name description license compatibility metadata allowed-tools"

@@ -96,7 +96,11 @@ def usage_of(document: Document, mention: Mention) -> Usage | None:
     """None where a path is not the skill's own word: in a link, a comment, or a sample of some other language."""
     data, region = document.data, document.region_at(mention.start)
     if region is None:
-        return Usage("sentence", True, _is_told_to_run(data, mention, mention)) if mention.start >= document.body_start else None
+        return (
+            Usage("sentence", True, _is_told_to_run(data, mention, mention))
+            if mention.start >= document.body_start
+            else None
+        )
     if region.kind in ("link", "comment"):
         return None
     before, after = line_around(data, mention.start, mention.end, region.start, region.end)

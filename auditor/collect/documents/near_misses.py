@@ -38,7 +38,9 @@ class NearMisses:
     def elsewhere(self, path: str, start: str) -> str:
         """The way from `start` to what `path` gives with a `../` more or less, or to the one sibling that has it."""
         tail = path.removeprefix("./")
-        ways = [f"../{tail}", tail.removeprefix("../"), f"../../{tail}"] if tail.startswith("../") or "/" in tail else []
+        ways = (
+            [f"../{tail}", tail.removeprefix("../"), f"../../{tail}"] if tail.startswith("../") or "/" in tail else []
+        )
         for way in ways:
             if self._tree.locate(posixpath.normpath(join(start, way))).exists:
                 return way
@@ -66,4 +68,6 @@ class NearMisses:
 
     @cached_property
     def _by_stem(self) -> dict[str, str]:
-        return {path.rpartition(".")[0] if extension(path) else path: path for path in reversed(self._bundle.unit_files)}
+        return {
+            path.rpartition(".")[0] if extension(path) else path: path for path in reversed(self._bundle.unit_files)
+        }

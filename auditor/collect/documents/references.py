@@ -14,7 +14,7 @@ from auditor.collect.inventory.bundle import Bundle
 from auditor.model.tables.documents import Form, Reference
 from auditor.model.tables.files import Role
 from auditor.parse.file_kinds import kind_by_name
-from auditor.parse.markdown import Document, link_candidates
+from auditor.parse.markdown import Document, check_marks, link_candidates
 from auditor.parse.names import basename, grep_escape
 from auditor.parse.text import LineIndex
 
@@ -35,6 +35,7 @@ class References:
 
     def read(self, path: str, role: Role) -> list[Reference]:
         _, _, data, encoding = self.bundle.content(path)
+        check_marks(data)
         named, link = self._named(data, path), cache(partial(self.resolver.link, document=path))
 
         def needs_row(destination: str) -> bool:
@@ -67,7 +68,9 @@ class References:
 
 
 def _may_be_run_directly(data: bytes, mention: Mention) -> bool:
-    return "/" in mention.written and kind_by_name(mention.written) in ("source", None) and starts_command(data, mention)
+    return (
+        "/" in mention.written and kind_by_name(mention.written) in ("source", None) and starts_command(data, mention)
+    )
 
 
 class _Page:
@@ -101,7 +104,10 @@ class _Page:
                 continue
             uses.setdefault(written, []).append(mention)
             if written not in rows or _weight(rows[written]) < 2:
-                row, passage = self._row(mention, usage.form, target), Passage(self._document, basename(self._path), mention)
+                row, passage = (
+                    self._row(mention, usage.form, target),
+                    Passage(self._document, basename(self._path), mention),
+                )
                 row.use = use_of(passage, usage)
                 _set_aside(row, self._references.intent.path_aside(row, usage, passage, self._samples))
                 rows[written] = max(rows.get(written, row), row, key=_weight)

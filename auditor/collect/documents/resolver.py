@@ -84,8 +84,14 @@ class Resolver:
         return target
 
     def is_installed(self, target: Target) -> bool:
-        """Whether an install of the owner brings it."""
-        return target.leads == "own" or (target.leads != "outside" and self._owner.installs(target.path))
+        """Whether an install brings it, to where the path then leads."""
+        if target.base == "home" or target.leads == "outside":
+            return False
+        return (
+            self._owner.install == "."
+            if target.base == "root"
+            else target.leads == "own" or self._owner.installs(target.path)
+        )
 
     def meant(self, written: str, document: str) -> str:
         path = link_path(written)

@@ -4,15 +4,8 @@ import hashlib
 import os
 import re
 
-from auditor.collect.inventory.layout import design_doc_of
-from auditor.collect.inventory.inventory import Inventory
-from auditor.collect.inventory.owners import Owner
-from auditor.collect.surfaces.surfaces import Surfaces, tree_reader
-from auditor.model.config import Config
 from auditor.model.errors import InputError, UnreadableError
-from auditor.model.facts import SkillFacts
-from auditor.parse.names import from_bytes, join, parent, to_bytes, to_disk, within
-from auditor.parse.text import normalise
+from auditor.parse.names import from_bytes, join, to_bytes, to_disk, within
 from auditor.system import git
 from auditor.system.tree import Kind, Tree
 
@@ -64,5 +57,9 @@ class Changes:
 
     def text_before(self, path: str) -> bytes:
         """What a changed file held at the merge base; empty for any other."""
-        data = git.ask(self._tree.root, "cat-file", "blob", f"{self.base}:./{to_disk(path)}") if path in self.paths else None
+        data = (
+            git.ask(self._tree.root, "cat-file", "blob", f"{self.base}:./{to_disk(path)}")
+            if path in self.paths
+            else None
+        )
         return data or b""

@@ -105,10 +105,12 @@ class Inventory:
 
     @cached_property
     def prompts(self) -> list[Owner]:
-        """The configured root prompts, and those that a host reads in the folder where it works. Each real file once."""
+        """The configured root prompts and the nested ones, each real file once."""
         tree = self.tree
         paths = [path for paths in self.root_prompts.values() for path in paths]
-        found = (join(folder, name) for folder, names in tree.folders.items() for name in _PROMPT_NAMES if name in names)
+        found = (
+            join(folder, name) for folder, names in tree.folders.items() for name in _PROMPT_NAMES if name in names
+        )
         paths += sorted(path for path in found if self._holds_prompts(parent(path)) and role_of(path) == "working")
         places = [tree.locate(path) for path in paths if not tree.is_passed_over(path)]
         real = dict.fromkeys(place.path for place in places if place.kind is Kind.FILE)

@@ -34,7 +34,9 @@ def scope_of(inventory: Inventory, request: Request) -> Scope:
     for path in request.paths:
         real = inventory.tree.locate(path).path
         below = [owner for owner in everything if within(owner.entry, real) or within(owner.folder, real)]
-        below += filter(None, [inventory.at(path), *(inventory.at(join(real, name)) for name in _links(inventory, real))])
+        below += filter(
+            None, [inventory.at(path), *(inventory.at(join(real, name)) for name in _links(inventory, real))]
+        )
         chosen.update(below or _around(inventory, real))
     owners = [owner for owner in everything if owner in chosen]
     others = [owner.entry if owner.kind == "prompt" else owner.folder for owner in owners if owner.kind != "skill"]

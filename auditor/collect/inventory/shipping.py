@@ -20,5 +20,5 @@ def why_unshipped(above: str) -> str:
             break  # a host's own folder, which the host reads
         word = re.sub(r"^skills?-|-skills$", "", name.strip("._").replace("_", "-"))
         if reason := _ANYWHERE.get(word) or ("skills" not in names[:index] and _ABOVE_SKILLS.get(word)):
-            return reason
+            return str(reason)
     return ""

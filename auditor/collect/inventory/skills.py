@@ -18,7 +18,9 @@ _MISNAMED = ("skill.md", "skill.md.txt", "skill.md.md", "skill.txt", "skill.mark
 class SkillFinder:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._with_entry = {parent(folder) for folder, names in tree.folders.items() if ENTRY in names and folder != "."}
+        self._with_entry = {
+            parent(folder) for folder, names in tree.folders.items() if ENTRY in names and folder != "."
+        }
         # Links in the place of a SKILL.md that lead to no file of the repository.
         self.broken_entries: list[str] = []
 

@@ -4,13 +4,13 @@ import posixpath
 import re
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from auditor.model.errors import UnreadableError
 from itertools import pairwise
 
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.inventory import Inventory
+from auditor.model.errors import UnreadableError
 from auditor.model.tables.scripts import Origin
-from auditor.parse.names import basename, join, parent, relative, within
+from auditor.parse.names import basename, join, parent, relative
 from auditor.parse.packages import WELL_KNOWN
 from auditor.system.tree import Kind
 
@@ -25,7 +25,7 @@ class ModuleResolver:
         self._owner = bundle.owner
 
     def absolute(self, name: str, script: str) -> tuple[Origin, str]:
-        """Who has the module `name`, which may be `package.module`, and its file if that is elsewhere in the repository."""
+        """Who has the module `name` or `package.module`, and its file if that is elsewhere in the repository."""
         if name in self._own_modules:
             return "own", ""
         if self._is_ignored(join(parent(script), name.replace(".", "/"))):
@@ -34,7 +34,9 @@ class ModuleResolver:
             return "package", ""
         files = _module_files(self._inventory).get(name, [])
         loose = [file for file in files if not self._inventory.skill_of(file)]
-        nearest = max(loose or files, key=lambda file: len(posixpath.commonprefix([file, self._owner.folder])), default="")
+        nearest = max(
+            loose or files, key=lambda file: len(posixpath.commonprefix([file, self._owner.folder])), default=""
+        )
         return ("repository" if loose else "other_skill" if files else "package"), nearest
 
     def reaches(self, provider: str) -> bool:

@@ -12,8 +12,8 @@ from auditor.model.tables.surfaces import Listing
 from auditor.parse.data import parse_json, parse_toml
 from auditor.parse.names import join, parent
 from auditor.parse.python import parse_concrete
-from auditor.system.tree import Kind
 from auditor.parse.yaml_nodes import parse_yaml
+from auditor.system.tree import Kind
 
 
 def read_list(inventory: Inventory, surface: Surface, path: str, data: bytes) -> Register:

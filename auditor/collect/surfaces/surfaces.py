@@ -6,16 +6,15 @@ from typing import NamedTuple
 
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.owners import Owner
+from auditor.collect.rows import Rows
 from auditor.collect.surfaces.indexes import read_index
 from auditor.collect.surfaces.lists import read_list
-from auditor.collect.surfaces.marketplace import MANIFEST_FOLDER, MARKETPLACE, Manifests
+from auditor.collect.surfaces.marketplace import MARKETPLACE, Manifests
 from auditor.collect.surfaces.register import Reader, Register
 from auditor.model.config import Surface
 from auditor.model.errors import InputError, MalformedError, UnreadableError
 from auditor.model.facts import Note, SurfaceUsed, Unread
-from auditor.collect.rows import Rows
-from auditor.model.tables.surfaces import Listing
-from auditor.model.tables.surfaces import Registration
+from auditor.model.tables.surfaces import Listing, Registration
 from auditor.parse.names import basename, grep_escape, join, parent, within
 from auditor.parse.patterns import glob_pattern
 from auditor.parse.text import normalise

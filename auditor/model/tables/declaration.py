@@ -81,7 +81,7 @@ def table(name: str, **declared: Any) -> Callable[[type[R]], type[R]]:
 
     def declare(row: type[R]) -> type[R]:
         row.table = name
-        released = {"edition": 1, "always": True} if "reserved_through" in declared else {}
+        released: dict[str, Any] = {"edition": 1, "always": True} if "reserved_through" in declared else {}
         TABLES[name] = Table(row, **released | declared)
         return row
 

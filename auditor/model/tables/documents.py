@@ -1,8 +1,8 @@
 """What Markdown documents hold: lines, links and named paths."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from auditor.model.tables.declaration import Coverage, Never, Row, of_plugins, table
+from auditor.model.tables.declaration import Never, Row, of_plugins, table
 from auditor.model.tables.files import Role
 
 Form = Literal["link", "span", "command", "sentence"]
@@ -46,7 +46,7 @@ class Link(Row, kw_only=True):
     exists: bool = False
     """Whether that path is there."""
     installed: bool = False
-    """Whether an install of the skill brings the target."""
+    """Whether it leads there once the skill is installed, as in `references`."""
     in_entry: bool = False
     """Whether the document is the SKILL.md."""
     role: Role = "working"
@@ -108,7 +108,7 @@ class Reference(Row, kw_only=True):
     use: Use = "read"
     """Whether the text runs it, sends the reader to it, or only mentions it."""
     installed: bool = False
-    """Whether an install brings the target: it is in the skill or, unless `install = "skill"`, in its plugin."""
+    """Whether it leads there once installed: within the skill or, unless `install = "skill"`, within its plugin."""
     meant: str = ""
     """For a missing target, the way to write the file that was probably meant; otherwise empty."""
 

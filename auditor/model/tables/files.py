@@ -1,8 +1,8 @@
 """Files and symbolic links."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from auditor.model.tables.declaration import Coverage, Never, Row, of_plugins, table
+from auditor.model.tables.declaration import Row, of_plugins, table
 
 FileKind = Literal["markdown", "text", "source", "configuration", "data", "binary"]
 Role = Literal["working", "template", "example", "fixture", "test", "about"]

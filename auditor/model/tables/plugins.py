@@ -1,6 +1,6 @@
 """Plugins and their parts."""
 
-from auditor.model.tables.declaration import Coverage, Never, Row, of_plugins, table
+from auditor.model.tables.declaration import Row, of_plugins, table
 
 
 @table("plugins", coverage=of_plugins, always=True)

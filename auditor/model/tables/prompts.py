@@ -1,8 +1,8 @@
 """Root prompts."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
-from auditor.model.tables.declaration import Coverage, Never, Row, of_plugins, table
+from auditor.model.tables.declaration import Coverage, Row, table
 
 if TYPE_CHECKING:
     from auditor.model.facts import Facts

@@ -1,8 +1,8 @@
 """Python scripts and what they import."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from auditor.model.tables.declaration import Coverage, Never, Row, of_plugins, table
+from auditor.model.tables.declaration import Never, Row, of_plugins, table
 from auditor.model.tables.files import Role
 
 Origin = Literal["own", "absent", "ignored", "other_skill", "repository", "package"]

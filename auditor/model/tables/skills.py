@@ -1,8 +1,8 @@
 """Skills and their frontmatter."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from auditor.model.tables.declaration import Coverage, Never, Row, of_plugins, table
+from auditor.model.tables.declaration import Never, Row, table
 
 ValueType = Literal["absent", "null", "text", "number", "boolean", "list", "mapping"]
 FrontmatterState = Literal[

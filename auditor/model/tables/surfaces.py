@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Literal
 
 from auditor.model.config import SurfaceKind
-from auditor.model.tables.declaration import Coverage, Never, Row, of_skills, table
+from auditor.model.tables.declaration import Coverage, Row, of_skills, table
 
 if TYPE_CHECKING:
     from auditor.model.facts import Facts
