@@ -134,9 +134,11 @@ def test_the_quick_test_for_links_misses_none(text):
 @given(MARKDOWN, st.integers(1, 3))
 @example("[a](gone.md) `references/gone.md`\n[a](gone.md)", 1)
 def test_references_have_true_evidence_and_blank_lines_change_no_fingerprint(shared, text, blanks):
+    rulebook = Rulebook(Request(root=str(shared.root), select=["C-08", "L-09", "L-11", "L-12"]))
+
     def findings(gap):
         shared.write({"skills/alpha/SKILL.md": skill_text(body=gap + text)})
-        return Rulebook(str(shared.root), select=["C-08", "L"]).judge(collect(Request(root=str(shared.root)))).findings
+        return rulebook.judge(collect(rulebook.request)).findings
 
     moved, found = findings("\n" * blanks), findings("")
     assert [(f.fingerprint, f.line + blanks) for f in found] == [(f.fingerprint, f.line) for f in moved]

@@ -26,7 +26,7 @@ def repo(repo):
         (complete_skill("skills/gamma"), ["gamma"]),
         ({"docs/explanation/architecture/beta-design.md": None}, ["beta"]),
         ({"shared.md": None}, ["alpha"]),
-        ({"shared.md": "changed"}, ["alpha"]),
+        ({"shared.md": "changed"}, []),
         ({"README.md": "[alpha](skills/alpha/)\n"}, ["beta"]),
         (marketplace({"source": "./", "skills": BOTH[1:]}), ["alpha"]),
         ({"README.md": "# Ours\n[alpha](skills/alpha/) [beta](skills/beta/)\n"}, []),
@@ -45,7 +45,8 @@ def test_a_deleted_skill_breaks_its_listings(repo):
 def test_nothing_touched(repo):
     repo.commit({"auditor.toml": gate("exit(1)")}).write({"notes.txt": ""})
     os.utime(repo / ENTRY, (5, 5))
-    done = repo.run("audit", "--since", "HEAD")
+    assert places(repo.audit("--since", "HEAD")) == ["C-09 auditor.toml"]
+    done = repo.run("audit", "--since", "HEAD", "--no-gates")
     assert done.returncode == 0 and "nothing was touched" in done.stdout
 
 

@@ -1,9 +1,8 @@
 import pytest
-from repositories import ENTRY, PROJECT, Repository, check_case, described
+from repositories import ENTRY, PROJECT, Repository, check_case, collect_here, described
 
 from auditor.judge.rules import load_rules
 from auditor.parse.configuration import load_settings
-from auditor.pipeline.collector import Collector
 from auditor.pipeline.examples import audit_example
 
 RULES = load_rules(str(PROJECT), load_settings(str(PROJECT), isolated=True))
@@ -66,7 +65,7 @@ def test_values_in_evidence_are_quoted(repo):
 
 
 def test_rules_test_runs_examples_and_can_fail(repo):
-    assert "hold, in 30 rules" in (done := repo.run("rules", "test")).stdout and done.returncode == 0
+    assert f"hold, in {len(RULES)} rules" in (done := repo.run("rules", "test")).stdout and done.returncode == 0
     done = repo.write(own('when = "false"\n[[examples]]\nfires = true\n')).run("rules", "test", "--select", "X")
     assert (done.returncode, "X-01 example 1 should fire" in done.stdout) == (1, True)
 
@@ -76,15 +75,14 @@ def test_a_built_in_rule_is_documented_and_its_examples_evidence_holds(tmp_path,
     file = RULES[id].file
     assert file.why and file.remedy and file.source
     assert {example.fires for example in file.examples} == {True, False}
-    with Collector() as collector:
-        for number, example in enumerate(example for example in file.examples if example.fires):
-            repo = Repository(tmp_path / str(number))
-            findings = audit_example(collector, RULES, RULES[id], example, str(repo.root.resolve())).findings
-            assert findings and all(repo.shell(finding.evidence_cmd) == 0 for finding in findings)
+    for number, example in enumerate(example for example in file.examples if example.fires):
+        repo = Repository(tmp_path / str(number))
+        findings = audit_example(collect_here, RULES, RULES[id], example, str(repo.root.resolve())).findings
+        assert findings and all(repo.shell(finding.evidence_cmd) == 0 for finding in findings)
 
 
 @pytest.mark.parametrize(
-    ("flags", "ids"), [(["--select", "c-01,L-2"], "C-01 L-20"), (["--select", "C-0", "--ignore", "C-0"], None)]
+    ("flags", "ids"), [(["--select", "c-01,C-1"], "C-01 C-10"), (["--select", "C-0", "--ignore", "C-0"], None)]
 )
 def test_selection(repo, flags, ids):
     if ids is None:

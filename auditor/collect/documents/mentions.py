@@ -28,6 +28,7 @@ _INTERPRETER = re.compile(
     r"(?:^|[\s(/;&|])(?:python[\d.]*|py|bash|sh|zsh|node|tsx|ts-node|bun|ruby|perl|Rscript|pwsh|source|cat"
     r"|(?:uv|bun|deno|poetry) run(?: --with \S+)*)(?:\s+-[-\w]+)*\s+[\"']?$"
 )
+_DEFINITION = re.compile(r"^\s*\[[^]]+\]:\s*<?$")
 _RUN = re.compile(r"\b(?:run|runs|running|execute|invoke|call|launch|start(?: it)? with)\W*$", re.IGNORECASE)
 
 
@@ -96,6 +97,8 @@ def usage_of(document: Document, mention: Mention) -> Usage | None:
     """None where a path is not the skill's own word: in a link, a comment, or a sample of some other language."""
     data, region = document.data, document.region_at(mention.start)
     if region is None:
+        if _DEFINITION.search(line_around(data, mention.start, mention.end)[0]) or mention.start == 0:
+            return None  # that of a reference-style link, or a symbolic link saved as text
         return (
             Usage("sentence", True, _is_told_to_run(data, mention, mention))
             if mention.start >= document.body_start
