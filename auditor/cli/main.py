@@ -41,7 +41,7 @@ def main(arguments: list[str]) -> int:
 
     from auditor.cli.dispatch import dispatch
     from auditor.model.errors import InputError, describe_crash
-    from auditor.system.lifetime import STOPPED, was_stopped
+    from auditor.system.lifetime import STOPPED, flush_output, was_stopped
 
     try:
         try:
@@ -49,7 +49,7 @@ def main(arguments: list[str]) -> int:
         except SystemExit:  # --help and --version
             return 0
         finally:
-            sys.stdout.flush()
+            flush_output()
     except KeyboardInterrupt:
         return STOPPED
     except BrokenPipeError:

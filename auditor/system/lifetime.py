@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NoReturn
 
+from auditor.model.errors import InputError
 from auditor.system.signals import STOPPING, let_signals_in
 
 STOPPED = 130
@@ -37,6 +38,15 @@ def run_and_exit(work: Callable[[], int]) -> NoReturn:
         sys.stderr.flush()
     # A normal exit would free every row one by one, and would turn a closed pipe into exit 120.
     os._exit(STOPPED if was_stopped() else code)
+
+
+def flush_output() -> None:
+    try:
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise  # the reader has seen enough, and needs no message
+    except OSError as error:
+        raise InputError(f"cannot write standard output: {error.strerror}") from error
 
 
 def was_stopped() -> bool:

@@ -113,7 +113,9 @@ def test_a_gate_ends_the_run(judge, text, gate):
 
 
 def test_evidence_notes_legends_and_row_patterns_pass_the_gates(judge):
-    legend = "> - [ ] open\n> - [x] done, as in C-1\n\n* [x](a.txt) is a link\n- 10:00 | C-1 | ticked\n\n"
+    legend = (
+        "> - [ ] open\n> - [x] done, as in C-1\n\n* [x](a.txt) is a link\n- 10:00 | C-1 | EVIDENCE: e\n[1] C-style\n"
+    )
     patterns = "    " + row(state=" ", id="C-P<n>-X") + "    " + row(state=" ", id="C-NNN")
     assert "OVERALL=PASS" in judge(legend + patterns + row(evidence="read and checked", note="this or that"))
 

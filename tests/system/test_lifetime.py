@@ -75,5 +75,5 @@ def test_a_short_write_to_unbuffered_output_is_an_error(repo, arguments):
         open(repo.out / "stdout", "wb") as stdout,
         repo.start(*arguments, stdout=stdout, env=environment, preexec_fn=small_disk) as process,
     ):
-        assert b"File too large" in process.communicate()[1]
+        assert b"cannot write standard output: File too large" in process.communicate()[1]
     assert process.returncode == 2

@@ -9,14 +9,17 @@ STACK_GATE = "C-FMT-NO-STACK"
 _START = re.compile(r"- \[( |x|X|SKIP)\] (C-[A-Z0-9-]+)[ \t]++\|(?: |$)")
 _STACKED = re.compile(r" (?:and|or|&|plus|either) |, also ", re.IGNORECASE)
 _TEMPLATE_ID = re.compile(r"- \[[^]]*\] (C-NNN\b|C-[^\s|<]*<[^\s|]*)")
-# What a person meant as a row, however it is marked or spaced: a box and an id, a box in a list, or an id and evidence.
+# What a person meant as a row, however it is marked or spaced.
 _MEANT_AS_ROW = re.compile(
-    r"- \[|[^a-z\[]*+\[[^]]{0,9}\][\W_]*+C[-\u2010-\u2015]|\s*+(?:[-*+]|\d++[.)])\s*+\[\s*+(?:x|skip)?\s*+\](?![(\[])"
-    r"|[^a-z]*+(?:(?:x|skip)\W++)?C-.*\|\s*+EVIDENCE:",
-    re.IGNORECASE,
+    r"""-\ \[
+    | [^a-z\[]*+ \[[^]]{0,9}\] [\W_]*+ C[-\u2010-\u2015] .*\|              # any box, then an id and a pipe
+    | \s*+ (?:[-*+]|\d++[.)]) \s*+ \[\s*+(?:x|skip)?\s*+\] (?![(\[])        # a box in a list, which is no link
+    | \W*+ (?:(?:\d++|x|skip)[.)}]\W*+)? C-[\w-]++ \s*+\| .*EVIDENCE:       # no box, but an id and evidence
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 # A pattern for rows, set off by an indent or a quote mark. Its id has a blank to fill in.
-_PATTERN_FOR_ROWS = re.compile(r"[\s>][^|]*?\bC-[^\s|]*?(?:[<{]|(?<![A-Z])N{2,}(?![A-Z]))")
+_PATTERN_FOR_ROWS = re.compile(r"[\s>](?>[^|]*?\bC-)[^\s|]*?(?:[<{]|(?<![A-Z])N{2,}+(?![A-Z]))")
 _SECOND_ROW = re.compile(r"`[^`]*`|(\[(?: |x|X|SKIP)\] C-[A-Z0-9-]++\s++\|)")
 _SPAN_OR_PIPE = re.compile(r"`[^`]*`|[ \t]\|(?=[ \t]|$)")
 _EVIDENCE = re.compile(r"(?:^|[ \t])\|[ \t]++EVIDENCE:", re.IGNORECASE)
