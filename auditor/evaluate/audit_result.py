@@ -44,10 +44,9 @@ def _coverage(audit: Audit, repository: str, configuration: str, partial: bool) 
     checks += [f"finished {rule.id}" for rule in audit.rules if rule.state != "incomplete"]
     checks += [f"gate {gate.name}" for gate in audit.gates or ()]
     whole = not (partial or audit.narrowed_by or audit.incomplete or audit.gates is None)
-    coverage = Coverage(of=repository, checks=checks, whole=whole, configuration=configuration)
-    if audit.narrowed_by:
-        coverage.narrowed_by, coverage.skills = audit.narrowed_by, audit.skills
-        coverage.paths = getattr(audit, "within", [])
-        # A BLOCKER is a gate's, and gates are among the checks.
-        coverage.faulty_paths = sorted({f.path for f in audit.standing if not f.folder and f.severity != "BLOCKER"})
+    coverage = Coverage(
+        of=repository, checks=checks, whole=whole, configuration=configuration, unchecked=list(audit.unchecked)
+    )
+    if audit.other_skills or audit.within is not None:  # `--since` may have had to look at everything
+        coverage.narrowed_by, coverage.skills, coverage.paths = audit.narrowed_by, audit.skills, audit.within or []
     return coverage

@@ -25,11 +25,11 @@ class Coverage(Struct, kw_only=True, omit_defaults=True):
     # When narrowed: the skills, and the other paths, that were looked at.
     skills: list[str] = []
     paths: list[str] = []
-    # When narrowed: the paths outside any skill at which a finding stood.
-    faulty_paths: list[str] = []
+    # What could not be looked at, because it is not checked out.
+    unchecked: list[str] = []
 
     def includes(self, earlier: "Coverage") -> bool:
-        if self.of != earlier.of:
+        if self.of != earlier.of or not set(self.unchecked) <= set(earlier.unchecked):
             return False
         if self.whole and earlier.configuration in (self.configuration, ISOLATED):
             return True
@@ -39,9 +39,9 @@ class Coverage(Struct, kw_only=True, omit_defaults=True):
     def _includes_places(self, earlier: "Coverage") -> bool:
         if not earlier.narrowed_by or not set(earlier.skills) <= set(self.skills):
             return False
-        # What `--skills` reads outside skills follows from the skills. What `--since` reads there follows the revision.
+        # What `--skills` reads outside skills follows from the skills.
         return self.narrowed_by == earlier.narrowed_by == "--skills" or all(
-            any(within(path, folder) for folder in self.paths) for path in earlier.paths + earlier.faulty_paths
+            any(within(path, folder) for folder in self.paths) for path in earlier.paths
         )
 
 

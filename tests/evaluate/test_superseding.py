@@ -46,6 +46,15 @@ def test_audits(repo, failing, passing, replaced):
     assert outcome(repo) == (("pass", False) if replaced else ("block", True))
 
 
+@pytest.mark.parametrize(
+    ("passing", "result"),
+    [("check", "block"), ("check skills/beta", "block"), ("audit --since HEAD", "block"), ("audit", "pass")],
+)
+def test_a_check_or_an_audit_of_changes_does_not_replace_a_house_rules_failure(repo, passing, result):
+    assert record(repo.commit({"skills/alpha/tests": None}), "audit --skills alpha") == 1
+    assert (record(repo.fill().commit(), passing), outcome(repo)[0]) == (0, result)
+
+
 def test_a_failure_after_a_pass_counts(repo):
     assert (record(repo, "audit"), record(repo.write(body("[a](gone.md)")), "audit --skills alpha")) == (0, 1)
     assert outcome(repo) == ("block", False)
@@ -70,8 +79,9 @@ def test_a_stored_review_that_names_no_coverage_yields_only_to_a_whole_audit(rep
     [
         (Coverage(narrowed_by="paths", paths=["docs/a.md"]), Coverage(narrowed_by="paths", paths=["docs"]), True),
         (Coverage(narrowed_by="paths", paths=["docs"]), Coverage(narrowed_by="paths", paths=["docs/a.md"]), False),
-        (Coverage(narrowed_by="--since", faulty_paths=["AGENTS.md"]), Coverage(narrowed_by="--since"), False),
+        (Coverage(narrowed_by="--since", paths=["AGENTS.md"]), Coverage(narrowed_by="--since"), False),
         (Coverage(narrowed_by="--skills", skills=["a/b"]), Coverage(narrowed_by="--skills", skills=["a"]), False),
+        (Coverage(whole=True), Coverage(whole=True, unchecked=["skills/alpha"]), False),
         (Coverage(checks=["finished L-09"]), Coverage(checks=["tried L-09"]), False),
     ],
 )
