@@ -1,5 +1,6 @@
 """How one of our processes starts and ends: quietly when it is asked to stop, and with all of its output written."""
 
+import datetime  # noqa: F401 - msgspec imports it from C, and crashes if that import is interrupted
 import gc
 import io
 import os

@@ -14,6 +14,7 @@ MOMENTS = {
     "the collector's start": (
         "if event == 'import' and details[0] == 'runpy' and 'auditor.collect' in sys.orig_argv: stop()"
     ),
+    "an import by a C module": "if event == 'import' and details[0] == 'datetime': stop()",
     "a finaliser": "if event == 'import' and details[0] == 'argparse': type('A', (), {'__del__': stop})()",
     "a library that wraps it": (
         "if event == 'import' and details[0] == 'auditor.model.findings':\n"
