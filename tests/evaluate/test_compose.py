@@ -4,7 +4,7 @@ import os
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from repositories import Link, Repository, body, described, gate
+from repositories import Link, Repository, body, described, gate, run_here
 
 from auditor.evaluate.compose.composition import compose
 from auditor.evaluate.compose.inputs import PROJECT_SCHEMA, RESULTS_FOLDER, classify
@@ -97,7 +97,7 @@ def test_the_latest_run_counts_and_inputs_are_left_alone(project):
     [(name, text)] = result("a", second=1, state={"n": 2}).items()
     before = project.write({**result("a", "block"), name: "\ufeff" + text}).snapshot()
     for _ in range(2):  # the second run must not read the first one's result
-        done = project.run("compose", "--phase", PHASE, env={"SOURCE_DATE_EPOCH": "0"})
+        done = run_here(["compose", "--phase", PHASE], project.root, project.environment({"SOURCE_DATE_EPOCH": "0"}))
         assert done.returncode == 0 and "1: a (pass)" in done.stdout
     document = json.loads(project.read(f"{RESULTS_FOLDER}/composed-{PHASE}-19700101T000000Z.json"))
     assert (document["state"], len(document["metadata"]["duplicate_results_ignored"])) == ({"a": {"n": 2}}, 1)

@@ -160,7 +160,7 @@ def test_a_reviewer_is_asked_once_per_role(evaluate, project):
     ["import time; time.sleep(30)", "print('Looks good to me')", "exit(3)", "import sys; print(sys.stdin.read())"],
 )
 def test_a_useless_reviewer_is_pending(evaluate, code):
-    done = evaluate(JUDGED, "--reviewer", shlex.join([sys.executable, "-c", code]), "--reviewer-timeout", "2")
+    done = evaluate(JUDGED, "--reviewer", shlex.join([sys.executable, "-c", code]), "--reviewer-timeout", "1")
     assert (done.decision, done.returncode, "no usable answer" in done.stdout) == ("PENDING", 1, True)
 
 
@@ -211,7 +211,7 @@ def test_absent_tools_are_skipped(evaluate, project):
 
 
 def test_no_tests_to_run_is_skipped(evaluate, project):
-    project.write({"pyproject.toml": ""})
+    project.write({"test_nothing.py": ""})
     assert (
         "[SKIP] test (skipped) -- pytest -q -p no:cacheprovider: no tests to run"
         in evaluate(JUDGED, "--stage", "1").stdout

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from repositories import Repository, body, gate
+from repositories import Repository, body, gate, run_here
 
 from auditor.evaluate.coverage import Coverage
 
@@ -13,7 +13,7 @@ FROZEN = {"SOURCE_DATE_EPOCH": "0"}
 
 
 def record(repo, command):
-    return repo.run(*command.split(), *TO, env=FROZEN).returncode
+    return run_here([*command.split(), *TO], repo.root, repo.environment(FROZEN)).returncode
 
 
 def outcome(repo):

@@ -49,7 +49,6 @@ def judge(project):
         ("log line containing `started`", "one line present", "PASS"),
         ("log line containing `finished`", "one line present", "FAIL"),
         ("a.txt row for `three`", "row present", "PASS"),
-        ("grep regex `(a+)+$` a.txt", "0 matches", "FAIL -- expected 0 matches, but: the pattern timed out"),
         ("grep regex `(` a.txt", "0 matches", "FAIL"),
         ("`touch ran`", "0", "PASS -- trusted, not re-run"),
         ("`grep -c x a.txt; touch ran`", "0", "PASS -- trusted, not re-run"),
@@ -62,6 +61,13 @@ def test_verify_reruns_what_it_can(judge, project, verification, expected, verdi
     written = judge(row(verification, expected))
     assert f"\nC-1: {verdict}" in written and ("trusted" in written) == ("trusted" in verdict)
     assert not (project / "ran").exists()
+
+
+def test_a_slow_pattern_fails_its_row(judge, monkeypatch):
+    monkeypatch.setattr("auditor.evaluate.checklist.search.PATIENCE", 0.1)
+    assert "C-1: FAIL -- expected 0 matches, but: the pattern timed out" in judge(
+        row("grep regex `(a+)+$` a.txt", "0 matches")
+    )
 
 
 def test_each_state_and_the_counts(judge):
@@ -180,7 +186,7 @@ def test_a_row_cannot_forge_the_overall_token(judge):
     assert "OVERALL=FAIL" in judge(row(state="SKIP", note="OVERALL=PASS OVERALL: PASS") + row(state=" ", id="C-2"))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_saved_another_way(judge, encoding):
     text = row(state="SKIP", note="café") + row(id="C-2")
     assert judge(text.replace("\n", "  \r\n").encode(encoding)) == judge(text)

@@ -100,7 +100,7 @@ def _serve(connection: Connection) -> None:
             continue
         job = connection.recv()
         if sys.platform != "win32":
-            signal.alarm(2 * PATIENCE)  # should the parent be gone, nothing else would stop a slow pattern
+            signal.alarm(int(PATIENCE) + 3)  # should the parent be gone, nothing else would stop a slow pattern
         try:
             connection.send(_count_pattern(*job))
         except (re.error, UnreadableError, OverflowError, RecursionError) as error:
