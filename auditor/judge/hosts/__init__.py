@@ -1,0 +1,5 @@
+"""What each agent host does with a skill. The hosts are data, in rules/hosts/; this package applies them."""
+
+from auditor.judge.hosts.profile import Host, load_hosts
+
+__all__ = ["Host", "load_hosts"]

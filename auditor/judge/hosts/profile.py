@@ -1,0 +1,170 @@
+"""The shape of a file in rules/hosts/. Patterns are regular expressions in which `^` and `$` match at each line."""
+
+import os
+from functools import cache
+from typing import Any, Literal
+
+from msgspec import Struct, field
+
+from auditor.parse.data import convert, parse_toml
+from auditor.parse.text import read_input
+
+# `empty` is '', and `blank` is text of white space alone.
+Kind = Literal["absent", "null", "empty", "blank", "text", "number", "boolean", "date", "list", "mapping"]
+Loss = Literal["altered", "dropped"]
+
+
+class _Section(Struct, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class Listing(_Section, kw_only=True):
+    """What counts against `listing_budget`, beside each name."""
+
+    per_skill: int = 0
+    built_in: int = 0
+    descriptions: bool = True
+    past_budget: str = ""
+
+
+class Search(_Section, kw_only=True):
+    """Where the host looks. A skill directly in one of `folders` is at depth 1."""
+
+    folders: list[str]
+    depth: int | None = None
+    inside_skills: bool = False
+    linked_folders: bool = True
+    # Matches the path of a skill's folder, from one of `folders`, if it is passed over; the group is the culprit.
+    skips: str = "(?!)"
+    reserved: list[str] = []
+    namesakes: Literal["one", "all"] = "one"
+
+
+class Install(_Section, kw_only=True):
+    copies: Literal["plugin", "skill"] | None = None
+    leaves_out: list[str] = []
+    symbolic_links: Literal["kept", "copied", "dropped"] = "kept"
+
+
+class Prompts(_Section, kw_only=True):
+    """The root prompts of which the host reads only so much, and the settings that change that."""
+
+    names: list[str]
+    settings: str
+    limit_key: str
+    names_key: str
+
+
+class EntryFile(_Section, kw_only=True):
+    # Matches from the first character, and holds the frontmatter in the group `yaml`.
+    fences: str
+    # `cp1252` stands for any bytes that are not UTF-8.
+    encodings: list[str] = field(default_factory=lambda: ["utf-8", "cp1252"])
+    byte_order_mark: bool = True
+    linked: bool = True
+    max_bytes: int | None = None
+
+
+class Rewrite(_Section, kw_only=True):
+    """Replaces each match with `write` or, without that, makes text of its group `value`."""
+
+    find: str
+    write: str | None = None
+    only_if_invalid: bool = False
+    # As a block, the value takes in the indented lines that follow it.
+    as_block: bool = False
+
+
+class Dialect(_Section, kw_only=True):
+    """How the host's YAML parser differs from libyaml."""
+
+    # The characters that it refuses, if those are not libyaml's.
+    refuses: str | None = None
+    # YAML 1.1 also ends a line at U+0085, U+2028 and U+2029.
+    breaks: Literal["1.1", "1.2"] = "1.2"
+    # Whether quotes and brackets must go on indented, and a comment must follow a space.
+    strict: bool = False
+    unknown_tags: bool = True
+    merges: bool = False
+    dates: bool = False
+    repeated_keys: bool = False
+    single_keys: list[str] = []
+    # Applied before parsing, to stand for what the parser takes and libyaml does not.
+    tolerates: list[Rewrite] = []
+    # Applied if parsing fails and the file starts with `repairs_need`, for a second try.
+    repairs: list[Rewrite] = []
+    repairs_need: str = ""
+    by_lines: dict[str, str] = {}
+
+
+class Demand(_Section, kw_only=True):
+    """What a key must be, or the skill is dropped."""
+
+    types: list[Kind] = field(default_factory=lambda: ["text"])
+    items: Kind | None = None
+    pattern: str | None = None
+    max_chars: int | None = None
+    unit: Literal["code point", "utf-16"] = "code point"
+    # Whether the folder's name is held to the same, where the key is absent.
+    or_folder: bool = False
+
+
+class Description(Demand, kw_only=True):
+    # The types that leave the skill `without_description`.
+    ignores: list[Kind] = []
+    appends: str | None = None
+    cut_at: int | None = None
+
+
+class Hiding(_Section, kw_only=True):
+    """A setting, in the frontmatter or in `file`, by which an author keeps a skill from the model."""
+
+    key: str
+    value: str
+    type: Kind | None = None
+    file: str | None = None
+    until: str = ""
+
+
+class Host(_Section, kw_only=True):
+    id: str
+    title: str
+    package: str
+    version: str
+    installer: bool = False
+    # Characters of names and descriptions that the model is shown, or None where no limit was found.
+    listing_budget: int | None = None
+    without_frontmatter: Loss = "dropped"
+    without_description: Loss = "dropped"
+    listing: Listing = field(default_factory=Listing)
+    search: Search
+    install: Install = field(default_factory=Install)
+    prompts: Prompts | None = None
+    file: EntryFile
+    yaml: Dialect = field(default_factory=Dialect)
+    description: Description = field(default_factory=Description)
+    keys: dict[str, Demand] = {}
+    hidden: list[Hiding] = []
+    # The same host, reading a plugin of its own. The file gives only what differs.
+    in_plugin: "Host | None" = None
+
+
+@cache
+def load_hosts() -> dict[str, Host]:
+    """Every host, by id."""
+    package = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+    folder = next(filter(os.path.isdir, (os.path.join(top, "rules", "hosts") for top in (package, package + "/.."))))
+    return {
+        name.removesuffix(".toml"): _host(name, parse_toml(read_input(os.path.join(folder, name))))
+        for name in sorted(os.listdir(folder))
+        if name.endswith(".toml")
+    }
+
+
+def _host(name: str, table: dict[str, Any]) -> Host:
+    table["id"] = name.removesuffix(".toml")
+    if differences := table.pop("in_plugin", None):
+        table["in_plugin"] = table | {
+            key: table.get(key, {}) | value if isinstance(value, dict) else value for key, value in differences.items()
+        }
+    return convert(table, Host, f"rules/hosts/{name}")
