@@ -29,6 +29,8 @@ READERS = (
     Reader("plugin", "contents:read_contents", "plugin_files plugin_references plugin_scripts plugin_imports"),
     Reader("repository", "plugins.plugins:read_plugins", "plugins"),
     Reader("repository", "documents.prompts:read_prompts", "prompts"),
+    Reader("repository", "documents.prompt_chains:read_prompt_files", "prompt_files"),
+    Reader("repository", "inventory.links:read_link_places", "link_places"),
 )
 
 

@@ -7,6 +7,7 @@ from auditor.judge.anchors import AnchorError, Disk
 from auditor.judge.context import Context
 from auditor.judge.engine import Outcome, apply_rule
 from auditor.judge.findings import FindingWriter
+from auditor.judge.hosts.states import host_table
 from auditor.judge.joins import Tables
 from auditor.judge.rules import Rule
 from auditor.model.errors import InputError
@@ -78,6 +79,7 @@ def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome],
         unchecked=facts.unchecked,
         notes=[note.text for note in facts.notes if note.table in read],
         plugins=[plugin.root for plugin in facts.rows(Plugin)],
+        hosts=host_table(context),
     )
 
 

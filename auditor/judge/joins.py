@@ -4,13 +4,22 @@ from collections.abc import Callable, Sequence
 
 from auditor.judge.context import Context
 from auditor.judge.growth import join_growth
+from auditor.judge.hosts.links import join_lost_links
+from auditor.judge.hosts.listings import join_listings
+from auditor.judge.hosts.loading import join_loading
+from auditor.judge.hosts.prompts import join_read_prompts
 from auditor.model.tables import TABLES, Coverage, Row
+from auditor.model.tables.hosts import Listing, Loading, LostLink, ReadPrompt
 from auditor.model.tables.prompts import Growth
 
 Contents = tuple[Sequence[Row], Coverage]
 
 _JOINS: dict[type[Row], Callable[[Context], Contents]] = {
     Growth: join_growth,
+    Listing: join_listings,
+    Loading: join_loading,
+    LostLink: join_lost_links,
+    ReadPrompt: join_read_prompts,
 }
 
 

@@ -4,9 +4,10 @@ from datetime import date
 from hashlib import sha256
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from auditor.model.facts import SurfaceUsed
+from auditor.model.hosts import HostTable
 
 FINDINGS_VERSION = 1
 # Raised by each release whose built-in rules find more. A baseline remembers the edition that wrote it.
@@ -120,6 +121,7 @@ class Audit(Struct, kw_only=True):
     unchecked: dict[str, str] = {}
     notes: list[str] = []
     plugins: list[str] = []
+    hosts: HostTable = field(default_factory=HostTable)
 
     @property
     def standing(self) -> list[Finding]:

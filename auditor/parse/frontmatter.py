@@ -3,18 +3,28 @@
 import re
 from typing import NamedTuple
 
-from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+from yaml.nodes import MappingNode, Node, ScalarNode
 
 from auditor.model.errors import MalformedError
 from auditor.model.tables.skills import FrontmatterState, ValueType
+<<<<<<< HEAD
 from auditor.parse.yaml_nodes import compose, value_type
+=======
+from auditor.parse.yaml_nodes import compose, repeated_keys, runs_on, value_type
+from auditor.parse.yaml_repair import repair
+>>>>>>> c62f17e (Read a frontmatter as each host does)
 
 _OPENING = re.compile(rb"---[ \t]*(?:\n|\Z)")
 _CLOSING = re.compile(rb"\n---[ \t]*(?:\n|\Z)")
 _LATE_OPENING = re.compile(rb"(?:\n|\A[ \t]+)---[ \t]*\n(?:[\w-]+:.*\n){0,9}?(?:name|description):")
 _LONE_PATH = re.compile(rb"(?:\.\.?/[^\s]+|[^\s]+\.md)\n?")
-_KEY_LINE = re.compile(r"([\w-]+):(?:\s|$)")
 _COMMENT = re.compile(r"[ \t]+(#.*)")
+# What YAML's parsers disagree on: dashes, merges, tabs and controls, anchors and tags, a comment with no space before
+# it, and a required value that may be a date or a number.
+_DISPUTED = re.compile(
+    r"""---|<<|[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff]|[:-] +[&!]|["'\]}]#|(?:name|description): +[-+.\d]"""
+)
+_HEAD_BYTES = 32 * 1024
 
 
 class Value(NamedTuple):
@@ -34,6 +44,13 @@ class Frontmatter(NamedTuple):
     # The YAML that was read, and its text.
     node: MappingNode | None = None
     source: str = ""
+    # Whether readers of frontmatter may differ on it.
+    disputed: bool = True
+
+    @property
+    def is_read(self) -> bool:
+        """Whether `values` can be relied on, as it was written or after a repair."""
+        return self.state == "read" or bool(self.values)
 
     def text(self, key: str) -> str:
         value = self.values.get(key)
@@ -45,15 +62,22 @@ class Frontmatter(NamedTuple):
 
 def read_frontmatter(data: bytes, encoding: str) -> Frontmatter:
     """`data` is normalised text; `encoding` is what it was saved in."""
-    if encoding != "utf-8":
-        return Frontmatter("not_utf8", {}, "a legacy 8-bit encoding" if encoding == "cp1252" else encoding.upper())
+    frontmatter = _read(data)
+    if encoding == "utf-8":
+        return frontmatter
+    detail = "a legacy 8-bit encoding" if encoding == "cp1252" else encoding.upper()
+    # No line tool reads such a file as we do.
+    values = {key: value._replace(plain=False) for key, value in frontmatter.values.items()}
+    return frontmatter._replace(state="not_utf8", values=values, detail=detail, line=None, disputed=True)
+
+
+def _read(data: bytes) -> Frontmatter:
     opening = _OPENING.match(data)
     if not opening:
         if len(data) < 1024 and _LONE_PATH.fullmatch(data):
             return Frontmatter("link_text", {}, data.decode().strip(), 1)
-        return Frontmatter(
-            "not_first" if _LATE_OPENING.search(data, 0, 8192) else "absent", {}, "", 1 if data else None
-        )
+        state: FrontmatterState = "not_first" if _LATE_OPENING.search(data, 0, 8192) else "absent"
+        return Frontmatter(state, {}, "", 1 if data else None)
     closing = _CLOSING.search(data, opening.end() - 1)
     if not closing:
         return Frontmatter("unclosed", {}, "", 1)
@@ -61,16 +85,57 @@ def read_frontmatter(data: bytes, encoding: str) -> Frontmatter:
     try:
         node = compose(text)
     except MalformedError as error:
-        return _malformed(text, error)
+        line = min(error.line or 1, text.count("\n")) + 1
+        return _repaired(text, Frontmatter("invalid", {}, error.reason, line))
     if not isinstance(node, MappingNode):
         return Frontmatter("not_mapping", {}, value_type(node) if node else "empty", 1)
-    if repeated := _repeated_key(node):
-        return Frontmatter("duplicate", {}, repeated.value, text.count("\n", 0, repeated.start_mark.index) + 2)
     for _, value in node.value:
         if not value.tag.startswith("tag:yaml.org,"):
-            line = text.count("\n", 0, value.start_mark.index) + 2
-            return Frontmatter("invalid", {}, f"`!` starts a tag, and {value.tag} is not a known one", line)
-    return Frontmatter("read", _values(text, node), node=node, source=text)
+            detail = f"`!` starts a tag, and {value.tag} is not a known one"
+            return _repaired(text, Frontmatter("invalid", {}, detail, _line(text, value)))
+    values = _values(text, node)
+    if repeated := next(repeated_keys(node), None):
+        return Frontmatter("duplicate", values, repeated.value, _line(text, repeated), node, text)
+    ordinary = closing.start() >= _HEAD_BYTES or (opening.end() == 4 and _is_ordinary(text, node, values))
+    return Frontmatter("read", values, node=node, source=text, disputed=not ordinary)
+
+
+def _is_ordinary(text: str, mapping: MappingNode, values: dict[str, Value]) -> bool:
+    if _DISPUTED.search(text) or not all(key in values and values[key].text for key in ("name", "description")):
+        return False
+    # Strict parsers mind how far the later lines of quotes and brackets are indented.
+    return not mapping.flow_style and not any(runs_on(mapping))
+
+
+def head_of(data: bytes) -> str:
+    """The text up to the closing fence.
+
+    No reader looks past the first fence that could close a frontmatter, or far into a file that opens none.
+    """
+    if not data[:64].lstrip(b" \t\xef\xbb\xbf").startswith(b"---"):
+        return data[:64].decode(errors="ignore") or "\n"
+    closing = _CLOSING.search(data, data.find(b"\n") + 1, _HEAD_BYTES)
+    return data[: closing.end() if closing else _HEAD_BYTES].decode(errors="ignore")
+
+
+def _line(text: str, node: Node) -> int:
+    return text.count("\n", 0, node.start_mark.index) + 2
+
+
+def _repaired(text: str, fault: Frontmatter) -> Frontmatter:
+    """The fault, with the values that the author meant if they hold a name and a description."""
+    mended, keys = repair(text)
+    culprit = next((key for line, key in reversed(keys) if line + 2 <= (fault.line or 0)), None)
+    if culprit and "mapping values are not allowed" in fault.detail:
+        fault = fault._replace(state="colon", detail=culprit)
+    try:
+        node = compose(mended)
+    except MalformedError:
+        return fault
+    if not isinstance(node, MappingNode):
+        return fault
+    meant = fault._replace(values=_values(mended, node), node=node, source=mended)
+    return meant if meant.text("name") and meant.text("description") else fault
 
 
 def _values(text: str, mapping: MappingNode) -> dict[str, Value]:
@@ -87,34 +152,6 @@ def _values(text: str, mapping: MappingNode) -> dict[str, Value]:
             comment = _COMMENT.match(text, value.end_mark.index) if scalar and not value.style else None
             content = value.value.strip() if scalar else ""
             plain = text.startswith(f"{key.value}: {content}\n", start) and (key.value + content).isascii()
-            plain = plain and scalar and not value.style and text[start - 1 : start] in "\n"
+            plain = plain and scalar and not value.style and text[start - 1 : start] in "\n" and key.value not in values
             values[key.value] = Value(line, value_type(value), content, comment[1].strip() if comment else "", plain)
     return values
-
-
-def _malformed(text: str, error: MalformedError) -> Frontmatter:
-    lines = text.split("\n")[:-1]
-    number = min(error.line or 1, len(lines))
-    if "mapping values are not allowed" in error.reason:
-        for line in reversed(lines[:number]):
-            if key := _KEY_LINE.match(line):
-                return Frontmatter("colon", {}, key[1], number + 1)
-    return Frontmatter("invalid", {}, error.reason, number + 1)
-
-
-def _repeated_key(root: Node) -> ScalarNode | None:
-    pending = [root]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, SequenceNode):
-            pending += node.value
-        elif isinstance(node, MappingNode):
-            seen = set()
-            for key, value in node.value:
-                if isinstance(key, ScalarNode):
-                    if key.value in seen:
-                        return key
-                    seen.add(key.value)
-                if not isinstance(value, ScalarNode):
-                    pending.append(value)
-    return None

@@ -1,6 +1,7 @@
 """YAML as a tree of nodes, which keeps lines and duplicate keys and leaves `no` as text."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import yaml
@@ -85,6 +86,42 @@ def value_type(node: Node) -> ValueType:
     if node.value in _BOOLEANS:
         return "boolean"
     return "number" if _NUMBER.fullmatch(node.value) else "text"
+
+
+def walk(root: Node) -> Iterator[Node]:
+    """Every node but the keys, each once however many aliases it has."""
+    pending, seen = [root], set()
+    while pending:
+        node = pending.pop()
+        if id(node) not in seen:
+            seen.add(id(node))
+            yield node
+            if not isinstance(node, ScalarNode):
+                pending += [value for _, value in node.value] if isinstance(node, MappingNode) else node.value
+
+
+def repeated_keys(root: Node) -> Iterator[ScalarNode]:
+    for node in walk(root):
+        if isinstance(node, MappingNode):
+            seen = set()
+            for key, _ in node.value:
+                if isinstance(key, ScalarNode):
+                    if key.value in seen:
+                        yield key
+                    seen.add(key.value)
+
+
+def runs_on(root: Node) -> Iterator[tuple[Node, int]]:
+    """Each value in quotes or brackets that takes several lines, with the column of the block that holds it."""
+    for block in walk(root):
+        if isinstance(block, ScalarNode) or block.flow_style:  # type: ignore[attr-defined]
+            continue
+        for item in block.value:
+            node = item[1] if isinstance(block, MappingNode) else item
+            if node.start_mark.line != node.end_mark.line and (
+                node.style in ("'", '"') if isinstance(node, ScalarNode) else node.flow_style
+            ):
+                yield node, block.start_mark.column
 
 
 def parse_yaml(text: str, *, typed: bool = True) -> Any:

@@ -3,17 +3,26 @@
 import codecs
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
 
 from auditor.collect.documents.keys import REQUIRED, key_rows, value_rows
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.layout import layout_fields
 from auditor.collect.rows import Rows
 from auditor.model.tables.skills import Key, Skill, Value
-from auditor.parse.frontmatter import Frontmatter, read_frontmatter
-from auditor.parse.names import basename
+from auditor.parse.frontmatter import Frontmatter, head_of, read_frontmatter
+from auditor.parse.names import ancestors, basename, join
+from auditor.parse.yaml_nodes import parse_yaml
+from auditor.system.tree import Kind
+from auditor.model.errors import MalformedError, UnreadableError
+from auditor.collect.inventory.inventory import Inventory
+from auditor.collect.inventory.links import links_by_target
 from auditor.parse.text import sketch
 
 _NAME_LINE = re.compile(rb"\nname:.*")
+_SETTINGS_FILE = re.compile(r"agents/[^/]+\.ya?ml")
 
 
 def read_entry(bundle: Bundle, rows: Rows) -> None:
@@ -26,6 +35,9 @@ def read_entry(bundle: Bundle, rows: Rows) -> None:
         placement="root" if skill.folder == "." else "nested" if skill.nested else "top",
         scaffold=skill.scaffold,
         plugin=skill.plugin,
+        entry_is_link=bundle.files.get(skill.entry) is Kind.LINK,
+        aliases=links_by_target(bundle.inventory).get(skill.folder, []),
+        listed_under=_listed_under(bundle) if skill.plugin else "",
         frontmatter=None,
         byte_order_mark=None,
         description_chars=None,
@@ -38,13 +50,19 @@ def read_entry(bundle: Bundle, rows: Rows) -> None:
         content = bundle.content(skill.entry)
         row.byte_order_mark = content.raw.startswith(codecs.BOM_UTF8)
         row.sketch = sketch(_NAME_LINE.sub(b"", content.text, count=1))
+        row.encoding, row.entry_bytes = content.encoding, len(content.raw)
+        row.crlf = content.raw.startswith(b"\r\n", content.raw.find(b"\n") - 1)
         frontmatter = read_frontmatter(content.text, content.encoding)
+        row.disputed = frontmatter.disputed
+        row.head = head_of(content.text) if row.disputed or len(frontmatter.values) > len(REQUIRED) else ""
         row.frontmatter, row.frontmatter_detail = frontmatter.state, frontmatter.detail
         row.frontmatter_line = frontmatter.line
-        if frontmatter.state == "read":
+        if frontmatter.is_read:
             _add_frontmatter(row, frontmatter, rows)
         else:
             rows.lacks(skill.entry, "its frontmatter cannot be read", Key, Value)
+    if "agents" in bundle.tree.folders[skill.folder]:
+        row.settings = list(_settings(bundle))
     if rows.wants(Skill, "headings"):
         with rows.reading(skill.entry):
             row.headings = [title for _, title in bundle.document(skill.entry).titles()]
@@ -66,6 +84,31 @@ def _add_frontmatter(row: Skill, frontmatter: Frontmatter, rows: Rows) -> None:
         row.keys = list(frontmatter.values)
     if rows.wants(Value):
         rows.add(*value_rows(frontmatter, row.path, row.folder or "."))
+
+
+def _listed_under(bundle: Bundle) -> str:
+    skill = bundle.owner
+    named, usual = _skill_folders(bundle.inventory, skill.plugin), join(skill.plugin, "skills")
+    return next((folder for folder in (skill.folder, *ancestors(skill.folder)) if folder in (named or {usual})), "")
+
+
+@lru_cache(maxsize=8)
+def _skill_folders(inventory: Inventory, plugin: str) -> set[str]:
+    """Where one manifest picks skills and another names the folder around them, the rest were left out on purpose."""
+    named = set(inventory.plugins[plugin].listed("skills"))
+    return named - {folder for path in named for folder in ancestors(path)}
+
+
+def _settings(bundle: Bundle) -> Iterator[str]:
+    for path in bundle.files:
+        if _SETTINGS_FILE.fullmatch(inner := bundle.inner(path)):
+            # A host ignores settings that it cannot read.
+            with suppress(MalformedError, UnreadableError):
+                text = bundle.content(path).text
+                tables = parse_yaml(text.decode()) if b"false" in text.lower() else None
+                for name, table in tables.items() if isinstance(tables, dict) else ():
+                    if isinstance(table, dict):
+                        yield from (f"{inner}:{name}.{key}=false" for key in table if table[key] is False)
 
 
 def _strays(name: str) -> str:

@@ -6,17 +6,14 @@ from functools import cache
 
 from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
-from auditor.model.tables.skills import Key, Value
+from auditor.model.tables.skills import Key, Value, ValueType
 from auditor.parse.frontmatter import Frontmatter
+from auditor.parse.knowledge import load_knowledge
 from auditor.parse.yaml_nodes import value_type
 
 REQUIRED = ("name", "description")
-_SPECIFIED = "name description license compatibility metadata allowed-tools"
-_OF_HOSTS = (
-    "when_to_use argument-hint arguments disable-model-invocation user-invocable disallowed-tools"
-    " model effort context agent background hooks paths shell globs"
-)
-_KNOWN = {re.sub("[-_]", "", key): key for key in f"{_SPECIFIED} {_OF_HOSTS}".split()}
+_KEYS = load_knowledge("knowledge/keys")
+_KNOWN = {re.sub("[-_]", "", key): key for key in (*_KEYS["specified"], *_KEYS["of_hosts"])}
 
 
 def key_rows(frontmatter: Frontmatter, path: str, folder: str, *, scaffold: bool) -> list[Key]:
@@ -37,6 +34,7 @@ def key_rows(frontmatter: Frontmatter, path: str, folder: str, *, scaffold: bool
                 resembles=meant,
                 plain=value.plain,
                 scaffold=scaffold,
+                asks_for_default=bool(meant) and _asks_for_default(value.type, value.text, meant),
             )
         )
     for key in REQUIRED:
@@ -53,6 +51,10 @@ def key_rows(frontmatter: Frontmatter, path: str, folder: str, *, scaffold: bool
                 )
             )
     return rows
+
+
+def _asks_for_default(kind: ValueType, text: str, key: str) -> bool:
+    return kind == "null" or (kind in ("text", "boolean") and text.lower() in ("", _KEYS["defaults"].get(key)))
 
 
 def value_rows(frontmatter: Frontmatter, path: str, folder: str) -> Iterator[Value]:

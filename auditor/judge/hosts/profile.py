@@ -1,13 +1,12 @@
 """The shape of a file in rules/hosts/. Patterns are regular expressions in which `^` and `$` match at each line."""
 
-import os
 from functools import cache
 from typing import Any, Literal
 
 from msgspec import Struct, field
 
-from auditor.parse.data import convert, parse_toml
-from auditor.parse.text import read_input
+from auditor.parse.data import convert
+from auditor.parse.knowledge import load_each
 
 # `empty` is '', and `blank` is text of white space alone.
 Kind = Literal["absent", "null", "empty", "blank", "text", "number", "boolean", "date", "list", "mapping"]
@@ -34,6 +33,12 @@ class Search(_Section, kw_only=True):
     depth: int | None = None
     inside_skills: bool = False
     linked_folders: bool = True
+    # Whether a SKILL.md directly in one of `folders` is a skill.
+    at_top: bool = True
+    # For an installer: how deep it looks through a whole repository in which it has found nothing, and whether a
+    # SKILL.md at the root is all that it then offers.
+    last_resort_depth: int = 0
+    stops_at_root_skill: bool = False
     # Matches the path of a skill's folder, from one of `folders`, if it is passed over; the group is the culprit.
     skips: str = "(?!)"
     reserved: list[str] = []
@@ -87,13 +92,15 @@ class Dialect(_Section, kw_only=True):
     unknown_tags: bool = True
     merges: bool = False
     dates: bool = False
+    # What else it takes for a number.
+    numbers: str = "(?!)"
     repeated_keys: bool = False
     single_keys: list[str] = []
     # Applied before parsing, to stand for what the parser takes and libyaml does not.
     tolerates: list[Rewrite] = []
-    # Applied if parsing fails and the file starts with `repairs_need`, for a second try.
+    # Applied for a second try if parsing fails, unless the file, as it was saved, has a match for `no_repair_if`.
     repairs: list[Rewrite] = []
-    repairs_need: str = ""
+    no_repair_if: str = "(?!)"
     by_lines: dict[str, str] = {}
 
 
@@ -121,7 +128,7 @@ class Hiding(_Section, kw_only=True):
 
     key: str
     value: str
-    type: Kind | None = None
+    types: list[Kind] = []
     file: str | None = None
     until: str = ""
 
@@ -152,19 +159,13 @@ class Host(_Section, kw_only=True):
 @cache
 def load_hosts() -> dict[str, Host]:
     """Every host, by id."""
-    package = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
-    folder = next(filter(os.path.isdir, (os.path.join(top, "rules", "hosts") for top in (package, package + "/.."))))
-    return {
-        name.removesuffix(".toml"): _host(name, parse_toml(read_input(os.path.join(folder, name))))
-        for name in sorted(os.listdir(folder))
-        if name.endswith(".toml")
+    return {id: _host(id, table) for id, table in load_each("hosts").items()}
+
+
+def _host(id: str, table: dict[str, Any]) -> Host:
+    usual = {key: value for key, value in table.items() if key != "in_plugin"} | {"id": id}
+    differences = {
+        key: usual.get(key, {}) | value if isinstance(value, dict) else value
+        for key, value in table.get("in_plugin", {}).items()
     }
-
-
-def _host(name: str, table: dict[str, Any]) -> Host:
-    table["id"] = name.removesuffix(".toml")
-    if differences := table.pop("in_plugin", None):
-        table["in_plugin"] = table | {
-            key: table.get(key, {}) | value if isinstance(value, dict) else value for key, value in differences.items()
-        }
-    return convert(table, Host, f"rules/hosts/{name}")
+    return convert(usual | {"in_plugin": usual | differences if differences else None}, Host, f"rules/hosts/{id}.toml")

@@ -8,6 +8,7 @@ from auditor.model.tables import (
     documents,
     files,
     gates,
+    hosts,
     plugins,
     prompts,
     scripts,

@@ -74,6 +74,25 @@ class Skill(Row, kw_only=True):
     """The frontmatter's top-level keys, in order."""
     headings: list[str] | None = None
     """The text of the entry file's headings, without their `#` marks."""
+    head: str = ""
+    """The entry file up to its closing fence; empty when that holds just a name and a description, and is not disputed."""
+    disputed: bool = False
+    """Whether it has something on which readers of frontmatter differ, such as a tab, a `---` or invalid YAML."""
+    encoding: str = "utf-8"
+    """The entry file's encoding, as in `files`."""
+    crlf: bool = False
+    """Whether its first line ends in CR and LF."""
+    entry_bytes: int = 0
+    """Its size on disk."""
+    entry_is_link: bool = False
+    """Whether it is a symbolic link."""
+    aliases: list[str] = []
+    """The symbolic links that lead to the skill's folder."""
+    listed_under: str = ""
+    """The folder in which its plugin tells hosts to find it: one that a manifest names, else `skills`. Empty when the
+    manifests pick other skills, or it lies elsewhere."""
+    settings: list[str] = []
+    """What the files in its `agents` folder turn off, each as `agents/FILE:key.key=false`."""
 
 
 @table(
@@ -99,6 +118,8 @@ class Key(Row, kw_only=True):
     """Whether the key is written in a scaffold, as in `skills`."""
     plain: bool = False
     """Whether it is written `key: value` on one line, unquoted and in ASCII."""
+    asks_for_default: bool = False
+    """Whether its value is empty, or is what holds anyway for the key that it resembles."""
 
     @property
     def subject(self) -> str:

@@ -1,0 +1,64 @@
+"""Shows what each agent host does with each skill: loads it, alters its description, hides it or drops it, and why.
+
+No host is started: their behaviour was measured, and ships as data. It exits 0 whatever they do; `auditor check` fails.
+"""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+
+from auditor.cli import options
+from auditor.model.errors import InputError
+from auditor.pipeline.collector import Collector
+
+EXAMPLES = (
+    "auditor hosts",
+    "auditor hosts skills/pdf",
+    "auditor hosts --hosts claude,codex",
+    "auditor hosts --json -",
+)
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_paths(parser)
+    parser.add_argument("--hosts", type=options.comma_list, action="extend", metavar="A,B", help="only these hosts")
+    parser.add_argument("--json", nargs="?", const="-", metavar="FILE", help="write JSON (default: standard output)")
+    parser.add_argument("-v", "--verbose", action="store_true", help="name every skill that does not load everywhere")
+    options.add_configuration(parser)
+    options.add_force(parser)
+    options.add_jobs(parser)
+
+
+def run(args: Namespace) -> int:
+    if args.json and (os.path.isdir(args.json) or os.path.basename(args.json) == "SKILL.md"):
+        args.paths, args.json = [*args.paths, args.json], "-"  # `--json PATH`, which must not be overwritten
+    with Collector() as collector:
+        from msgspec.structs import replace
+
+        from auditor.judge.context import Context
+        from auditor.judge.hosts.states import host_table
+        from auditor.parse.configuration import load_settings, repository_root
+        from auditor.parse.data import pretty_json
+        from auditor.pipeline.roots import for_paths
+        from auditor.report.console import show
+        from auditor.report.hosts import hosts_json, render_hosts
+        from auditor.system.outputs import check_outputs, write_outputs
+
+        check_outputs([args.json], force=args.force)
+        request = for_paths(replace(options.request_of(args), gates=False, house_rules=False), args.paths, args.repo_root)
+        root = repository_root(request.root)
+        config = load_settings(root, request.config, isolated=request.isolated).config
+        facts = collector.collect(request)
+    if not facts.skills:
+        raise InputError(f"no skills found in {', '.join(args.paths) or root}: a skill is a folder with a SKILL.md")
+    table = host_table(Context(facts, config, replace(request, root=root)))
+    table = table.only(args.hosts) if args.hosts else table
+    folders = [skill.folder or "." for skill in facts.skills]
+    if args.json:
+        write_outputs({args.json: pretty_json(hosts_json(table, folders))})
+    lines = render_hosts(table, folders, facts.left_out, verbose=args.verbose)
+    show(lines, sys.stderr if args.json == "-" else sys.stdout)
+    for folder, states in table.exceptions.items():
+        if unknown := next((each for each in states.values() if each.state == "unknown"), None):
+            raise InputError(f"{folder}: {unknown.reason}")
+    return 0

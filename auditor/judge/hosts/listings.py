@@ -1,0 +1,60 @@
+"""The `listings` rows: a plugin's or folder's names and descriptions against each host's budget for them."""
+
+from itertools import accumulate
+
+from auditor.judge.context import Context
+from auditor.judge.hosts.loading import affected_skills
+from auditor.judge.hosts.places import Places
+from auditor.judge.hosts.profile import Host, load_hosts
+from auditor.model.tables import Coverage
+from auditor.model.tables.hosts import Listing
+from auditor.model.tables.plugins import Plugin
+from auditor.model.tables.skills import Skill
+from auditor.parse.names import within
+
+
+def join_listings(context: Context) -> tuple[list[Listing], Coverage]:
+    facts, places = context.facts, Places(context)
+    manifests = {plugin.root: plugin.path for plugin in facts.rows(Plugin)}
+    groups: dict[tuple[str, str], list[Skill]] = {}
+    for skill in facts.skills:
+        shelf = places.shelf(skill.folder or ".")
+        if shelf and shelf.own:
+            groups.setdefault((shelf.folder, skill.path if shelf.folder == "." else shelf.folder), []).append(skill)
+        elif skill.listed_under and skill.plugin in manifests:
+            groups.setdefault((skill.plugin, manifests[skill.plugin]), []).append(skill)
+    whole = {key: skills for key, skills in groups.items() if not any(within(f, key[0]) for f in facts.other_skills)}
+    unlisted = {
+        (skill.path, id)
+        for skill, _, effects in (affected_skills(context, places) if whole else ())
+        for id, effect in effects
+        if effect.state in ("hidden", "dropped")
+    }
+    rows = [_listing(root, path, skills, places, unlisted) for (root, path), skills in whole.items()]
+    return rows, Coverage("" if rows else "no whole plugin or host's folder was audited")
+
+
+def _listing(root: str, path: str, skills: list[Skill], places: Places, unlisted: set[tuple[str, str]]) -> Listing:
+    meant_for = places.meant_for(skills[0].folder or ".", skills[0].plugin)
+    unseen, words = {}, []
+    for id, host in load_hosts().items():
+        if budget := host.listing_budget:
+            sizes = [entry_size(skill, host) for skill in skills if (skill.path, id) not in unlisted]
+            if past := sum(host.listing.built_in + total > budget for total in accumulate(sizes)):
+                unseen[id] = past
+                words.append(f"{id} has room for about {len(sizes) - past} and {host.listing.past_budget}")
+    most = max(unseen.get(id, 0) for id in meant_for)
+    return Listing(
+        path=path,
+        root=root,
+        skills=len(skills),
+        meant_for=meant_for,
+        hosts=list(unseen),
+        unseen=most,
+        outcome="; ".join(words),
+    )
+
+
+def entry_size(skill: Skill, host: Host) -> int:
+    chars = (skill.description_chars or 0) if host.listing.descriptions else 0
+    return host.listing.per_skill + len(skill.name or skill.skill) + min(chars, host.description.cut_at or chars)

@@ -1,0 +1,106 @@
+"""Every host applied to every skill: the `loading` rows, and each skill's state in each host."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import get_args
+
+from msgspec.structs import asdict
+
+from auditor.judge.context import Context
+from auditor.judge.hosts.candidate import Candidate, Effect, State
+from auditor.judge.hosts.candidates import Candidates
+from auditor.judge.hosts.places import Places
+from auditor.judge.hosts.profile import Host, load_hosts
+from auditor.judge.hosts.reading import effects_on
+from auditor.judge.hosts.wording import outcome_of
+from auditor.model.tables import Coverage
+from auditor.model.tables.declaration import of_skills
+from auditor.model.tables.hosts import Loading
+from auditor.model.tables.skills import Key, Skill
+
+# Each with the id of the host that it is on.
+Effects = tuple[tuple[str, Effect], ...]
+HARM = {state: rank for rank, state in enumerate(get_args(State))}
+_LINES = {"name": "name_line", "namesake": "name_line", "length": "description_line", "comment": "description_line"}
+
+
+def affected_skills(context: Context, places: Places) -> Iterator[tuple[Skill, list[Key], Effects]]:
+    """The skills that some host does not show as they were written, and those that could not be read."""
+    keys: dict[str, list[Key]] = {}
+    for key in context.facts.rows(Key):
+        keys.setdefault(key.path, []).append(key)
+    candidates = _candidates()
+    for skill in context.facts.skills:
+        own, as_plugin = keys.get(skill.path, []), places.as_plugin(skill)
+        # The first release kept too little of a frontmatter that it could not read.
+        is_known = skill.frontmatter is not None and (skill.disputed or bool(skill.name and skill.description))
+        effects = _of_the_entry(candidates.of(skill, own), as_plugin) if is_known else _of_its_name(skill)
+        if skill.namesake or not places.is_plain(skill):
+            effects = (*_of_the_place(skill, places, as_plugin), *effects)
+        if effects or skill.frontmatter != "read":
+            yield skill, own, effects
+
+
+@cache
+def _candidates() -> Candidates:
+    return Candidates(list(load_hosts().values()))
+
+
+def _hosts(as_plugin: tuple[str, ...]) -> list[Host]:
+    return [host.in_plugin if host.in_plugin and id in as_plugin else host for id, host in load_hosts().items()]
+
+
+@lru_cache(maxsize=1 << 14)
+def _of_the_entry(candidate: Candidate, as_plugin: tuple[str, ...]) -> Effects:
+    return tuple([(host.id, effect) for host in _hosts(as_plugin) for effect in effects_on(candidate, host)])
+
+
+def _of_its_name(skill: Skill) -> Effects:
+    effect = Effect("entry_name", "dropped", f"the file is called {skill.entry_name}")
+    return () if skill.entry_name == "SKILL.md" else tuple([(id, effect) for id in load_hosts()])
+
+
+def _of_the_place(skill: Skill, places: Places, as_plugin: tuple[str, ...]) -> Iterator[tuple[str, Effect]]:
+    for host in _hosts(as_plugin):
+        for effect in places.effects(skill, host, as_plugin=host is not load_hosts()[host.id]):
+            yield host.id, effect
+        if skill.namesake and host.search.namesakes == "one":
+            yield host.id, Effect("namesake", "dropped", f"only one of it and {skill.namesake} is kept, for their name")
+
+
+def join_loading(context: Context) -> tuple[list[Loading], Coverage]:
+    places = Places(context)
+    rows = []
+    for skill, keys, effects in affected_skills(context, places):
+        by_cause: dict[tuple[str | None, str], list[tuple[str, Effect]]] = {}
+        if skill.frontmatter != "read":
+            by_cause[skill.frontmatter and "frontmatter", ""] = []
+        for id, effect in effects:
+            by_cause.setdefault((effect.cause, effect.key if effect.cause == "key" else ""), []).append((id, effect))
+        meant_for = places.meant_for(skill.folder or ".", skill.plugin)
+        for (cause, key), group in by_cause.items():
+            row = Loading(**asdict(skill), cause=cause, key=key, meant_for=meant_for)  # type: ignore[arg-type]
+            rows.append(_filled(row, group, keys))
+    return rows, of_skills(context.facts)
+
+
+def _filled(row: Loading, effects: list[tuple[str, Effect]], keys: list[Key]) -> Loading:
+    if row.frontmatter != "read" and row.cause == "frontmatter":
+        row.line = row.frontmatter_line
+    if not effects:
+        # Where the hosts could be asked, all of them have coped.
+        row.serious, row.outcome = not row.disputed, "hosts may drop it" if not row.disputed else "no host minds it yet"
+        return row
+    # The reason given is that of the host which matters most.
+    effects = sorted(effects, key=lambda each: (each[0] in row.meant_for, HARM[each[1].state]), reverse=True)
+    first = effects[0][1]
+    states = {id: effect.state for id, effect in sorted(effects, key=lambda each: (each[0], HARM[each[1].state]))}
+    row.reason, row.hosts, row.outcome = first.reason, list(states), outcome_of(states)
+    row.serious = any(states.get(id) in ("altered", "dropped") for id in row.meant_for)
+    if key := next((each for each in keys if each.key == row.key.partition(".")[0]), None):
+        row.line, row.type, row.resembles = key.line, key.type, key.resembles
+    elif row.cause in _LINES:
+        row.line = getattr(row, _LINES[row.cause])
+    elif row.frontmatter == "read" or row.cause == "dashes":
+        row.line = first.line or (row.description_line if first.key == "description" else None)
+    return row

@@ -1,0 +1,141 @@
+"""Where a skill lies: which hosts it is meant for, and which of them look there."""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from auditor.judge.context import Context
+from auditor.judge.hosts.candidate import Effect, pattern
+from auditor.judge.hosts.profile import Host, load_hosts
+from auditor.model.errors import InputError, suggest
+from auditor.model.tables.plugins import Plugin
+from auditor.model.tables.skills import Skill
+from auditor.parse.names import ancestors, basename, parent, relative
+
+
+class Shelf(NamedTuple):
+    """A folder of skills that some hosts read as it is. From any other, an installer copies each skill by itself."""
+
+    folder: str
+    hosts: list[str]
+    # Whether it is theirs alone, as `.gemini/skills` is.
+    own: bool
+
+
+def chosen_hosts(context: Context) -> list[str] | None:
+    chosen = context.request.hosts or context.config.hosts
+    where = "--hosts" if context.request.hosts else f"{context.facts.config_file}: hosts"
+    for id in chosen or ():
+        if id not in load_hosts():
+            raise InputError(f"{where}: no host {id!r}{suggest(id, load_hosts()) or '; use ' + ', '.join(load_hosts())}")
+    return chosen or None
+
+
+class Places:
+    def __init__(self, context: Context) -> None:
+        self._facts = context.facts
+        self._hosts = load_hosts()
+        self._chosen = chosen_hosts(context)
+        self._installers = [host for host in self._hosts.values() if host.installer]
+        self._plugins = {plugin.root: plugin.hosts for plugin in context.facts.rows(Plugin)}
+        self._skills = {*(skill.folder or "." for skill in context.facts.skills), *context.facts.other_skills}
+        self._readers: dict[str, list[str]] = {}
+        for host in self._hosts.values():
+            for folder in [] if host.installer else host.search.folders:
+                self._readers.setdefault(folder, []).append(host.id)
+        self._own_folder = re.compile(rf".*/({'|'.join(map(re.escape, self._readers))})(?=/|$)", re.DOTALL)
+        # The root may itself be a host's folder, or the one above it, as for the skills in a user's home.
+        root = context.request.root.replace(os.sep, "/")
+        self._root = next((f"/{top}/" for f in self._readers for top in (f, parent(f)) if root.endswith(f"/{top}")), "/")
+
+    def shelf(self, folder: str) -> Shelf | None:
+        if found := self._own_folder.match(self._root + folder):
+            return Shelf(found[0][len(self._root) :] or ".", self._readers[found[1]], own=True)
+        for host in self._installers:
+            if folder.partition("/")[0] in host.search.folders:
+                return Shelf(folder.partition("/")[0], [], own=False)
+        return None
+
+    def meant_for(self, folder: str, plugin: str) -> list[str]:
+        shelf = self.shelf(folder)
+        of_plugin = [id for id in self._plugins.get(plugin, ()) if id in self._hosts]
+        return self._chosen or (shelf and shelf.hosts) or of_plugin or list(self._hosts)
+
+    def as_plugin(self, skill: Skill) -> tuple[str, ...]:
+        """The hosts that get the skill as a part of a plugin of theirs."""
+        shelf = self.shelf(skill.folder or ".") if skill.plugin else None
+        return () if shelf and shelf.own else tuple(self._plugins.get(skill.plugin, ()))
+
+    def is_plain(self, skill: Skill) -> bool:
+        """Whether it lies directly in a folder called `skills`, under a name that no host minds."""
+        above, _, name = (skill.folder or ".").rpartition("/")
+        if name.startswith(".") or name in self._reserved or skill.placement != "top" or "." in self._skills:
+            return False
+        return skill.listed_under in ("", above, skill.folder) and self._is_shelf(above)
+
+    def _is_shelf(self, folder: str) -> bool:
+        if folder not in self._shelves:
+            shelf = self.shelf(folder)
+            self._shelves[folder] = not shelf or shelf.folder == folder
+        return self._shelves[folder]
+
+    @cached_property
+    def _shelves(self) -> dict[str, bool]:
+        return {}
+
+    @cached_property
+    def _reserved(self) -> set[str]:
+        return {name for host in self._hosts.values() for name in host.search.reserved} | {"node_modules"}
+
+    def effects(self, skill: Skill, host: Host, *, as_plugin: bool) -> list[Effect]:
+        folder = skill.folder or "."
+        if as_plugin and skill.listed_under:
+            return list(self._search(folder, skill.listed_under, host))
+        is_named = skill.listed_under in (folder, parent(folder)) and skill.listed_under != "skills"
+        if host.installer and folder != "." and host.search.stops_at_root_skill and "." in self._skills:
+            return [Effect("nesting", "dropped", "a SKILL.md at the root hides the other skills")]
+        if host.installer and (is_named or self._is_last_resort(folder, host)):
+            return []
+        # It is enough that the host finds it at one of its paths.
+        paths = [folder, *(skill.aliases if host.search.linked_folders else ())]
+        return min([list(self._effects_at(path, host)) for path in paths if path == folder or self.shelf(path)], key=len)
+
+    def _effects_at(self, folder: str, host: Host) -> Iterator[Effect]:
+        shelf = self.shelf(folder)
+        if shelf and (host.id in shelf.hosts or (host.installer and shelf.folder.count("/") <= 1)):
+            yield from self._search(folder, shelf.folder, host)
+        elif self._outer(folder, shelf.folder if shelf else ".") and not host.search.inside_skills:
+            yield Effect("nesting", "dropped", "it lies inside another skill")
+        elif basename(folder) in host.search.reserved:
+            yield Effect("place", "dropped", f"the name {basename(folder)} is reserved")
+
+    def _search(self, folder: str, shelf: str, host: Host) -> Iterator[Effect]:
+        search, inner = host.search, relative(folder, shelf)
+        depth = inner.count("/") + 1
+        if inner == ".":
+            if not search.at_top:
+                yield Effect("place", "dropped", f"SKILL.md lies directly in {shelf}")
+        elif self._outer(folder, shelf) and not search.inside_skills:
+            yield Effect("nesting", "dropped", "it lies inside another skill")
+        elif skipped := pattern(search.skips).search(inner):
+            yield Effect("place", "dropped", f"the folder {skipped[1]} is passed over")
+        elif search.depth and depth > search.depth:
+            yield Effect("place", "dropped", f"it lies {depth} folders deep in {shelf}")
+        elif inner in search.reserved:
+            yield Effect("place", "dropped", f"the name {inner} is reserved")
+
+    def _outer(self, folder: str, shelf: str) -> bool:
+        """Whether a skill below the shelf holds this one. A plugin may be a skill and have others."""
+        holders = (each for each in ancestors(folder) if each in self._skills and each not in self._plugins)
+        return len(next(holders, ".")) > len(shelf)
+
+    def _is_last_resort(self, folder: str, host: Host) -> bool:
+        return folder.count("/") < host.search.last_resort_depth and host.id not in self._find_something
+
+    @cached_property
+    def _find_something(self) -> set[str]:
+        """The installers that find a skill where they look first."""
+        shelved = [folder for folder in self._skills if "/" not in folder or self.shelf(folder)]
+        return {h.id for h in self._installers if any(not any(self._effects_at(folder, h)) for folder in shelved)}

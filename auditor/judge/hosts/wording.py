@@ -1,0 +1,23 @@
+"""Hosts and what they do, in words. A host goes by its id, which is what `--hosts` takes."""
+
+from collections.abc import Iterable, Mapping
+
+from auditor.judge.hosts.candidate import State
+from auditor.judge.hosts.profile import load_hosts
+
+_OUTCOMES: dict[State, str] = {
+    "dropped": "dropped by {}",
+    "altered": "left without its description in {}",
+    "changed": "shown with another description in {}",
+    "hidden": "hidden in {}",
+}
+
+
+def host_names(ids: Iterable[str]) -> str:
+    *others, last = [host.title if host.installer else id for id in ids for host in [load_hosts()[id]]]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def outcome_of(states: Mapping[str, State]) -> str:
+    hosts = {state: [id for id in states if states[id] == state] for state in _OUTCOMES}
+    return ", and ".join(words.format(host_names(hosts[state])) for state, words in _OUTCOMES.items() if hosts[state])

@@ -1,0 +1,28 @@
+"""What each agent host does with each skill."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class HostState(Struct, frozen=True):
+    state: Literal["loads", "altered", "hidden", "dropped", "unknown"]
+    reason: str = ""
+
+
+LOADS = HostState("loads")
+
+
+class HostTable(Struct):
+    # The version of each host that was measured, by its id.
+    versions: dict[str, str] = {}
+    # By a skill's folder, then by host. Whatever is not here loads.
+    exceptions: dict[str, dict[str, HostState]] = {}
+
+    def states(self, folder: str) -> dict[str, HostState]:
+        return dict.fromkeys(self.versions, LOADS) | self.exceptions.get(folder, {})
+
+    def only(self, ids: list[str]) -> "HostTable":
+        kept = {folder: {id: states[id] for id in states if id in ids} for folder, states in self.exceptions.items()}
+        versions = {id: version for id, version in self.versions.items() if id in ids}
+        return HostTable(versions, {folder: states for folder, states in kept.items() if states})

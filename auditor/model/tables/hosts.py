@@ -1,0 +1,133 @@
+"""What agent hosts make of skills, plugins and prompts. The judge joins most of these with the files in rules/hosts/."""
+
+from typing import TYPE_CHECKING, Literal
+
+from auditor.model.tables.declaration import Coverage, Row, table
+from auditor.model.tables.skills import Skill
+
+if TYPE_CHECKING:
+    from auditor.model.facts import Facts
+
+Cause = Literal[
+    "entry_name",
+    "place",
+    "nesting",
+    "link",
+    "size",
+    "byte_order_mark",
+    "frontmatter",
+    "dashes",
+    "key",
+    "name",
+    "length",
+    "comment",
+    "namesake",
+    "setting",
+]
+
+
+@table("loading", joins=("skills",), edition=1)
+class Loading(Skill, kw_only=True):
+    """One row per cause for which some host does not show a skill as it was written. It has the fields of `skills`."""
+
+    cause: Cause | None
+    """`place` is where the host does not look, `dashes` a `---` that ends the frontmatter early, `name` and `length`
+    a name or description past what it takes, and `setting` something that the author asked for."""
+    key: str = ""
+    """The frontmatter key at fault, when the cause is `key`."""
+    type: str = ""
+    """That key's `type`, as in `keys`."""
+    resembles: str = ""
+    """That key's `resembles`."""
+    reason: str = ""
+    """The cause in words."""
+    hosts: list[str] = []
+    """The hosts that it affects."""
+    outcome: str = ""
+    """What they do, in words."""
+    meant_for: list[str] = []
+    """The hosts that the skill is meant for."""
+    serious: bool = True
+    """Whether one of those drops the skill or loses its description."""
+
+    @property
+    def subject(self) -> str:
+        return self.key
+
+
+@table("listings", joins=("skills", "plugins"))
+class Listing(Row, kw_only=True):
+    """One row per plugin or host's folder whose skills are all audited, anchored at the manifest or the folder."""
+
+    root: str
+    """The plugin's or the host's folder."""
+    skills: int
+    """How many skills it has."""
+    meant_for: list[str]
+    """The hosts that they are meant for."""
+    hosts: list[str]
+    """The hosts whose budget for names and descriptions they pass."""
+    unseen: int
+    """The most skills that one of the hosts which they are meant for has no room for."""
+    outcome: str
+    """How many each host has room for, in words."""
+
+    @property
+    def subject(self) -> str:
+        return self.root
+
+
+@table("link_places")
+class LinkPlace(Row, kw_only=True):
+    """One row per symbolic link that leads to something in the repository, wherever it lies."""
+
+    points_to: str
+    """The path that it ends at."""
+    plugin: str = ""
+    """The folder of the plugin that it lies in, or empty."""
+    stands_for: Literal["entry", "skills", "part", "other"] = "other"
+    """`entry` is a link to another skill's SKILL.md, `skills` one to a skill or a folder of them, and `part` a working
+    file or folder of a skill or plugin."""
+
+
+@table("lost_links", joins=("link_places", "plugins"))
+class LostLink(LinkPlace, kw_only=True):
+    """One row per link of `link_places` that some host leaves out or does not follow."""
+
+    lost_by: Literal["install", "search"]
+    """Whether its plugin's install leaves it out, or it is passed over in the host's own folder."""
+    hosts: list[str]
+    """Those hosts."""
+    serious: bool
+    """Whether what it leads to is meant for one of them."""
+
+
+def of_read_prompts(facts: "Facts") -> Coverage:
+    return Coverage("" if facts.prompts or facts.tables.get("prompt_files") else "no root prompt")
+
+
+@table("prompt_files", coverage=of_read_prompts, always=True)
+class PromptFile(Row, kw_only=True):
+    """One row per prompt that is read, after those of the folders above it, by a host that stops at a limit."""
+
+    hosts: list[str]
+    """The host."""
+    bytes: int
+    """Its size in UTF-8, with LF line ends and no byte order mark."""
+    above: list[str] = []
+    """The prompts that are read before it."""
+    bytes_above: int = 0
+    """Their size."""
+    bytes_in_all: int
+    """The two sizes together."""
+    settings: str = ""
+    """The host's settings file that sets a limit for its folder, or empty."""
+    set_limit: int = 0
+    """That limit."""
+    plain: bool = True
+    """Whether dropping every CR from the file leaves just its `bytes`."""
+
+
+@table("read_prompts", coverage=of_read_prompts, joins=("prompts",), edition=1)
+class ReadPrompt(PromptFile, kw_only=True):
+    """As `prompt_files`. For facts of the first release, which lack that table, it is made from `prompts`."""
