@@ -14,6 +14,8 @@ from msgspec.structs import replace
 from auditor.cli import options
 from auditor.model.baseline import Baseline
 from auditor.model.errors import InputError
+from auditor.model.facts import Facts
+from auditor.model.findings import EDITION, Audit
 from auditor.parse.configuration import inside, repository_root
 from auditor.parse.names import to_disk
 from auditor.parse.text import counted, read_input
@@ -23,8 +25,9 @@ from auditor.report.console import line, show
 from auditor.report.summary import not_checked
 from auditor.system.outputs import taking_turns, write_outputs
 from auditor.track.adjudication import read_adjudications
-from auditor.track.baseline import prune, recorded_prompts, update
+from auditor.track.baseline import prune, update
 from auditor.track.sides import audit_side
+from auditor.track.sizes import recorded_prompts, with_prompts
 from auditor.track.store import Stored, render_baseline
 
 EXAMPLES = (
@@ -32,6 +35,10 @@ EXAMPLES = (
     "auditor baseline prune --no-gates",
     "auditor baseline adjudicate /tmp/report.md",
 )
+
+# The baseline to write, if any, and the lines to print.
+Result = tuple[Baseline | None, list[str]]
+_UNTOUCHED: Result = None, ["unchanged, as nothing was touched"]
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -44,49 +51,72 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    report = args.folder
     if args.action == "adjudicate":
-        args.report, args.folder = args.folder, None
-    with taking_turns(repository_root(options.root_of(args))):
-        rulebook = Rulebook(options.request_of(args))
+        args.folder = None
+    request = options.request_of(args)
+    with taking_turns(repository_root(request.root)):
+        rulebook = Rulebook(request)
         path = inside(rulebook.root, to_disk(rulebook.config.baseline))
-        stored = rulebook.stored or Stored(Baseline(), {}, {})
-        baseline, notes = (_adjudicate if args.action == "adjudicate" else _follow)(args, rulebook, stored.baseline)
+        stored = rulebook.stored or Stored(Baseline(edition=EDITION), {}, {})
+        if args.action == "adjudicate":
+            baseline, notes = _adjudicate(report, stored.baseline)
+        else:
+            baseline, notes = (_update if args.action == "update" else _prune)(rulebook, stored.baseline)
         if baseline is not None and (baseline != stored.baseline or not os.path.exists(path)):
             write_outputs({path: render_baseline(stored._replace(baseline=baseline))}, durable=True)
-    show(
-        [line(f"{rulebook.config.baseline}: {notes[0]}"), *(line(f"not checked: {note}") for note in notes[1:])],
-        sys.stdout,
-    )
+    show([line(f"{rulebook.config.baseline}: {notes[0]}"), *map(line, notes[1:])], sys.stdout)
     return 0
 
 
-def _follow(args: Namespace, rulebook: Rulebook, old: Baseline) -> tuple[Baseline | None, list[str]]:
-    if args.action == "prune" and rulebook.stored is None:
-        raise InputError(f"there is no {rulebook.config.baseline} to prune; run `auditor baseline update` first")
-    with Collector() as collector:
-        facts = collector.collect(rulebook.request)
-    # Growth is recorded as the prompts' sizes and never as a finding, so an update judges against today's sizes.
-    sizes = recorded_prompts(old, facts) if args.action == "update" else old.root_prompts
-    rulebook.stored = Stored(Baseline(other_root_prompts=sizes), {}, {})
-    audit = rulebook.judge(facts)
+def _update(rulebook: Rulebook, old: Baseline) -> Result:
+    facts = _collect(rulebook)
+    sizes = recorded_prompts(old, facts)
+    # Growth is recorded as sizes and never as a finding, so an update judges against today's sizes.
+    audit = _judge(rulebook, facts, Baseline(other_root_prompts=sizes))
     if audit.untouched:
-        return None, ["unchanged, as nothing was touched"]
-    side = audit_side(audit, paths_under(rulebook.root))
-    if args.action == "update":
-        # A review of some skills or rules must not quietly accept the root prompt's growth.
-        watched = any("growth" in rule.tables for rule in rulebook.selected) or not (args.select or args.ignore)
-        new = update(old, audit, side, sizes if watched and not facts.narrowed_by else old.root_prompts or sizes)
-    else:
-        new = prune(old, audit, side, {alias: prompt.path for prompt in facts.prompts for alias in prompt.aliases})
+        return _UNTOUCHED
+    every_rule = not (rulebook.request.select or rulebook.request.ignore)
+    new = update(old, audit, audit_side(audit, paths_under(rulebook.root)), every_rule=every_rule)
+    # A review of some skills or rules must not quietly accept the root prompt's growth.
+    watched = every_rule or any("growth" in rule.tables for rule in rulebook.selected)
+    new = with_prompts(new, sizes if watched and not facts.narrowed_by else old.root_prompts or sizes)
+    return new, _summary(old, new, audit)
+
+
+def _prune(rulebook: Rulebook, old: Baseline) -> Result:
+    if rulebook.stored is None:
+        raise InputError(f"there is no {rulebook.config.baseline} to prune; run `auditor baseline update` first")
+    facts = _collect(rulebook)
+    audit = _judge(rulebook, facts, old)
+    if audit.untouched:
+        return _UNTOUCHED
+    aliases = {alias: prompt.path for prompt in facts.prompts for alias in prompt.aliases}
+    new = prune(old, audit, audit_side(audit, paths_under(rulebook.root)), aliases)
+    return new, _summary(old, new, audit)
+
+
+def _collect(rulebook: Rulebook) -> Facts:
+    with Collector() as collector:
+        return collector.collect(rulebook.request)
+
+
+def _judge(rulebook: Rulebook, facts: Facts, against: Baseline) -> Audit:
+    rulebook.stored = Stored(against, {}, {})
+    return rulebook.judge(facts)
+
+
+def _summary(old: Baseline, new: Baseline, audit: Audit) -> list[str]:
     before, after = ({entry.fingerprint for entry in each.known_findings} for each in (old, new))
-    summary = f"{counted(len(after), 'known finding')} ({len(after - before)} added, {len(before - after)} dropped)"
-    return new, [summary, *(not_checked(audit, 5) if audit.incomplete or audit.narrowed_by else ())]
+    counts = f"{counted(len(after), 'known finding')} ({len(after - before)} added, {len(before - after)} dropped)"
+    gaps = not_checked(audit, 5) if audit.incomplete or audit.narrowed_by or audit.unchecked else []
+    return [counts, *(f"not checked: {gap}" for gap in gaps)]
 
 
-def _adjudicate(args: Namespace, rulebook: Rulebook, old: Baseline) -> tuple[Baseline | None, list[str]]:
-    if not args.report:
+def _adjudicate(report: str | None, old: Baseline) -> Result:
+    if not report:
         raise InputError("adjudicate needs a report, as in `auditor baseline adjudicate report.md`")
-    verdicts = read_adjudications(read_input(args.report, sys.maxsize), args.report)
+    verdicts = read_adjudications(read_input(report, sys.maxsize), report)
     if not verdicts:
         return None, ["unchanged, as the report has no verdict below Human Adjudication"]
     merged = {each.fingerprint: each for each in (*old.adjudications, *verdicts)}

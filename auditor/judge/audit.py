@@ -11,7 +11,7 @@ from auditor.judge.joins import Tables
 from auditor.judge.rules import Rule
 from auditor.model.errors import InputError
 from auditor.model.facts import Facts
-from auditor.model.findings import FINDINGS_VERSION, RANK, Audit, Finding, GateResult, PromptSize, SkillProfile
+from auditor.model.findings import EDITION, FINDINGS_VERSION, RANK, Audit, Finding, GateResult, PromptSize, SkillProfile
 from auditor.model.tables import Coverage
 from auditor.model.tables.files import File
 from auditor.model.tables.gates import GateRun
@@ -56,6 +56,7 @@ def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome],
     gates = [GateResult(gate.name, gate.outcome, gate.exit_code == 0, gate.tail) for gate in facts.rows(GateRun)]
     return Audit(
         schema_version=FINDINGS_VERSION,
+        edition=EDITION,
         skills=[skill.folder or "." for skill in facts.skills],
         rules=[outcome.state for outcome in outcomes],
         findings=findings,

@@ -5,9 +5,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from auditor.model.findings import Finding, PromptSize, Severity, SkillProfile
+from auditor.model.findings import Finding, PromptSize, Release, Severity, SkillProfile
 
-BASELINE_VERSION = 1
+BASELINE_VERSION = 2
+# In a file of version 1, keys of these names are its owner's.
+ADDED_IN_VERSION_2 = ("edition", "always", "releases")
 
 
 class Entry(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -38,8 +40,13 @@ class Adjudication(Entry, kw_only=True):
 
 class Baseline(Struct, kw_only=True):
     schema_version: int = BASELINE_VERSION
+    # Of the built-in rules, when everything was last recorded. The first release wrote none.
+    edition: int = 1
     root_prompt: PromptSize | None = None
     other_root_prompts: list[PromptSize] = []
+    # As in the audit; None until an update has recorded them.
+    always: dict[str, int] | None = None
+    releases: dict[str, Release] | None = None
     audited_rules: list[str] = []
     audited_skills: dict[str, SkillProfile] = {}
     unaudited_skills: list[str] = []

@@ -59,6 +59,8 @@ class Finding(Struct, kw_only=True, gc=False):
     about: str = ""
     cause: str = ""
     edition: int = 1
+    # Found only by checks that came after the baseline was written, so that `new_only` does not count it.
+    pending: bool = False
 
 
 class RuleState(Struct, kw_only=True):
@@ -91,6 +93,17 @@ class PromptSize(Struct):
 class SkillProfile(Struct):
     description_chars: int | None
     sketch: str
+    # None where the sizes were not measured.
+    entry_chars: int | None = None
+    other_chars: int | None = None
+    description_hash: str = ""
+
+
+class Release(Struct):
+    """The version that a plugin declares, and a digest of the files that it ships."""
+
+    version: str | None
+    digest: str
 
 
 class Audit(Struct, kw_only=True):
@@ -120,12 +133,20 @@ class Audit(Struct, kw_only=True):
     unchecked: dict[str, str] = {}
     notes: list[str] = []
     plugins: list[str] = []
+    # The characters of each file that is always loaded, and each plugin's release by its folder; None if not measured.
+    always: dict[str, int] | None = None
+    releases: dict[str, Release] | None = None
+    # The first release wrote no edition.
+    edition: int = 1
 
     @property
     def standing(self) -> list[Finding]:
-        """The findings that count: not dismissed and, with `new_only`, not known. A BLOCKER always counts."""
-        waived = ("dismissed", "known") if self.new_only else ("dismissed",)
-        return [each for each in self.findings if each.severity == "BLOCKER" or each.status not in waived]
+        """The findings that count: not dismissed and, with `new_only`, neither known nor pending."""
+        return [finding for finding in self.findings if self.counts(finding)]
+
+    def counts(self, finding: Finding) -> bool:
+        waived = finding.status == "dismissed" or (self.new_only and (finding.status == "known" or finding.pending))
+        return finding.severity == "BLOCKER" or not waived
 
     @property
     def incomplete(self) -> list[RuleState]:

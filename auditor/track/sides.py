@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from auditor.judge.engine import is_excluded
 from auditor.model.baseline import Baseline, Entry
-from auditor.model.findings import Audit, Finding, PromptSize, SkillProfile
+from auditor.model.findings import Audit, Finding, PromptSize, Release, SkillProfile
 from auditor.parse.names import parent
 from auditor.parse.patterns import Patterns
 
@@ -24,6 +24,10 @@ class Side(NamedTuple):
     has: Callable[[str], bool]
     # None for a baseline.
     audit: Audit | None = None
+    # None where that side did not measure them.
+    always: dict[str, int] | None = None
+    releases: dict[str, Release] | None = None
+    edition: int = 1
 
 
 def audit_side(audit: Audit, has: Callable[[str], bool] | None = None) -> Side:
@@ -45,7 +49,18 @@ def audit_side(audit: Audit, has: Callable[[str], bool] | None = None) -> Side:
         return path not in unread and finding.subject not in unread
 
     profiles = audit.profiles or {folder: SkillProfile(None, "") for folder in audit.skills}
-    return Side(audit.findings, profiles, others, audit.root_prompts, looked_at, has or _entries_of(profiles), audit)
+    return Side(
+        audit.findings,
+        profiles,
+        others,
+        audit.root_prompts,
+        looked_at,
+        has or _entries_of(profiles),
+        audit,
+        always=audit.always,
+        releases=audit.releases,
+        edition=audit.edition,
+    )
 
 
 def baseline_side(baseline: Baseline) -> Side:
@@ -57,6 +72,9 @@ def baseline_side(baseline: Baseline) -> Side:
         baseline.root_prompts,
         lambda finding: finding.criterion in rules and finding.folder not in others,
         _entries_of(baseline.audited_skills),
+        always=baseline.always,
+        releases=baseline.releases,
+        edition=baseline.edition,
     )
 
 

@@ -3,9 +3,9 @@
 from datetime import date
 
 from auditor.model.baseline import Baseline
-from auditor.model.findings import Audit, Dismissal
+from auditor.model.findings import Audit, Dismissal, Finding
 from auditor.track.matching import is_worse, match
-from auditor.track.sides import Side
+from auditor.track.sides import Recorded, Side
 
 
 def mark_statuses(audit: Audit, side: Side, baseline: Baseline, today: date) -> None:
@@ -20,3 +20,9 @@ def mark_statuses(audit: Audit, side: Side, baseline: Baseline, today: date) -> 
                 finding.status = finding.status if entry else "worse"
             elif verdict.until is None or today <= verdict.until:
                 finding.status, finding.dismissal = "dismissed", Dismissal(verdict.reason, verdict.until)
+        finding.pending = finding.status in ("new", "worse") and is_pending(finding, baseline.edition)
+
+
+def is_pending(finding: Recorded, baseline_edition: int) -> bool:
+    """Whether the release that wrote the baseline could not have found it. Ask only of what is new or worse."""
+    return isinstance(finding, Finding) and finding.edition > baseline_edition

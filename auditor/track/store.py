@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from auditor.model.baseline import BASELINE_VERSION, Baseline
+from auditor.model.baseline import ADDED_IN_VERSION_2, BASELINE_VERSION, Baseline
 from auditor.model.errors import InputError, MalformedError, UnreadableError
 from auditor.model.findings import FINDINGS_VERSION, Audit, PromptSize
 from auditor.parse.configuration import inside
@@ -54,7 +54,7 @@ def load_side(path: str) -> Side:
 def as_baseline(document: Any, name: str) -> Stored:
     if not isinstance(document, dict):
         raise InputError(f"{name}: a baseline is a JSON object; restore it from git, or delete it")
-    own_keys = Baseline.__struct_fields__ if _OURS in document else ("root_prompt",)
+    own_keys = _own_keys(document)
     if _OURS in document or "root_prompt" not in document:
         check_version(document, BASELINE_VERSION, name)
     try:
@@ -70,21 +70,31 @@ def as_baseline(document: Any, name: str) -> Stored:
     return Stored(baseline, foreign, {key: prompt[key] for key in prompt if key not in PromptSize.__struct_fields__})
 
 
+def _own_keys(document: dict[str, Any]) -> list[str]:
+    if _OURS not in document:
+        return ["root_prompt"]
+    later = ADDED_IN_VERSION_2 if document.get("schema_version", 1) == 1 else ()
+    return [key for key in Baseline.__struct_fields__ if key not in later]
+
+
 def render_baseline(stored: Stored) -> str:
     """A line per skill, finding and verdict, so that a pull request shows each change as one."""
     baseline = stored.baseline
     for entries in (baseline.known_findings, baseline.adjudications):
         entries.sort(key=lambda entry: (entry.path, entry.criterion, entry.subject, entry.occurrence))
-    baseline.audited_skills = dict(sorted(baseline.audited_skills.items()))
-    document = msgspec.to_builtins(baseline) | stored.foreign
+    document = msgspec.to_builtins(baseline) | {"schema_version": BASELINE_VERSION} | stored.foreign
     if stored.foreign_of_prompt and baseline.root_prompt:
         document["root_prompt"] |= stored.foreign_of_prompt
     elif stored.foreign_of_prompt:
         document["previous_root_prompt"] = stored.foreign_of_prompt
     parts = []
     for key, value in document.items():
-        if value and key == "audited_skills":
-            text = "{\n    " + ",\n    ".join(f"{_line(name)}: {_line(item)}" for name, item in value.items()) + "\n  }"
+        if value and key in ("audited_skills", "always", "releases"):
+            text = (
+                "{\n    "
+                + ",\n    ".join(f"{_line(name)}: {_line(item)}" for name, item in sorted(value.items()))
+                + "\n  }"
+            )
         elif value and isinstance(value, list) and key != "audited_rules":
             text = "[\n    " + ",\n    ".join(map(_line, value)) + "\n  ]"
         else:
