@@ -45,7 +45,9 @@ def run(args: Namespace) -> int:
         from auditor.system.outputs import check_outputs, write_outputs
 
         check_outputs([args.json], force=args.force)
-        request = for_paths(replace(options.request_of(args), gates=False, house_rules=False), args.paths, args.repo_root)
+        request = for_paths(
+            replace(options.request_of(args), gates=False, house_rules=False), args.paths, args.repo_root
+        )
         root = repository_root(request.root)
         config = load_settings(root, request.config, isolated=request.isolated).config
         facts = collector.collect(request)

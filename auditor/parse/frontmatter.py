@@ -7,12 +7,8 @@ from yaml.nodes import MappingNode, Node, ScalarNode
 
 from auditor.model.errors import MalformedError
 from auditor.model.tables.skills import FrontmatterState, ValueType
-<<<<<<< HEAD
-from auditor.parse.yaml_nodes import compose, value_type
-=======
 from auditor.parse.yaml_nodes import compose, repeated_keys, runs_on, value_type
 from auditor.parse.yaml_repair import repair
->>>>>>> c62f17e (Read a frontmatter as each host does)
 
 _OPENING = re.compile(rb"---[ \t]*(?:\n|\Z)")
 _CLOSING = re.compile(rb"\n---[ \t]*(?:\n|\Z)")

@@ -26,7 +26,10 @@ def read_prompt_files(inventory: Inventory, scope: Scope, rows: Rows) -> None:
 def _read_chains(inventory: Inventory, host: str, reading: dict[str, Any], rows: Rows) -> None:
     tree = inventory.tree
     others = _settings(tree, reading["settings"]).get(reading["names_key"])
-    names = [*reading["names"], *(name for name in (others if isinstance(others, list) else ()) if isinstance(name, str))]
+    names = [
+        *reading["names"],
+        *(name for name in (others if isinstance(others, list) else ()) if isinstance(name, str)),
+    ]
     chain: dict[str, PromptFile] = {}
     # Each folder comes after its parent.
     for folder, name in [(f, name) for f, listed in tree.folders.items() for name in names if name in listed]:

@@ -27,5 +27,7 @@ def join_lost_links(context: Context) -> tuple[list[LostLink], Coverage]:
         if losers:
             serious = not set(losers).isdisjoint(places.meant_for(link.path, link.plugin))
             in_place = bool(shelf and shelf.own)
-            rows.append(LostLink(**asdict(link), lost_by="search" if in_place else "install", hosts=losers, serious=serious))
+            rows.append(
+                LostLink(**asdict(link), lost_by="search" if in_place else "install", hosts=losers, serious=serious)
+            )
     return rows, Coverage()

@@ -29,7 +29,9 @@ def chosen_hosts(context: Context) -> list[str] | None:
     where = "--hosts" if context.request.hosts else f"{context.facts.config_file}: hosts"
     for id in chosen or ():
         if id not in load_hosts():
-            raise InputError(f"{where}: no host {id!r}{suggest(id, load_hosts()) or '; use ' + ', '.join(load_hosts())}")
+            raise InputError(
+                f"{where}: no host {id!r}{suggest(id, load_hosts()) or '; use ' + ', '.join(load_hosts())}"
+            )
     return chosen or None
 
 
@@ -48,7 +50,9 @@ class Places:
         self._own_folder = re.compile(rf".*/({'|'.join(map(re.escape, self._readers))})(?=/|$)", re.DOTALL)
         # The root may itself be a host's folder, or the one above it, as for the skills in a user's home.
         root = context.request.root.replace(os.sep, "/")
-        self._root = next((f"/{top}/" for f in self._readers for top in (f, parent(f)) if root.endswith(f"/{top}")), "/")
+        self._root = next(
+            (f"/{top}/" for f in self._readers for top in (f, parent(f)) if root.endswith(f"/{top}")), "/"
+        )
 
     def shelf(self, folder: str) -> Shelf | None:
         if found := self._own_folder.match(self._root + folder):
@@ -100,7 +104,9 @@ class Places:
             return []
         # It is enough that the host finds it at one of its paths.
         paths = [folder, *(skill.aliases if host.search.linked_folders else ())]
-        return min([list(self._effects_at(path, host)) for path in paths if path == folder or self.shelf(path)], key=len)
+        return min(
+            [list(self._effects_at(path, host)) for path in paths if path == folder or self.shelf(path)], key=len
+        )
 
     def _effects_at(self, folder: str, host: Host) -> Iterator[Effect]:
         shelf = self.shelf(folder)

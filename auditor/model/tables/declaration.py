@@ -1,7 +1,7 @@
 """What every row has, and how a table is declared: its fields, what it covers, and when it is gathered."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, TypeVar
 
 from msgspec import Meta, Struct
 
@@ -58,6 +58,11 @@ def of_everything(facts: "Facts") -> Coverage:
 class Table(NamedTuple):
     row: type[Row]
     coverage: Callable[["Facts"], Coverage] = of_skills
+    # What fills it, as `module:function` under auditor.collect or, if it `joins`, under auditor.judge. It is loaded
+    # only when the table is wanted.
+    reader: str = ""
+    # What the collector runs the reader on: each skill, plugin or prompt, or the repository once.
+    of: Literal["skill", "plugin", "prompt", "repository"] = "skill"
     # The edition of the built-in rules that brought it.
     edition: int = 2
     # Gathered even when no selected rule reads it.

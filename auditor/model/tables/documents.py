@@ -13,7 +13,7 @@ Ships = Literal["yes", "ignored", "lfs_pointer"]
 Use = Literal["run", "read", "mention"]
 
 
-@table("lines")
+@table("lines", reader="documents.pages:read_lines")
 class Line(Row, kw_only=True):
     """One row per line of a skill's Markdown that is not blank."""
 
@@ -33,7 +33,7 @@ class Line(Row, kw_only=True):
         return self.text.strip()[:200]
 
 
-@table("links")
+@table("links", reader="documents.pages:read_links")
 class Link(Row, kw_only=True):
     """One row per link, image or address in a skill's Markdown, whether or not it works."""
 
@@ -59,6 +59,7 @@ class Link(Row, kw_only=True):
 
 @table(
     "references",
+    reader="contents:read_contents",
     reserved_through="pattern",
     never=Never(
         "matches(lower(written), '^(https?|ftp|mailto):')"
@@ -117,6 +118,6 @@ class Reference(Row, kw_only=True):
         return self.written
 
 
-@table("plugin_references", coverage=of_plugins)
+@table("plugin_references", of="plugin", reader="contents:read_contents", coverage=of_plugins)
 class PluginReference(Reference, kw_only=True):
     """As `references`, for a plugin's agents and commands. `own` is the plugin."""

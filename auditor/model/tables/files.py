@@ -8,7 +8,7 @@ FileKind = Literal["markdown", "text", "source", "configuration", "data", "binar
 Role = Literal["working", "template", "example", "fixture", "test", "about"]
 
 
-@table("files", reserved_through="made_executable", on_demand=("size",))
+@table("files", reader="contents:read_contents", reserved_through="made_executable", on_demand=("size",))
 class File(Row, kw_only=True):
     """One row per file of an audited skill, symbolic links apart."""
 
@@ -38,12 +38,12 @@ class File(Row, kw_only=True):
     """Its size in bytes, as it is on disk."""
 
 
-@table("plugin_files", coverage=of_plugins, on_demand=("size",))
+@table("plugin_files", of="plugin", reader="contents:read_contents", coverage=of_plugins, on_demand=("size",))
 class PluginFile(File, kw_only=True):
     """As `files`, for the agents, commands and scripts that a plugin has outside its skills."""
 
 
-@table("symlinks", reserved_through="leads")
+@table("symlinks", reader="contents:read_contents", reserved_through="leads")
 class Symlink(Row, kw_only=True):
     """One row per symbolic link in an audited skill, or in the place of a skill or its SKILL.md."""
 

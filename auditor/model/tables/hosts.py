@@ -26,7 +26,7 @@ Cause = Literal[
 ]
 
 
-@table("loading", joins=("skills",), edition=1)
+@table("loading", reader="hosts.loading:join_loading", joins=("skills",), edition=1)
 class Loading(Skill, kw_only=True):
     """One row per cause for which some host does not show a skill as it was written. It has the fields of `skills`."""
 
@@ -55,7 +55,7 @@ class Loading(Skill, kw_only=True):
         return self.key
 
 
-@table("listings", joins=("skills", "plugins"))
+@table("host_listings", reader="hosts.listings:join_listings", joins=("skills", "plugins"))
 class Listing(Row, kw_only=True):
     """One row per plugin or host's folder whose skills are all audited, anchored at the manifest or the folder."""
 
@@ -77,7 +77,7 @@ class Listing(Row, kw_only=True):
         return self.root
 
 
-@table("link_places")
+@table("link_places", of="repository", reader="inventory.links:read_link_places")
 class LinkPlace(Row, kw_only=True):
     """One row per symbolic link that leads to something in the repository, wherever it lies."""
 
@@ -90,7 +90,7 @@ class LinkPlace(Row, kw_only=True):
     file or folder of a skill or plugin."""
 
 
-@table("lost_links", joins=("link_places", "plugins"))
+@table("lost_links", reader="hosts.links:join_lost_links", joins=("link_places", "plugins"))
 class LostLink(LinkPlace, kw_only=True):
     """One row per link of `link_places` that some host leaves out or does not follow."""
 
@@ -106,7 +106,13 @@ def of_read_prompts(facts: "Facts") -> Coverage:
     return Coverage("" if facts.prompts or facts.tables.get("prompt_files") else "no root prompt")
 
 
-@table("prompt_files", coverage=of_read_prompts, always=True)
+@table(
+    "prompt_files",
+    of="repository",
+    reader="documents.prompt_chains:read_prompt_files",
+    coverage=of_read_prompts,
+    always=True,
+)
 class PromptFile(Row, kw_only=True):
     """One row per prompt that is read, after those of the folders above it, by a host that stops at a limit."""
 
@@ -128,6 +134,8 @@ class PromptFile(Row, kw_only=True):
     """Whether dropping every CR from the file leaves just its `bytes`."""
 
 
-@table("read_prompts", coverage=of_read_prompts, joins=("prompts",), edition=1)
+@table(
+    "read_prompts", reader="hosts.prompts:join_read_prompts", coverage=of_read_prompts, joins=("prompts",), edition=1
+)
 class ReadPrompt(PromptFile, kw_only=True):
     """As `prompt_files`. For facts of the first release, which lack that table, it is made from `prompts`."""

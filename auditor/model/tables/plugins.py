@@ -3,7 +3,7 @@
 from auditor.model.tables.declaration import Row, of_plugins, table
 
 
-@table("plugins", coverage=of_plugins, always=True)
+@table("plugins", of="repository", reader="plugins.plugins:read_plugins", coverage=of_plugins, always=True)
 class Plugin(Row, kw_only=True):
     """One row per plugin, anchored at its manifest or else at the marketplace that lists it."""
 

@@ -12,7 +12,9 @@ def of_prompts(facts: "Facts") -> Coverage:
     return Coverage("" if facts.prompts else "no root prompt")
 
 
-@table("prompts", coverage=of_prompts, reserved_through="plain")
+@table(
+    "prompts", of="repository", reader="documents.prompts:read_prompts", coverage=of_prompts, reserved_through="plain"
+)
 class Prompt(Row, kw_only=True):
     """One row per root prompt. Prompts that link to one file are one prompt."""
 
@@ -28,7 +30,7 @@ class Prompt(Row, kw_only=True):
     """Whether dropping every CR from the file leaves just those bytes."""
 
 
-@table("growth", joins=("prompts",), reserved_through="baseline_bytes")
+@table("growth", reader="growth:join_growth", joins=("prompts",), reserved_through="baseline_bytes")
 class Growth(Prompt, kw_only=True):
     """One row per root prompt that the baseline records. The judge joins this table; it is not in facts.json."""
 

@@ -8,7 +8,7 @@ from auditor.model.tables.files import Role
 Origin = Literal["own", "absent", "ignored", "other_skill", "repository", "package"]
 
 
-@table("scripts", reserved_through="parses")
+@table("scripts", reader="contents:read_contents", reserved_through="parses")
 class Script(Row, kw_only=True):
     """One row per Python file of an audited skill. `line` is where parsing stopped."""
 
@@ -22,13 +22,14 @@ class Script(Row, kw_only=True):
     """The line at which it stopped."""
 
 
-@table("plugin_scripts", coverage=of_plugins)
+@table("plugin_scripts", of="plugin", reader="contents:read_contents", coverage=of_plugins)
 class PluginScript(Script, kw_only=True):
     """As `scripts`, for the Python files that a plugin has outside its skills."""
 
 
 @table(
     "imports",
+    reader="contents:read_contents",
     reserved_through="first",
     never=Never("module in standard_modules", "imports has no row for the standard library; use the table modules"),
 )
@@ -61,7 +62,7 @@ class Import(Row, kw_only=True):
         return self.module
 
 
-@table("plugin_imports", coverage=of_plugins)
+@table("plugin_imports", of="plugin", reader="contents:read_contents", coverage=of_plugins)
 class PluginImport(Import, kw_only=True):
     """As `imports`, for the Python files that a plugin has outside its skills."""
 
@@ -69,7 +70,7 @@ class PluginImport(Import, kw_only=True):
     """The plugin's folder."""
 
 
-@table("modules")
+@table("modules", reader="scripts.imports:read_modules")
 class Module(Row, kw_only=True):
     """One row per import in a skill's Python, the standard library included."""
 

@@ -10,7 +10,7 @@ FrontmatterState = Literal[
 ]
 
 
-@table("skills", reserved_through="plain_listing", on_demand=("keys", "headings"))
+@table("skills", reader="documents.entry:read_entry", reserved_through="plain_listing", on_demand=("keys", "headings"))
 class Skill(Row, kw_only=True):
     """One row per audited skill, anchored at its SKILL.md."""
 
@@ -97,6 +97,7 @@ class Skill(Row, kw_only=True):
 
 @table(
     "keys",
+    reader="documents.entry:read_entry",
     reserved_through="plain",
     never=Never(
         "type == 'absent' and key not in ['name', 'description']",
@@ -126,7 +127,7 @@ class Key(Row, kw_only=True):
         return self.key
 
 
-@table("values")
+@table("values", reader="documents.entry:read_entry")
 class Value(Row, kw_only=True):
     """One row per scalar of a skill's frontmatter, at any depth."""
 

@@ -16,7 +16,9 @@ def hosts_section(audit: Audit) -> str:
     rows = [_row(_skills(folders), states) for states, folders in groups]
     if fine := len(audit.skills) - sum(len(folders) for _, folders in groups):
         rows.append(_row(counted(fine, "other skill" if groups else "skill"), table.states("")))
-    heads = "".join(f'<th scope="col">{_text(id)}<br><small>{_text(v)}</small></th>' for id, v in table.versions.items())
+    heads = "".join(
+        f'<th scope="col">{_text(id)}<br><small>{_text(v)}</small></th>' for id, v in table.versions.items()
+    )
     head = f'<thead><tr><th scope="col">Skill</th>{heads}<th scope="col">Why</th></tr></thead>'
     return f'<h2 id="hosts">Hosts</h2><table class="hosts">{head}<tbody>{"".join(rows)}</tbody></table>'
 

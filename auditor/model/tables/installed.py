@@ -1,0 +1,1 @@
+"""What a skill needs once it is installed."""
