@@ -65,7 +65,7 @@ def _may_be_script(inner: str) -> bool:
 
 def _is_python(row: File) -> bool:
     if "." in basename(row.path):
-        return row.kind != "data"
+        return row.path.endswith(".py") and row.kind != "data"
     return "python" in row.shebang or "uv run" in row.shebang
 
 

@@ -4,18 +4,19 @@ import re
 
 from auditor.collect.documents.cues import Cue, Passage
 from auditor.collect.documents.mentions import BUNDLE_FOLDERS, Usage
-from auditor.collect.documents.resolver import Target
+from auditor.collect.documents.resolver import FILE_EXTENSION, Target
 from auditor.collect.documents.surroundings import Samples, is_caption
 from auditor.collect.inventory.bundle import Bundle
 from auditor.model.tables.documents import Reference, Use
 from auditor.parse.names import ancestors, basename, extension, join, parent
 from auditor.system.tree import Kind
 
-_FILE_EXTENSION = re.compile(r"[a-z][a-z0-9]{0,9}")
 _PROJECT_FILES = re.compile(
     r"(?:skill|readme|agents|claude|changelog|contributing|license|security|design|architecture|todo|plan|spec)\.md"
 )
 _LOADER = re.compile(r"(?:\b(?:require|import)\(|\bfrom |\b(?:node|tsx|ts-node|bun(?: run)?) )[\"']?$")
+_HOME = re.compile(r"^\$\{?HOME\}?")
+_CLONED = re.compile(rb"git clone .*(?:&&|\n)\s*cd ")
 _MODULES = ("js", "ts", "json")
 _INSTRUCTIONS = ("md", "py", "sh")
 _VARIABLE_MARKS = ("$", "{", "<")
@@ -62,7 +63,7 @@ class Intent:
         bundled = target.base != "relative" or self._is_own_folder(written) or self._is_a_siblings(written, target.path)
         if target.near != "none":
             return bundled or target.near == "case"
-        return bundled and bool(_FILE_EXTENSION.fullmatch(extension(written)))
+        return bundled and bool(FILE_EXTENSION.fullmatch(extension(written)))
 
     def _is_own_folder(self, written: str) -> bool:
         first = _first_folder(written)
@@ -101,7 +102,7 @@ class Intent:
         if row.ships == "ignored":
             return self._ignored_on_purpose(row, usage, passage) or _unpromised(passage, samples)
         if row.target_exists:
-            return None
+            return self._found_all_the_same(row)
         if row.near == "extension" and not extension(row.written) and extension(row.near_path) in _MODULES:
             return Cue("javascript_module") if _LOADER.search(passage.line) else None
         if "/" in row.written and (row.near == "case" or (row.near == "extension" and not extension(row.written))):
@@ -112,6 +113,25 @@ class Intent:
             or (self._without_evidence(row, passage) if row.near == "none" else None)
             or self._credited(row, passage)
         )
+
+    def _found_all_the_same(self, row: Reference) -> Cue | None:
+        """A path that does not start from the skill's folder, and still leads an agent to the installed file."""
+        owner = self._bundle.owner
+        if row.base == "home":
+            folder, skills, rest = _HOME.sub("~", row.written).partition("/skills/")
+            # A plugin is not installed in a host's folder of skills, so for one the README must name the very place.
+            place = folder + skills + (rest.partition("/")[0] if owner.plugin else "")
+            is_told = skills and folder[0] == "~" and place.encode() in self._bundle.inventory.readme
+            return Cue("readme_installs_there") if is_told else None
+        if row.base != "root":
+            return None
+        written, is_installed = row.written.removeprefix("./"), owner.installs(row.target)
+        by_name = written.partition("/")[0] in self._bundle.inventory.by_name
+        if row.use == "run":
+            is_found = by_name and is_installed and written != row.target
+        else:
+            is_found = (by_name and row.form != "link") or (is_installed and join(owner.install, written) == row.target)
+        return Cue("named_by_its_skill") if is_found else None
 
     def _ignored_on_purpose(self, row: Reference, usage: Usage, passage: Passage) -> Cue | None:
         """Secrets, caches and state are."""
@@ -143,6 +163,8 @@ class Intent:
         if first in self.own_folders:
             # Bundled pages also name the scripts that built them, and those of the product that they describe.
             return row.in_entry or row.form == "command" or bool(passage.cue("sends", "offers"))
+        if _CLONED.search(self._bundle.content(self._bundle.owner.entry).text):
+            return False  # the skill has no such folder, and works in a clone that may
         if first in ("scripts", "assets"):
             return bool(passage.cue("sends", "offers")) and not row.written.startswith("./")
         return first not in ("templates", "examples")
@@ -164,7 +186,7 @@ def _by_shape(row: Reference, usage: Usage, passage: Passage, samples: Samples) 
         return Cue("lock_file")
     if not usage.needed:
         return Cue("argument")
-    if samples.teach_authoring and not (row.in_entry and row.use != "mention" and not passage.in_block):
+    if samples.teach_authoring and not (row.in_entry and passage.cue("sends", "runs")):
         return Cue("guide_to_writing_skills")
     if row.near == "folder" and row.base == "relative" and row.near_path.endswith("/" + row.written):
         return Cue("from_a_subfolder")
@@ -177,7 +199,7 @@ def _unpromised(passage: Passage, samples: Samples) -> Cue | None:
     if samples.holds(passage.mention.start):
         return Cue("in_a_sample")
     firm = ("made_up_name", "record_of_the_past", "optional", "made_later", "someone_elses", "list_of_examples")
-    if cue := passage.cue(*firm):
+    if cue := passage.cue(*firm, "generator_notice"):
         return cue
     if passage.in_block or passage.cue("sends"):
         return None

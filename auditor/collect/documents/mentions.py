@@ -73,7 +73,7 @@ def _trimmed(data: bytes, start: int, end: int, offset: int) -> Mention:
         tail = _UNSPACED_TAIL.sub(r"\1", WIDE_PUNCTUATION.split(data[offset:end].decode())[0])
         start, word = offset - len(head.encode()), (head + tail).encode()
     opened = word.lstrip(b"*@[")
-    closed = opened.rstrip(b".*]" if len(opened) < len(word) else b".")
+    closed = opened.rstrip(b".*]\\" if len(opened) < len(word) else b".\\")
     if closed.endswith(b"**") and not closed.endswith(b"/**"):
         closed = closed[:-2].rstrip(b".")
     start += len(word) - len(opened)

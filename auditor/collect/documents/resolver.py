@@ -20,6 +20,7 @@ _VARIABLE = re.compile(
     r"|path[-_]to[-_](?:this[-_])?skill|this[-_]skill)(?<!\$BASE_DIR)(?<!\$\{BASE_DIR)(?:>|\}\}?)?"
     r"|(\$\{?CLAUDE_PLUGIN_ROOT\}?))(?:/|$)"
 )
+FILE_EXTENSION = re.compile(r"[a-z][a-z0-9]{0,9}")
 _USUAL_FILES = ("LICENSE", "NOTICE", "README", "CHANGELOG", "Makefile", "Dockerfile")
 _INSTALLED = re.compile(r"(?:~|\$\{?[A-Z_]*HOME\}?|\.[a-z]+|/[^/]+)/(?:[^{}<>$*]*/)?skills/(?:[^/]+/)*?")
 # GitHub serves these two levels above a repository's files.
@@ -102,7 +103,7 @@ class Resolver:
         """`[text](url)` shows where a link would go, and `[text](../api/client)` is a page of some web site."""
         if path.startswith(".github/") and self._owner.kind != "prompt":
             return True  # the project in which the skill is used
-        if extension(path) or path.endswith("/") or basename(path) in _USUAL_FILES:
+        if FILE_EXTENSION.fullmatch(extension(path)) or path.endswith("/") or basename(path) in _USUAL_FILES:
             return False
         if "/" not in path or path.count("/") > 3:
             return True

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from auditor.collect.inventory.owners import ENTRY, Owner
 from auditor.collect.inventory.plugins import PluginFinder
-from auditor.collect.inventory.shipping import why_unshipped
+from auditor.collect.inventory.shipping import is_documentation, why_unshipped
 from auditor.collect.inventory.skills import SkillFinder
 from auditor.model.config import Config
 from auditor.model.errors import UnreadableError
@@ -26,7 +26,7 @@ class Inventory:
         """What is `named` on the command line is judged even where it does not ship."""
         self.tree = tree
         self.config = config
-        self._named = [path for path in named if why_unshipped(path)]
+        self._named = [path for path in named if why_unshipped(path) or is_documentation(path)]
         # Skills and plugins that do not ship, each with the reason.
         self.left_out: dict[str, str] = {}
         finder = SkillFinder(tree)
@@ -34,6 +34,7 @@ class Inventory:
         plugins = PluginFinder(tree, self._admits_plugin)
         self.plugins, self.marketplaces = plugins.plugins, plugins.marketplaces
         self._listed = {path for plugin in self.plugins.values() for path in plugin.listed("skills")}
+        self._originals = {basename(folder) for folder in self.skills if not is_documentation(folder)}
         placed = map(self._in_its_plugin, sorted(self.skills.values()))
         self.skills = {skill.folder: skill for skill in placed if self._admits_skill(skill)}
         self.left_out = {folder: why for folder, why in sorted(self.left_out.items()) if folder not in self.plugins}
@@ -50,7 +51,8 @@ class Inventory:
     def _admits_skill(self, skill: Owner) -> bool:
         is_listed = not self._listed.isdisjoint([skill.unit, parent(skill.unit)])
         above = parent(relative(skill.unit, skill.plugin or "."))
-        return is_listed or self._admits(skill.unit, why_unshipped(above))
+        is_copy = is_documentation(above) and basename(skill.unit) in self._originals
+        return is_listed or self._admits(skill.unit, "a copy in the documentation" if is_copy else why_unshipped(above))
 
     def _admits(self, folder: str, reason: str) -> bool:
         if reason and not any(within(folder, path) or within(path, folder) for path in self._named):
@@ -176,6 +178,15 @@ class Inventory:
     def parents(self) -> set[str]:
         """The folders that hold skills."""
         return {parent(folder) for folder, skill in self.skills.items() if folder != "." and not skill.nested}
+
+    @cached_property
+    def readme(self) -> bytes:
+        """The text of the repository's README, which says how its skills are installed."""
+        place = self.tree.locate(self.tree.spellings(".").get("readme.md", "README.md"))
+        try:
+            return normalise(self.tree.read(place.path, keep=True)[0])[0] if place.kind is Kind.FILE else b""
+        except UnreadableError:
+            return b""
 
     def name(self, owner: Owner) -> str:
         return self._root_name if owner.folder == "." else basename(owner.folder)

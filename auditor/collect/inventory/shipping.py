@@ -22,3 +22,7 @@ def why_unshipped(above: str) -> str:
         if reason := _ANYWHERE.get(word) or ("skills" not in names[:index] and _ABOVE_SKILLS.get(word)):
             return str(reason)
     return ""
+
+
+def is_documentation(folder: str) -> bool:
+    return folder.partition("/")[0].lower() in FOLDERS["documentation"]
