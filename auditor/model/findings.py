@@ -62,6 +62,8 @@ class Finding(Struct, kw_only=True, gc=False):
     edition: int = 1
     # Found only by checks that came after the baseline was written, so that `new_only` does not count it.
     pending: bool = False
+    # A person has agreed that it is a defect.
+    upheld: bool = False
 
 
 class RuleState(Struct, kw_only=True):
@@ -76,6 +78,10 @@ class RuleState(Struct, kw_only=True):
     only: list[str] | None = None
     # The subjects that the configuration leaves alone, as globs.
     allow: list[str] = []
+    # Whether its severity is the release's, rather than the configuration's or a user's rule's.
+    builtin_severity: bool = False
+    # Incomplete only through findings that the baseline knows, or in checks that came after the baseline was written.
+    excused: bool = False
 
 
 class GateResult(Struct):
@@ -155,7 +161,16 @@ class Audit(Struct, kw_only=True):
         return [rule for rule in self.rules if rule.state == "incomplete"]
 
     @property
+    def unexcused(self) -> list[RuleState]:
+        """The incomplete rules that count: with `new_only`, not those that the baseline accounts for."""
+        return [rule for rule in self.incomplete if not (self.new_only and rule.excused)]
+
+    @property
+    def pending(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.pending]
+
+    @property
     def exit_code(self) -> int:
         if any(finding.severity != "MID" for finding in self.standing):
             return 1
-        return 2 if self.incomplete else 0
+        return 2 if self.unexcused else 0
