@@ -4,9 +4,10 @@ import ast
 import re
 import subprocess
 from contextlib import suppress
+from itertools import product
 
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from repositories import Repository, skill_text
 
@@ -131,9 +132,16 @@ def test_the_quick_test_for_links_misses_none(text):
             assert any(offset >= start and seen in (None, destination) for offset, seen in candidates)
 
 
-@given(MARKDOWN, st.integers(1, 3))
-@example("[a](gone.md) `references/gone.md`\n[a](gone.md)", 1)
-def test_references_have_true_evidence_and_blank_lines_change_no_fingerprint(shared, text, blanks):
+PATHS = st.sampled_from(["references/gone.md", "references/GUIDE.md", "./scripts/go", "references/é.md"])
+SENTENCES = st.builds(
+    str.format, st.sampled_from(["[a]({})", "Read `{}`.", "Run `python {}`", '<a href="{}">a</a>']), PATHS
+)
+
+
+@settings(max_examples=30)
+@given(st.lists(SENTENCES, min_size=1, max_size=3), MARKDOWN, st.integers(1, 3))
+def test_references_have_true_evidence_and_blank_lines_change_no_fingerprint(shared, sentences, noise, blanks):
+    text = "\n\n".join([*sentences, noise])
     rulebook = Rulebook(Request(root=str(shared.root), select=["C-08", "L-09", "L-11", "L-12"]))
 
     def findings(gap):
@@ -141,7 +149,7 @@ def test_references_have_true_evidence_and_blank_lines_change_no_fingerprint(sha
         return rulebook.judge(collect(rulebook.request)).findings
 
     moved, found = findings("\n" * blanks), findings("")
-    assert [(f.fingerprint, f.line + blanks) for f in found] == [(f.fingerprint, f.line) for f in moved]
+    assert found and [(f.fingerprint, f.line + blanks) for f in found] == [(f.fingerprint, f.line) for f in moved]
     assert all(shared.shell(finding.evidence_cmd) == 0 for finding in found)
 
 
@@ -153,7 +161,12 @@ def test_a_shell_word_is_the_same_bytes_to_sh(name):
 
 
 @given(
-    soup("skills", "alpha", "SKILL.md", "skill.md", "/", "..", ".", "AGENTS.md", "\0", most=7),
+    st.builds(
+        str.replace,
+        st.sampled_from(["AGENTS.md", "skills/alpha", "skills/alpha/SKILL.md", "skills/beta/scripts/go.py"]),
+        st.sampled_from(["/", "SKILL", "alpha", "no change"]),
+        st.sampled_from(["/", "//", "/./", "/../", "skill", "beta", "\0"]),
+    ),
     st.sampled_from([None, 1, 5, 6]),
 )
 @example("skills/beta/SKILL.md", 5)
@@ -195,37 +208,24 @@ def test_a_condition_means_what_it_means_in_python(condition, key, chars, plain)
     assert scope.errors == [] and closure(Key(path="p", **fields)) == eval(condition, fields.copy())
 
 
-@given(
-    soup(
-        "key",
-        "chars",
-        "len",
-        "(",
-        ")",
-        " and ",
-        " in ",
-        " < ",
-        "==",
-        "'a'",
-        "1",
-        "[",
-        "]",
-        "{",
-        "}",
-        ",",
-        "-",
-        ".",
-        "not ",
-        "None",
-        "lambda:",
-        "*",
-        most=9,
-    )
+TERMS = st.recursive(
+    st.sampled_from(["key", "key", "chars", "'a'", "1", "['a']", "plain", "None"]),
+    lambda inner: st.builds(str.format, st.sampled_from(["len({})", "lower({})", "-{}", "[{}]"]), inner),
+    max_leaves=2,
 )
-def test_a_condition_that_loads_never_raises(text):
-    scope = Scope("keys", {})
-    closure = scope.expression(text, "boolean")
-    assert scope.errors or closure(Key(path="p", key="a")) in (True, False)
+COMPARISONS = ["{} == {}", "{} < {}", "{} in {}", "{} and {}", "startswith({}, {})", "matches({}, {})"]
+
+
+@given(TERMS)
+def test_a_condition_that_loads_never_raises(term):
+    loaded = 0
+    for form, other in product(COMPARISONS, ["key", "chars", "plain", "['a']", "'a'", term]):
+        scope = Scope("keys", {})
+        closure = scope.expression(f"{form.format(term, other)} or plain", "boolean")
+        if not scope.errors:
+            loaded += 1
+            assert closure(Key(path="p", key="a")) in (True, False)
+    assert loaded or term not in ("key", "chars", "plain")
 
 
 @given(
@@ -261,7 +261,8 @@ def test_the_short_cut_finds_every_foreign_import(source):
 )
 def test_a_checklist_row_keeps_its_fields(pattern, note, tick, padding):
     row = f"- [{tick}] C-A{' ' * padding}| 1 | s | grep `{pattern}` f | 0 matches | EVIDENCE: e | NOTE: {note}"
-    assert read_manifest(row).rows == [("C-A", "ticked", f"grep `{pattern}` f", "0 matches", "e", note.strip())]
+    [read] = read_manifest(row).rows
+    assert read[:6] == ("C-A", "ticked", f"grep `{pattern}` f", "0 matches", "e", note.strip())
 
 
 @given(

@@ -37,7 +37,7 @@ def compare_with_base(
 def _changes_the_rules(inventory: Inventory, facts: Facts, changes: Changes) -> bool:
     """Both sides are judged by today's rules and baseline, so after a change to those, anything may be new."""
     deciding = [facts.config_file or "", inventory.config.baseline, *inventory.config.rule_dirs]
-    if "auditor.toml" in changes.paths or b"auditor" in changes.text_before("pyproject.toml"):
+    if "auditor.toml" in changes.paths or b"tool.auditor" in changes.text_before("pyproject.toml"):
         return True
     return any(within(path, each) for path in changes.paths for each in deciding)
 

@@ -1,7 +1,11 @@
+import json
 import os
+from contextlib import suppress
 
 import pytest
-from repositories import ENTRY, body, complete_skill, gate, marketplace, places
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from repositories import ENTRY, Link, Repository, body, complete_skill, gate, marketplace, places
 
 BOTH = ["./skills/alpha", "./skills/beta"]
 
@@ -53,3 +57,61 @@ def test_nothing_touched(repo):
 @pytest.mark.parametrize("revision", ["nope", "--output=x", "^HEAD"])
 def test_a_bad_revision(repo, revision):
     assert "not a revision" in repo.refuses("audit", f"--since={revision}")
+
+
+def test_deleting_a_module_breaks_the_skill_that_imports_it(repo):
+    importing = "import sys\nsys.path.insert(0, '../beta/scripts')\nimport sorter\n"
+    repo.commit({"skills/alpha/scripts/go.py": importing, "skills/beta/scripts/sorter.py": ""})
+    audit = repo.write({"skills/beta/scripts/sorter.py": None}).audit("--since", "HEAD", "--select", "L")
+    assert "skills/alpha" in audit["skills"] and audit["findings"][0]["subject"] == "sorter"
+
+
+def test_a_review_of_some_skills_says_what_it_cannot_see(repo):
+    assert "1 skill outside --skills; --since REV" in repo.run("audit", "--skills", "beta").stdout
+
+
+ENTANGLED = {
+    **body("[a](../beta/references/guide.md) [b](shared/x.md) [c](end.md)\n\nRun `python ../beta/scripts/go.py`."),
+    **marketplace({"source": "./", "skills": BOTH}, {"source": "./plugins/tools"}),
+    "plugins/tools/commands/sort.md": "Run `sh ${CLAUDE_PLUGIN_ROOT}/sort.sh`.\n",
+    "plugins/tools/sort.sh": "true\n",
+    "skills/alpha/shared": Link("../../common"),
+    "skills/alpha/end.md": Link("../../middle.md"),
+    "middle.md": Link("common/y.md"),
+    "common/x.md": "x\n",
+    "common/y.md": "y\n",
+    "CLAUDE.md": "See @common/x.md and [beta](skills/beta/SKILL.md).\n",
+    "auditor.toml": 'ignore = ["C-03"]\n',
+    "skills/beta/templates": None,
+}
+TARGETS = [
+    *ENTANGLED,
+    "common",
+    "plugins",
+    "skills/beta",
+    "skills/beta/scripts/go.py",
+    "README.md",
+    "docs",
+    ".gitignore",
+]
+TEXTS = [None, None, "", "[a](lost.md)\n", "common/\n*.py\n"]
+
+
+@pytest.fixture(scope="module")
+def entangled(tmp_path_factory):
+    return Repository(tmp_path_factory.mktemp("since") / "repo").fill().commit(ENTANGLED)
+
+
+@settings(max_examples=25)
+@given(st.dictionaries(st.sampled_from(TARGETS), st.sampled_from(TEXTS), min_size=1, max_size=2))
+def test_whatever_is_new_in_the_full_audit_is_in_since(entangled, edits):
+    def found(*arguments):
+        done = entangled.run("audit", *arguments, "--json", "-")
+        return {each["fingerprint"] for each in json.loads(done.stdout)["findings"]} if done.stdout else {"refused"}
+
+    entangled.git("reset", "-q", "--hard")
+    entangled.git("clean", "-qfdx")
+    before = found()
+    with suppress(OSError):  # the second edit may be below a file that the first one made
+        entangled.write(edits)
+    assert found() - before <= found("--since", "HEAD")
