@@ -55,6 +55,8 @@ class RuleFile(CheckFile, kw_only=True):
     audit_only: bool = False
     # `skill`, `subject` or fields: of the rows that agree in these, only the first is a finding.
     once_per: str | list[str] = []
+    # Its finding says why a file cannot be read, and so accounts for the rules that are incomplete there.
+    explains_gaps: bool = False
     yields_to: list[str] = []
     why: str = ""
     remedy: str = ""

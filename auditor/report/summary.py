@@ -8,6 +8,7 @@ from auditor.parse.text import counted
 
 HOW_TO_ANSWER = (
     "Write `F-03 uphold` or `F-03 dismiss: the reason` below the last heading, one to a line. "
+    "A line may also name several findings, a range or a rule: `F-01, F-04`, `F-03..F-20`, `C-02`. "
     "`F-03 dismiss until 2027-03-01: the reason` lapses after that day, and any dismissal lapses if its finding "
     "gets worse. A BLOCKER cannot be dismissed. Then `auditor baseline adjudicate REPORT` records the answers."
 )

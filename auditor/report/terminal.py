@@ -143,8 +143,7 @@ def _house_rule(group: Group, title: str, places: _Places) -> Line:
 
 
 def _upgrade_notice(audit: Audit) -> list[str]:
-    pending = [finding for finding in audit.findings if finding.pending and finding.status != "dismissed"]
-    if not pending:
+    if not (pending := audit.pending):
         return []
     rules = ", ".join(sorted({finding.criterion for finding in pending}))
     return [

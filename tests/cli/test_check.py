@@ -64,7 +64,7 @@ HARMLESS = {
     "an archive": {"archive/old/SKILL.md": DEAD},
     "a translation": {"docs/ja/skills/alpha/SKILL.md": skill_text(body=DEAD)},
     "a maintainer's note": {"skills/alpha/TODO.md": DEAD, "skills/alpha/.notes/a.md": DEAD},
-    "an example in Chinese": body("例如，把规则写进 `references/sales.md`。"),
+    "an example in Chinese": body("例如把规则写进 `references/sales.md`。"),
     "an example in Japanese": body("例えば、`references/sales.md` に書きます。"),
     "a cloned program": {
         **body("```sh\ngit clone https://example.com/tool && cd tool\n```\n\n## Use\n\nRun `python scripts/fit.py`."),

@@ -16,7 +16,7 @@ def sleeper(repo):
 
 def test_a_timeout_ends_the_group_and_shows_the_tail(repo):
     code, pids = sleeper(repo)
-    done = repo.write({"auditor.toml": gate(code, timeout=2)}).run("audit", "--report", "-")
+    done = repo.write({"auditor.toml": gate(code, timeout=2)}).run("audit", "--report", "-", env={})
     assert done.returncode == 2 and "running gate check" in done.stderr
     assert "timed out after 2 s" in done.stdout and "\n    | so far so good\n" in done.stdout
     wait_for(lambda: not any(map(is_running, pids.read_text().split())))

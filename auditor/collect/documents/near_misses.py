@@ -35,15 +35,15 @@ class NearMisses:
             return "folder", namesakes[0]
         return "none", ""
 
-    def elsewhere(self, path: str, start: str) -> str:
-        """The way from `start` to what `path` gives with a `../` more or less, or to the one sibling that has it."""
+    def at_another_level(self, path: str, start: str) -> str:
+        """The way from `start` to what `path` gives with a `../` more or less."""
         tail = path.removeprefix("./")
-        ways = (
-            [f"../{tail}", tail.removeprefix("../"), f"../../{tail}"] if tail.startswith("../") or "/" in tail else []
-        )
-        for way in ways:
-            if self._tree.locate(posixpath.normpath(join(start, way))).exists:
-                return way
+        ways = [f"../{tail}", tail.removeprefix("../"), f"../../{tail}"] if "/" in tail else []
+        return next((way for way in ways if self._tree.locate(posixpath.normpath(join(start, way))).exists), "")
+
+    def in_a_sibling(self, path: str, start: str) -> str:
+        """The way from `start` to the file in the one skill beside this that has it."""
+        tail = path.removeprefix("./")
         holder = parent(self._owner.unit)
         siblings = self._tree.entries(holder) or {}
         if "/" not in tail or tail.startswith("../") or len(siblings) > _MOST_SIBLINGS:

@@ -151,7 +151,7 @@ class _Page:
             role=self._role,
             in_place=owner.hidden,
             installed=references.resolver.is_installed(target),
-            meant="" if target.exists else target.near_path or references.resolver.meant(mention.written, self._path),
+            meant="" if target.exists else references.resolver.meant(mention.written, self._path, target),
         )
 
 

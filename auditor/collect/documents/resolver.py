@@ -94,10 +94,12 @@ class Resolver:
             else target.leads == "own" or self._owner.installs(target.path)
         )
 
-    def meant(self, written: str, document: str) -> str:
-        path = link_path(written)
-        is_plain = path and not path.startswith(("/", "~")) and not is_placeholder(path)
-        return self._near_misses.elsewhere(path, parent(document)) if path and is_plain else ""
+    def meant(self, written: str, document: str, missing: Target) -> str:
+        """A whole path that matches is better evidence than a file's name alone."""
+        path, start, misses = link_path(written), parent(document), self._near_misses
+        if not path or path.startswith(("/", "~")) or is_placeholder(path) or missing.near in ("case", "extension"):
+            return missing.near_path
+        return misses.at_another_level(path, start) or missing.near_path or misses.in_a_sibling(path, start)
 
     def _is_elsewhere(self, path: str, target: Target, document: str) -> bool:
         """`[text](url)` shows where a link would go, and `[text](../api/client)` is a page of some web site."""
