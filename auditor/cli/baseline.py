@@ -107,8 +107,10 @@ def _judge(rulebook: Rulebook, facts: Facts, against: Baseline) -> Audit:
 
 
 def _summary(old: Baseline, new: Baseline, audit: Audit) -> list[str]:
-    before, after = ({entry.fingerprint for entry in each.known_findings} for each in (old, new))
-    counts = f"{counted(len(after), 'known finding')} ({len(after - before)} added, {len(before - after)} dropped)"
+    before = {entry.fingerprint: entry.about for entry in old.known_findings}
+    after = new.known_findings
+    kept = sum(before.get(entry.fingerprint) in ("", entry.about) for entry in after)
+    counts = f"{counted(len(after), 'known finding')} ({len(after) - kept} added, {len(before) - kept} dropped)"
     gaps = not_checked(audit, 5) if audit.incomplete or audit.narrowed_by or audit.unchecked else []
     return [counts, *(f"not checked: {gap}" for gap in gaps)]
 

@@ -20,6 +20,8 @@ class Entry(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     severity: Severity
     subject: str = ""
     occurrence: int = 1
+    # Which defect at that place it was. An entry without it, such as one of version 1, stands for any.
+    about: str = ""
     measure: int | None = None
     folder: str | None = None
     sketch: str = ""

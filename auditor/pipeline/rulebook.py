@@ -14,7 +14,7 @@ from auditor.model.request import Request
 from auditor.parse.configuration import load_settings, repository_root
 from auditor.parse.names import to_disk
 from auditor.track.sides import audit_side
-from auditor.track.status import mark_statuses
+from auditor.track.status import excuse_gaps, mark_statuses
 from auditor.track.store import load_baseline
 
 
@@ -37,8 +37,11 @@ class Rulebook:
     def judge(self, facts: Facts, earlier: Facts | None = None) -> Audit:
         context = self.context(facts, earlier)
         audit = judge(context, self.rules, self.selected)
+        for state, rule in zip(audit.rules, self.selected, strict=True):
+            state.builtin_severity = rule.builtin and "severity" not in rule.chosen
         if context.baseline:
             mark_statuses(audit, audit_side(audit, paths_under(to_disk(facts.root))), context.baseline, facts.today)
+            excuse_gaps(audit, facts, self.selected, context.baseline)
         return audit
 
 

@@ -2,23 +2,15 @@
 
 import json
 import re
-from datetime import date
 
 import msgspec
 
 from auditor.model.baseline import Adjudication, Entry
 from auditor.model.errors import InputError
 from auditor.model.findings import LAST_HEADING, Finding
+from auditor.track.verdict_lines import Answer, read_answer
 
-_RECORD = re.compile(r"<!-- (F-\d+) (\{.*\}) -->")
-_ANSWER = re.compile(
-    r"[\s>]*(?:(?:[-*+•]|\d+[.)])\s+)?(?:\[[ xX]\]\s+)?[*_`\[]*F-(\d{1,9})\b[*_`\]]*"
-    r"(?: \([^()]*\))?[\s:,\u2013\u2014-]*(.*)",
-    re.I,
-)
-_VERDICT = re.compile(
-    r"[*_`]*(uphold|upheld|dismiss)(?:ed)?\b[*_`]*\s*(?:\(?until\s+([^\s:)]*)\)?)?[*_`\s]*(?:[:\uff1a](.*)|(.*))", re.I
-)
+_RECORD = re.compile(r"<!-- F-(\d{1,9}) (\{[^<>]*\}) -->")
 
 
 def record_of(finding: Finding) -> str:
@@ -32,63 +24,59 @@ def _escape(match: re.Match[str]) -> str:
 
 
 def read_adjudications(report: str, name: str) -> list[Adjudication]:
+    """A verdict on a finding by its number is an exception to one on its whole rule."""
     lines = report.split("\n")
     headings = [index for index, line in enumerate(lines) if line.rstrip().lower() == LAST_HEADING.lower()]
     if not headings:
         raise InputError(f"{name}: has no `{LAST_HEADING}` heading; give a report written by `auditor audit --report`")
     entries = _records(lines[: headings[0]], name)
-    verdicts: dict[str, Adjudication] = {}
+    rules = {entry.criterion.upper() for entry in entries.values()}
+    by_rule: dict[str, Adjudication] = {}
+    by_number: dict[str, Adjudication] = {}
     errors = []
     for number, line in enumerate(lines[headings[0] + 1 :], headings[0] + 2):
         try:
-            verdict = _read_answer(line, entries)
-            if verdict and verdicts.setdefault(verdict.fingerprint, verdict) != verdict:
-                raise ValueError("an earlier line decides this finding otherwise; keep one")
+            if answer := read_answer(line, rules):
+                _decide(by_rule, _of_rules(answer.rules, entries), answer)
+                _decide(by_number, _numbered(answer.ranges, entries), answer)
         except ValueError as error:
             errors.append(f"{name}:{number}: `{line.strip()}`: {error}")
     if errors:
         raise InputError(*errors)
-    return list(verdicts.values())
+    return list((by_rule | by_number).values())
 
 
 def _records(lines: list[str], name: str) -> dict[int, Entry]:
     entries = {}
     for number, line in enumerate(lines, 1):
-        if record := _RECORD.fullmatch(line.rstrip()):
+        # The audited repository's text never starts a line.
+        for record in _RECORD.finditer(line) if line.startswith("<!-- F-") else ():
             try:
-                entries[int(record[1][2:])] = msgspec.json.decode(record[2], type=Entry)
+                entries[int(record[1])] = msgspec.json.decode(record[2], type=Entry)
             except msgspec.DecodeError as error:
-                raise InputError(f"{name}:{number}: the record of {record[1]} is damaged: {error}") from error
+                raise InputError(f"{name}:{number}: the record of F-{record[1]} is damaged: {error}") from error
     return entries
 
 
-def _read_answer(line: str, entries: dict[int, Entry]) -> Adjudication | None:
-    answer = _ANSWER.fullmatch(line)
-    if not answer:
-        return None
-    parts = _VERDICT.fullmatch(answer[2].strip())
-    if not parts:
-        from difflib import get_close_matches
+def _of_rules(rules: list[str], entries: dict[int, Entry]) -> dict[int, Entry]:
+    chosen = {number: entry for number, entry in entries.items() if entry.criterion.upper() in rules}
+    if lacking := set(rules) - {entry.criterion.upper() for entry in chosen.values()}:
+        raise ValueError(f"this report has no finding of {min(lacking)}")
+    return chosen
 
-        # Prose may start with an id, but a misspelt or shared verdict must not pass for prose.
-        word = re.split(r"\W", answer[2].lower())[0]
-        shared = re.match(r"(?:(?:and\s+)?F-\d+[\s,]*)+(?:dismiss|uphold)\b", answer[2], re.IGNORECASE)
-        if shared or get_close_matches(word, ["dismiss", "uphold"], cutoff=0.75):
-            raise ValueError("write one `F-NN uphold` or `F-NN dismiss: the reason` to a line")
-        return None
-    entry = entries.get(int(answer[1]))
-    if entry is None:
-        raise ValueError(f"this report has no finding F-{answer[1]}")
-    fields = msgspec.structs.asdict(entry)
-    reason = (parts[3] or "").strip()
-    if parts[1].lower() != "dismiss":
-        return Adjudication(**fields, verdict="uphold", reason=reason)
-    if entry.severity == "BLOCKER":
-        raise ValueError("a BLOCKER cannot be dismissed; mend the gate")
-    if not any(char.isalnum() for char in reason):
-        raise ValueError("a dismissal needs a reason, after a colon")
-    try:
-        until = None if parts[2] is None else date.fromisoformat(parts[2])
-    except ValueError as error:
-        raise ValueError(f"{parts[2]!r} is not a date such as 2027-03-01") from error
-    return Adjudication(**fields, verdict="dismiss", reason=reason, until=until)
+
+def _numbered(ranges: list[range], entries: dict[int, Entry]) -> dict[int, Entry]:
+    for end in (end for numbers in ranges for end in (numbers[0], numbers[-1])):
+        if end not in entries:
+            raise ValueError(f"this report has no finding F-{end:02}")
+    return {number: entries[number] for numbers in ranges for number in numbers if number in entries}
+
+
+def _decide(verdicts: dict[str, Adjudication], chosen: dict[int, Entry], answer: Answer) -> None:
+    for number, entry in chosen.items():
+        if answer.verdict == "dismiss" and entry.severity == "BLOCKER":
+            raise ValueError(f"a BLOCKER cannot be dismissed; mend the gate of F-{number:02}")
+        fields = msgspec.structs.asdict(entry)
+        verdict = Adjudication(**fields, verdict=answer.verdict, reason=answer.reason, until=answer.until)
+        if verdicts.setdefault(entry.fingerprint, verdict) != verdict:
+            raise ValueError(f"an earlier line decides F-{number:02} otherwise; keep one")

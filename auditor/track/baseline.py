@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from auditor.model.baseline import Adjudication, Baseline, Entry
 from auditor.model.findings import RANK, Audit, Finding, SkillProfile
+from auditor.track.editions import rated_as_today
 from auditor.track.matching import after_moves, match, steady_sketch
 from auditor.track.sides import Side
 from auditor.track.sizes import is_partly_absent, keeping_sizes, lower, lowered_sizes, with_totals
@@ -19,15 +20,15 @@ def update(old: Baseline, audit: Audit, side: Side, *, every_rule: bool) -> Base
     known = match(old.known_findings, old.audited_skills, side)
     judged = match(old.adjudications, old.audited_skills, side)
     current = {finding.fingerprint: finding for finding in audit.findings}
-    followed = [_follow(verdict, current[key]) for key, verdict in judged.pairs.items()]
+    followed = [_follow(each, current[key]) for key, each in rated_as_today(judged.pairs, old.edition, side).items()]
     unchecked_folders = {entry.folder for entry in (*known.unchecked, *judged.unchecked)} - known.moved_skills.keys()
-    kept = {f: p for f, p in old.audited_skills.items() if f in side.other_skills or f in unchecked_folders}
+    kept = {f: p for f, p in old.audited_skills.items() if side.hides(f) or f in unchecked_folders}
     entries = [_entry(finding, known.pairs.get(key)) for key, finding in current.items()]
     whole = every_rule and not audit.narrowed_by
     return replace(
         with_totals(old, audit, whole=whole),
         # What later checks find in the part that was not looked at has not been recorded, and must not count yet.
-        edition=max(old.edition, audit.edition) if whole and not audit.unchecked else old.edition,
+        edition=max(old.edition, audit.edition) if whole else old.edition,
         audited_rules=sorted({rule.id for rule in audit.rules if rule.only != []}.union(old.audited_rules)),
         audited_skills=kept | _profiles(old, audit, every_rule=every_rule),
         unaudited_skills=sorted(side.other_skills - kept.keys()),
@@ -52,7 +53,7 @@ def _profiles(old: Baseline, audit: Audit, *, every_rule: bool) -> dict[str, Ski
 
 def _follow(verdict: Adjudication, now: Finding) -> Adjudication:
     """A verdict moves with its finding, but keeps the measure and severity that the person saw."""
-    place = ("path", "subject", "occurrence", "folder", "fingerprint")
+    place = ("path", "subject", "occurrence", "about", "folder", "fingerprint")
     return replace(
         verdict, sketch=steady_sketch(verdict.sketch, now.sketch), **{name: getattr(now, name) for name in place}
     )
@@ -65,11 +66,11 @@ def prune(old: Baseline, audit: Audit, side: Side, aliases: Mapping[str, str]) -
     current = {finding.fingerprint: finding for finding in audit.findings}
     entries = [*(_lowered(entry, current[key]) for key, entry in known.pairs.items()), *known.unchecked]
     verdicts = [*(_lowered(verdict, current[key]) for key, verdict in judged.pairs.items()), *judged.unchecked]
-    alive = {*audit.profiles, *side.other_skills, *known.moved_skills, *(each.folder for each in (*entries, *verdicts))}
+    alive = {*audit.profiles, *known.moved_skills, *(each.folder for each in (*entries, *verdicts))}
     lowered = lowered_sizes(old, audit, aliases)
     return replace(
         lowered,
-        audited_skills={folder: profile for folder, profile in lowered.audited_skills.items() if folder in alive},
+        audited_skills={folder: profile for folder, profile in lowered.audited_skills.items() if folder in alive or side.hides(folder)},
         known_findings=entries,
         adjudications=verdicts,
     )
@@ -77,4 +78,4 @@ def prune(old: Baseline, audit: Audit, side: Side, aliases: Mapping[str, str]) -
 
 def _lowered(entry: Kept, now: Finding) -> Kept:
     severity = max(entry.severity, now.severity, key=RANK.__getitem__)
-    return replace(entry, measure=lower(entry.measure, now.measure), severity=severity)
+    return replace(entry, measure=lower(entry.measure, now.measure), severity=severity, about=now.about)

@@ -27,24 +27,12 @@ class Matching(NamedTuple, Generic[Old]):
 def match(old: Sequence[Old], old_profiles: Mapping[str, SkillProfile] | None, new: Side) -> Matching[Old]:
     profiles, before = new.profiles or {}, old_profiles or {}
     moved = _pair_places(
-        {folder: p.sketch for folder, p in before.items() if folder not in profiles and folder not in new.other_skills},
+        {folder: p.sketch for folder, p in before.items() if folder not in profiles and not new.hides(folder)},
         {folder: p.sketch for folder, p in profiles.items() if folder not in before},
-        name_is_enough=True,
     )
-    waiting = {finding.fingerprint: finding for finding in new.findings}
-    pairs: dict[str, Old] = {}
-
-    def pair_by(key: Callable[[Old], str], findings: Sequence[Old]) -> list[Old]:
-        left = []
-        for finding in findings:
-            if counterpart := waiting.pop(key(finding), None):
-                pairs[counterpart.fingerprint] = finding
-            else:
-                left.append(finding)
-        return left
-
-    left = pair_by(lambda finding: finding.fingerprint, old)
-    left = pair_by(lambda finding: after_moves(finding, moved, {}).fingerprint, left) if moved else left
+    pairing = _Pairing[Old](new)
+    left = pairing.pair(old, lambda finding: finding)
+    left = pairing.pair(left, lambda finding: after_moves(finding, moved, {})) if moved else left
     # A skill that has gone may have moved to a folder outside a narrowed audit.
     vanished = before.keys() - profiles.keys() - moved.keys() if new.other_skills - before.keys() else set()
     seen = [finding.folder not in vanished and new.looked_at(after_moves(finding, moved, {})) for finding in left]
@@ -53,11 +41,35 @@ def match(old: Sequence[Old], old_profiles: Mapping[str, SkillProfile] | None, n
     known_paths = {finding.path for finding in old}
     moved_files = _pair_places(
         {f.path: f.sketch for f in left if f.sketch and not new.has(_path_after(f, moved))},
-        {f.path: f.sketch for f in waiting.values() if f.sketch and f.path not in known_paths},
-        name_is_enough=False,
+        {f.path: f.sketch for f in pairing.waiting.values() if f.sketch and f.path not in known_paths},
     )
-    left = pair_by(lambda finding: after_moves(finding, moved, moved_files).fingerprint, left) if moved_files else left
-    return Matching(pairs, left, unchecked, moved)
+    left = pairing.pair(left, lambda finding: after_moves(finding, moved, moved_files)) if moved_files else left
+    return Matching(pairing.pairs, left, unchecked, moved)
+
+
+class _Pairing(Generic[Old]):
+    def __init__(self, new: Side) -> None:
+        self.waiting = {finding.fingerprint: finding for finding in new.findings}
+        self.pairs: dict[str, Old] = {}
+        # The first release did not say what a finding is about.
+        self._says_about = new.edition > 1
+
+    def pair(self, findings: Sequence[Old], today: Callable[[Old], Old]) -> list[Old]:
+        """Gives those that find no counterpart at the place where `today` puts them."""
+        left = [old for old in findings if not self._take(old, self.waiting.get(today(old).fingerprint))]
+        # Mending one of several defects at a place renumbers the others.
+        by_defect = {_defect(new): new.fingerprint for new in self.waiting.values() if new.about}
+        return [old for old in left if not self._take(old, self.waiting.get(by_defect.get(_defect(today(old)), "")))]
+
+    def _take(self, old: Old, new: Recorded | None) -> bool:
+        if new is None or (old.about not in ("", new.about) and (new.about or self._says_about)):
+            return False
+        self.pairs[self.waiting.pop(new.fingerprint).fingerprint] = old
+        return True
+
+
+def _defect(finding: Recorded) -> tuple[str, str, str, str]:
+    return finding.criterion, finding.path, finding.subject, finding.about
 
 
 def _path_after(finding: Recorded, moved_skills: Mapping[str, str]) -> str:
@@ -75,18 +87,19 @@ def after_moves(finding: Old, moved_skills: Mapping[str, str], moved_files: Mapp
     return replace(finding, path=path, folder=folder, subject=subject, fingerprint=key)
 
 
-def _pair_places(gone: dict[str, str], come: dict[str, str], *, name_is_enough: bool) -> dict[str, str]:
-    """Pairs paths that went with paths that came, by their names and sketches. Each is used once, so a copy is new."""
+def _pair_places(gone: dict[str, str], come: dict[str, str]) -> dict[str, str]:
+    """Pairs paths that went with paths that came, by their sketches. A name only decides between equals.
+
+    Each is used once, so a copy is new.
+    """
     pairs: dict[str, str] = {}
-    keys: list[Callable[[str, str], Hashable]] = [lambda path, sketch: (basename(path), sketch)]
-    keys += [lambda path, sketch: basename(path)] if name_is_enough else []
-    keys.append(lambda path, sketch: sketch)
+    keys: list[Callable[[str, str], Hashable]] = [lambda path, sketch: (basename(path), sketch), lambda _, sketch: sketch]
     for key in keys:
         arrivals = defaultdict(list)
         for path in sorted(come, reverse=True):
             arrivals[key(path, come[path])].append(path)
         for path in sorted(gone):
-            if (wanted := key(path, gone[path])) and arrivals[wanted]:
+            if gone[path] and arrivals[wanted := key(path, gone[path])]:
                 pairs[path] = arrivals[wanted].pop()
                 del gone[path], come[pairs[path]]
     holders = defaultdict(list)
@@ -96,8 +109,8 @@ def _pair_places(gone: dict[str, str], come: dict[str, str], *, name_is_enough: 
     scores = []
     for path, sketch in gone.items():
         others = {p for value in _hashes(sketch) if len(holders[value]) < _COMMONEST_HASH for p in holders[value]}
-        scores += [(-_likeness(sketch, come[other]), path, other) for other in others]
-    for score, path, other in sorted(scores):
+        scores += [(-_likeness(sketch, come[p]), basename(path) != basename(p), path, p) for p in others]
+    for score, _, path, other in sorted(scores):
         if -score > _ALIKE and path in gone and other in come:
             pairs[path] = other
             del gone[path], come[other]

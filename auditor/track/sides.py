@@ -1,12 +1,13 @@
 """One side of a comparison: its findings, and what it looked at."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
+from posixpath import normpath
 from typing import NamedTuple
 
-from auditor.judge.engine import is_excluded
+from auditor.judge.engine import is_allowed, is_excluded
 from auditor.model.baseline import Baseline, Entry
 from auditor.model.findings import Audit, Finding, PromptSize, Release, SkillProfile
-from auditor.parse.names import parent
+from auditor.parse.names import ancestors, join, parent, within
 from auditor.parse.patterns import Patterns
 
 Recorded = Finding | Entry
@@ -29,26 +30,55 @@ class Side(NamedTuple):
     releases: dict[str, Release] | None = None
     edition: int = 1
 
+    def hides(self, folder: str) -> bool:
+        """Whether a skill may be at `folder` although this side has none there."""
+        audit = self.audit
+        unseen = audit is not None and (lies_in(folder, audit.unchecked) or lies_in(folder, audit.left_out))
+        return unseen or folder in self.other_skills
+
+
+def lies_in(path: str, places: Container[str]) -> bool:
+    return bool(places) and any(each in places for each in (path, *ancestors(path)))
+
+
+def needs_what_is_absent(finding: Recorded, audit: Audit) -> bool:
+    """Whether the finding is in, or about, a folder or file that was not checked out."""
+    if not audit.unchecked:
+        return False
+    folder, home = finding.folder or ".", parent(finding.path)
+    named = [normpath(join(base, finding.subject)) for base in (home, folder, ".") if finding.subject]
+    # The finding's own file is listed for merely referring to such a path, which does not hide its other defects.
+    return any(lies_in(path, audit.unchecked) for path in (home, folder, *named) if path != finding.path)
+
 
 def audit_side(audit: Audit, has: Callable[[str], bool] | None = None) -> Side:
     """`has` tells which paths exist, where the tree is at hand."""
     rules = {rule.id: (rule, Patterns(rule.exclude), set(rule.unread)) for rule in audit.rules}
     others, excluded = frozenset(audit.other_skills), Patterns(audit.exclude)
+    profiles = audit.profiles or {folder: SkillProfile(None, "") for folder in audit.skills}
+    partly_absent = {folder for path in audit.unchecked for folder in (path, *ancestors(path))} - {"."}
+
+    def is_unseen(finding: Recorded) -> bool:
+        path = finding.path
+        if path in audit.unchecked or finding.folder in partly_absent or needs_what_is_absent(finding, audit):
+            return True
+        if finding.folder is None and audit.within is not None and not any(within(path, each) for each in audit.within):
+            return True
+        return finding.folder not in profiles and lies_in(finding.folder or path, audit.left_out)
 
     def looked_at(finding: Recorded) -> bool:
         if finding.criterion not in rules or finding.folder in others or audit.untouched:
             return False
         rule, own_exclude, unread = rules[finding.criterion]
         path = finding.path
+        if is_unseen(finding) or is_allowed(rule.allow, finding.subject):
+            return False
         if is_excluded(excluded, path, finding.folder) or is_excluded(own_exclude, path, finding.folder):
             return False
         if rule.only is not None and path not in rule.only and finding.subject not in rule.only:
             return has is not None and not has(path)
-        while path not in unread and path != ".":
-            path = parent(path)
-        return path not in unread and finding.subject not in unread
+        return not lies_in(path, unread) and finding.subject not in unread
 
-    profiles = audit.profiles or {folder: SkillProfile(None, "") for folder in audit.skills}
     return Side(
         audit.findings,
         profiles,

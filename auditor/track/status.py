@@ -1,16 +1,23 @@
-"""Marks each finding new, known, worse or dismissed."""
+"""Marks each finding new, known, worse or dismissed, and the incomplete rules that the baseline accounts for."""
 
+from collections.abc import Sequence
 from datetime import date
 
+from auditor.judge.rules import Rule
 from auditor.model.baseline import Baseline
-from auditor.model.findings import Audit, Dismissal, Finding
+from auditor.model.facts import Facts
+from auditor.model.findings import Audit, Dismissal
+from auditor.model.tables import TABLES
+from auditor.track.editions import pending_of, rated_as_today
 from auditor.track.matching import is_worse, match
-from auditor.track.sides import Recorded, Side
+from auditor.track.sides import Side
 
 
 def mark_statuses(audit: Audit, side: Side, baseline: Baseline, today: date) -> None:
-    known = match(baseline.known_findings, baseline.audited_skills, side).pairs
-    judged = match(baseline.adjudications, baseline.audited_skills, side).pairs
+    skills, edition = baseline.audited_skills, baseline.edition
+    known = rated_as_today(match(baseline.known_findings, skills, side).pairs, edition, side)
+    judged = rated_as_today(match(baseline.adjudications, skills, side).pairs, edition, side)
+    pending = pending_of({**judged, **known}, edition, side)
     for finding in audit.findings:
         if entry := known.get(finding.fingerprint):
             finding.status = "worse" if is_worse(entry, finding) else "known"
@@ -20,9 +27,21 @@ def mark_statuses(audit: Audit, side: Side, baseline: Baseline, today: date) -> 
                 finding.status = finding.status if entry else "worse"
             elif verdict.until is None or today <= verdict.until:
                 finding.status, finding.dismissal = "dismissed", Dismissal(verdict.reason, verdict.until)
-        finding.pending = finding.status in ("new", "worse") and is_pending(finding, baseline.edition)
+        finding.upheld = verdict is not None and verdict.verdict == "uphold"
+        finding.pending = finding.status != "dismissed" and finding.fingerprint in pending
 
 
-def is_pending(finding: Recorded, baseline_edition: int) -> bool:
-    """Whether the release that wrote the baseline could not have found it. Ask only of what is new or worse."""
-    return isinstance(finding, Finding) and finding.edition > baseline_edition
+def excuse_gaps(audit: Audit, facts: Facts, rules: Sequence[Rule], baseline: Baseline) -> None:
+    """A gap is excused by an accepted finding that says why the file cannot be read, or if no check read it then."""
+    by_id = {rule.id: rule for rule in rules}
+    explaining = [finding for finding in audit.findings if by_id[finding.criterion].file.explains_gaps]
+    accepted = {f.path for f in explaining if f.status in ("known", "dismissed") or f.pending}
+    accepted -= {f.path for f in explaining if f.status in ("new", "worse") and not f.pending}
+    read_then = {
+        each.path for each in facts.unread if any(TABLES[name].edition <= baseline.edition for name in each.tables)
+    }
+    read_later = {each.path for each in facts.unread if each.tables} - read_then
+    for state in audit.incomplete:
+        rule = by_id[state.id]
+        excused = accepted | read_later if rule.builtin else accepted
+        state.excused = (rule.builtin and rule.edition > baseline.edition) or excused.issuperset(state.unread)
