@@ -1,4 +1,4 @@
-"""Shows what got better or worse. Each side is a findings file, a baseline or a git revision.
+"""Shows what grew, and what got better or worse. Each side is a findings file, a baseline or a git revision.
 
 Exits 1 for a new or worse BLOCKER or HIGH. Gates run only on the working tree, and not against a revision.
 """
@@ -30,6 +30,9 @@ def configure(parser: ArgumentParser) -> None:
     options.add_root(parser)
     parser.add_argument("--json", metavar="FILE", help="write the changes as JSON; - is standard output")
     parser.add_argument("--report", metavar="FILE", help="write them as Markdown")
+    parser.add_argument(
+        "--require-complete", action="store_true", help="exit 2 if the comparison is incomplete and nothing gives 1"
+    )
     options.add_scope(parser)
     options.add_selection(parser)
     options.add_configuration(parser)
@@ -58,6 +61,9 @@ def run(args: Namespace) -> int:
         diff, titles, f"{args.old or 'baseline'} → {args.new or 'working tree'}", verbose=args.verbose
     )
     show(lines[-1:] if args.quiet else lines, sys.stderr if "-" in outputs else sys.stdout)
+    if args.require_complete and not diff.regressions and not diff.is_complete:
+        reasons = [*diff.incomplete.values(), *(f"{path}: {why}" for path, why in diff.unchecked.items())]
+        raise InputError(f"the comparison is incomplete: {reasons[0]}")
     return int(bool(diff.regressions))
 
 
@@ -79,7 +85,7 @@ def _sides(args: Namespace, collector: Collector, rulebook: "Rulebook") -> tuple
         if name.endswith(".json"):
             raise InputError(f"{name}: no such file")
     commits = [git.commit_of(rulebook.root, name) for name in revisions]
-    sides |= zip(revisions, audit_revisions(collector, rulebook, commits), strict=True)
+    sides |= zip(revisions, audit_revisions(collector, rulebook, commits, compared=True), strict=True)
     if args.old:
         old = sides[args.old]
     elif rulebook.stored:
@@ -88,5 +94,5 @@ def _sides(args: Namespace, collector: Collector, rulebook: "Rulebook") -> tuple
         raise InputError(f"there is no {rulebook.config.baseline}; run `auditor baseline update`, or name OLD")
     if args.new:
         return old, sides[args.new]
-    audit = rulebook.judge(collector.collect(replace(rulebook.request, gates=rulebook.request.gates and not revisions)))
-    return old, audit_side(audit, paths_under(rulebook.root))
+    facts = collector.collect(replace(rulebook.request, gates=rulebook.request.gates and not revisions))
+    return old, audit_side(rulebook.judge(facts, old.facts), paths_under(rulebook.root), facts)

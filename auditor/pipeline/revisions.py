@@ -5,13 +5,18 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from auditor.model.facts import Facts
 from auditor.pipeline.collector import Collector
 from auditor.pipeline.rulebook import Rulebook
 from auditor.system.export import Export
 from auditor.track.sides import Side, audit_side
 
 
-def audit_revisions(collector: Collector, rulebook: Rulebook, commits: Iterable[str]) -> Iterator[Side]:
+def audit_revisions(
+    collector: Collector, rulebook: Rulebook, commits: Iterable[str], *, compared: bool = False
+) -> Iterator[Side]:
+    """When they are `compared`, each is judged with the facts of the one before it."""
+    earlier: Facts | None = None
     with tempfile.TemporaryDirectory(prefix="auditor-") as scratch:
         export = Export(rulebook.root, scratch)
         for commit in commits:
@@ -26,5 +31,6 @@ def audit_revisions(collector: Collector, rulebook: Rulebook, commits: Iterable[
                 exported_from=rulebook.root,
                 absent=sorted(export.absent),
             )
-            audit = rulebook.judge(collector.collect(request))
-            yield audit_side(audit, export.entries.__contains__)
+            facts = collector.collect(request)
+            yield audit_side(rulebook.judge(facts, earlier), export.entries.__contains__, facts)
+            earlier = facts if compared else None

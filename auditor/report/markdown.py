@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from auditor.model.findings import LAST_HEADING, RANK, Audit, Finding
 from auditor.parse.text import counted
 from auditor.report.escapes import code, prose, quoted_block, with_spans
-from auditor.report.summary import HOW_TO_ANSWER, checked, not_checked, verdict
+from auditor.report.summary import HOW_TO_ANSWER, by_cause, checked, is_convention, not_checked, verdict
 from auditor.track.adjudication import record_of
 
 # Of one rule, the causes that are given in full; of one cause or house rule, the findings that get a line each.
@@ -21,13 +21,18 @@ def render_report(audit: Audit) -> str:
         found = f"Checks that came after the baseline was written give {counted(len(audit.pending), 'finding')}"
         lines += ["", f"{found}. Run `auditor baseline update`; until then `--new-only` does not count those."]
     blockers = [finding for finding in audit.findings if finding.severity == "BLOCKER"]
-    others = [finding for finding in audit.findings if finding.severity != "BLOCKER"]
+    others = [finding for finding in audit.findings if finding.severity != "BLOCKER" and not finding.house]
     lines += ["", "## Blockers", *(_broken(blockers, titles) or ["", "None."]), *_failed_gates(audit)]
-    lines += ["", "## Findings", *(_broken([f for f in others if not f.house], titles) or ["", "None."])]
-    if house := [finding for finding in others if finding.house]:
+    lines += ["", "## Findings", *(_broken(others, titles) or ["", "None."])]
+    if house := list(filter(is_convention, audit.findings)):
         lines += ["", "## House rules", "", *_house_rules(house, titles)]
     lines += _coverage(audit)
-    lines += ["", "## How to answer", "", "Each evidence command runs from the root and exits 0 while its defect stands."]
+    lines += [
+        "",
+        "## How to answer",
+        "",
+        "Each evidence command runs from the root and exits 0 while its defect stands.",
+    ]
     lines += ["", HOW_TO_ANSWER, ""]
     lines += ["".join(map(record_of, group)) for group in _grouped(audit.findings, lambda f: f.criterion)]
     return "\n".join([*lines, *([""] if audit.findings else []), LAST_HEADING, ""])
@@ -47,7 +52,7 @@ def _broken(findings: list[Finding], titles: dict[str, str]) -> list[str]:
     # Within a severity the rare comes first: it is the likeliest to be news.
     for group in sorted(rules, key=lambda group: (RANK[group[0].severity], len(group), group[0].criterion)):
         rule = f"{group[0].severity} · {group[0].criterion} {titles[group[0].criterion]}"
-        causes = _grouped(group, lambda f: f.cause or (f.id,))
+        causes = by_cause(group)
         for first, *rest in causes[:_MOST]:
             lines += ["", f"### {first.id} · {rule}", "", *_in_full(first), *_same_cause(rest, "- ")]
         if causes[_MOST:]:

@@ -70,7 +70,11 @@ def prune(old: Baseline, audit: Audit, side: Side, aliases: Mapping[str, str]) -
     lowered = lowered_sizes(old, audit, aliases)
     return replace(
         lowered,
-        audited_skills={folder: profile for folder, profile in lowered.audited_skills.items() if folder in alive or side.hides(folder)},
+        audited_skills={
+            folder: profile
+            for folder, profile in lowered.audited_skills.items()
+            if folder in alive or side.hides(folder)
+        },
         known_findings=entries,
         adjudications=verdicts,
     )

@@ -3,10 +3,13 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from auditor.model.findings import RANK, Finding, Severity
-from auditor.track.matching import is_worse, match
-from auditor.track.sides import Recorded, Side
+from auditor.track.editions import pending_of, rated_as_today
+from auditor.track.growth import Shift, SkillChange, always_shifts, changed_skills, has_sizes, sizes_of
+from auditor.track.matching import Matching, is_worse, match
+from auditor.track.sides import Recorded, Side, needs_what_is_absent
 
 DIFF_VERSION = 1
 
@@ -29,13 +32,8 @@ class Change(Struct, kw_only=True):
     observed: str | None
     evidence_cmd: str | None
     dismissed: bool
-
-
-class Shift(Struct):
-    """A size on each side; None where that side does not know it."""
-
-    old: int | None
-    new: int | None
+    # Found only by checks that came after the old side was written.
+    pending: bool = False
 
 
 class Diff(Struct, kw_only=True):
@@ -50,40 +48,75 @@ class Diff(Struct, kw_only=True):
     # The new side's incomplete rules and their reasons: a regression there would not have been seen.
     incomplete: dict[str, str]
     gates_run: bool
+    # The paths that either side has not checked out, or that rely on such a path, each with the reason.
+    unchecked: dict[str, str]
+    always_chars: Shift
+    always_changed: dict[str, Shift]
+    skills_changed: list[SkillChange]
+    # All the text of each skill that was added or removed.
+    added_chars: dict[str, int]
+    removed_chars: dict[str, int]
+    # `old` or `new`, for a side that was stored before sizes were measured.
+    without_sizes: list[str]
 
     @property
     def regressions(self) -> list[Change]:
-        return [c for c in self.changes if c.change in ("new", "worse") and c.severity != "MID" and not c.dismissed]
+        counted = [change for change in self.changes if not (change.dismissed or change.pending)]
+        return [change for change in counted if change.change in ("new", "worse") and change.severity != "MID"]
+
+    @property
+    def is_complete(self) -> bool:
+        return not (self.incomplete or self.unchecked)
 
 
 def compare(old: Side, new: Side) -> Diff:
     matching = match(old.findings, old.profiles, new)
-    changes = [_change("fixed", finding, None) for finding in matching.fixed]
-    changes += [_change("unchecked", finding, None) for finding in matching.unchecked]
-    for finding in new.findings:
-        before = matching.pairs.get(finding.fingerprint)
-        if kind := _kind(before, finding):
-            changes.append(_change(kind, before, finding))
-    changes.sort(
-        key=lambda c: (CHANGE_KINDS.index(c.change), RANK[c.severity], c.path, c.criterion, c.line or 0, c.subject)
-    )
     moved = matching.moved_skills
     both = old.profiles is not None and new.profiles is not None
     then, now = ({*(side.profiles or ()), *side.other_skills} if both else set() for side in (old, new))
-    unseen = old.other_skills | new.other_skills
-    unseen |= {
-        f for side in (old, new) for f, profile in (side.profiles or {}).items() if profile.description_chars is None
+    added = sorted(folder for folder in now - then - set(moved.values()) if not old.hides(folder))
+    removed = sorted(folder for folder in then - now - moved.keys() if not new.hides(folder))
+    unseen = {
+        folder
+        for side in (old, new)
+        for folder, profile in (side.profiles or {}).items()
+        if profile.description_chars is None or old.hides(folder) or new.hides(folder)
     }
+    always_chars, always_changed = always_shifts(old, new)
     return Diff(
-        changes=changes,
-        skills_added=sorted(now - then - set(moved.values())),
-        skills_removed=sorted(then - now - moved.keys()),
+        changes=_changes(old, new, matching),
+        skills_added=added,
+        skills_removed=removed,
         skills_moved=dict(sorted(moved.items())),
         root_prompt_lines=Shift(*(sum(size.lines for size in side.root_prompts) for side in (old, new))),
         root_prompt_bytes=Shift(*(sum(size.bytes for size in side.root_prompts) for side in (old, new))),
         description_chars=Shift(_description_total(old, unseen), _description_total(new, unseen)),
         incomplete={rule.id: rule.reason or "" for rule in new.audit.incomplete} if new.audit else {},
         gates_run=new.audit is not None and new.audit.gates is not None,
+        unchecked={path: why for side in (old, new) if side.audit for path, why in side.audit.unchecked.items()},
+        always_chars=always_chars,
+        always_changed=always_changed,
+        skills_changed=changed_skills(old, new, moved),
+        added_chars=sizes_of(new, added),
+        removed_chars=sizes_of(old, removed),
+        without_sizes=[name for name, side in (("old", old), ("new", new)) if not has_sizes(side)],
+    )
+
+
+def _changes(old: Side, new: Side, matching: Matching[Recorded]) -> list[Change]:
+    pairs = rated_as_today(matching.pairs, old.edition, new)
+    pending = pending_of(pairs, old.edition, new)
+    changes = [_change("fixed", finding, None) for finding in matching.fixed]
+    changes += [_change("unchecked", finding, None) for finding in matching.unchecked]
+    for finding in new.findings:
+        before = pairs.get(finding.fingerprint)
+        if before is None and old.audit and needs_what_is_absent(finding, old.audit):
+            changes.append(_change("unchecked", None, finding))
+        elif kind := _kind(before, finding):
+            changes.append(replace(_change(kind, before, finding), pending=finding.fingerprint in pending))
+    return sorted(
+        changes,
+        key=lambda c: (CHANGE_KINDS.index(c.change), RANK[c.severity], c.path, c.criterion, c.line or 0, c.subject),
     )
 
 
@@ -118,7 +151,7 @@ def _change(kind: ChangeKind, old: Recorded | None, new: Recorded | None) -> Cha
     )
 
 
-def _description_total(side: Side, unseen: frozenset[str]) -> int | None:
+def _description_total(side: Side, unseen: set[str]) -> int | None:
     if side.profiles is None:
         return None
     return sum(profile.description_chars or 0 for folder, profile in side.profiles.items() if folder not in unseen)

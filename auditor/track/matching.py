@@ -93,7 +93,10 @@ def _pair_places(gone: dict[str, str], come: dict[str, str]) -> dict[str, str]:
     Each is used once, so a copy is new.
     """
     pairs: dict[str, str] = {}
-    keys: list[Callable[[str, str], Hashable]] = [lambda path, sketch: (basename(path), sketch), lambda _, sketch: sketch]
+    keys: list[Callable[[str, str], Hashable]] = [
+        lambda path, sketch: (basename(path), sketch),
+        lambda _, sketch: sketch,
+    ]
     for key in keys:
         arrivals = defaultdict(list)
         for path in sorted(come, reverse=True):

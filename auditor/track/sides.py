@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from auditor.judge.engine import is_allowed, is_excluded
 from auditor.model.baseline import Baseline, Entry
+from auditor.model.facts import Facts
 from auditor.model.findings import Audit, Finding, PromptSize, Release, SkillProfile
 from auditor.parse.names import ancestors, join, parent, within
 from auditor.parse.patterns import Patterns
@@ -29,6 +30,12 @@ class Side(NamedTuple):
     always: dict[str, int] | None = None
     releases: dict[str, Release] | None = None
     edition: int = 1
+    # None for a stored side.
+    facts: Facts | None = None
+
+    def description_of(self, folder: str) -> str | None:
+        skills = self.facts.skills if self.facts else []
+        return next((skill.description for skill in skills if skill.folder == folder), None)
 
     def hides(self, folder: str) -> bool:
         """Whether a skill may be at `folder` although this side has none there."""
@@ -51,7 +58,7 @@ def needs_what_is_absent(finding: Recorded, audit: Audit) -> bool:
     return any(lies_in(path, audit.unchecked) for path in (home, folder, *named) if path != finding.path)
 
 
-def audit_side(audit: Audit, has: Callable[[str], bool] | None = None) -> Side:
+def audit_side(audit: Audit, has: Callable[[str], bool] | None = None, facts: Facts | None = None) -> Side:
     """`has` tells which paths exist, where the tree is at hand."""
     rules = {rule.id: (rule, Patterns(rule.exclude), set(rule.unread)) for rule in audit.rules}
     others, excluded = frozenset(audit.other_skills), Patterns(audit.exclude)
@@ -90,6 +97,7 @@ def audit_side(audit: Audit, has: Callable[[str], bool] | None = None) -> Side:
         always=audit.always,
         releases=audit.releases,
         edition=audit.edition,
+        facts=facts,
     )
 
 

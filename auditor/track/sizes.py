@@ -26,9 +26,9 @@ def with_totals(old: Baseline, audit: Audit, *, whole: bool) -> Baseline:
     """What is always loaded, and each plugin's release. A narrowed update only fills in what was never recorded."""
     always, releases = old.always, old.releases
     if audit.always is not None and (whole or (always is None and not audit.narrowed_by)):
-        always = {path: size for path, size in (always or {}).items() if _is_unseen(path, audit)} | audit.always
+        always = {path: size for path, size in (always or {}).items() if is_unseen(path, audit)} | audit.always
     if audit.releases is not None and (whole or (releases is None and not audit.narrowed_by)):
-        releases = audit.releases | {path: each for path, each in (releases or {}).items() if _is_unseen(path, audit)}
+        releases = audit.releases | {path: each for path, each in (releases or {}).items() if is_unseen(path, audit)}
     return replace(old, always=always, releases=releases)
 
 
@@ -66,13 +66,13 @@ def _lowered_always(old: dict[str, int] | None, audit: Audit) -> dict[str, int] 
         return old
     if any(size > old.get(path, 0) for path, size in audit.always.items()):
         return old
-    return {path: audit.always.get(path, old[path]) for path in old if path in audit.always or _is_unseen(path, audit)}
+    return {path: audit.always.get(path, old[path]) for path in old if path in audit.always or is_unseen(path, audit)}
 
 
 def is_partly_absent(folder: str, audit: Audit) -> bool:
     return any(folder == "." or folder in ancestors(path) for path in audit.unchecked)
 
 
-def _is_unseen(path: str, audit: Audit) -> bool:
+def is_unseen(path: str, audit: Audit) -> bool:
     above = (path, *ancestors(path))
     return is_partly_absent(path, audit) or any(each in audit.unread or each in audit.unchecked for each in above)
