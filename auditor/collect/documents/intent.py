@@ -12,7 +12,7 @@ from auditor.parse.names import ancestors, basename, extension, join, parent
 from auditor.system.tree import Kind
 
 _PROJECT_FILES = re.compile(
-    r"(?:skill|readme|agents|claude|changelog|contributing|license|security|design|architecture|todo|plan|spec)\.md"
+    r"(?:skill|readme|agents|claude|changelog|contributing|license|security|design|architecture|todo|plan|spec)\.md|license"
 )
 _LOADER = re.compile(r"(?:\b(?:require|import)\(|\bfrom |\b(?:node|tsx|ts-node|bun(?: run)?) )[\"']?$")
 _HOME = re.compile(r"^\$\{?HOME\}?")
@@ -87,6 +87,8 @@ class Intent:
             return Cue("in_a_sample")
         if unfamiliar and offset > samples.form_start:
             return Cue("in_a_form")
+        if self._bundle.owner.kind == "plugin" and _PROJECT_FILES.fullmatch(link.written.lower()):
+            return Cue("the_users_project")  # where a command or an agent works
         if link.in_entry or link.base == "home":
             return None
         if samples.teach_authoring:
