@@ -1,4 +1,4 @@
-"""Prints the README's picture: the real output of `auditor audit` on the sample, as SVG."""
+"""Prints the README's picture: the real output of `auditor check` on the sample, as SVG."""
 
 import os
 import subprocess
@@ -15,10 +15,10 @@ COLUMNS, ROW = 122, 18
 
 def main() -> None:
     environment = {**os.environ, "FORCE_COLOR": "1", "NO_COLOR": "", "COLUMNS": str(COLUMNS), "TERM": "xterm"}
-    command = [sys.executable, "-P", "-m", "auditor", "audit"]
+    command = [sys.executable, "-P", "-m", "auditor", "check"]
     shown = subprocess.run(command, cwd=Path(__file__).with_name("sample"), env=environment, capture_output=True)
     console = Console(width=COLUMNS)
-    rows = console.render_lines(Text.from_ansi("$ auditor audit\n" + shown.stdout.decode().rstrip()), pad=False)
+    rows = console.render_lines(Text.from_ansi("$ auditor check\n" + shown.stdout.decode().rstrip()), pad=False)
     size = f'width="{COLUMNS * 8 + 24}" height="{len(rows) * ROW + 24}"'
     print(f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="Menlo, Consolas, monospace" font-size="13">')
     print(f'<rect {size} rx="8" fill="#14181d"/>')

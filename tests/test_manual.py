@@ -54,6 +54,11 @@ def test_the_walk_through_reaches_one_decision(sample):
     assert done.returncode == 0 and re.search(r"Evaluators: +3: .*\nOutcome: +pass", done.stdout)
 
 
+def test_every_recipe_passes_its_examples(sample):
+    done = follow("references/recipes.md", sample)
+    assert done.returncode == 0 and len(list((sample / "house").iterdir())) == 8, done.stdout
+
+
 @pytest.mark.parametrize("page", sorted(PAGES))
 def test_named_paths_exist(page):
     links = [

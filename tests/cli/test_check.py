@@ -70,6 +70,8 @@ HARMLESS = {
         **body("```sh\ngit clone https://example.com/tool && cd tool\n```\n\n## Use\n\nRun `python scripts/fit.py`."),
         "skills/alpha/scripts": None,
     },
+    "after a cd elsewhere": body("```sh\ncd $UPLOADER && node scripts/send.mjs\n```"),
+    "a secret that the user adds": {**body("Read `scripts/.env`."), "skills/alpha/scripts/.env.example": ""},
     "a generator's notice": {"skills/alpha/references/guide.md": "Do not edit: run `python scripts/make.py`.\n"},
     "a site's route with a dot": {"skills/alpha/references/guide.md": "[Next](release-2.1-in-short)\n"},
     "where the README installs": {
@@ -140,3 +142,8 @@ def test_the_function_gives_what_the_command_does(repo):
     found = auditor.check(repo.commit(body(DEAD)) / ENTRY)
     assert [each.fingerprint for each in found.findings] == [repo.check()["findings"][0]["fingerprint"]]
     assert (found.exit_code, found.skills) == (1, ["skills/alpha"])
+
+
+def test_a_dead_link_that_the_work_does_not_need_is_only_mid(repo):
+    audit = repo.write(body("![map](map.png) [MIT](../../LICENSE)")).check()
+    assert ([each["severity"] for each in audit["findings"]], audit["exit"]) == (["MID", "MID"], 0)

@@ -186,6 +186,8 @@ class Intent:
 def _by_shape(row: Reference, usage: Usage, passage: Passage, samples: Samples) -> Cue | None:
     if basename(row.written).endswith((".lock", "-lock.json", "-lock.yaml")):
         return Cue("lock_file")
+    if basename(row.written).startswith("."):
+        return Cue("local_state")
     if not usage.needed:
         return Cue("argument")
     if samples.teach_authoring and not (row.in_entry and passage.cue("sends", "runs")):
