@@ -105,6 +105,8 @@ class Intent:
             return self._ignored_on_purpose(row, usage, passage) or _unpromised(passage, samples)
         if row.target_exists:
             return self._found_all_the_same(row)
+        if basename(row.written).startswith("."):
+            return Cue("local_state")
         if row.near == "extension" and not extension(row.written) and extension(row.near_path) in _MODULES:
             return Cue("javascript_module") if _LOADER.search(passage.line) else None
         if "/" in row.written and (row.near == "case" or (row.near == "extension" and not extension(row.written))):
@@ -186,8 +188,6 @@ class Intent:
 def _by_shape(row: Reference, usage: Usage, passage: Passage, samples: Samples) -> Cue | None:
     if basename(row.written).endswith((".lock", "-lock.json", "-lock.yaml")):
         return Cue("lock_file")
-    if basename(row.written).startswith("."):
-        return Cue("local_state")
     if not usage.needed:
         return Cue("argument")
     if samples.teach_authoring and not (row.in_entry and passage.cue("sends", "runs")):
