@@ -29,3 +29,5 @@ class Request(Struct, kw_only=True, frozen=True):
     exported_from: str | None = None
     # Files of that revision whose content the clone lacks.
     absent: list[str] = []
+    # One of many revisions: rows are kept for the next, and so are read in one process.
+    reuse: bool = False

@@ -30,6 +30,7 @@ def audit_revisions(
                 progress=False,
                 exported_from=rulebook.root,
                 absent=sorted(export.absent),
+                reuse=not compared and (rulebook.request.jobs or 1) == 1,
             )
             facts = collector.collect(request)
             yield audit_side(rulebook.judge(facts, earlier), export.entries.__contains__, facts)

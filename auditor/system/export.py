@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from auditor.model import limits
 from auditor.model.errors import InputError
-from auditor.parse.names import from_bytes, parent, to_disk
+from auditor.parse.names import ancestors, from_bytes, parent, to_disk
 from auditor.system import git
 
 _RECORD = re.compile(r"(\d+) \w+ (\w+)\t([^\0]*)\0")
@@ -33,9 +33,10 @@ class Export:
             for mode, name, path in records
             if {"", ".", "..", ".git"}.isdisjoint(re.split(r"[/\\]", path.lower()))
         }
+        folders = {folder for home in set(map(parent, entries)) for folder in (home, *ancestors(home))}
         for path, entry in self.entries.items():
             if entries.get(path) != entry:
-                self._remove(path)
+                self._remove(path, folders)
         changed = [path for path, entry in entries.items() if self.entries.get(path) != entry]
         self.entries = entries
         with git.start(self._root, "cat-file", "--batch") as objects:
@@ -57,13 +58,14 @@ class Export:
                             unread -= len(objects.stdout.read(min(unread, 1 << 20))) or unread
                 self._write(path, mode, content)
 
-    def _remove(self, path: str) -> None:
+    def _remove(self, path: str, staying: set[str]) -> None:
+        """Also removes the folders that this leaves empty, unless they are `staying`."""
         self.absent.discard(path)
         if not self._is_real_folder(parent(path)):
             return
         with suppress(OSError):
             (os.rmdir if self.entries[path][0] == _SUBMODULE else os.unlink)(self._on_disk(path))
-            while (path := parent(path)) != ".":
+            while (path := parent(path)) != "." and path not in staying:
                 os.rmdir(self._on_disk(path))
 
     def _write(self, path: str, mode: str, content: bytes | None) -> None:

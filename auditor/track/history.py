@@ -55,9 +55,9 @@ def sample_commits(root: str, span: str, points: int) -> list[Commit]:
     """Evenly spaced first-parent commits of a range, oldest first, both ends included."""
     for revision in span.replace("...", "..").split(".."):
         git.commit_of(root, revision or "HEAD")
-    options = ("--first-parent", "--reverse", "--no-commit-header", "--format=%H %cs %s")
-    listing = git.ask(root, "rev-list", *options, "--end-of-options", span, "--") or b""
-    commits = [Commit(*line.split(" ", 2)) for line in listing.decode(errors="replace").split("\n") if line]
+    options = ("--first-parent", "--reverse", "--date=short", "--format=%H %cd %s")
+    lines = git.demand(root, "rev-list", *options, "--end-of-options", span, "--").decode(errors="replace").split("\n")
+    commits = [Commit(*line.split(" ", 2)) for line in lines if line and not line.startswith("commit ")]
     if not commits:
         raise InputError(f"{span} holds no commits")
     if len(commits) <= points or points == 1:
