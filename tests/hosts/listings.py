@@ -40,9 +40,10 @@ def _run(program: dict[str, Any], node_modules: Path, variants: list[Variant]) -
         project, home = Path(scratch, "project"), Path(scratch, "home")
         for variant in variants:
             variant.write(project / program["folder"])
-        for path, text in program.get("home", {}).items():
-            (home / path).parent.mkdir(parents=True, exist_ok=True)
-            (home / path).write_text(text)
+        for folder, files in ((project, program.get("files", {})), (home, program.get("home", {}))):
+            for path, text in files.items():
+                (folder / path).parent.mkdir(parents=True, exist_ok=True)
+                (folder / path).write_text(text)
         command = [str(next(node_modules.glob(program["program"]))), *program["arguments"]]
         variables = _SETTINGS["variables"] | program.get("variables", {}) | program.get("unlimited", {})
         return run_isolated(command, project, home, variables)
