@@ -97,7 +97,8 @@ def _read(data: bytes) -> Frontmatter:
 
 
 def _is_ordinary(text: str, mapping: MappingNode, values: dict[str, Value]) -> bool:
-    if _DISPUTED.search(text) or not all(key in values and values[key].text for key in ("name", "description")):
+    required = [values.get("name"), values.get("description")]
+    if _DISPUTED.search(text) or not all(value and value.type == "text" and value.text for value in required):
         return False
     # Strict parsers mind how far the later lines of quotes and brackets are indented.
     return not mapping.flow_style and not any(runs_on(mapping))

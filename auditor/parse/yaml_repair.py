@@ -1,5 +1,6 @@
 """Makes valid YAML of a frontmatter that is not, by taking each value that fails as the text it was meant to be."""
 
+import json
 import re
 
 from yaml.nodes import MappingNode, SequenceNode
@@ -10,12 +11,15 @@ from auditor.parse.yaml_nodes import compose
 UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
 OLD_BREAKS = re.compile("[\x85\u2028\u2029]")
 _ENTRY = re.compile(r"""( *+)(?:-(?= |$)|["']?([\w.-]++)["']?[ \t]*:(?!//))""")
+# JSON's way to write an emoji, which libyaml refuses.
+_ESCAPED_PAIR = re.compile(r"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}")
 _DEEPEST = 4
 
 
 def repair(text: str) -> tuple[str, list[tuple[int, str]]]:
     """The repaired text, line for line, and the keys whose values were rewritten, each after its line from 0."""
     text = re.sub(r"(?m)^[ \t]+", lambda indent: indent[0].replace("\t", "  "), text)
+    text = _ESCAPED_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
     lines = OLD_BREAKS.sub(" ", UNPRINTABLE.sub(" ", text)).split("\n")
     keys: list[tuple[int, str]] = []
     _repair_block(lines, range(len(lines)), keys, 0)
@@ -35,6 +39,8 @@ def _repair_block(lines: list[str], block: range, keys: list[tuple[int, str]], d
     # A list may stand in the same column as its key, and then belongs to it.
     first = entries[0][1] if entries else None
     entries = [(n, entry) for n, entry in entries if first and (entry[1], not entry[2]) == (first[1], not first[2])]
+    for stray in range(block.start, entries[0][0] if entries and not depth else 0):
+        lines[stray] = ""
     for (start, entry), stop in zip(entries, [*(number for number, _ in entries[1:]), block.stop], strict=False):
         if _is_sound("\n".join(lines[start:stop])):
             continue

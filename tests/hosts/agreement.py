@@ -11,7 +11,7 @@ from hosts.answers import Answers
 from hosts.listings import PROGRAMS
 from hosts.variants import Variant, variant
 
-_DESCRIPTION = re.compile(r"""^[ \t]*["']?description["']?[ \t]*[:=](.*(?:\n(?![\w-]+[ \t]*:|---|#).*)*)""", re.I | re.M)
+_DESCRIPTION = re.compile(r"""(?im)^[ \t]*["']?description["']?[ \t]*[:=](.*(?:\n(?![\w-]+[ \t]*:|\s*(?:--|#)).*)*)""")
 # An installer looks further in a repository where it finds nothing, which was not so when it was asked.
 _COMPANY = variant("company", "---\nname: $ID\ndescription: Keeps the others company.\n---\n")
 
@@ -25,7 +25,7 @@ class Agreement(NamedTuple):
 def compare(scratch: Path, variants: list[Variant], answers: Answers, programs=tuple(PROGRAMS)) -> Agreement:
     misses = {}
     for program in programs:
-        said = _predictions(scratch / program, program, variants)
+        said = _predictions(scratch / f"for-{program}", program, variants)
         for each in variants:
             shown, (state, reason) = answers[each.name].get(program), said[each.name]
             if state not in _states_that_fit(each, shown):
@@ -47,7 +47,7 @@ def _predictions(root: Path, program: str, variants: list[Variant]) -> dict[str,
 def _states_that_fit(each: Variant, shown: str | None) -> tuple[str, ...]:
     if shown is None:
         return "dropped", "hidden"
-    return ("loads",) if _letters(shown) and _letters(shown) == _letters(_written(each)) else ("altered",)
+    return ("loads",) if shown and _letters(shown) == _letters(_written(each)) else ("altered",)
 
 
 def _written(each: Variant) -> str:
@@ -55,14 +55,15 @@ def _written(each: Variant) -> str:
     data = next(content for content in each.files.values() if isinstance(content, bytes))
     encoding = {b"\xff\xfe\0\0": "utf-32", b"\xff\xfe-\0": "utf-16", b"\xfe\xff\0-": "utf-16"}.get(data[:4], "utf-8-sig")
     text = data[:20000].decode(encoding, "replace").replace("\r\n", "\n")
-    head = re.split(r"\n---\s*\n", text.lstrip().partition("\n")[2])[0]
+    head = re.split(r"\n---+\s*\n", text.lstrip().partition("\n")[2])[0]
     try:
         node = [value for key, value in yaml.compose(head).value if key.value == "description"][-1]
         comment = re.match(r"(?:[ \t]+#.*)?", head[node.end_mark.index :])[0]
         return node.value + ("" if node.style else comment) if node.tag != "tag:yaml.org,2002:null" else ""
     except (yaml.YAMLError, AttributeError, IndexError, TypeError, ValueError):
-        return [*("", *_DESCRIPTION.findall(head))][-1].replace("\\n", " ")
+        return [*("", *_DESCRIPTION.findall(head))][-1]
 
 
 def _letters(text: object) -> str:
-    return re.sub(r"[^A-Za-z0-9]", "", text) if isinstance(text, str) else ""
+    """A repair may add or drop quotes and spaces, and may or may not undo an escape."""
+    return re.sub(r"\\u[0-9a-f]{4}|\\n|\W", "", text) if isinstance(text, str) else ""

@@ -61,7 +61,7 @@ def read_entry(bundle: Bundle, rows: Rows) -> None:
             _add_frontmatter(row, frontmatter, rows)
         else:
             rows.lacks(skill.entry, "its frontmatter cannot be read", Key, Value)
-    if "agents" in bundle.tree.folders[skill.folder]:
+    if join(skill.folder, "agents") in bundle.tree.folders:
         row.settings = list(_settings(bundle))
     if rows.wants(Skill, "headings"):
         with rows.reading(skill.entry):

@@ -13,7 +13,7 @@ from auditor.parse.yaml_nodes import value_type
 
 REQUIRED = ("name", "description")
 _KEYS = load_knowledge("knowledge/keys")
-_KNOWN = {re.sub("[-_]", "", key): key for key in (*_KEYS["specified"], *_KEYS["of_hosts"])}
+_KNOWN: dict[str, str] = {re.sub("[-_]", "", key): key for key in (*_KEYS["specified"], *_KEYS["of_hosts"])}
 
 
 def key_rows(frontmatter: Frontmatter, path: str, folder: str, *, scaffold: bool) -> list[Key]:

@@ -50,6 +50,7 @@ class Effect(NamedTuple):
     reason: str
     key: str = ""
     line: int | None = None
+    wanted: str = ""
 
 
 @cache

@@ -29,7 +29,8 @@ class Candidates:
         self._small = min([host.file.max_bytes for host in hosts if host.file.max_bytes], default=0)
 
     def of(self, skill: Skill, keys: Sequence[Key]) -> Candidate:
-        meant = self._disputed(skill, keys) if skill.disputed else self._agreed(skill, keys)
+        is_agreed = skill.name and skill.description and not skill.disputed
+        meant = self._agreed(skill, keys) if is_agreed else self._disputed(skill, keys)
         return Candidate(
             tuple(meant.items()),
             skill.head if skill.disputed else "",

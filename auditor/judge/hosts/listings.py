@@ -1,6 +1,7 @@
 """The `listings` rows: a plugin's or folder's names and descriptions against each host's budget for them."""
 
 from itertools import accumulate
+from math import ceil
 
 from auditor.judge.context import Context
 from auditor.judge.hosts.loading import affected_skills
@@ -36,22 +37,27 @@ def join_listings(context: Context) -> tuple[list[Listing], Coverage]:
 
 def _listing(root: str, path: str, skills: list[Skill], places: Places, unlisted: set[tuple[str, str]]) -> Listing:
     meant_for = places.meant_for(skills[0].folder or ".", skills[0].plugin)
-    unseen, words = {}, []
+    unseen, percents, words = {}, {}, []
     for id, host in load_hosts().items():
         if budget := host.listing_budget:
             sizes = [entry_size(skill, host) for skill in skills if (skill.path, id) not in unlisted]
+            if id in meant_for:
+                percents[id] = ceil(100 * (host.listing.built_in + sum(sizes)) / budget)
             if past := sum(host.listing.built_in + total > budget for total in accumulate(sizes)):
                 unseen[id] = past
                 words.append(f"{id} has room for about {len(sizes) - past} and {host.listing.past_budget}")
     most = max(unseen.get(id, 0) for id in meant_for)
+    fullest = max(percents, key=percents.__getitem__, default="")
     return Listing(
         path=path,
         root=root,
         skills=len(skills),
         meant_for=meant_for,
         hosts=list(unseen),
+        fullest=fullest,
+        percent=percents.get(fullest, 0),
         unseen=most,
-        outcome="; ".join(words),
+        outcome="; ".join(words) or "all of them still fit",
     )
 
 

@@ -33,7 +33,7 @@ def affected_skills(context: Context, places: Places) -> Iterator[tuple[Skill, l
     for skill in context.facts.skills:
         own, as_plugin = keys.get(skill.path, []), places.as_plugin(skill)
         # The first release kept too little of a frontmatter that it could not read.
-        is_known = skill.frontmatter is not None and (skill.disputed or bool(skill.name and skill.description))
+        is_known = skill.frontmatter is not None and (skill.disputed or skill.frontmatter == "read")
         effects = _of_the_entry(candidates.of(skill, own), as_plugin) if is_known else _of_its_name(skill)
         if skill.namesake or not places.is_plain(skill):
             effects = (*_of_the_place(skill, places, as_plugin), *effects)
@@ -89,16 +89,17 @@ def _filled(row: Loading, effects: list[tuple[str, Effect]], keys: list[Key]) ->
         row.line = row.frontmatter_line
     if not effects:
         # Where the hosts could be asked, all of them have coped.
-        row.serious, row.outcome = not row.disputed, "hosts may drop it" if not row.disputed else "no host minds it yet"
+        row.serious, row.outcome = not row.disputed, "hosts may drop it" if not row.disputed else "the measured hosts cope"
         return row
     # The reason given is that of the host which matters most.
     effects = sorted(effects, key=lambda each: (each[0] in row.meant_for, HARM[each[1].state]), reverse=True)
     first = effects[0][1]
     states = {id: effect.state for id, effect in sorted(effects, key=lambda each: (each[0], HARM[each[1].state]))}
-    row.reason, row.hosts, row.outcome = first.reason, list(states), outcome_of(states)
+    row.reason, row.wanted, row.hosts = first.reason, first.wanted, list(states)
+    row.outcome = outcome_of(states, row.meant_for)
     row.serious = any(states.get(id) in ("altered", "dropped") for id in row.meant_for)
     if key := next((each for each in keys if each.key == row.key.partition(".")[0]), None):
-        row.line, row.type, row.resembles = key.line, key.type, key.resembles
+        row.line, row.type, row.chars, row.resembles = key.line, key.type, key.chars, key.resembles
     elif row.cause in _LINES:
         row.line = getattr(row, _LINES[row.cause])
     elif row.frontmatter == "read" or row.cause == "dashes":

@@ -12,7 +12,7 @@ from auditor.judge.hosts.profile import Host, load_hosts
 from auditor.model.errors import InputError, suggest
 from auditor.model.tables.plugins import Plugin
 from auditor.model.tables.skills import Skill
-from auditor.parse.names import ancestors, basename, parent, relative
+from auditor.parse.names import ancestors, basename, parent, relative, within
 
 
 class Shelf(NamedTuple):
@@ -32,7 +32,7 @@ def chosen_hosts(context: Context) -> list[str] | None:
             raise InputError(
                 f"{where}: no host {id!r}{suggest(id, load_hosts()) or '; use ' + ', '.join(load_hosts())}"
             )
-    return chosen or None
+    return list(dict.fromkeys(chosen)) if chosen else None
 
 
 class Places:
@@ -91,19 +91,21 @@ class Places:
 
     @cached_property
     def _reserved(self) -> set[str]:
-        return {name for host in self._hosts.values() for name in host.search.reserved} | {"node_modules"}
+        searches = [host.search for host in self._hosts.values()]
+        return {basename(name) for search in searches for name in (*search.reserved, *search.folders)} | {"node_modules"}
 
     def effects(self, skill: Skill, host: Host, *, as_plugin: bool) -> list[Effect]:
         folder = skill.folder or "."
+        # It is enough that the host finds it at one of its paths.
+        paths = [folder, *(skill.aliases if host.search.linked_folders else ())]
         if as_plugin and skill.listed_under:
-            return list(self._search(folder, skill.listed_under, host))
+            listed = [path for path in paths if within(path, skill.listed_under)]
+            return min([list(self._search(path, skill.listed_under, host)) for path in listed], key=len)
         is_named = skill.listed_under in (folder, parent(folder)) and skill.listed_under != "skills"
         if host.installer and folder != "." and host.search.stops_at_root_skill and "." in self._skills:
             return [Effect("nesting", "dropped", "a SKILL.md at the root hides the other skills")]
         if host.installer and (is_named or self._is_last_resort(folder, host)):
             return []
-        # It is enough that the host finds it at one of its paths.
-        paths = [folder, *(skill.aliases if host.search.linked_folders else ())]
         return min(
             [list(self._effects_at(path, host)) for path in paths if path == folder or self.shelf(path)], key=len
         )

@@ -163,7 +163,7 @@ def load_hosts() -> dict[str, Host]:
 
 
 def _host(id: str, table: dict[str, Any]) -> Host:
-    usual = {key: value for key, value in table.items() if key != "in_plugin"} | {"id": id}
+    usual: dict[str, Any] = {key: value for key, value in table.items() if key != "in_plugin"} | {"id": id}
     differences = {
         key: usual.get(key, {}) | value if isinstance(value, dict) else value
         for key, value in table.get("in_plugin", {}).items()

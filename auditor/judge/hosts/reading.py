@@ -68,15 +68,16 @@ def _of_the_keys(skill: Candidate, fields: Fields, host: Host) -> Iterator[Effec
     for key, demand in host.keys.items():
         field = fields.get(key, ABSENT)
         if field.kind not in demand.types:
-            yield Effect("key", "dropped", _is(key, field), key)
+            yield Effect("key", "dropped", _is(key, field), key, wanted=_wanted(demand))
         elif demand.items and field.items - {demand.items}:
-            yield Effect("key", "dropped", f"{key} lists something that is not {demand.items}", key)
+            reason = f"{key} lists something that is not {demand.items}"
+            yield Effect("key", "dropped", reason, key, wanted=_wanted(demand))
         elif field.kind == "absent" and demand.or_folder and not fits(skill.folder_name, demand):
             yield Effect("key", "dropped", f"{key} is missing, and the folder's name is refused", key)
         elif field.text and field.kind != "list" and not fits(field.text, demand):
             is_long = demand.max_chars and length(field.text, demand) > demand.max_chars
             fault = f"is longer than {demand.max_chars} characters" if is_long else f"may not be '{field.text}'"
-            yield Effect("name" if key == "name" else "key", "dropped", f"{key} {fault}", key)
+            yield Effect("name" if key == "name" else "key", "dropped", f"{key} {fault}", key, wanted=_wanted(demand))
 
 
 def _of_the_description(skill: Candidate, meant: Fields, fields: Fields, host: Host) -> Iterator[Effect]:
@@ -112,6 +113,12 @@ def _hiding(skill: Candidate, fields: Fields, host: Host) -> Effect | None:
 
 def _is(key: str, field: Field) -> str:
     return f"{key} is {_WORDS.get(field.kind, f'a {field.kind}')}"
+
+
+def _wanted(demand: Demand) -> str:
+    if "text" not in demand.types:
+        return "indented `key: value` lines" if "mapping" in demand.types else "a bare `true` or `false`"
+    return "one quoted string" + (" or a list of strings" if "list" in demand.types else "")
 
 
 def _limit(most: int, field: Field) -> str:

@@ -18,6 +18,7 @@ def host_names(ids: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def outcome_of(states: Mapping[str, State]) -> str:
+def outcome_of(states: Mapping[str, State], meant_for: list[str]) -> str:
     hosts = {state: [id for id in states if states[id] == state] for state in _OUTCOMES}
-    return ", and ".join(words.format(host_names(hosts[state])) for state, words in _OUTCOMES.items() if hosts[state])
+    outcome = ", and ".join(words.format(host_names(hosts[each])) for each, words in _OUTCOMES.items() if hosts[each])
+    return f"{outcome}, but meant for {host_names(meant_for)}" if states.keys().isdisjoint(meant_for) else outcome

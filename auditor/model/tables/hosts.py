@@ -1,4 +1,4 @@
-"""What agent hosts make of skills, plugins and prompts. The judge joins most of these with the files in rules/hosts/."""
+"""What agent hosts make of skills, plugins and prompts. The judge joins most of these with rules/hosts/."""
 
 from typing import TYPE_CHECKING, Literal
 
@@ -37,8 +37,12 @@ class Loading(Skill, kw_only=True):
     """The frontmatter key at fault, when the cause is `key`."""
     type: str = ""
     """That key's `type`, as in `keys`."""
+    chars: int = 0
+    """That key's `chars`."""
     resembles: str = ""
     """That key's `resembles`."""
+    wanted: str = ""
+    """What the host takes for that key, in words."""
     reason: str = ""
     """The cause in words."""
     hosts: list[str] = []
@@ -67,6 +71,10 @@ class Listing(Row, kw_only=True):
     """The hosts that they are meant for."""
     hosts: list[str]
     """The hosts whose budget for names and descriptions they pass."""
+    fullest: str
+    """Of the hosts that they are meant for, the one whose budget they fill most; empty if none has a budget."""
+    percent: int
+    """How much of that budget is filled, with the host's own skills, rounded up."""
     unseen: int
     """The most skills that one of the hosts which they are meant for has no room for."""
     outcome: str

@@ -75,7 +75,7 @@ class Skill(Row, kw_only=True):
     headings: list[str] | None = None
     """The text of the entry file's headings, without their `#` marks."""
     head: str = ""
-    """The entry file up to its closing fence; empty when that holds just a name and a description, and is not disputed."""
+    """The entry file up to its closing fence; empty when that is undisputed and holds just the required keys."""
     disputed: bool = False
     """Whether it has something on which readers of frontmatter differ, such as a tab, a `---` or invalid YAML."""
     encoding: str = "utf-8"
