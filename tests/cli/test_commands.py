@@ -33,6 +33,9 @@ def test_version(project):
         ("audit --jobs 0", "--jobs"),
         ("audit --phase after_plan", "go together"),
         ("audit --config gone.toml", "gone.toml"),
+        ("check --hosts codx", "--hosts: no host 'codx'; did you mean 'codex'"),
+        ("hosts --hosts vim", "use claude, codex"),
+        ("hosts gone", "gone"),
         ("judge --facts gone.json", "gone.json"),
         ("explain L-99", "L-99"),
         ("baseline prune", "baseline update"),
@@ -52,7 +55,7 @@ def test_explain_gives_the_rules_file(repo):
 
 def test_reproduce_cannot_call_an_unread_file_mended(repo):
     assert repo.write(described("a" * 600)).run("reproduce", "C-04", ENTRY).returncode == 0
-    assert "cannot tell" in repo.write(described("a: b")).refuses("reproduce", "C-04", ENTRY)
+    assert "cannot tell" in repo.write({ENTRY: "---\nname: alpha\n"}).refuses("reproduce", "C-04", ENTRY)
 
 
 def test_init_turns_off_only_unfollowed_house_rules(repo):

@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import yaml
-from repositories import Repository
-
 from hosts.answers import Answers
 from hosts.listings import PROGRAMS
 from hosts.variants import Variant, variant
+from repositories import Repository
 
 _DESCRIPTION = re.compile(r"""(?im)^[ \t]*["']?description["']?[ \t]*[:=](.*(?:\n(?![\w-]+[ \t]*:|\s*(?:--|#)).*)*)""")
 # An installer looks further in a repository where it finds nothing, which was not so when it was asked.
@@ -53,7 +52,9 @@ def _states_that_fit(each: Variant, shown: str | None) -> tuple[str, ...]:
 def _written(each: Variant) -> str:
     """The description as YAML has it, with what a comment cuts off; failing that, the text after its key."""
     data = next(content for content in each.files.values() if isinstance(content, bytes))
-    encoding = {b"\xff\xfe\0\0": "utf-32", b"\xff\xfe-\0": "utf-16", b"\xfe\xff\0-": "utf-16"}.get(data[:4], "utf-8-sig")
+    encoding = {b"\xff\xfe\0\0": "utf-32", b"\xff\xfe-\0": "utf-16", b"\xfe\xff\0-": "utf-16"}.get(
+        data[:4], "utf-8-sig"
+    )
     text = data[:20000].decode(encoding, "replace").replace("\r\n", "\n")
     head = re.split(r"\n---+\s*\n", text.lstrip().partition("\n")[2])[0]
     try:

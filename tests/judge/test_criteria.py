@@ -197,8 +197,13 @@ def test_what_had_nothing_to_look_at_is_not_clean(repo):
 
 
 def test_unreadable_frontmatter_is_no_pass(repo):
-    audit = repo.write(described("Sorts. Modes: two")).audit("--select", "C")
+    audit = repo.write({ENTRY: "---\nname: alpha\n"}).audit("--select", "C")
     assert (audit["exit"], states(audit)["C-05"], places(audit)) == (2, "incomplete", [])
+
+
+def test_frontmatter_that_hosts_repair_is_read(repo):
+    audit = repo.write(described("Modes: " + "a" * 1100)).audit("--select", "C")
+    assert (states(audit)["C-05"], places(audit)) == ("fired", [f"C-05 {ENTRY}:3"])
 
 
 def test_the_long_description_rule_follows_the_hard_limit(repo):

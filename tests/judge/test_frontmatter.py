@@ -41,7 +41,17 @@ FIRING = {
     "underscore": (keys("allowed_tools: Read"), f"L-04 {ENTRY}:4", "allowed-tools"),
     "one slip": (keys("compatability: any"), f"L-04 {ENTRY}:4", "compatibility"),
     "long compatibility": (keys("compatibility: " + "a" * 501), f"L-04 {ENTRY}:4", "501"),
-    "metadata": (keys("metadata: none"), f"L-04 {ENTRY}:4", "mapping"),
+    "metadata": (keys("metadata: none"), f"L-04 {ENTRY}:4", "metadata is text; dropped by codex"),
+    "nested colon": (keys("metadata:\n  note: Modes: two"), f"L-01 {ENTRY}:5", "an unquoted `: ` in note;"),
+    "space after a fence": ({ENTRY: skill_text().replace("---\n", "--- \n")}, f"L-01 {ENTRY}:1", "skills installer"),
+    "a merge key": (
+        {ENTRY: "---\nb: &b {description: Sorts.}\nname: alpha\n<<: *b\n---\n"},
+        f"L-01 {ENTRY}:2",
+        "codex",
+    ),
+    "description is true": (described("true"), f"L-03 {ENTRY}:3", "description is a boolean"),
+    "description is a date": (described("2025-01-02"), f"L-03 {ENTRY}:3", "a date; dropped by opencode"),
+    "license": (keys("license: [MIT]"), f"L-04 {ENTRY}:4", "license is a list"),
     "other name": (named("gamma"), f"L-05 {ENTRY}:2", "folder"),
     "capitals": (named("Alpha"), f"L-05 {ENTRY}:2", "capitals"),
     "hyphens": (named("al--pha"), f"L-05 {ENTRY}:2", "hyphen"),
@@ -56,15 +66,10 @@ QUIET = {
     "legal keys": described(
         '"Closes #7: C# rows"', "user-invocable: false\nmetadata: {a: b}\ncategory: x\nmodels: y\n"
     ),
-    "fence with spaces": {ENTRY: skill_text().replace("---\n", "--- \n")},
-    "names": {
-        **complete_skill("skills/no"),
-        **complete_skill("skills/2048"),
-        **complete_skill("skills/हिन्दी"),
-        "README.md": None,
-    },
+    "space after the closing fence": {ENTRY: skill_text().replace("\n---\n", "\n--- \n")},
+    "a name that old YAML takes for false": {**complete_skill("skills/no"), "README.md": None},
+    "a slip that asks for the default": keys("user-invokable: true"),
     "nested name": {**complete_skill("skills/alpha/inner"), "skills/alpha/inner/SKILL.md": skill_text("beta")},
-    "a merge key": {ENTRY: "---\nbase: &b {description: Sorts.}\nname: alpha\n<<: *b\n---\n"},
     "prompt at the limit": {"AGENTS.md": "a" * 32768},
 }
 

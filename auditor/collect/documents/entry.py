@@ -9,17 +9,17 @@ from functools import lru_cache
 
 from auditor.collect.documents.keys import REQUIRED, key_rows, value_rows
 from auditor.collect.inventory.bundle import Bundle
+from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.layout import layout_fields
+from auditor.collect.inventory.links import links_by_target
 from auditor.collect.rows import Rows
+from auditor.model.errors import MalformedError, UnreadableError
 from auditor.model.tables.skills import Key, Skill, Value
 from auditor.parse.frontmatter import Frontmatter, head_of, read_frontmatter
 from auditor.parse.names import ancestors, basename, join
+from auditor.parse.text import sketch
 from auditor.parse.yaml_nodes import parse_yaml
 from auditor.system.tree import Kind
-from auditor.model.errors import MalformedError, UnreadableError
-from auditor.collect.inventory.inventory import Inventory
-from auditor.collect.inventory.links import links_by_target
-from auditor.parse.text import sketch
 
 _NAME_LINE = re.compile(rb"\nname:.*")
 _SETTINGS_FILE = re.compile(r"agents/[^/]+\.ya?ml")

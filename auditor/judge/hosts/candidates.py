@@ -53,7 +53,7 @@ class Candidates:
         name, description = skill.name or "", skill.description or ""
         is_short = len(description) * (1 if description.isascii() else 2) <= self._short
         fields = {
-            "name": _FINE if all([fits(name, demand) for demand in self._names]) else Field("text", name),
+            "name": _FINE if all(fits(name, demand) for demand in self._names) else Field("text", name),
             "description": _FINE if is_short else Field("text", description),
         }
         if not skill.head:

@@ -89,7 +89,10 @@ def _filled(row: Loading, effects: list[tuple[str, Effect]], keys: list[Key]) ->
         row.line = row.frontmatter_line
     if not effects:
         # Where the hosts could be asked, all of them have coped.
-        row.serious, row.outcome = not row.disputed, "hosts may drop it" if not row.disputed else "the measured hosts cope"
+        row.serious, row.outcome = (
+            not row.disputed,
+            "hosts may drop it" if not row.disputed else "the measured hosts cope",
+        )
         return row
     # The reason given is that of the host which matters most.
     effects = sorted(effects, key=lambda each: (each[0] in row.meant_for, HARM[each[1].state]), reverse=True)

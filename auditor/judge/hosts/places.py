@@ -92,7 +92,9 @@ class Places:
     @cached_property
     def _reserved(self) -> set[str]:
         searches = [host.search for host in self._hosts.values()]
-        return {basename(name) for search in searches for name in (*search.reserved, *search.folders)} | {"node_modules"}
+        return {basename(name) for search in searches for name in (*search.reserved, *search.folders)} | {
+            "node_modules"
+        }
 
     def effects(self, skill: Skill, host: Host, *, as_plugin: bool) -> list[Effect]:
         folder = skill.folder or "."

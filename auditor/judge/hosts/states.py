@@ -15,7 +15,7 @@ def host_table(context: Context) -> HostTable:
         if not skill.disputed and skill.frontmatter != "read":
             states = dict.fromkeys(table.versions, HostState("unknown", unread.get(skill.path, "not read")))
         # Of two effects that are as bad, the host meets the earlier first.
-        for id, effect in sorted(reversed(effects), key=lambda each: HARM[each[1].state]):
+        for id, effect in sorted(effects[::-1], key=lambda each: HARM[each[1].state]):
             states[id] = HostState("altered" if effect.state == "changed" else effect.state, effect.reason)
         if states:
             table.exceptions[skill.folder or "."] = dict(sorted(states.items()))
