@@ -24,6 +24,13 @@ class Outputs(NamedTuple):
     quiet: bool
     verbose: bool
 
+    @property
+    def wanted(self) -> list[str]:
+        """What the outputs of `audit` hold beyond the tables that its rules read."""
+        from auditor.model.tables.sizes import SIZES
+
+        return list(SIZES) if self.json or self.html or self.out else []
+
 
 def add_outputs(parser: ArgumentParser, *, facts: bool = True) -> None:
     formats = {
@@ -71,7 +78,7 @@ def judge_and_write(rulebook: "Rulebook", facts: "Facts", outputs: Outputs) -> i
         lines = render_terminal(audit, rulebook.request.root, verbose=outputs.verbose, configured=configured)
     show(lines, sys.stderr if "-" in files else sys.stdout)
     if audit.exit_code == 2:
-        raise InputError(f"{', '.join(rule.id for rule in audit.incomplete)} incomplete: {audit.incomplete[0].reason}")
+        raise InputError(f"{', '.join(rule.id for rule in audit.unexcused)} incomplete: {audit.unexcused[0].reason}")
     return audit.exit_code
 
 

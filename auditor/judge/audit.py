@@ -10,9 +10,10 @@ from auditor.judge.findings import FindingWriter
 from auditor.judge.hosts.states import host_table
 from auditor.judge.joins import Tables
 from auditor.judge.rules import Rule
+from auditor.judge.sizes import always_loaded, releases, skill_profiles
 from auditor.model.errors import InputError
 from auditor.model.facts import Facts
-from auditor.model.findings import EDITION, FINDINGS_VERSION, RANK, Audit, Finding, GateResult, PromptSize, SkillProfile
+from auditor.model.findings import EDITION, FINDINGS_VERSION, RANK, Audit, Finding, GateResult, PromptSize
 from auditor.model.tables import Coverage
 from auditor.model.tables.files import File
 from auditor.model.tables.gates import GateRun
@@ -29,7 +30,7 @@ def judge(context: Context, rules: Mapping[str, Rule], selected: Sequence[Rule])
         now = context._replace(facts=facts.whole, earlier=facts.base)
         outcomes, findings = _apply(now, selected)
         _prove_anchors(now, findings)  # a change can also break the clause of a finding that is not new
-        before = _apply(context._replace(facts=facts.base), selected) if facts.base else ([], [])
+        before = _apply(context._replace(facts=facts.base, earlier=facts.base), selected) if facts.base else ([], [])
         facts, outcomes, findings = narrow(facts, (outcomes, findings), before)
     else:
         outcomes, findings = _apply(context, selected)
@@ -72,7 +73,7 @@ def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome],
         gates=gates if facts.has(GateRun.table) else None,
         baseline=context.config.baseline if context.baseline else None,
         root_prompts=[PromptSize(prompt.path, prompt.lines, prompt.bytes) for prompt in facts.prompts],
-        profiles={skill.folder or ".": SkillProfile(skill.description_chars, skill.sketch) for skill in facts.skills},
+        profiles=skill_profiles(facts),
         house_rules=[id for id, rule in rules.items() if rule.file.audit_only],
         command="audit" if request.house_rules else "check",
         within=facts.within,
@@ -81,6 +82,8 @@ def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome],
         notes=[note.text for note in facts.notes if note.table in read],
         plugins=[plugin.root for plugin in facts.rows(Plugin)],
         hosts=host_table(context),
+        always=always_loaded(facts),
+        releases=releases(facts),
     )
 
 

@@ -1,0 +1,1 @@
+"""How much text an agent is given, and what could be weeded."""

@@ -1,0 +1,77 @@
+"""The `releases` rows: each plugin's version, and a digest of what its users get."""
+
+import re
+from collections.abc import Iterator
+from hashlib import sha256
+
+from auditor.collect.inventory.inventory import Inventory
+from auditor.collect.inventory.plugins import Plugin
+from auditor.collect.inventory.scope import Scope
+from auditor.collect.rows import Rows
+from auditor.collect.sizes.always import files_under
+from auditor.collect.sizes.skills import is_binary
+from auditor.model import limits
+from auditor.model.tables.sizes import PluginRelease
+from auditor.parse.file_kinds import role_of
+from auditor.parse.knowledge import load_knowledge
+from auditor.parse.names import ancestors, relative, within
+from auditor.parse.patterns import Patterns
+from auditor.parse.text import normalise
+from auditor.system.tree import Tree
+
+_FOR_MAINTAINERS = Patterns(load_knowledge("knowledge/context")["release"]["for_maintainers"])
+
+
+def read_releases(inventory: Inventory, scope: Scope, rows: Rows) -> None:
+    tree = inventory.tree
+    for folder, plugin in inventory.plugins.items():
+        if version := plugin.declared("version"):
+            with rows.reading(plugin.owner.entry, PluginRelease):
+                digest = sha256()
+                for path in _shipped(inventory, plugin):
+                    digest.update(relative(path, folder).encode() + b"\0" + sha256(_content(tree, path)).digest())
+                path, line = _declared_at(tree, plugin, version)
+                rows.add(
+                    PluginRelease(path=path, line=line, root=folder, version=version, digest=digest.hexdigest()[:16])
+                )
+
+
+def _shipped(inventory: Inventory, plugin: Plugin) -> Iterator[str]:
+    """An install copies the whole folder, but nobody waits for an update that changes only a test or a note."""
+    config, folder = inventory.config, plugin.folder
+    listed = [path for key in ("agents", "commands", "hooks", "mcpServers") for path in plugin.listed(key)]
+    used = {*plugin.manifests.values(), *listed} - {folder}
+    unused = {config.baseline, *config.rule_dirs, *inventory.marketplaces, *inventory.left_out}
+    for path in files_under(inventory.tree, folder):
+        above = (path, *ancestors(path))
+        if inventory.plugin_of(path) != folder or not unused.isdisjoint(above):
+            continue
+        skill = inventory.skill_of(path)
+        if (
+            skill
+            and skill.folder != folder
+            and within(skill.folder, folder)
+            and not relative(path, folder).startswith(".")
+        ):
+            is_shipped = role_of(relative(path, skill.folder)) not in ("test", "fixture")
+        else:
+            is_shipped = not used.isdisjoint(above) or not _FOR_MAINTAINERS.covers(relative(path, folder))
+        if is_shipped:
+            yield path
+
+
+def _content(tree: Tree, path: str) -> bytes:
+    real = tree.locate(path).path
+    if (size := tree.size(real)) > limits.FILE_BYTES:
+        return b"%d" % size
+    data = tree.read(real)[0]
+    return data if is_binary(data) else data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+
+
+def _declared_at(tree: Tree, plugin: Plugin, version: str) -> tuple[str, int | None]:
+    """A marketplace may give one version to many plugins, so there the line is not told."""
+    for path in plugin.manifests.values():
+        text = normalise(tree.read(tree.locate(path).path, keep=True)[0])[0].decode()
+        if found := re.search(rf'"version"\s*:\s*"{re.escape(version)}"', text):
+            return path, text.count("\n", 0, found.start()) + 1
+    return next(iter(plugin.marketplaces.values()), plugin.owner.entry), None
