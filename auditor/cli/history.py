@@ -1,4 +1,4 @@
-"""Audits a sample of commits by today's rules, and shows the figures over time and each rule's record."""
+"""Audits a sample of commits by today's rules, and shows sizes and findings over time, and each rule's record."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -13,7 +13,8 @@ from auditor.report.console import show
 from auditor.report.history import render_history
 from auditor.system.outputs import check_outputs, write_outputs
 from auditor.system.progress import with_progress
-from auditor.track.history import sample_commits, summarise
+from auditor.track.commits import sample_commits
+from auditor.track.history import summarise
 
 EXAMPLES = ("auditor history", "auditor history v1.0..HEAD --points 10 --svg /tmp/history.svg")
 
@@ -39,7 +40,7 @@ def run(args: Namespace) -> int:
         commits = sample_commits(rulebook.root, args.range, args.points)
         audits = audit_revisions(collector, rulebook, [commit.name for commit in commits])
         steps = zip(commits, with_progress(audits, len(commits), "Auditing commits"), strict=True)
-        history = summarise(steps, rulebook.stored.baseline if rulebook.stored else None)
+        history = summarise(rulebook.root, steps, rulebook.stored.baseline if rulebook.stored else None)
     outputs: dict[str, str | bytes] = {args.json: pretty_json(history)} if args.json else {}
     outputs |= {args.svg: render_chart(history)} if args.svg else {}
     write_outputs(outputs)

@@ -1,10 +1,11 @@
-"""History as a self-contained SVG: four small charts over the same dates."""
+"""History as a self-contained SVG: six small charts over the same dates."""
 
 from datetime import date
 from html import escape
 
 from auditor.parse.text import visible
 from auditor.track.history import History, Point
+from auditor.track.steps import MEASURES, Step
 
 _WIDTH, _HEIGHT = 340, 150
 _STYLE = """
@@ -12,10 +13,12 @@ svg { --page: #fff; --ink: #1c2127; --quiet: #57606a; --grid: #e1e5ea;
   --plain: #0a5fd1; --BLOCKER: #7a1fa2; --HIGH: #b42318; --MID: #9a6700; }
 @media (prefers-color-scheme: dark) { svg { --page: #12161b; --ink: #e4e8ec; --quiet: #9ba6b2; --grid: #2b333c;
   --plain: #6cb2ff; --BLOCKER: #d9a0f5; --HIGH: #ff9288; --MID: #e9bd5c; } }
-rect { fill: var(--page, #fff); } line { stroke: var(--grid, #e1e5ea); }
+rect { fill: var(--page, #fff); } rect.step { fill: var(--grid, #e1e5ea); opacity: 0.6; }
+line { stroke: var(--grid, #e1e5ea); }
 text { font: 11px system-ui, sans-serif; fill: var(--quiet, #57606a); }
 .title { font-size: 14px; font-weight: 600; fill: var(--ink, #1c2127); }
-.plain { color: var(--plain, #0a5fd1); } .BLOCKER { color: var(--BLOCKER, #7a1fa2); }
+.plain, .SKILL { color: var(--plain, #0a5fd1); } .other { color: var(--quiet, #57606a); }
+.BLOCKER { color: var(--BLOCKER, #7a1fa2); }
 .HIGH { color: var(--HIGH, #b42318); } .MID { color: var(--MID, #9a6700); }
 polyline { fill: none; stroke: currentColor; stroke-width: 2; stroke-linejoin: round; }
 circle, .last { fill: currentColor; } .last { font-weight: 600; }
@@ -26,20 +29,47 @@ def render_chart(history: History) -> str:
     points = history.points
     severities = [name for name in points[0].findings if name != "BLOCKER" or any(p.findings[name] for p in points)]
     panels = {
+        "Always loaded, characters": {"plain": [point.always_chars for point in points]},
+        "Skills' text, characters": {
+            "SKILL.md": [point.entry_chars for point in points],
+            "other": [point.other_chars for point in points],
+        },
         "Skills": {"plain": [point.skills for point in points]},
         "Findings": {name: [point.findings[name] for point in points] for name in severities},
         "Root prompts, bytes": {"plain": [point.root_prompt_bytes for point in points]},
         "All descriptions, characters": {"plain": [point.description_chars for point in points]},
     }
     parts = [
-        '<svg xmlns="http://www.w3.org/2000/svg" width="980" height="490" viewBox="0 0 980 490" role="img">',
+        '<svg xmlns="http://www.w3.org/2000/svg" width="1080" height="725" viewBox="0 0 1080 725" role="img">',
         f"<title>{len(points)} commits, {points[0].date} to {points[-1].date}</title>",
-        f'<style>{_STYLE}</style><rect width="980" height="490"/>',
+        f'<style>{_STYLE}</style><rect width="1080" height="725"/>',
     ]
     for index, (title, series) in enumerate(panels.items()):
-        parts.append(f'<g transform="translate({70 + index % 2 * 480} {50 + index // 2 * 235})">')
-        parts += [f'<text class="title" y="-18">{title}</text>', *_panel(points, series), "</g>"]
+        parts.append(f'<g transform="translate({80 + index % 2 * 530} {50 + index // 2 * 235})">')
+        steps = [step for step in history.steps if MEASURES.index(step.measure) == index]
+        parts += [
+            f'<text class="title" y="-24">{title}</text>',
+            *_marks(points, steps),
+            *_panel(points, series),
+            "</g>",
+        ]
     return "\n".join([*parts, "</svg>", ""])
+
+
+def _marks(points: list[Point], steps: list[Step]) -> list[str]:
+    """A band over each of the largest steps, with its commit where there is room."""
+    xs = dict(zip((point.commit for point in points), _positions(points), strict=True))
+    parts, labelled = [], list[float]()
+    for step in steps:
+        left, right = xs[step.old], xs[step.new]
+        tip = f"<title>{escape(visible(f'{step.change:+,}: {step.commit[:8]} {step.subject}'))}</title>"
+        parts.append(
+            f'<rect class="step" x="{left:.1f}" width="{max(right - left, 2):.1f}" height="{_HEIGHT}">{tip}</rect>'
+        )
+        if all(abs((left + right) / 2 - other) > 56 for other in labelled):
+            labelled.append((left + right) / 2)
+            parts.append(f'<text x="{labelled[-1]:.1f}" y="-5" text-anchor="middle">{step.commit[:8]}</text>')
+    return parts
 
 
 def _positions(points: list[Point]) -> list[float]:
@@ -74,7 +104,7 @@ def _panel(points: list[Point], series: dict[str, list[int]]) -> list[str]:
     for name, values in sorted(series.items(), key=lambda item: -item[1][-1]):
         ys = [_HEIGHT * (1 - value / (4 * step)) for value in values]
         corners = " ".join(f"{x:.1f},{y:.1f}" for x, y in zip(xs, ys, strict=True))
-        parts.append(f'<g class="{name}"><polyline points="{corners}"/>')
+        parts.append(f'<g class="{name.removesuffix(".md")}"><polyline points="{corners}"/>')
         for point, value, x, y in zip(points, values, xs, ys, strict=True):
             tip = escape(visible(f"{value:,} at {point.commit[:8]}, {point.date}: {point.subject}"))
             parts.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="2.5"><title>{tip}</title></circle>')

@@ -2,24 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from msgspec import Struct
 
 from auditor.model.baseline import Baseline
-from auditor.model.errors import InputError
-from auditor.model.findings import SEVERITIES
-from auditor.system import git
+from auditor.model.findings import SEVERITIES, Audit
+from auditor.track.commits import Commit
 from auditor.track.matching import match
 from auditor.track.sides import Side
+from auditor.track.steps import Sizes, Step, largest_steps
 
 HISTORY_VERSION = 1
-
-
-class Commit(NamedTuple):
-    name: str
-    date: str
-    subject: str
 
 
 class Point(Struct, kw_only=True):
@@ -32,6 +25,12 @@ class Point(Struct, kw_only=True):
     root_prompt_bytes: int
     description_chars: int
     incomplete: list[str]
+    always_chars: int
+    # Of all skills together.
+    entry_chars: int
+    other_chars: int
+    # What could not be read or is in a submodule, and so is missing from the figures, each with the reason.
+    unread: dict[str, str]
 
 
 class RuleRecord(Struct, kw_only=True):
@@ -49,24 +48,11 @@ class History(Struct, kw_only=True):
     schema_version: int = HISTORY_VERSION
     points: list[Point]
     rules: list[RuleRecord]
+    steps: list[Step]
 
 
-def sample_commits(root: str, span: str, points: int) -> list[Commit]:
-    """Evenly spaced first-parent commits of a range, oldest first, both ends included."""
-    for revision in span.replace("...", "..").split(".."):
-        git.commit_of(root, revision or "HEAD")
-    options = ("--first-parent", "--reverse", "--date=short", "--format=%H %cd %s")
-    lines = git.demand(root, "rev-list", *options, "--end-of-options", span, "--").decode(errors="replace").split("\n")
-    commits = [Commit(*line.split(" ", 2)) for line in lines if line and not line.startswith("commit ")]
-    if not commits:
-        raise InputError(f"{span} holds no commits")
-    if len(commits) <= points or points == 1:
-        return commits[-points:]
-    return [commits[round(step * (len(commits) - 1) / (points - 1))] for step in range(points)]
-
-
-def summarise(audits: Iterable[tuple[Commit, Side]], baseline: Baseline | None) -> History:
-    points = []
+def summarise(root: str, audits: Iterable[tuple[Commit, Side]], baseline: Baseline | None) -> History:
+    points, sizes = [], []
     fired, fixed, executed = Counter[str](), Counter[str](), set[str]()
     before: Side | None = None
     for commit, side in audits:
@@ -78,20 +64,8 @@ def summarise(audits: Iterable[tuple[Commit, Side]], baseline: Baseline | None) 
         executed.update(rule.id for rule in audit.rules if rule.state != "not_executed")
         # What a commit hid is carried on, so that it is not counted again when it shows.
         before = side._replace(findings=[*side.findings, *matching.unchecked])
-        severities = Counter(finding.severity for finding in audit.findings)
-        points.append(
-            Point(
-                commit=commit.name,
-                date=commit.date,
-                subject=commit.subject,
-                skills=len(audit.skills),
-                findings={severity: severities[severity] for severity in SEVERITIES},
-                root_prompt_lines=sum(size.lines for size in audit.root_prompts),
-                root_prompt_bytes=sum(size.bytes for size in audit.root_prompts),
-                description_chars=sum(profile.description_chars or 0 for profile in audit.profiles.values()),
-                incomplete=[rule.id for rule in audit.incomplete],
-            )
-        )
+        points.append(_point(commit, audit))
+        sizes.append(Sizes.of(commit, audit))
     assert audit is not None
     standing = Counter(finding.criterion for finding in audit.findings)
     dismissed = Counter(
@@ -109,4 +83,24 @@ def summarise(audits: Iterable[tuple[Commit, Side]], baseline: Baseline | None) 
         )
         for rule in audit.rules
     ]
-    return History(points=points, rules=records)
+    return History(points=points, rules=records, steps=largest_steps(root, sizes))
+
+
+def _point(commit: Commit, audit: Audit) -> Point:
+    severities, profiles = Counter(finding.severity for finding in audit.findings), audit.profiles.values()
+    gaps = {path: "cannot be read" for rule in audit.incomplete for path in rule.unread}
+    return Point(
+        commit=commit.name,
+        date=commit.date,
+        subject=commit.subject,
+        skills=len(audit.skills),
+        findings={severity: severities[severity] for severity in SEVERITIES},
+        root_prompt_lines=sum(size.lines for size in audit.root_prompts),
+        root_prompt_bytes=sum(size.bytes for size in audit.root_prompts),
+        description_chars=sum(profile.description_chars or 0 for profile in profiles),
+        incomplete=[rule.id for rule in audit.incomplete],
+        always_chars=sum((audit.always or {}).values()),
+        entry_chars=sum(profile.entry_chars or 0 for profile in profiles),
+        other_chars=sum(profile.other_chars or 0 for profile in profiles),
+        unread=dict(sorted((gaps | audit.unchecked | audit.unread).items())),
+    )
