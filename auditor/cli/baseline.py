@@ -1,6 +1,6 @@
 """Keeps the baseline.
 
-update      records today's findings and prompt sizes as known
+update      records today's findings and sizes as known
 prune       drops what is fixed and lowers measures; never adds or raises anything
 adjudicate  records the verdicts that a person wrote below a report's last heading
 """
@@ -16,6 +16,7 @@ from auditor.model.baseline import Baseline
 from auditor.model.errors import InputError
 from auditor.model.facts import Facts
 from auditor.model.findings import EDITION, Audit
+from auditor.model.tables.sizes import SIZES, PluginRelease
 from auditor.parse.configuration import inside, repository_root
 from auditor.parse.names import to_disk
 from auditor.parse.text import counted, read_input
@@ -54,7 +55,7 @@ def run(args: Namespace) -> int:
     report = args.folder
     if args.action == "adjudicate":
         args.folder = None
-    request = options.request_of(args)
+    request = replace(options.request_of(args), wanted=[*SIZES, PluginRelease.table])
     with taking_turns(repository_root(request.root)):
         rulebook = Rulebook(request)
         path = inside(rulebook.root, to_disk(rulebook.config.baseline))

@@ -42,6 +42,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     with Collector() as collector:
+        from msgspec.structs import replace
+
+        from auditor.model.tables.sizes import SIZES
         from auditor.parse.data import pretty_json
         from auditor.pipeline.rulebook import Rulebook
         from auditor.report.changes import render_changes, render_changes_report
@@ -50,7 +53,7 @@ def run(args: Namespace) -> int:
         from auditor.track.diff import compare
 
         check_outputs([args.json, args.report], force=args.force, inputs=filter(None, [args.old, args.new]))
-        rulebook = Rulebook(options.request_of(args))
+        rulebook = Rulebook(replace(options.request_of(args), comparing=True, wanted=[*SIZES]))
         old, new = _sides(args, collector, rulebook)
     diff = compare(old, new)
     titles = {rule.id: rule.file.title for rule in rulebook.rules.values()}
@@ -85,7 +88,10 @@ def _sides(args: Namespace, collector: Collector, rulebook: "Rulebook") -> tuple
         if name.endswith(".json"):
             raise InputError(f"{name}: no such file")
     commits = [git.commit_of(rulebook.root, name) for name in revisions]
-    sides |= zip(revisions, audit_revisions(collector, rulebook, commits, compared=True), strict=True)
+    if args.old in sides:
+        rulebook.compare_releases_with(sides[args.old].releases)
+    audits = audit_revisions(collector, rulebook, commits, against_first=args.old in revisions)
+    sides |= zip(revisions, audits, strict=True)
     if args.old:
         old = sides[args.old]
     elif rulebook.stored:

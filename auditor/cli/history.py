@@ -3,7 +3,10 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from msgspec.structs import replace
+
 from auditor.cli import options
+from auditor.model.tables.sizes import SIZES
 from auditor.parse.data import pretty_json
 from auditor.pipeline.collector import Collector
 from auditor.pipeline.revisions import audit_revisions
@@ -36,7 +39,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     with Collector() as collector:
         check_outputs([args.json, args.svg], force=args.force)
-        rulebook = Rulebook(options.request_of(args))
+        rulebook = Rulebook(replace(options.request_of(args), wanted=[*SIZES]))
         commits = sample_commits(rulebook.root, args.range, args.points)
         audits = audit_revisions(collector, rulebook, [commit.name for commit in commits])
         steps = zip(commits, with_progress(audits, len(commits), "Auditing commits"), strict=True)

@@ -19,6 +19,8 @@ class Request(Struct, kw_only=True, frozen=True):
     # False for `check`, which asks only what is broken.
     house_rules: bool = True
     new_only: bool = False
+    # For `diff`: rules about a change run too, as they do under `since`.
+    comparing: bool = False
 
     gates: bool = True
     jobs: int | None = None
@@ -29,5 +31,5 @@ class Request(Struct, kw_only=True, frozen=True):
     exported_from: str | None = None
     # Files of that revision whose content the clone lacks.
     absent: list[str] = []
-    # One of many revisions: rows are kept for the next, and so are read in one process.
+    # One of many revisions: rows are kept for the next, unless `jobs` asks for workers.
     reuse: bool = False

@@ -1,7 +1,7 @@
 """Audits git revisions, all by the work tree's rules."""
 
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -13,9 +13,9 @@ from auditor.track.sides import Side, audit_side
 
 
 def audit_revisions(
-    collector: Collector, rulebook: Rulebook, commits: Iterable[str], *, compared: bool = False
+    collector: Collector, rulebook: Rulebook, commits: Sequence[str], *, against_first: bool = False
 ) -> Iterator[Side]:
-    """When they are `compared`, each is judged with the facts of the one before it."""
+    """With `against_first`, rules about a change compare each revision with the first."""
     earlier: Facts | None = None
     with tempfile.TemporaryDirectory(prefix="auditor-") as scratch:
         export = Export(rulebook.root, scratch)
@@ -30,8 +30,8 @@ def audit_revisions(
                 progress=False,
                 exported_from=rulebook.root,
                 absent=sorted(export.absent),
-                reuse=not compared and (rulebook.request.jobs or 1) == 1,
+                reuse=len(commits) > 2,
             )
             facts = collector.collect(request)
+            earlier = earlier or (facts if against_first else None)
             yield audit_side(rulebook.judge(facts, earlier), export.entries.__contains__, facts)
-            earlier = facts if compared else None

@@ -8,14 +8,15 @@ from msgspec.structs import replace
 from auditor.judge.audit import judge
 from auditor.judge.context import Context
 from auditor.judge.rules import load_rules, select_rules
+from auditor.model.baseline import Baseline
 from auditor.model.facts import Facts
-from auditor.model.findings import Audit
+from auditor.model.findings import EDITION, Audit, Release
 from auditor.model.request import Request
 from auditor.parse.configuration import load_settings, repository_root
 from auditor.parse.names import to_disk
 from auditor.track.sides import audit_side
 from auditor.track.status import excuse_gaps, mark_statuses
-from auditor.track.store import load_baseline
+from auditor.track.store import Stored, load_baseline
 
 
 class Rulebook:
@@ -29,6 +30,11 @@ class Rulebook:
         wanted = {*request.wanted, *(part for rule in self.selected for part in rule.reads)}
         # What to ask the collector for.
         self.request = replace(request, wanted=sorted(wanted))
+
+    def compare_releases_with(self, releases: dict[str, Release] | None) -> None:
+        """In place of the baseline's, when the old side of a comparison is some other file."""
+        stored = self.stored or Stored(Baseline(edition=EDITION), {}, {})
+        self.stored = stored._replace(baseline=replace(stored.baseline, releases=releases))
 
     def context(self, facts: Facts, earlier: Facts | None = None) -> Context:
         baseline = self.stored.baseline if self.stored else None

@@ -24,7 +24,7 @@ def _verdict(diff: Diff) -> tuple[str, str]:
     if diff.incomplete:
         return "INCOMPLETE", f"{counts}; {counted(len(diff.incomplete), 'rule')} could not look everywhere"
     if diff.unchecked:
-        return "INCOMPLETE", f"{counts}; not everything is checked out"
+        return "INCOMPLETE", f"{counts}; {counted(len(diff.unchecked), 'path')} could not be compared"
     return "PASS", counts
 
 
