@@ -34,6 +34,12 @@ def check_marks(data: bytes) -> None:
         raise UnreadableError(f"Markdown with more than the limit of {limits.MARKDOWN_MARKS} marks and line ends")
 
 
+def body_start(data: bytes) -> int:
+    """The offset after the frontmatter."""
+    fenced = _FRONTMATTER.match(data)
+    return fenced.end() if fenced else 0
+
+
 def link_candidates(data: bytes) -> Iterator[tuple[int, str | None]]:
     """Without parsing: each place that may link to anything but an address, and where to if that is plain to see."""
     for match in _INLINE_LINK.finditer(data):
@@ -70,8 +76,7 @@ class Document:
         self.links: list[Link] = []
         self.headings: list[Heading] = []
         self.regions: list[Region] = []
-        fenced = _FRONTMATTER.match(data)
-        self.body_start = fenced.end() if fenced else 0
+        self.body_start = body_start(data)
         end = self._until = len(data) if until is None else until
         # No span or link crosses a blank line, but a definition further down can make a link of what is above.
         stop = data.find(b"\n\n", end)
@@ -168,11 +173,11 @@ class Document:
 
     def titles(self) -> list[tuple[int, str]]:
         """Each heading's level and plain text, white space folded."""
-        return [(level, _plain_text(self.data[start:end].decode())) for start, end, level in self.headings]
+        return [(level, plain_text(self.data[start:end].decode())) for start, end, level in self.headings]
 
 
-def _plain_text(heading: str) -> str:
+def plain_text(heading: str, *, fold: bool = True) -> str:
     # A lone heading such as "3. Quality" must stay a heading, so its marks are parsed with it.
     events: Any = pyromark.events(heading)
     pieces = [event.get("Text") or event.get("Code") or "" if isinstance(event, dict) else " " for event in events]
-    return " ".join("".join(pieces).split())
+    return " ".join("".join(pieces).split()) if fold else "".join(pieces).strip()

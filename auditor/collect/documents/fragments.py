@@ -1,0 +1,95 @@
+"""The `fragments` rows."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from auditor.collect.documents.resolver import Resolver
+from auditor.collect.documents.surroundings import Samples
+from auditor.collect.inventory.bundle import Bundle
+from auditor.collect.rows import Rows
+from auditor.model.tables.markup import Fragment, PluginFragment, PromptFragment
+from auditor.parse.destinations import is_placeholder
+from auditor.parse.headings import fragments_of, is_always_there, plain_fragments, words_of
+from auditor.parse.names import percent_decode
+from auditor.parse.text import LineIndex
+from auditor.system.tree import Kind
+
+_ROW_TYPES = {"skill": Fragment, "plugin": PluginFragment, "prompt": PromptFragment}
+# It starts with a literal byte, which the regular expression engine finds quickly.
+_FRAGMENT = re.compile(rb"""#(?<![\n#]#)(?:(?<=\]\(#)|(?<=\.md#)|(?<=\]: #)|(?<=href=["']#)|(?<=\(<#))([^\s)>"]++)""")
+_MOST_GUESSES = 50
+
+
+def read_fragments(bundle: Bundle, rows: Rows) -> None:
+    row_type, fragments = _ROW_TYPES[bundle.owner.kind], _Fragments(bundle)
+    for path in bundle.documents:
+        with rows.reading(path, row_type):
+            if fragments.are_in_doubt(path):
+                rows.add(*fragments.rows(path, row_type))
+
+
+def _name(fragment: str) -> str:
+    return percent_decode(fragment).lower().removeprefix("user-content-")
+
+
+class _Fragments:
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle = bundle
+        self._plain: dict[str, set[str]] = {}
+        self._all: dict[str, set[str]] = {}
+
+    @cached_property
+    def _resolver(self) -> Resolver:
+        return Resolver(self._bundle)
+
+    def are_in_doubt(self, path: str) -> bool:
+        """Most pages link to plain headings or to none, and are not parsed."""
+        data = self._bundle.content(path).text
+        for match in _FRAGMENT.finditer(data):
+            before = data[max(0, match.start() - 300) : match.start()]
+            file = re.split(rb"""[\s("'<]""", before)[-1].decode(errors="ignore") if before.endswith(b"d") else ""
+            if target := self._page(file, path):
+                if target not in self._plain:
+                    self._plain[target] = plain_fragments(self._bundle.content(target).text)
+                if _name(match[1].decode()) not in self._plain[target]:
+                    return True
+        return False
+
+    def rows(self, path: str, row_type: type[Fragment]) -> Iterator[Fragment]:
+        bundle, guesses = self._bundle, 0
+        document = bundle.document(path)
+        lines, samples = LineIndex(document.data), Samples(document)
+        for start, _, written in document.links:
+            file, _, fragment = written.partition("#")
+            target = self._page(file, path) if fragment and not is_placeholder(fragment) else ""
+            if not target:
+                continue
+            if target not in self._all:
+                self._all[target] = fragments_of(bundle.document(target))
+            name, known = _name(fragment), self._all[target]
+            exists = name in known or is_always_there(name)
+            row = row_type(path=path, written=written, target=target, fragment=fragment, exists=exists)
+            row.line, row.folder, row.role = lines.at(start), bundle.owner.skill_folder, bundle.roles[path]
+            row.in_sample = samples.holds(start) or start > samples.form_start
+            if not exists and (guesses := guesses + 1) <= _MOST_GUESSES:
+                row.meant = _closest(name, known)
+                row.same_words = bool(row.meant) and words_of(row.meant) == words_of(name)
+            yield row
+
+    def _page(self, file: str, path: str) -> str:
+        """The Markdown file that a link leads to, if it does."""
+        if not file:
+            return path
+        target = self._resolver.link(file, path) if file.endswith(".md") else None
+        place = self._bundle.tree.locate(target.path) if target and target.exists else None
+        return place.path if place and place.kind is Kind.FILE else ""
+
+
+def _closest(name: str, known: set[str]) -> str:
+    from difflib import get_close_matches
+
+    words, names = words_of(name), sorted(known)
+    same = [each for each in names if words_of(each) == words]
+    longer = [each for each in names if words and words_of(each).startswith(words)]
+    return "".join(same[:1] or longer[:1] or get_close_matches(name, names, n=1, cutoff=0.75))

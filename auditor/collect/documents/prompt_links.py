@@ -1,0 +1,112 @@
+"""The `prompt_links` rows."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from auditor.collect.documents.cues import Passage
+from auditor.collect.documents.ignoring import would_be_ignored
+from auditor.collect.documents.mentions import Mention, line_around
+from auditor.collect.documents.resolver import Resolver, Target
+from auditor.collect.documents.surroundings import Samples
+from auditor.collect.inventory.bundle import Bundle
+from auditor.collect.rows import Rows
+from auditor.model.tables.prompt_contents import PromptLink
+from auditor.parse.destinations import is_placeholder, link_path
+from auditor.parse.file_kinds import kind_by_name
+from auditor.parse.markdown import Link
+from auditor.parse.names import basename, climbs, extension, join, parent, relative
+from auditor.parse.prompt_imports import imports_of
+from auditor.parse.text import LineIndex
+from auditor.system.tree import Kind
+
+_CLOSING_MARKS = ".,;:!?)]*\"'"
+
+
+def read_prompt_links(bundle: Bundle, rows: Rows) -> None:
+    prompts = {prompt.entry for prompt in bundle.inventory.prompts}
+    paths = [bundle.owner.entry]
+    for path in paths:
+        with rows.reading(path, PromptLink):
+            page = _Page(bundle, path)
+            imports = list(page.imports())
+            # A page that two prompts import is reported once.
+            known = {(row.path, row.line, row.subject) for row in rows.tables[PromptLink.table]}
+            found = [*imports, *(page.links() if path in prompts else ())]
+            rows.add(*(row for row in sorted(found, key=_line) if (row.path, row.line, row.subject) not in known))
+            for kind, real in (bundle.tree.locate(row.target) for row in imports if row.exists and not row.ignored):
+                is_page = kind is Kind.FILE and kind_by_name(real) == "markdown"
+                if is_page and real not in paths and real not in prompts and not bundle.tree.is_passed_over(real):
+                    paths.append(real)
+
+
+def _line(row: PromptLink) -> int:
+    return row.line or 0
+
+
+class _Page:
+    def __init__(self, bundle: Bundle, path: str) -> None:
+        self._bundle = bundle
+        self._tree = bundle.tree
+        self._path = path
+        self._resolver = Resolver(bundle)
+        self._document = bundle.document(path)
+        self._lines = LineIndex(self._document.data)
+        self._samples = Samples(self._document)
+
+    def links(self) -> Iterator[PromptLink]:
+        for link in self._document.links:
+            written, path = link.destination, link_path(link.destination) or ""
+            target = self._resolver.link(written, self._path)
+            if target is None and path.startswith("/") and extension(path) == "md":
+                target = self._resolver.link(relative(".", parent(self._path)) + path, self._path)
+            elif target and not target.exists and path:
+                # An agent works from the root, and finds what a nested prompt names from there.
+                from_root = self._resolver.link(f"/{path}", self._path)
+                target = from_root if from_root and from_root.exists else target
+            if target and target.base not in ("skill", "plugin"):
+                row = PromptLink(path=self._path, form="link", written=written, target=target.path, exists=True)
+                yield self._completed(row, link, target)
+
+    def imports(self) -> Iterator[PromptLink]:
+        for link in imports_of(self._document):
+            written = link.destination.rstrip(_CLOSING_MARKS)
+            if not written or is_placeholder(written):
+                continue
+            is_home = written.startswith(("/", "~"))
+            path = written if is_home else posixpath.normpath(join(parent(self._path), written))
+            outside = is_home or climbs(path)
+            exists = not outside and self._tree.locate(path).kind not in (Kind.MISSING, Kind.DANGLING)
+            if exists or self._is_a_path(written):
+                row = PromptLink(path=self._path, form="import", written=written, target=path, exists=exists)
+                before, after = line_around(self._document.data, link.start, link.end)
+                row.alone = not (before.strip(" \t-*+") or after.strip())
+                yield self._completed(row, link, Target("outside" if outside else "own", path, exists=exists))
+
+    def _is_a_path(self, written: str) -> bool:
+        """Rather than somebody's handle, a package such as @types/node, or a decorator."""
+        if re.match(r"\.\.?/|~/", written) or kind_by_name(written) in ("markdown", "text"):
+            return "@" not in written
+        first, slash, _ = written.partition("/")
+        is_ours = bool(slash) and any(first in (self._tree.entries(each) or ()) for each in (parent(self._path), "."))
+        return bool(extension(written)) and (is_ours or extension(written) in ("json", "yaml", "yml", "toml"))
+
+    def _completed(self, row: PromptLink, link: Link, target: Target) -> PromptLink:
+        row.line, row.exists, row.outside = self._lines.at(link.start), target.exists, target.leads == "outside"
+        row.ignored = not row.outside and would_be_ignored(self._tree, target.path)
+        if not row.exists:
+            passage = Passage(self._document, basename(self._path), Mention(link.start, link.end, row.written))
+            cue = passage.cue("example", "optional", "made_later", "made_up_name")
+            row.illustrative = self._samples.holds(link.start) or cue is not None
+            row.meant = "" if row.outside else self._meant(target.path, link_path(row.written) or "")
+        return row
+
+    def _meant(self, target: str, written: str) -> str:
+        """The file that the same words give from the root, or else the only one of that name."""
+        name, from_root = basename(target).lower(), posixpath.normpath(written)
+        if not climbs(from_root) and self._tree.locate(from_root).exists:
+            return relative(from_root, parent(self._path))
+        folders = self._tree.folders
+        found = [join(folder, each) for folder in folders for each in folders[folder] if each.lower() == name]
+        found = [path for path in found if path.lower() == target.lower()] or found
+        return relative(found[0], parent(self._path)) if len(found) == 1 and found != [self._path] else ""

@@ -1,0 +1,166 @@
+"""What Markdown holds besides paths: fences, fragments, what a host fills in, and the remains of a merge."""
+
+from typing import Literal
+
+from auditor.model.tables.declaration import Row, of_everything, of_plugins, table
+from auditor.model.tables.files import Role
+from auditor.model.tables.prompts import of_prompts
+
+
+@table("fences", reader="documents.fences:read_fences")
+class Fence(Row, kw_only=True):
+    """One row per fenced block in a skill's Markdown, unless the next fence simply closes it."""
+
+    language: str = ""
+    """The first word after the opening fence."""
+    first_line: str = ""
+    """Its first line that is not blank."""
+    inner_line: int | None = None
+    """The line of the first fence that opens another block inside it."""
+    ends_line: int | None = None
+    """The line at which Markdown ends it; none if it runs to the end of the file."""
+    closed: bool = False
+    """Whether a fence is there to close it, once the blocks inside it are paired off."""
+    closing_line: int | None = None
+    """The line of that fence."""
+    holds_text: bool = False
+    """Whether Markdown takes a heading or a paragraph for part of it."""
+    role: Role = "working"
+    """The document's role, as in `files`."""
+
+    @property
+    def subject(self) -> str:
+        return self.first_line
+
+
+@table("plugin_fences", of="plugin", reader="documents.fences:read_fences", coverage=of_plugins)
+class PluginFence(Fence, kw_only=True):
+    """As `fences`, for a plugin's agents and commands."""
+
+
+@table("prompt_fences", of="prompt", reader="documents.fences:read_fences", coverage=of_prompts)
+class PromptFence(Fence, kw_only=True):
+    """As `fences`, for root prompts."""
+
+
+@table("fragments", reader="documents.fragments:read_fragments")
+class Fragment(Row, kw_only=True):
+    """One row per link to a `#fragment` of a Markdown file, in each page of a skill where one is in doubt."""
+
+    written: str
+    """The destination as the author wrote it."""
+    target: str
+    """The file that it leads to, from the root."""
+    fragment: str
+    """What follows the `#`."""
+    exists: bool
+    """Whether a heading or an HTML id of that file gives it, as on GitHub."""
+    meant: str = ""
+    """For one that does not exist, the fragment that was probably meant."""
+    same_words: bool = False
+    """Whether that one differs only in punctuation, accents or numbering."""
+    in_sample: bool = False
+    """Whether the link is part of a sample of some other document."""
+    role: Role = "working"
+    """The document's role, as in `files`."""
+
+    @property
+    def subject(self) -> str:
+        return self.written
+
+
+@table("plugin_fragments", of="plugin", reader="documents.fragments:read_fragments", coverage=of_plugins)
+class PluginFragment(Fragment, kw_only=True):
+    """As `fragments`, for a plugin's agents and commands."""
+
+
+@table("prompt_fragments", of="prompt", reader="documents.fragments:read_fragments", coverage=of_prompts)
+class PromptFragment(Fragment, kw_only=True):
+    """As `fragments`, for root prompts."""
+
+
+@table("variables", reader="documents.variables:read_variables")
+class Variable(Row, kw_only=True):
+    """One row per page or shell script of a skill, and variable in it that is named like a host's own for a folder."""
+
+    name: str
+    """Without `$` and braces."""
+    set_by: Literal["host", "owner", "nobody"]
+    """`owner` when the skill or plugin assigns it, or tells the reader to."""
+    has_default: bool = False
+    """Whether the file copes without it, as in `${NAME:-.}`."""
+    meant: str = ""
+    """For one that no host sets, the one that a host does."""
+    illustrative: bool = False
+    """Whether the words around each use mark it as an example."""
+    role: Role = "working"
+    """The file's role, as in `files`."""
+
+    @property
+    def subject(self) -> str:
+        return self.name
+
+
+@table("plugin_variables", of="plugin", reader="documents.variables:read_variables", coverage=of_plugins)
+class PluginVariable(Variable, kw_only=True):
+    """As `variables`, for a plugin's agents, commands and shell scripts."""
+
+
+@table("inline_commands", reader="documents.inline_commands:read_inline_commands")
+class InlineCommand(Row, kw_only=True):
+    """One row per `!` before a backtick in a SKILL.md. Claude Code runs what follows as it loads the skill."""
+
+    command: str
+    """What is run: all up to the next backtick."""
+    setting: Literal["prose", "span", "span_end", "block", "sample", "comment"]
+    """Where the `!` is. At `span_end` the backtick closes a code span; a `sample` is a block that shows a document."""
+    placeholder: bool = False
+    """Whether it is a word such as `command`, or has a blank to fill in."""
+    cue: str = ""
+    """The words around it that mark it as an example, if any do."""
+    role: Role = "working"
+    """The document's role, as in `files`."""
+
+    @property
+    def subject(self) -> str:
+        return self.command
+
+
+@table(
+    "plugin_inline_commands", of="plugin", reader="documents.inline_commands:read_inline_commands", coverage=of_plugins
+)
+class PluginInlineCommand(InlineCommand, kw_only=True):
+    """As `inline_commands`, for a plugin's commands."""
+
+
+@table("conflicts", reader="documents.conflicts:read_conflicts")
+class Conflict(Row, kw_only=True):
+    """One row per merge conflict, or lone marker of one, in a skill's text files."""
+
+    marker: str
+    """The line that opens it, or the lone one that closes it."""
+    quoted: bool = False
+    """Whether it is shown on purpose: in a string, or in a code block of a page that speaks of merging or editing."""
+    in_frontmatter: bool = False
+    """Whether it is in a page's frontmatter."""
+    role: Role = "working"
+    """The file's role, as in `files`."""
+
+    @property
+    def subject(self) -> str:
+        return self.marker
+
+
+@table("plugin_conflicts", of="plugin", reader="documents.conflicts:read_conflicts", coverage=of_plugins)
+class PluginConflict(Conflict, kw_only=True):
+    """As `conflicts`, for a plugin's agents, commands and scripts."""
+
+
+@table("prompt_conflicts", of="prompt", reader="documents.conflicts:read_conflicts", coverage=of_prompts)
+class PromptConflict(Conflict, kw_only=True):
+    """As `conflicts`, for root prompts."""
+
+
+@table("readme_conflicts", of="repository", reader="documents.conflicts:read_readmes", coverage=of_everything)
+class ReadmeConflict(Conflict, kw_only=True):
+    """As `conflicts`, for the README of the repository and of each plugin."""

@@ -1,0 +1,56 @@
+"""What root prompts point to: files and tasks."""
+
+from typing import Literal
+
+from auditor.model.tables.declaration import Row, table
+from auditor.model.tables.prompts import of_prompts
+
+
+@table("prompt_links", of="prompt", reader="documents.prompt_links:read_prompt_links", coverage=of_prompts)
+class PromptLink(Row, kw_only=True):
+    """One row per link to a path, and per `@path` import, in a root prompt. Imports are followed to further imports."""
+
+    form: Literal["link", "import"]
+    """`link` covers images and HTML `href` and `src`."""
+    written: str
+    """The path as the author wrote it, without the `@`."""
+    target: str
+    """The path that it means, from the root."""
+    exists: bool
+    """Whether that is there, in that letter case."""
+    outside: bool = False
+    """Whether it is above the root, or in somebody's home folder."""
+    ignored: bool = False
+    """Whether git ignores it, or would if it were there: each person has their own, or a build makes it."""
+    alone: bool = False
+    """Whether an import has its line to itself."""
+    illustrative: bool = False
+    """Whether it is in a sample, or the words around it mark it as an example or optional."""
+    meant: str = ""
+    """For a missing target, the way to write the file that was probably meant."""
+
+    @property
+    def subject(self) -> str:
+        return self.written
+
+
+@table("prompt_tasks", of="prompt", reader="documents.prompt_tasks:read_prompt_tasks", coverage=of_prompts)
+class PromptTask(Row, kw_only=True):
+    """One row per root prompt and task that it gives to a task runner, in a code span or a shell block."""
+
+    runner: str
+    """Such as `npm run`, `make` or `just`."""
+    task: str
+    """The task's name."""
+    task_file: str = ""
+    """The runner's file nearest to the prompt, such as package.json; empty if the repository has none."""
+    defined: bool = False
+    """Whether any such file of the repository defines it, or may: one that cannot be followed counts."""
+    illustrative: bool = False
+    """Whether the words around it mark it as an example, or as for some other project."""
+    meant: str = ""
+    """For a task that is not defined, the closest that is."""
+
+    @property
+    def subject(self) -> str:
+        return f"{self.runner} {self.task}"

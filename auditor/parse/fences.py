@@ -1,0 +1,106 @@
+"""Pairs code fences as their author meant them, to find where Markdown pairs them otherwise.
+
+Fences of one length do not nest: the fence that closes an inner block closes the outer one instead.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+DOCUMENT_LANGUAGES = ("markdown", "md", "mdx")
+
+_AFTER_BACKTICKS = re.compile(rb"```(.?.?)")
+_FENCE = rb"\n([ \t]*+((?:[-*+]|\d{1,9}[.)])[ \t]++)?)(`{3,}+(?!.*`)|~{3,}+)(.*)"
+_LEADS_IN = rb"\s*(?:#+ .*|.*(?::|\xef\xbc\x9a)[*_]*)?\s*"
+_MOST_BLOCKS = 50
+
+
+class Mark(NamedTuple):
+    """A line that is a fence. Offsets are of its start and end."""
+
+    start: int
+    end: int
+    indent: int
+    fence: bytes
+    language: str
+    # With a language or a list marker, it cannot close a block.
+    only_opens: bool
+
+
+class Tangle(NamedTuple):
+    opening: Mark
+    # The first fence inside it that opens a block.
+    inner: Mark | None
+    # Where Markdown ends it, and where its author did.
+    ending: Mark | None
+    closing: Mark | None
+
+
+def may_be_tangled(data: bytes) -> bool:
+    """False where every second fence is bare, and no block shows a document, which could hold bare blocks."""
+    after = _AFTER_BACKTICKS.findall(data)
+    return bool(len(after) % 2 or any(after[1::2]) or b"ma" in after or b"md" in after or b"~~~" in data)
+
+
+def tangles(data: bytes, start: int) -> Iterator[Tangle]:
+    """The blocks from the offset `start` on that the next fence does not simply close."""
+    marks = [_mark(match) for match in re.compile(_FENCE).finditer(b"\n" + data, start)]
+    index = found = 0
+    while index < len(marks) and found < _MOST_BLOCKS:
+        opening, first = marks[index], next(_rivals(marks, index), None)
+        if first is None:
+            yield Tangle(opening, None, None, None)
+            return
+        shows_document = opening.language in DOCUMENT_LANGUAGES and _seems_to_open(data, marks[first])
+        closing = _balancing(data, marks, index) if marks[first].only_opens or shows_document else None
+        if closing is None and not marks[first].only_opens:
+            index = first + 1
+            continue
+        ending = next((marks[each] for each in _rivals(marks, index) if not marks[each].only_opens), None)
+        yield Tangle(opening, marks[first], ending, None if closing is None else marks[closing])
+        index, found = first if closing is None else closing + 1, found + 1
+
+
+def _mark(match: re.Match[bytes]) -> Mark:
+    language = b"".join(match[4].split()[:1]).decode().lower()
+    indent = len(match[1].expandtabs(4))
+    return Mark(match.start(), match.end() - 1, indent, match[3], language, bool(language or match[2]))
+
+
+def _rivals(marks: list[Mark], index: int) -> Iterator[int]:
+    """The later fences that are long enough, and far enough to the left, to close the one at `index`."""
+    opening, indented = marks[index], False
+    for later in range(index + 1, len(marks)):
+        mark = marks[later]
+        if not mark.fence.startswith(opening.fence):
+            continue
+        if mark.indent < opening.indent + 4:
+            yield later
+        elif not (
+            indented or mark.only_opens or any(each.indent == mark.indent for each in marks[later + 1 : later + 2])
+        ):
+            yield later  # too deep for Markdown, but alone there, so any reader takes it for the end
+        else:
+            indented = True
+
+
+def _balancing(data: bytes, marks: list[Mark], index: int) -> int | None:
+    inner: list[Mark] = []
+    for later in _rivals(marks, index):
+        mark = marks[later]
+        if inner and mark.only_opens and inner[-1].language not in DOCUMENT_LANGUAGES:
+            return None
+        if mark.only_opens or (not inner and _seems_to_open(data, mark)):
+            inner.append(mark)
+        elif inner:
+            inner.pop()
+        else:
+            return later
+    return None
+
+
+def _seems_to_open(data: bytes, mark: Mark) -> bool:
+    """A bare fence that comes after a gap or a lead-in, and has text right below it."""
+    above = data[data.rfind(b"\n", 0, max(0, mark.start - 1)) + 1 : mark.start]
+    below = data[mark.end + 1 : mark.end + 200].partition(b"\n")[0].strip()
+    return bool(below) and not below.startswith(mark.fence) and bool(re.fullmatch(_LEADS_IN, above[-200:]))
