@@ -5,6 +5,7 @@ Fences of one length do not nest: the fence that closes an inner block closes th
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 DOCUMENT_LANGUAGES = ("markdown", "md", "mdx")
@@ -12,7 +13,8 @@ DOCUMENT_LANGUAGES = ("markdown", "md", "mdx")
 _AFTER_BACKTICKS = re.compile(rb"```(.?.?)")
 _FENCE = rb"\n([ \t]*+((?:[-*+]|\d{1,9}[.)])[ \t]++)?)(`{3,}+(?!.*`)|~{3,}+)(.*)"
 _LEADS_IN = rb"\s*(?:#+ .*|.*(?::|\xef\xbc\x9a)[*_]*)?\s*"
-_MOST_BLOCKS = 50
+# How many fences on a block may still end.
+_REACH = 200
 
 
 class Mark(NamedTuple):
@@ -23,8 +25,8 @@ class Mark(NamedTuple):
     indent: int
     fence: bytes
     language: str
-    # With a language or a list marker, it cannot close a block.
-    only_opens: bool
+    # After a list marker it can open a block, and inside one it is mere text.
+    listed: bool
 
 
 class Tangle(NamedTuple):
@@ -45,26 +47,28 @@ def may_be_tangled(data: bytes) -> bool:
 def tangles(data: bytes, start: int) -> Iterator[Tangle]:
     """The blocks from the offset `start` on that the next fence does not simply close."""
     marks = [_mark(match) for match in re.compile(_FENCE).finditer(b"\n" + data, start)]
-    index = found = 0
-    while index < len(marks) and found < _MOST_BLOCKS:
+    index = 0
+    while index < len(marks):
         opening, first = marks[index], next(_rivals(marks, index), None)
         if first is None:
             yield Tangle(opening, None, None, None)
             return
         shows_document = opening.language in DOCUMENT_LANGUAGES and _seems_to_open(data, marks[first])
-        closing = _balancing(data, marks, index) if marks[first].only_opens or shows_document else None
-        if closing is None and not marks[first].only_opens:
+        closing = _balancing(data, marks, index) if marks[first].language or shows_document else None
+        if closing is None and not marks[first].language:
             index = first + 1
             continue
-        ending = next((marks[each] for each in _rivals(marks, index) if not marks[each].only_opens), None)
+        ending = next((marks[each] for each in _rivals(marks, index) if not marks[each].language), None)
         yield Tangle(opening, marks[first], ending, None if closing is None else marks[closing])
-        index, found = first if closing is None else closing + 1, found + 1
+        if closing is None:
+            return  # from here on, which fences open and which close is a guess
+        index = closing + 1
 
 
 def _mark(match: re.Match[bytes]) -> Mark:
     language = b"".join(match[4].split()[:1]).decode().lower()
     indent = len(match[1].expandtabs(4))
-    return Mark(match.start(), match.end() - 1, indent, match[3], language, bool(language or match[2]))
+    return Mark(match.start(), match.end() - 1, indent, match[3], language, bool(match[2]))
 
 
 def _rivals(marks: list[Mark], index: int) -> Iterator[int]:
@@ -72,12 +76,12 @@ def _rivals(marks: list[Mark], index: int) -> Iterator[int]:
     opening, indented = marks[index], False
     for later in range(index + 1, len(marks)):
         mark = marks[later]
-        if not mark.fence.startswith(opening.fence):
+        if mark.listed or not mark.fence.startswith(opening.fence):
             continue
         if mark.indent < opening.indent + 4:
             yield later
         elif not (
-            indented or mark.only_opens or any(each.indent == mark.indent for each in marks[later + 1 : later + 2])
+            indented or mark.language or any(each.indent == mark.indent for each in marks[later + 1 : later + 2])
         ):
             yield later  # too deep for Markdown, but alone there, so any reader takes it for the end
         else:
@@ -86,11 +90,11 @@ def _rivals(marks: list[Mark], index: int) -> Iterator[int]:
 
 def _balancing(data: bytes, marks: list[Mark], index: int) -> int | None:
     inner: list[Mark] = []
-    for later in _rivals(marks, index):
+    for later in islice(_rivals(marks, index), _REACH):
         mark = marks[later]
-        if inner and mark.only_opens and inner[-1].language not in DOCUMENT_LANGUAGES:
+        if inner and mark.language and inner[-1].language not in DOCUMENT_LANGUAGES:
             return None
-        if mark.only_opens or (not inner and _seems_to_open(data, mark)):
+        if mark.language or (not inner and _seems_to_open(data, mark)):
             inner.append(mark)
         elif inner:
             inner.pop()

@@ -49,5 +49,15 @@ def _numbered(slugs: Iterable[str]) -> set[str]:
 
 def words_of(fragment: str) -> str:
     """What is left without punctuation, accents and numbering, in which tools and authors differ."""
-    letters = "".join(each for each in unicodedata.normalize("NFKD", fragment) if each.isalnum())
-    return letters.lstrip("0123456789") or letters
+    words = " ".join(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", fragment))))
+    return re.sub(r"^(?:step )?[\d ]+", "", words) or words
+
+
+def has_words(title: str, words: str) -> bool:
+    """Whether the words of a title hold those of a fragment, or are the same but for spaces."""
+    return f" {words} " in f" {title} " or title.replace(" ", "") == words.replace(" ", "")
+
+
+def lead_ins(data: bytes) -> list[str]:
+    """In lower case, the bold words that start a line. They give no fragment, but a reader finds them."""
+    return [words.decode().lower() for words in re.findall(rb"\n(?:[-*] |\d+\. )?\*\*([^*\n]+)\*\*", data)]

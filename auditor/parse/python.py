@@ -31,7 +31,7 @@ _CATCHES_IMPORTS = re.compile(r"\b(?:ImportError|ModuleNotFoundError|Exception|B
 _ASKS_FIRST = re.compile(
     r"TYPE_CHECKING|version_info|platform|os\.name|find_spec|(?i:\b_?(?:has|have)_|avail|installed)"
 )
-_NOT_CODE = re.compile(
+NOT_CODE = re.compile(
     rb"""#.*|'''(?:[^'\\]++|\\(?s:.)|'(?!''))*+(?:''')?|\"\"\"(?:[^"\\]++|\\(?s:.)|"(?!""))*+(?:\"\"\")?"""
     rb"""|'(?:[^'\\\n]++|\\(?s:.))*+'?|"(?:[^"\\\n]++|\\(?s:.))*+"?"""
 )
@@ -74,7 +74,7 @@ def read_imports(saved: bytes, *, standard_too: bool = False) -> list[Imported]:
 
 def _count_tokens(source: bytes) -> int:
     """Up to just past the limit. A string or a comment is one token."""
-    tokens = _TOKEN.finditer(_NOT_CODE.sub(b'"', source))
+    tokens = _TOKEN.finditer(NOT_CODE.sub(b'"', source))
     return sum(1 for _ in islice(tokens, limits.PYTHON_TOKENS + 1)) + source.count(b"\n")
 
 
@@ -140,7 +140,7 @@ def _last_foreign_import(source: bytes) -> int:
 
 def _import_lines(source: bytes) -> list[int]:
     """The line of each `import` keyword. libcst's own positions cost more than its parsing."""
-    code = _NOT_CODE.sub(lambda match: b"\n" * match[0].count(b"\n"), source)
+    code = NOT_CODE.sub(lambda match: b"\n" * match[0].count(b"\n"), source)
     lines = LineIndex(code)
     return [lines.at(match.start()) for match in re.finditer(rb"\bimport\b", code)]
 
@@ -208,7 +208,7 @@ def _check_nesting(source: bytes) -> None:
     if source.count(b"elif") > limits.EXPRESSION_OPERATORS or len(set(re.findall(rb"\n[ \t]+", source))) > 200:
         raise UnreadableError(TOO_DEEP)
     operators = [0]
-    for token in _STRUCTURE.findall(_NOT_CODE.sub(blank, source).replace(b"\\\n", b" ")):
+    for token in _STRUCTURE.findall(NOT_CODE.sub(blank, source).replace(b"\\\n", b" ")):
         if token in b"([{":
             operators[-1] += 1
             operators.append(0)

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from auditor.collect.documents.site_pages import is_from_a_site
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
 from auditor.model.tables.markup import Fence, PluginFence, PromptFence
-from auditor.parse.fences import may_be_tangled, tangles
+from auditor.parse.fences import Mark, may_be_tangled, tangles
 from auditor.parse.markdown import body_start, check_marks
 from auditor.parse.text import LineIndex, shorten
 
@@ -26,8 +27,9 @@ def read_fences(bundle: Bundle, rows: Rows) -> None:
 def _fences(bundle: Bundle, path: str, row_type: type[Fence]) -> Iterator[Fence]:
     data = bundle.content(path).text
     check_marks(data)
-    lines = LineIndex(data)
-    for opening, inner, ending, closing in tangles(data, body_start(data)):
+    lines, found = LineIndex(data), list(tangles(data, body_start(data)))
+    from_a_site = bool(found) and is_from_a_site(path, data)
+    for opening, inner, ending, closing in found:
         content = data[opening.end : ending.start if ending else None]
         yield row_type(
             path=path,
@@ -39,6 +41,13 @@ def _fences(bundle: Bundle, path: str, row_type: type[Fence]) -> Iterator[Fence]
             ends_line=ending and lines.at(ending.start),
             closed=closing is not None,
             closing_line=closing and lines.at(closing.start),
-            holds_text=bool(re.search(_TEXT, content + b"\n")),
+            last=inner is None,
+            holds_text=bool(re.search(_TEXT, content + b"\n")) or _leads_in(data, inner),
+            from_a_site=from_a_site,
             role=bundle.roles[path],
         )
+
+
+def _leads_in(data: bytes, inner: Mark | None) -> bool:
+    """Whether a gap or a caption comes before the block inside, as it would in prose."""
+    return inner is not None and data[: inner.start - 1].rstrip(b" \t").endswith((b"\n", b":", b"**"))

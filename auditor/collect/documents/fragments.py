@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from auditor.collect.documents.resolver import Resolver
+from auditor.collect.documents.site_pages import is_from_a_site
 from auditor.collect.documents.surroundings import Samples
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
 from auditor.model.tables.markup import Fragment, PluginFragment, PromptFragment
 from auditor.parse.destinations import is_placeholder
-from auditor.parse.headings import fragments_of, is_always_there, plain_fragments, words_of
+from auditor.parse.headings import fragments_of, has_words, is_always_there, lead_ins, plain_fragments, words_of
 from auditor.parse.names import percent_decode
 from auditor.parse.text import LineIndex
 from auditor.system.tree import Kind
@@ -38,6 +39,7 @@ class _Fragments:
         self._bundle = bundle
         self._plain: dict[str, set[str]] = {}
         self._all: dict[str, set[str]] = {}
+        self._titles: dict[str, set[str]] = {}
 
     @cached_property
     def _resolver(self) -> Resolver:
@@ -60,6 +62,7 @@ class _Fragments:
         bundle, guesses = self._bundle, 0
         document = bundle.document(path)
         lines, samples = LineIndex(document.data), Samples(document)
+        from_a_site = is_from_a_site(path, document.data)
         for start, _, written in document.links:
             file, _, fragment = written.partition("#")
             target = self._page(file, path) if fragment and not is_placeholder(fragment) else ""
@@ -67,14 +70,18 @@ class _Fragments:
                 continue
             if target not in self._all:
                 self._all[target] = fragments_of(bundle.document(target))
+                titles = [*self._all[target], *lead_ins(bundle.content(target).text)]
+                self._titles[target] = set(map(words_of, titles))
             name, known = _name(fragment), self._all[target]
             exists = name in known or is_always_there(name)
             row = row_type(path=path, written=written, target=target, fragment=fragment, exists=exists)
             row.line, row.folder, row.role = lines.at(start), bundle.owner.skill_folder, bundle.roles[path]
             row.in_sample = samples.holds(start) or start > samples.form_start
-            if not exists and (guesses := guesses + 1) <= _MOST_GUESSES:
-                row.meant = _closest(name, known)
-                row.same_words = bool(row.meant) and words_of(row.meant) == words_of(name)
+            row.from_a_site = from_a_site
+            if not exists:
+                row.meant = _closest(name, known) if (guesses := guesses + 1) <= _MOST_GUESSES else ""
+                words = words_of(name)
+                row.in_a_title = any(has_words(title, words) for title in self._titles[target])
             yield row
 
     def _page(self, file: str, path: str) -> str:
@@ -92,4 +99,4 @@ def _closest(name: str, known: set[str]) -> str:
     words, names = words_of(name), sorted(known)
     same = [each for each in names if words_of(each) == words]
     longer = [each for each in names if words and words_of(each).startswith(words)]
-    return "".join(same[:1] or longer[:1] or get_close_matches(name, names, n=1, cutoff=0.75))
+    return "".join(same[:1] or longer[:1] or get_close_matches(name, names, n=1, cutoff=0.85))

@@ -7,7 +7,7 @@ from auditor.collect.inventory.bundle import Bundle
 from auditor.model.errors import UnreadableError
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.names import basename, join, relative
-from auditor.parse.packages import declaring_names
+from auditor.parse.packages import bringing_families, declaring_names
 from auditor.system.tree import Kind
 
 _NOT_WORDS = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256)).lower()
@@ -35,7 +35,7 @@ class Declarations:
 
     def mention(self, module: str) -> bool | None:
         if module not in self._mentions:
-            names = declaring_names(module)
+            names, families = declaring_names(module), bringing_families(module)
             needles = [b" %s " % name.encode().translate(_NOT_WORDS).strip() for name in names]
             self._mentions[module] = False
             # The likeliest places first: most packages are found without reading further.
@@ -43,7 +43,7 @@ class Declarations:
                 words = self._words_of(path)
                 if words is None:
                     self._mentions[module] = None
-                elif any(needle in words for needle in needles):
+                elif any(needle in words for needle in needles) or any(re.search(each, words) for each in families):
                     self._mentions[module] = True
                     break
         return self._mentions[module]

@@ -7,12 +7,14 @@ from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
 from auditor.collect.scripts.declarations import Declarations
 from auditor.collect.scripts.modules import ModuleResolver
+from auditor.collect.scripts.usage import Usage
 from auditor.model.errors import UnreadableError
 from auditor.model.tables.files import Role
 from auditor.model.tables.scripts import Import, Module, Origin, PluginImport, Script
 from auditor.parse.names import basename, join, parent
 from auditor.parse.packages import DISTRIBUTIONS, STANDARD
 from auditor.parse.python import Imported, RefusedError, read_imports
+from auditor.parse.python_names import first_unimported
 from auditor.parse.text import shorten
 
 
@@ -44,6 +46,7 @@ class Imports:
         self._import_type = import_type
         self._resolver = ModuleResolver(bundle)
         self._declarations = Declarations(bundle)
+        self._usage = Usage(bundle)
         self._reported: set[str] = set()
 
     def read(self, path: str, role: Role) -> list[Script | Import]:
@@ -55,6 +58,7 @@ class Imports:
             script.parses, script.line, script.stopped_at = False, error.line, error.step
             script.text = shorten(content.text.split(b"\n")[error.line - 1].decode().strip(), 200) if error.line else ""
             return [script]
+        script.unimported_line, script.unimported = first_unimported(content.text)
         modules: dict[str, list[Imported]] = {}
         for imported in found:
             for module in self._modules(imported, path):
@@ -71,6 +75,7 @@ class Imports:
         if origin in ("package", "other_skill", "repository"):
             row.provider = provider or DISTRIBUTIONS.get(module, module)
             row.mentioned = self._is_mentioned(module, uses)
+            row.used = row.mentioned is not False or row.guarded or self._usage.is_used(script.path)
             row.reachable = bool(provider) and self._resolver.reaches(provider)
             row.first = origin != "repository" and row.role == "working" and not row.guarded
             row.first = row.first and row.provider not in self._reported

@@ -23,8 +23,12 @@ class Fence(Row, kw_only=True):
     """Whether a fence is there to close it, once the blocks inside it are paired off."""
     closing_line: int | None = None
     """The line of that fence."""
+    last: bool = False
+    """Whether no fence follows that could close it or open another."""
     holds_text: bool = False
     """Whether Markdown takes a heading or a paragraph for part of it."""
+    from_a_site: bool = False
+    """Whether the page was copied from a web site, going by its name and marks."""
     role: Role = "working"
     """The document's role, as in `files`."""
 
@@ -57,8 +61,10 @@ class Fragment(Row, kw_only=True):
     """Whether a heading or an HTML id of that file gives it, as on GitHub."""
     meant: str = ""
     """For one that does not exist, the fragment that was probably meant."""
-    same_words: bool = False
-    """Whether that one differs only in punctuation, accents or numbering."""
+    in_a_title: bool = False
+    """For one that does not exist: whether a heading or a bold lead-in has its words, however they are set."""
+    from_a_site: bool = False
+    """Whether the page was copied from a web site, going by its name and marks."""
     in_sample: bool = False
     """Whether the link is part of a sample of some other document."""
     role: Role = "working"

@@ -20,6 +20,10 @@ class Script(Row, kw_only=True):
     """The step at which Python refuses it. `return` outside a function is found only by compiling."""
     text: str = ""
     """The line at which it stopped."""
+    unimported: str = ""
+    """The first common module of the standard library that it uses, as in `os.path`, and never imports."""
+    unimported_line: int | None = None
+    """The line of that use."""
 
 
 @table("plugin_scripts", of="plugin", reader="contents:read_contents", coverage=of_plugins)
@@ -56,6 +60,8 @@ class Import(Row, kw_only=True):
     """For a package of the skill's own, the first module that is imported from it and is not there."""
     lacks_line: int | None = None
     """The line of that import."""
+    used: bool = True
+    """For a package that is not mentioned: false if the script is two folders down, and nothing runs or imports it."""
 
     @property
     def subject(self) -> str:

@@ -1,0 +1,14 @@
+"""Tells a page that was copied from a web site, whose marks follow that site's rules and are not the skill's to mend."""
+
+import re
+
+from auditor.parse.names import basename
+
+# A route of the site, a directive of GitBook or Hugo, or a fragment as Sphinx names them.
+_SIGNS = rb"\]\(/[\w/-]++[)#]|\{% (?:hint|code|tab|embed|content-ref)\b|\{\{< |#[\w-]++\.\w++\.[\w.]*+\)"
+
+
+def is_from_a_site(path: str, data: bytes) -> bool:
+    """An llms.txt is a whole site in one page."""
+    name = basename(path)
+    return name.startswith("llms") or (name != "SKILL.md" and bool(re.search(_SIGNS, data)))

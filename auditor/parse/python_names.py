@@ -1,0 +1,29 @@
+"""Finds a module that a script uses and never imports. It goes by words, so every Python gives the same answer."""
+
+import re
+from functools import lru_cache
+
+from auditor.parse.packages import COMMON
+from auditor.parse.python import NOT_CODE
+
+_WORDS = [(name.encode() + b".", b"import " + name.encode()) for name in COMMON]
+
+
+@lru_cache(maxsize=512)
+def first_unimported(source: bytes) -> tuple[int | None, str]:
+    """The line and the name. A word that stands anywhere without a dot after it may be bound there, and is left."""
+    names = [use[:-1] for use, imported in _WORDS if imported not in source and re.search(_use(use[:-1]), source)]
+    if not names or b"import *" in source or re.search(rb"\b(?:globals|exec)\(", source):
+        return None, ""
+    code = NOT_CODE.sub(lambda match: b'""' + b"\n" * match[0].count(b"\n"), source)
+    uses = [
+        (code.count(b"\n", 0, use.start()) + 1, name.decode())
+        for name in names
+        if (use := re.search(_use(name), code))
+        if not re.search(rb"(?<![\w.])%s\b(?!\.)|\b(?:import|from) (?:[\w., ]*, *)?%s\." % (name, name), code)
+    ]
+    return min(uses) if uses else (None, "")
+
+
+def _use(name: bytes) -> bytes:
+    return rb"%s\.(?<![\w.\x80-\xff]%s\.)(?=[A-Za-z_])" % (name, name)
