@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint docs benchmark
+.PHONY: demo test lint docs benchmark hosts
 
 demo: $(VENV)/has-auditor
 	@# The sample has defects, so 1 is the right exit code.
@@ -23,6 +23,10 @@ docs: $(VENV)/has-auditor
 
 benchmark: $(VENV)/has-auditor
 	$(BIN)/python tests/benchmark/run.py "$(or $(TREE),$(error give TREE=a folder that holds skills/))" $(ARGS)
+
+# Installs the agent hosts outside the checkout and asks them again; see references/hosts.md.
+hosts: $(VENV)/has-auditor
+	cd tests && $(abspath $(BIN))/python -m hosts.ask $(ARGS)
 
 $(VENV)/has-auditor: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

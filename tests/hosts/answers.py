@@ -16,7 +16,7 @@ def recorded_variants() -> list[Variant]:
 
 
 def read_answers() -> Answers:
-    lines = map(json.loads, RECORD.read_text("utf-8").splitlines())
+    lines = map(json.loads, RECORD.read_text("utf-8").splitlines() if RECORD.exists() else ())
     return {name: {host: text for text, hosts in shown.items() for host in hosts.split()} for name, shown in lines}
 
 

@@ -5,6 +5,8 @@ Needs Linux on x64, npm, node 22, `unshare` and `ip`. Run it from tests/, as `py
 
 import argparse
 import json
+import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -20,6 +22,15 @@ from hosts.variants import Variant
 from auditor.judge.hosts import load_hosts
 
 CHECKOUT = Path(__file__).resolve().parents[2]
+SEARCH_PATH = os.environ["PATH"] + ":/usr/sbin:/sbin"
+
+
+def check_tools() -> None:
+    if missing := [tool for tool in ("npm", "node", "unshare", "ip") if not shutil.which(tool, path=SEARCH_PATH)]:
+        sys.exit(f"not installed: {', '.join(missing)}")
+    version = subprocess.run(["node", "--version"], capture_output=True, text=True, check=True).stdout.strip()
+    if int(version[1:].partition(".")[0]) < 22:
+        sys.exit(f"the hosts need node 22 or later on PATH, not {version}")
 
 
 def install(folder: Path) -> Path:
@@ -62,8 +73,9 @@ def main() -> int:
     parser.add_argument("--into", type=Path, default=Path.home() / ".cache/auditor-hosts", help="where to install")
     parser.add_argument("--write", action="store_true", help="record the answers")
     parser.add_argument("--unseen", type=int, metavar="SEED", help="ask about 400 new mutations instead")
-    parser.add_argument("--shapes", type=Path, metavar="FOLDER", help="with --unseen: mutate this checkout's skills")
+    parser.add_argument("--shapes", type=Path, metavar="FOLDER", help="with --unseen: mutate the skills under FOLDER")
     args = parser.parse_args()
+    check_tools()
     if args.unseen is None:
         variants = recorded_variants()
     else:

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 
 from auditor.collect.documents.keys import REQUIRED, key_rows, value_rows
@@ -38,6 +39,7 @@ def read_entry(bundle: Bundle, rows: Rows) -> None:
         entry_is_link=bundle.files.get(skill.entry) is Kind.LINK,
         aliases=links_by_target(bundle.inventory).get(skill.folder, []),
         listed_under=_listed_under(bundle) if skill.plugin else "",
+        listed_by=_listed_by(bundle) if skill.plugin else [],
         frontmatter=None,
         byte_order_mark=None,
         description_chars=None,
@@ -97,6 +99,22 @@ def _skill_folders(inventory: Inventory, plugin: str) -> set[str]:
     """Where one manifest picks skills and another names the folder around them, the rest were left out on purpose."""
     named = set(inventory.plugins[plugin].listed("skills"))
     return named - {folder for path in named for folder in ancestors(path)}
+
+
+def _listed_by(bundle: Bundle) -> list[str]:
+    skill, parts = bundle.owner, _parts(bundle.inventory, bundle.owner.plugin)
+    return [name for name, folders in parts.items() if not folders.isdisjoint([skill.folder, *ancestors(skill.folder)])]
+
+
+@lru_cache(maxsize=8)
+def _parts(inventory: Inventory, folder: str) -> dict[str, set[str]]:
+    """The folders of skills by the name of the plugin, if declarations of several names pick their own."""
+    plugin = inventory.plugins[folder]
+    picking = [each for each in plugin.declarations if "skills" in each]
+    parts: dict[str, set[str]] = {}
+    for each in picking:
+        parts.setdefault(str(each.get("name")), set()).update(replace(plugin, declarations=[each]).listed("skills"))
+    return parts if len(parts) > 1 else {}
 
 
 def _settings(bundle: Bundle) -> Iterator[str]:

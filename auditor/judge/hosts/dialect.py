@@ -1,7 +1,7 @@
 """Reads a frontmatter as one host does: libyaml, bent by the host's `[yaml]` table."""
 
 import re
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
@@ -16,6 +16,8 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{4}-\d\d?-\d\d?(?:[Tt]|[ \t]+)\d\d?:\d\d:
 _RARE_NUMBER = re.compile(r"0x[0-9a-fA-F]+|0o[0-7]+|[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)")
 _KNOWN_TAG = re.compile(r"!|tag:yaml\.org,2002:(?:str|int|float|bool|null|map|seq|set|omap|pairs|binary|timestamp)")
 _TAGGED_TEXT = re.compile(r"!!str\s")
+# Most hosts are given the same text, one after another.
+_compose = lru_cache(maxsize=8)(compose)
 
 
 class Reading(NamedTuple):
@@ -39,7 +41,7 @@ def read_yaml(text: str, dialect: Dialect, *, may_repair: bool) -> Reading:
 def _attempt(text: str, dialect: Dialect) -> Reading:
     try:
         text = _for_libyaml(text, dialect)
-        root = compose(text)
+        root = _compose(text)
         if root:
             _check(text, root, dialect)
     except MalformedError as error:

@@ -3,7 +3,7 @@
 from msgspec.structs import asdict
 
 from auditor.judge.context import Context
-from auditor.judge.hosts.places import Places, chosen_hosts
+from auditor.judge.hosts.places import Places
 from auditor.judge.hosts.profile import load_hosts
 from auditor.model.tables import Coverage
 from auditor.model.tables.hosts import LinkPlace, LostLink
@@ -22,7 +22,7 @@ def join_lost_links(context: Context) -> tuple[list[LostLink], Coverage]:
         elif relative(link.path, link.plugin or ".").startswith("."):
             continue  # another tool's folder
         else:
-            installers = {*plugins[link.plugin], *(chosen_hosts(context) or ())} if link.plugin in plugins else set()
+            installers = {*plugins[link.plugin], *places.chosen} if link.plugin in plugins else set()
             losers = [id for id, host in hosts.items() if id in installers and host.install.symbolic_links == "dropped"]
         if losers:
             serious = not set(losers).isdisjoint(places.meant_for(link.path, link.plugin))

@@ -2,6 +2,7 @@
 
 from itertools import accumulate
 from math import ceil
+from typing import NamedTuple
 
 from auditor.judge.context import Context
 from auditor.judge.hosts.loading import affected_skills
@@ -14,28 +15,40 @@ from auditor.model.tables.skills import Skill
 from auditor.parse.names import within
 
 
+class _Set(NamedTuple):
+    """Skills that are installed together."""
+
+    root: str
+    anchor: str
+    name: str
+    part: str = ""
+
+
 def join_listings(context: Context) -> tuple[list[Listing], Coverage]:
     facts, places = context.facts, Places(context)
-    manifests = {plugin.root: plugin.path for plugin in facts.rows(Plugin)}
-    groups: dict[tuple[str, str], list[Skill]] = {}
+    plugins = {plugin.root: plugin for plugin in facts.rows(Plugin)}
+    sets: dict[_Set, list[Skill]] = {}
     for skill in facts.skills:
         shelf = places.shelf(skill.folder or ".")
         if shelf and shelf.own:
-            groups.setdefault((shelf.folder, skill.path if shelf.folder == "." else shelf.folder), []).append(skill)
-        elif skill.listed_under and skill.plugin in manifests:
-            groups.setdefault((skill.plugin, manifests[skill.plugin]), []).append(skill)
-    whole = {key: skills for key, skills in groups.items() if not any(within(f, key[0]) for f in facts.other_skills)}
+            sets.setdefault(_Set(shelf.folder, shelf.folder, shelf.folder), []).append(skill)
+        elif skill.listed_under and (plugin := plugins.get(skill.plugin)):
+            for part in skill.listed_by or [""]:
+                name = part or plugin.name or plugin.root
+                sets.setdefault(_Set(plugin.root, plugin.path, name, part), []).append(skill)
+    whole = {each: skills for each, skills in sets.items() if not any(within(f, each.root) for f in facts.other_skills)}
     unlisted = {
         (skill.path, id)
         for skill, _, effects in (affected_skills(context, places) if whole else ())
         for id, effect in effects
         if effect.state in ("hidden", "dropped")
     }
-    rows = [_listing(root, path, skills, places, unlisted) for (root, path), skills in whole.items()]
-    return rows, Coverage("" if rows else "no whole plugin or host's folder was audited")
+    rows = [_listing(each, skills, places, unlisted) for each, skills in whole.items()]
+    only = [row.subject for row in rows] if facts.other_skills else None
+    return rows, Coverage("" if rows else "no whole plugin or host's folder was audited", only)
 
 
-def _listing(root: str, path: str, skills: list[Skill], places: Places, unlisted: set[tuple[str, str]]) -> Listing:
+def _listing(together: _Set, skills: list[Skill], places: Places, unlisted: set[tuple[str, str]]) -> Listing:
     meant_for = places.meant_for(skills[0].folder or ".", skills[0].plugin)
     unseen, percents, words = {}, {}, []
     for id, host in load_hosts().items():
@@ -49,8 +62,10 @@ def _listing(root: str, path: str, skills: list[Skill], places: Places, unlisted
     most = max(unseen.get(id, 0) for id in meant_for)
     fullest = max(percents, key=percents.__getitem__, default="")
     return Listing(
-        path=path,
-        root=root,
+        path=skills[0].path if together.anchor == "." else together.anchor,
+        root=together.root,
+        part=together.part,
+        name=together.name,
         skills=len(skills),
         meant_for=meant_for,
         hosts=list(unseen),

@@ -26,12 +26,14 @@ _LINES = {"name": "name_line", "namesake": "name_line", "length": "description_l
 
 def affected_skills(context: Context, places: Places) -> Iterator[tuple[Skill, list[Key], Effects]]:
     """The skills that some host does not show as they were written, and those that could not be read."""
-    keys: dict[str, list[Key]] = {}
-    for key in context.facts.rows(Key):
-        keys.setdefault(key.path, []).append(key)
     candidates = _candidates()
-    for skill in context.facts.skills:
-        own, as_plugin = keys.get(skill.path, []), places.as_plugin(skill)
+    skills = [s for s in context.facts.skills if s.namesake or not (candidates.is_plain(s) and places.is_plain(s))]
+    keys: dict[str, list[Key]] = {skill.path: [] for skill in skills}
+    for key in context.facts.rows(Key) if skills else ():
+        if key.path in keys:
+            keys[key.path].append(key)
+    for skill in skills:
+        own, as_plugin = keys[skill.path], places.as_plugin(skill)
         # The first release kept too little of a frontmatter that it could not read.
         is_known = skill.frontmatter is not None and (skill.disputed or skill.frontmatter == "read")
         effects = _of_the_entry(candidates.of(skill, own), as_plugin) if is_known else _of_its_name(skill)
@@ -64,8 +66,9 @@ def _of_the_place(skill: Skill, places: Places, as_plugin: tuple[str, ...]) -> I
     for host in _hosts(as_plugin):
         for effect in places.effects(skill, host, as_plugin=host is not load_hosts()[host.id]):
             yield host.id, effect
-        if skill.namesake and host.search.namesakes == "one":
-            yield host.id, Effect("namesake", "dropped", f"only one of it and {skill.namesake} is kept, for their name")
+        if skill.namesake and host.search.namesakes != "all":
+            reason = f"{skill.namesake} and {skill.path} have one name, and only one is kept"
+            yield host.id, Effect("namesake", "dropped", reason)
 
 
 def join_loading(context: Context) -> tuple[list[Loading], Coverage]:
@@ -78,8 +81,10 @@ def join_loading(context: Context) -> tuple[list[Loading], Coverage]:
         for id, effect in effects:
             by_cause.setdefault((effect.cause, effect.key if effect.cause == "key" else ""), []).append((id, effect))
         meant_for = places.meant_for(skill.folder or ".", skill.plugin)
+        shelf = places.shelf(skill.folder or ".")
         for (cause, key), group in by_cause.items():
             row = Loading(**asdict(skill), cause=cause, key=key, meant_for=meant_for)  # type: ignore[arg-type]
+            row.host_folder = shelf.folder if shelf and shelf.own else ""
             rows.append(_filled(row, group, keys))
     return rows, of_skills(context.facts)
 

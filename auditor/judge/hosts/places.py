@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from auditor.judge.context import Context
 from auditor.judge.hosts.candidate import Effect, pattern
-from auditor.judge.hosts.profile import Host, load_hosts
-from auditor.model.errors import InputError, suggest
+from auditor.judge.hosts.profile import Host, chosen_hosts, load_hosts
 from auditor.model.tables.plugins import Plugin
 from auditor.model.tables.skills import Skill
 from auditor.parse.names import ancestors, basename, parent, relative, within
@@ -24,22 +23,12 @@ class Shelf(NamedTuple):
     own: bool
 
 
-def chosen_hosts(context: Context) -> list[str] | None:
-    chosen = context.request.hosts or context.config.hosts
-    where = "--hosts" if context.request.hosts else f"{context.facts.config_file}: hosts"
-    for id in chosen or ():
-        if id not in load_hosts():
-            raise InputError(
-                f"{where}: no host {id!r}{suggest(id, load_hosts()) or '; use ' + ', '.join(load_hosts())}"
-            )
-    return list(dict.fromkeys(chosen)) if chosen else None
-
-
 class Places:
     def __init__(self, context: Context) -> None:
         self._facts = context.facts
         self._hosts = load_hosts()
-        self._chosen = chosen_hosts(context)
+        self.chosen = chosen_hosts(context.request.hosts, context.config.hosts, context.facts.config_file)
+        self._shelves: dict[str, Shelf | None] = {}
         self._installers = [host for host in self._hosts.values() if host.installer]
         self._plugins = {plugin.root: plugin.hosts for plugin in context.facts.rows(Plugin)}
         self._skills = {*(skill.folder or "." for skill in context.facts.skills), *context.facts.other_skills}
@@ -55,6 +44,11 @@ class Places:
         )
 
     def shelf(self, folder: str) -> Shelf | None:
+        if folder not in self._shelves:
+            self._shelves[folder] = self._find_shelf(folder)
+        return self._shelves[folder]
+
+    def _find_shelf(self, folder: str) -> Shelf | None:
         if found := self._own_folder.match(self._root + folder):
             return Shelf(found[0][len(self._root) :] or ".", self._readers[found[1]], own=True)
         for host in self._installers:
@@ -65,7 +59,7 @@ class Places:
     def meant_for(self, folder: str, plugin: str) -> list[str]:
         shelf = self.shelf(folder)
         of_plugin = [id for id in self._plugins.get(plugin, ()) if id in self._hosts]
-        return self._chosen or (shelf and shelf.hosts) or of_plugin or list(self._hosts)
+        return self.chosen or (shelf and shelf.hosts) or of_plugin or list(self._hosts)
 
     def as_plugin(self, skill: Skill) -> tuple[str, ...]:
         """The hosts that get the skill as a part of a plugin of theirs."""
@@ -77,17 +71,8 @@ class Places:
         above, _, name = (skill.folder or ".").rpartition("/")
         if name.startswith(".") or name in self._reserved or skill.placement != "top" or "." in self._skills:
             return False
-        return skill.listed_under in ("", above, skill.folder) and self._is_shelf(above)
-
-    def _is_shelf(self, folder: str) -> bool:
-        if folder not in self._shelves:
-            shelf = self.shelf(folder)
-            self._shelves[folder] = not shelf or shelf.folder == folder
-        return self._shelves[folder]
-
-    @cached_property
-    def _shelves(self) -> dict[str, bool]:
-        return {}
+        shelf = self.shelf(above)
+        return skill.listed_under in ("", above, skill.folder) and (not shelf or shelf.folder == above)
 
     @cached_property
     def _reserved(self) -> set[str]:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, field
 
+from auditor.model.errors import InputError, suggest
 from auditor.parse.data import convert
 from auditor.parse.knowledge import load_each
 
@@ -42,7 +43,8 @@ class Search(_Section, kw_only=True):
     # Matches the path of a skill's folder, from one of `folders`, if it is passed over; the group is the culprit.
     skips: str = "(?!)"
     reserved: list[str] = []
-    namesakes: Literal["one", "all"] = "one"
+    # Which it keeps of the skills that have one name, in the order of their paths.
+    namesakes: Literal["first folder", "first file", "all"] = "first folder"
 
 
 class Install(_Section, kw_only=True):
@@ -160,6 +162,16 @@ class Host(_Section, kw_only=True):
 def load_hosts() -> dict[str, Host]:
     """Every host, by id."""
     return {id: _host(id, table) for id, table in load_each("hosts").items()}
+
+
+def chosen_hosts(given: list[str] | None, configured: list[str] | None, config_file: str | None) -> list[str]:
+    """Those of `--hosts`, else those of the configuration. A wrong id in either is refused."""
+    hosts = load_hosts()
+    for where, ids in (("--hosts", given), (f"{config_file}: hosts", configured)):
+        for id in ids or ():
+            if id not in hosts:
+                raise InputError(f"{where}: no host {id!r}{suggest(id.lower(), hosts) or '; use ' + ', '.join(hosts)}")
+    return list(dict.fromkeys(given or configured or ()))
 
 
 def _host(id: str, table: dict[str, Any]) -> Host:

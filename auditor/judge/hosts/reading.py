@@ -49,7 +49,9 @@ def _read(skill: Candidate, host: Host) -> tuple[Fields | None, Effect]:
 
     fenced = pattern(host.file.fences).match(skill.head)
     if not fenced:
-        return None, Effect("frontmatter", host.without_frontmatter, "no frontmatter is found", line=1)
+        is_padded = skill.meant and skill.head.startswith(("--- ", "---\t"))
+        reason = "white space follows the opening `---`" if is_padded else "no frontmatter is found"
+        return None, Effect("frontmatter", host.without_frontmatter, reason, line=1)
     start, end = fenced.span("yaml")
     saved = "\ufeff" * skill.byte_order_mark + skill.head.replace("\n", "\r\n" if skill.crlf else "\n")
     fields, fault = read_yaml(fenced["yaml"], host.yaml, may_repair=not pattern(host.yaml.no_repair_if).search(saved))

@@ -51,6 +51,8 @@ class Loading(Skill, kw_only=True):
     """What they do, in words."""
     meant_for: list[str] = []
     """The hosts that the skill is meant for."""
+    host_folder: str = ""
+    """The host's own folder that it lies in, such as `.gemini/skills`, or empty."""
     serious: bool = True
     """Whether one of those drops the skill or loses its description."""
 
@@ -65,6 +67,10 @@ class Listing(Row, kw_only=True):
 
     root: str
     """The plugin's or the host's folder."""
+    part: str = ""
+    """The plugin's name, where a marketplace makes several plugins of one folder."""
+    name: str
+    """The plugin's name, or else the folder."""
     skills: int
     """How many skills it has."""
     meant_for: list[str]
@@ -82,7 +88,7 @@ class Listing(Row, kw_only=True):
 
     @property
     def subject(self) -> str:
-        return self.root
+        return self.part or self.root
 
 
 @table("link_places", of="repository", reader="inventory.links:read_link_places")

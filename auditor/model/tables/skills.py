@@ -91,6 +91,8 @@ class Skill(Row, kw_only=True):
     listed_under: str = ""
     """The folder in which its plugin tells hosts to find it: one that a manifest names, else `skills`. Empty when the
     manifests pick other skills, or it lies elsewhere."""
+    listed_by: list[str] = []
+    """Where a marketplace makes several plugins of one folder, the names of those that have the skill."""
     settings: list[str] = []
     """What the files in its `agents` folder turn off, each as `agents/FILE:key.key=false`."""
 
