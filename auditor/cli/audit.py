@@ -28,10 +28,12 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     with Collector() as collector:
+        from msgspec.structs import replace
+
         from auditor.pipeline.rulebook import Rulebook
 
         outputs = audit_outputs.outputs_of(args)
-        rulebook = Rulebook(options.request_of(args))
+        rulebook = Rulebook(replace(options.request_of(args), wanted=outputs.wanted))
         _point_to_the_root(rulebook.request)
         facts = collector.collect(rulebook.request)
     return audit_outputs.judge_and_write(rulebook, facts, outputs)

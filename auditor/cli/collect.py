@@ -8,6 +8,7 @@ from auditor.cli import options
 from auditor.judge.rules import load_rules, select_rules
 from auditor.model.errors import InputError
 from auditor.model.request import Request
+from auditor.model.tables.sizes import SIZES
 from auditor.parse.configuration import load_settings, repository_root
 from auditor.parse.data import pretty_json
 from auditor.pipeline.collector import Collector
@@ -46,4 +47,4 @@ def _wanted(request: Request) -> list[str]:
         selected = [*select_rules(rules, settings, request), *(rule for rule in rules.values() if rule.builtin)]
     except InputError:
         selected = list(load_rules(root, load_settings(root, isolated=True)).values())
-    return sorted({part for rule in selected for part in rule.reads})
+    return sorted({*SIZES, *(part for rule in selected for part in rule.reads)})

@@ -174,6 +174,8 @@ def select_rules(rules: dict[str, Rule], settings: Settings, request: Request) -
     off = matching(config.ignore, rules, f"{where}: ignore")
     if not request.house_rules:
         off |= {id for id, rule in rules.items() if rule.file.audit_only}
+    if request.since is None and not request.comparing:
+        off |= {id for id, rule in rules.items() if rule.file.compares}
     named = {word.upper() for word in request.select or ()}
     chosen -= {id for id in off if id.upper() not in named} | matching(request.ignore, rules, "--ignore")
     if not chosen:

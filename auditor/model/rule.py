@@ -53,6 +53,8 @@ class RuleFile(CheckFile, kw_only=True):
     house_rule: bool = False
     # Not about something broken: `auditor check` leaves it out, and a verdict counts it apart.
     audit_only: bool = False
+    # About a change: it runs only under `--since`, in `diff`, or when `--select` names it in full.
+    compares: bool = False
     # `skill`, `subject` or fields: of the rows that agree in these, only the first is a finding.
     once_per: str | list[str] = []
     # Its finding says why a file cannot be read, and so accounts for the rules that are incomplete there.

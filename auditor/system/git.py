@@ -19,10 +19,13 @@ def start(
     environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
     environment |= {"GIT_TERMINAL_PROMPT": "0"}
     first = int(environment.get("GIT_CONFIG_COUNT") or 0)
-    for index, (key, value) in enumerate((_SAFE | (settings or {})).items(), first):
+    chosen = _SAFE | (settings or {})
+    # `-c` cannot give a key that holds `=`. The environment can, from git 2.31 on.
+    for index, (key, value) in enumerate([each for each in chosen.items() if "=" in each[0]], first):
         environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
         environment["GIT_CONFIG_COUNT"] = str(index + 1)
-    command = ["git", "-c", "core.fsmonitor=false", "-C", root, *arguments]
+    options = [word for key, value in chosen.items() if "=" not in key for word in ("-c", f"{key}={value}")]
+    command = ["git", *options, "-C", root, *arguments]
     pipe = subprocess.PIPE
     return subprocess.Popen(command, env=environment, stdin=pipe, stdout=pipe, stderr=errors)
 

@@ -71,11 +71,11 @@ class Intent:
 
     def _is_a_siblings(self, written: str, target: str) -> bool:
         """Whether it climbs into the place of another skill, which may itself be gone."""
-        holders = self._bundle.inventory.parents - {"."}
+        holders = self._bundle.inventory.parents
         return (
             written.startswith("../")
             and extension(written) in _INSTRUCTIONS
-            and not holders.isdisjoint(ancestors(parent(target)))
+            and any(folder != "." and folder in holders for folder in ancestors(parent(target)))
         )
 
     def link_aside(self, link: Reference, offset: int, samples: Samples) -> Cue | None:
@@ -177,7 +177,7 @@ class Intent:
         """The words around it name another skill, and that skill has the file."""
         inventory, (start, end, _) = self._bundle.inventory, passage.mention
         words = set(re.findall(r"[\w-]+", passage.source.data[max(0, start - 160) : end + 80].decode(errors="ignore")))
-        for name in sorted(inventory.by_name.keys() & (words - {inventory.name(self._bundle.owner)})):
+        for name in sorted(each for each in words - {inventory.name(self._bundle.owner)} if each in inventory.by_name):
             if any(
                 inventory.tree.locate(join(skill.folder, row.written)).exists for skill in inventory.by_name[name][:20]
             ):

@@ -180,6 +180,22 @@ class Inventory:
         return {parent(folder) for folder, skill in self.skills.items() if folder != "." and not skill.nested}
 
     @cached_property
+    def links_by_target(self) -> dict[str, list[str]]:
+        """The symbolic links that lead to each file or folder."""
+        tree, link = self.tree, Kind.LINK
+        links: dict[str, list[str]] = {}
+        holders = [(folder, names) for folder, names in tree.folders.items() if link in names.values()]
+        for path in sorted(join(folder, name) for folder, names in holders for name in names if names[name] is link):
+            if (place := tree.locate(path)).exists:
+                links.setdefault(place.path, []).append(path)
+        return links
+
+    @cached_property
+    def skill_places(self) -> dict[str, set[str]]:
+        """For each plugin, the paths that its `skills` keys name."""
+        return {folder: set(plugin.listed("skills")) for folder, plugin in self.plugins.items()}
+
+    @cached_property
     def readme(self) -> bytes:
         """The text of the repository's README, which says how its skills are installed."""
         place = self.tree.locate(self.tree.spellings(".").get("readme.md", "README.md"))
