@@ -9,6 +9,9 @@ import msgspec
 from auditor.model.errors import InputError, MalformedError, UnreadableError, suggest
 
 T = TypeVar("T")
+# The keys and indexes that lead to a value.
+Pointer = tuple[str | int, ...]
+JSON_TYPES = {dict: "an object", list: "a list", str: "text", bool: "a boolean", int: "a number", float: "a number"}
 
 
 def parse_json(text: str) -> Any:
@@ -27,6 +30,29 @@ def _json_fault(text: str, error: Exception) -> MalformedError:
     reason = re.sub(r"^JSON is malformed: | \(byte \d+\)", "", str(error))
     column = len(before.rpartition(b"\n")[2].decode(errors="ignore")) + 1
     return MalformedError(f"malformed JSON: {reason} at column {column}", before.count(b"\n") + 1 if text else None)
+
+
+def json_lines(text: str) -> dict[Pointer, int]:
+    """The line of each key and list item of valid JSON."""
+    lines: dict[Pointer, int] = {(): 1}
+    way: list[str | int] = []
+    line = 1
+    for string, colon, mark in re.findall(r'("(?:[^"\\]++|\\.)*+")(\s*:)?|([][{},\n]|[^][{},\s"]+)', text):
+        if mark == "\n":
+            line += 1
+        elif mark == ",":
+            way[-1] = way[-1] + 1 if isinstance(way[-1], int) else ""
+        elif mark in ("]", "}"):
+            way.pop()
+        elif colon:
+            way[-1] = parse_json(string) if "\\" in string else string[1:-1]
+            lines[tuple(way)] = line
+            line += colon.count("\n")
+        else:
+            lines.setdefault(tuple(way), line)
+            if mark in ("[", "{"):
+                way.append(0 if mark == "[" else "")
+    return lines
 
 
 def parse_toml(text: str) -> dict[str, Any]:

@@ -13,8 +13,10 @@ from auditor.parse.names import basename, join, parent
 from auditor.parse.text import normalise
 from auditor.system.tree import Kind, Tree
 
-MANIFESTS: dict[str, str] = load_knowledge("knowledge/plugins")["manifests"]
-MARKETPLACES: dict[str, str] = load_knowledge("knowledge/plugins")["marketplaces"]
+KNOWN = load_knowledge("knowledge/plugins")
+MANIFESTS: dict[str, str] = KNOWN["manifests"]
+MARKETPLACES: dict[str, str] = KNOWN["marketplaces"]
+HOSTS: dict[str, dict[str, Any]] = KNOWN["hosts"]
 
 
 @dataclass
@@ -25,6 +27,8 @@ class Plugin:
     marketplaces: dict[str, str] = field(default_factory=dict)
     # Its manifests and then its marketplace entries, as far as they can be read.
     declarations: list[dict[str, Any]] = field(default_factory=list)
+    # The same, by host.
+    declared_to: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
 
     @property
     def owner(self) -> Owner:
@@ -38,11 +42,44 @@ class Plugin:
     def declared(self, key: str) -> str:
         return next((each[key] for each in self.declarations if isinstance(each.get(key), str)), "")
 
-    def listed(self, key: str) -> list[str]:
-        """The paths, from the root, that a key such as `skills` or `agents` names."""
-        values = [each.get(key) for each in self.declarations]
+    def listed(self, key: str, host: str = "") -> list[str]:
+        """The paths, from the root, that a key such as `skills` or `agents` names: to one host, or to any."""
+        values = [each.get(key) for each in (self.declared_to.get(host, []) if host else self.declarations)]
         paths = [path for value in values for path in (value if isinstance(value, list) else [value])]
         return [posixpath.normpath(join(self.folder, path)) for path in paths if isinstance(path, str)]
+
+
+def read_object(tree: Tree, path: str) -> dict[str, Any]:
+    """Empty unless the file holds a JSON object. What is wrong with it is for the reader of manifests to say."""
+    place = tree.locate(path)
+    try:
+        data = tree.read(place.path, keep=True)[0] if place.kind is Kind.FILE else b""
+        body = parse_json(normalise(data)[0].decode())
+    except (MalformedError, UnreadableError):
+        return {}
+    return body if isinstance(body, dict) else {}
+
+
+def source_of(tree: Tree, host: str, root: str, marketplace: dict[str, Any], entry: Any) -> str | None:
+    """The path, from the root, of an entry's local source, which need not exist."""
+    source = entry.get("source") if isinstance(entry, dict) else None
+    if isinstance(source, dict) and source.get("source") == "local":
+        source = source.get("path")
+    if not isinstance(source, str):
+        return None
+    metadata = marketplace.get("metadata")
+    plugin_root = metadata.get("pluginRoot") if isinstance(metadata, dict) else None
+    starts = [root, join(root, plugin_root)] if isinstance(plugin_root, str) else [root]
+    starts = starts if source.startswith(".") else starts[::-1]
+    # Only of Claude Code is it known that it tries just the one.
+    places = [tree.locate(posixpath.normpath(posixpath.join(start, source))) for start in starts]
+    return next((place.path for place in places if place.exists or host == "claude"), places[0].path)
+
+
+def manifest_for(tree: Tree, host: str, folder: str) -> str:
+    """The manifest that a host reads in a folder that its marketplace lists, or empty."""
+    paths = (join(folder, place) for place in (MANIFESTS[host], *HOSTS[host].get("also_reads", ())))
+    return next((path for path in paths if tree.locate(path).kind is Kind.FILE), "")
 
 
 class PluginFinder:
@@ -58,19 +95,20 @@ class PluginFinder:
         for place, host in MARKETPLACES.items():
             for root in filter(ships, self._roots(place)):
                 self.marketplaces[join(root, place)] = host, root
-                entries += [(host, join(root, place), *each) for each in self._entries(join(root, place), root)]
+                entries += [(host, join(root, place), *each) for each in self._entries(host, join(root, place), root)]
         sources = {folder for _, _, folder, _ in entries}
         for host, place in MANIFESTS.items():
             for root in self._roots(place):
                 if root in sources or ships(root):
-                    self._plugin(root, self._object(join(root, place))).manifests[host] = join(root, place)
+                    self._plugin(root, host, read_object(tree, join(root, place))).manifests[host] = join(root, place)
         for host, path, folder, entry in entries:
-            self._plugin(folder, entry).marketplaces.setdefault(host, path)
+            self._plugin(folder, host, entry).marketplaces.setdefault(host, path)
         self.plugins = dict(sorted(self.plugins.items()))
 
-    def _plugin(self, folder: str, declaration: dict[str, Any]) -> Plugin:
+    def _plugin(self, folder: str, host: str, declaration: dict[str, Any]) -> Plugin:
         plugin = self.plugins.setdefault(folder, Plugin(folder))
         plugin.declarations.append(declaration)
+        plugin.declared_to.setdefault(host, []).append(declaration)
         return plugin
 
     def _roots(self, place: str) -> Iterator[str]:
@@ -78,26 +116,8 @@ class PluginFinder:
             if f"/{folder}".endswith("/" + parent(place)) and basename(place) in self._tree.folders[folder]:
                 yield folder.removesuffix(parent(place)).rstrip("/") or "."
 
-    def _entries(self, path: str, root: str) -> Iterator[tuple[str, dict[str, Any]]]:
-        body = self._object(path)
-        metadata, entries = body.get("metadata"), body.get("plugins")
-        plugin_root = metadata.get("pluginRoot") if isinstance(metadata, dict) else None
-        for entry in entries if isinstance(entries, list) else ():
-            source = entry.get("source") if isinstance(entry, dict) else None
-            if isinstance(source, dict) and source.get("source") == "local":
-                source = source.get("path")
-            if isinstance(source, str):
-                start = join(root, plugin_root) if isinstance(plugin_root, str) and source[:1] != "." else root
-                place = self._tree.locate(posixpath.normpath(posixpath.join(start, source)))
-                if place.kind is Kind.FOLDER and place.path in self._tree.folders:
-                    yield place.path, entry
-
-    def _object(self, path: str) -> dict[str, Any]:
-        """What is wrong with a manifest is for the reader of manifests to say."""
-        place = self._tree.locate(path)
-        try:
-            data = self._tree.read(place.path, keep=True)[0] if place.kind is Kind.FILE else b""
-            body = parse_json(normalise(data)[0].decode())
-        except (MalformedError, UnreadableError):
-            return {}
-        return body if isinstance(body, dict) else {}
+    def _entries(self, host: str, path: str, root: str) -> Iterator[tuple[str, dict[str, Any]]]:
+        body = read_object(self._tree, path)
+        for entry in body["plugins"] if isinstance(body.get("plugins"), list) else ():
+            if (folder := source_of(self._tree, host, root, body, entry)) in self._tree.folders:
+                yield folder, entry

@@ -4,19 +4,18 @@ import posixpath
 from typing import Any
 
 from auditor.collect.inventory.inventory import Inventory
+from auditor.collect.plugins.sources import namesake
 from auditor.collect.surfaces.register import Reader, Register, first_lines
 from auditor.model.errors import MalformedError, UnreadableError
 from auditor.model.facts import Unread
 from auditor.model.tables.surfaces import Listing
-from auditor.parse.data import parse_json
-from auditor.parse.names import basename, join, parent, within
+from auditor.parse.data import JSON_TYPES, parse_json
+from auditor.parse.names import basename, join, parent, relative, within
 from auditor.system.tree import Kind
 
 MANIFEST_FOLDER = ".claude-plugin"
 MARKETPLACE = f"{MANIFEST_FOLDER}/marketplace.json"
 PLUGIN = f"{MANIFEST_FOLDER}/plugin.json"
-
-_TYPES = {dict: "an object", list: "a list", str: "text", bool: "a boolean", int: "a number", float: "a number"}
 
 
 class Manifest:
@@ -26,6 +25,8 @@ class Manifest:
         self.path = path
         self.register = Register()
         self.body: dict[str, Any] | None = None
+        # The marketplace's entry that is being read.
+        self.entry = ""
         self._inventory = inventory
         self._lines: dict[str, int] = {}
         try:
@@ -41,9 +42,11 @@ class Manifest:
             if self.body is not None:
                 self.take(self.body, "name", "name", str)
 
-    def _note(self, about: Any, written: str, found: str, wanted: str, line: int | None) -> None:
+    def _note(self, about: Any, written: str, found: str, wanted: str, line: int | None) -> Listing:
         row = Listing(path=self.path, line=line, about=about, written=written, found=found, wanted=wanted)
+        row.entry = self.entry if about == "shape" else ""
         self.register.listings.append(row)
+        return row
 
     def take(self, table: dict[str, Any], key: str, where: str, *types: type, required: bool = True) -> Any:
         """`table[key]` if it is of one of `types`; otherwise None, and a note."""
@@ -51,9 +54,9 @@ class Manifest:
         if isinstance(value, types):
             return value
         if required or value is not None:
-            found = _TYPES.get(type(value), "null" if key in table else "absent")
+            found = JSON_TYPES.get(type(value), "null" if key in table else "absent")
             line = self._lines.get(key) if where == key else None
-            self._note("shape", where, found, " or ".join(_TYPES[each] for each in types), line)
+            self._note("shape", where, found, " or ".join(JSON_TYPES[each] for each in types), line)
         return None
 
     def folder(self, about: str, start: str, written: str) -> str | None:
@@ -65,7 +68,10 @@ class Manifest:
         found = place.kind.value if place.exists and not written.startswith("/") else "nothing"
         if about == "skill" and found == "folder" and self._is_hollow(place.path):
             found = "nothing"
-        self._note(about, written, found, "folder", self._lines.get(written))
+        row = self._note(about, written, found, "folder", self._lines.get(written))
+        row.ignored = found == "folder" and tree.is_ignored(place.path)
+        if not place.exists and (meant := namesake(tree, start, place.path)):
+            row.meant = f"./{meant}"
         # A listed SKILL.md is one fault, and not also a skill left out.
         return place.path if found == "folder" else parent(place.path) if place.path.endswith("SKILL.md") else None
 
@@ -85,6 +91,10 @@ class Manifest:
         paths = [self.take({"": item}, "", f"{where}skills[{index}]", str) for index, item in enumerate(items)]
         folders = [self.folder("skill", source, path) for path in paths if path is not None]
         return None if None in paths else [folder for folder in folders if folder]
+
+
+def _identity(entry: Any) -> str:
+    return str(entry.get("name") or entry.get("source") or entry if isinstance(entry, dict) else entry)[:200]
 
 
 class Manifests:
@@ -128,6 +138,7 @@ class Manifests:
         local = False
         for index, item in enumerate(plugins):
             where = f"plugins[{index}]"
+            manifest.entry = _identity(item)
             entry = manifest.take({"": item}, "", where, dict)
             written = None if entry is None else manifest.take(entry, "source", f"{where}.source", str, dict)
             if entry is not None:
@@ -138,8 +149,26 @@ class Manifests:
             if isinstance(written, str):
                 start = root if written.startswith(".") else join(root, plugin_root)
                 if source := manifest.folder("source", start, written):
+                    if source != root and self._is_too_deep(source, entry):
+                        source = parent(source)
+                        register.listings[-1].meant = "./" if source == root else f"./{relative(source, root)}"
                     self._load(register, source, manifest.listed_folders(entry, f"{where}.", source), source == root)
         return local
+
+    def _is_too_deep(self, source: str, entry: dict[str, Any]) -> bool:
+        """Whether the skills that a source fails to give would all come from the folder above it."""
+        inventory, listed = self._inventory, entry.get("skills")
+        locate = inventory.tree.locate
+        paths = [path for path in (listed if isinstance(listed, list) else [listed]) if isinstance(path, str)]
+        if source == "." or locate(join(source, PLUGIN)).exists:
+            return False
+        if paths:
+            here, above = ([locate(join(start, path)).exists for path in paths] for start in (source, parent(source)))
+            return not any(here) and 2 * sum(above) > len(above)
+        if basename(source) == MANIFEST_FOLDER:
+            return True
+        has_own = inventory.at(source) or locate(join(source, "skills")).exists
+        return basename(source) == "skills" and source in inventory.parents and not has_own
 
     def _load(self, register: Register, source: str, listed: list[str] | None, at_root: bool) -> None:
         inventory, own = self._inventory, self.plugin(source)

@@ -1,1 +1,62 @@
-"""Hooks and servers."""
+"""The files that hooks and servers run."""
+
+from typing import Literal
+
+from auditor.model.tables.declaration import Row, table
+from auditor.model.tables.manifests import of_plugin_files
+
+Start = Literal["plugin", "project", "relative", "home", "someones_home", "unset"]
+
+
+@table("command_paths", of="repository", reader="plugins.manifests:read_manifests", coverage=of_plugin_files)
+class CommandPath(Row, kw_only=True):
+    """One row per path in the command of a hook or server: what it runs, and what starts from a variable or a home."""
+
+    host: str
+    """The host that starts it."""
+    kind: Literal["hook", "server"]
+    """What the command belongs to."""
+    in_plugin: bool
+    """Whether a plugin brings it, rather than the project's own settings."""
+    written: str
+    """The word, without its quotes."""
+    base: Start
+    """What it starts from. `home` is `~` or `$HOME`; `unset` is a variable for the plugin that the host does not set."""
+    variable: str = ""
+    """The variable that it starts from."""
+    quoting: Literal["safe", "none", "single", "no_braces"] = "safe"
+    """How that variable is written. Without a shell, only `${NAME}` is filled in."""
+    runs: bool = False
+    """Whether it is the program or script that is run, rather than an argument."""
+    target: str = ""
+    """The path that it means, from the root; empty where that is on the user's machine."""
+    exists: bool | None = True
+    """Whether the target is there, in that letter case. True without a target."""
+    installed: bool = True
+    """Whether the target is within the plugin."""
+    ignored: bool = False
+    """Whether git ignores the target."""
+    optional: bool = False
+    """Whether the command first tests for it, or it lies in a folder that an install or a project's build makes."""
+    meant: str = ""
+    """The file of the plugin or project that was probably meant, from its folder."""
+
+    @property
+    def subject(self) -> str:
+        return self.written
+
+
+@table("started_files", of="repository", reader="plugins.manifests:read_manifests", coverage=of_plugin_files)
+class StartedFile(Row, kw_only=True):
+    """One row per file of the repository that a hook or server runs without naming an interpreter."""
+
+    started_from: str
+    """The first file that does so."""
+    executable: bool
+    """Whether it has the executable bit, on disk or in git."""
+    shebang: str = ""
+    """The first line, when it starts with `#!`."""
+    shebang_cr: bool = False
+    """Whether that line ends in CR, in git's copy too if there is one."""
+    in_files: bool = False
+    """Whether `files` or `plugin_files` has a row for it."""

@@ -1,1 +1,110 @@
-"""Manifests and marketplaces."""
+"""What manifests and marketplaces say, each read by its own host's rules."""
+
+from typing import TYPE_CHECKING, Literal
+
+from auditor.model.tables.declaration import Coverage, Row, table
+
+if TYPE_CHECKING:
+    from auditor.model.facts import Facts
+
+Family = Literal["manifest", "hooks", "servers"]
+
+
+def of_plugin_files(facts: "Facts") -> Coverage:
+    """A project's own hooks and agents count, and so does a marketplace of plugins that lie elsewhere."""
+    tables = ("plugins", "manifest_values", "marketplace_entries", "agents_and_commands", "plugin_places")
+    return Coverage("" if any(map(facts.tables.get, tables)) else "no plugin was audited")
+
+
+@table("manifest_values", of="repository", reader="plugins.manifests:read_manifests", coverage=of_plugin_files)
+class ManifestValue(Row, kw_only=True):
+    """One row per manifest, marketplace, hooks or servers file, and per value in it that its host has a shape for."""
+
+    host: str
+    """The host that reads the file."""
+    family: Family
+    """What the value is part of. Hooks and servers may be written inside a manifest."""
+    key: str
+    """The way to it, as in `plugins[rows].author`; empty for the file itself."""
+    fits: bool = True
+    """Whether it has the shape that the host asks for. For the file itself, also whether it is JSON."""
+    found: str = ""
+    """Where it does not fit: its type, its text in quotes, `absent`, or the parser's message."""
+    wanted: str = ""
+    """Where it does not fit: the shape, in words."""
+    meant: str = ""
+    """The value or key that was probably meant."""
+    tolerated: bool = False
+    """Whether the host loads everything even if it does not fit."""
+    in_listings: bool = False
+    """Whether `listings` has a row for the same fault."""
+
+    @property
+    def subject(self) -> str:
+        return self.key
+
+
+@table("manifest_paths", of="repository", reader="plugins.manifests:read_manifests", coverage=of_plugin_files)
+class ManifestPath(Row, kw_only=True):
+    """One row per well-formed path that a manifest, or a marketplace's entry for a local plugin, gives."""
+
+    host: str
+    """The host that reads the file."""
+    key: str
+    """The key that it stands under, such as `agents` or `source`."""
+    written: str
+    """The path as the author wrote it."""
+    exists: bool | None
+    """Whether it is there, in that letter case."""
+    inside: bool = True
+    """Whether it stays in the plugin or, for a source, in the marketplace's folder."""
+    ignored: bool = False
+    """Whether git ignores it."""
+    meant: str = ""
+    """For a missing path, the one that was probably meant."""
+    tolerated: bool = False
+    """Whether the plugin works without it, as without a logo."""
+    in_listings: bool = False
+    """Whether `listings` has a row for the same fault."""
+
+    @property
+    def subject(self) -> str:
+        return f"{self.key} {self.written}"
+
+
+@table("marketplace_entries", of="repository", reader="plugins.entries:read_entries", coverage=of_plugin_files)
+class MarketplaceEntry(Row, kw_only=True):
+    """One row per named entry of a marketplace."""
+
+    host: str
+    """The host that reads the marketplace."""
+    name: str
+    """The entry's name."""
+    version: str = ""
+    """The entry's version, or empty."""
+    version_line: int | None = None
+    """The line of that version."""
+    repeats: bool = False
+    """Whether an earlier entry has the same name."""
+    source: str = ""
+    """The plugin's folder, from the root; empty if it lies elsewhere or is missing."""
+    shares_source: bool = False
+    """Whether another entry has the same folder."""
+    manifest: str = ""
+    """The manifest that the host reads in that folder, or empty."""
+    manifest_name: str = ""
+    """The name in that manifest."""
+    manifest_version: str = ""
+    """The version in that manifest."""
+    names_must_agree: bool = False
+    """Whether the host refuses a plugin whose manifest gives another name."""
+    strict: bool = True
+    """False where the entry says that it is the plugin's whole definition."""
+    lists: list[str] = []
+    """Those of its keys that list parts of the plugin, such as `skills`."""
+    absent_dependencies: list[str] = []
+    """The plugins that it needs from this marketplace, and that the marketplace lacks."""
+
+    @property
+    def subject(self) -> str:
+        return self.name

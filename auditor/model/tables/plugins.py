@@ -1,6 +1,11 @@
 """Plugins and their parts."""
 
+from typing import Literal
+
 from auditor.model.tables.declaration import Row, of_plugins, table
+from auditor.model.tables.files import Role
+from auditor.model.tables.manifests import of_plugin_files
+from auditor.model.tables.skills import FrontmatterState
 
 
 @table("plugins", of="repository", reader="plugins.plugins:read_plugins", coverage=of_plugins, always=True)
@@ -19,3 +24,114 @@ class Plugin(Row, kw_only=True):
     @property
     def subject(self) -> str:
         return self.root
+
+
+@table("plugin_offers", of="repository", reader="plugins.layout:read_offers", coverage=of_plugins)
+class PluginOffer(Row, kw_only=True):
+    """One row per plugin and host, anchored at its `marketplace` or else at its manifest."""
+
+    host: str
+    """A host whose manifest it has, or whose marketplace lists it."""
+    root: str
+    """The plugin's folder."""
+    manifest: str = ""
+    """The manifest that the host reads there, or empty."""
+    marketplace: str = ""
+    """The host's marketplace that lists it, or lists a plugin beside it; or empty."""
+    listed: bool = False
+    """Whether that marketplace has an entry for its folder or its name."""
+    parts: list[str] = []
+    """The kinds of part that it declares or holds in the usual place, such as `skills` or `hooks`."""
+    readable: bool = True
+    """Whether its manifest could be read."""
+    stray_skill: str = ""
+    """For a plugin without parts, a skill that lies elsewhere in it."""
+    in_listings: bool = False
+    """Whether `listings` has a row for a fault in its source."""
+
+    @property
+    def subject(self) -> str:
+        return self.root
+
+
+@table("plugin_places", of="repository", reader="plugins.layout:read_places", coverage=of_plugin_files)
+class PluginPlace(Row, kw_only=True):
+    """One row per manifest, marketplace or part of a plugin that lies where Claude Code does not look by itself."""
+
+    part: str
+    """`manifest`, `marketplace`, or the manifest's key for such a part."""
+    wanted: str
+    """Where Claude Code looks for it, from the root."""
+    used: bool
+    """Whether a manifest names it, or another host reads it there."""
+    replaced: bool = False
+    """Whether Claude Code gets the same from another place."""
+
+
+@table(
+    "agents_and_commands", of="repository", reader="plugins.parts:read_agents_and_commands", coverage=of_plugin_files
+)
+class AgentOrCommand(Row, kw_only=True):
+    """One row per agent or command of a plugin, or of the project's `.claude` folder."""
+
+    kind: Literal["agent", "command"]
+    """Which it is."""
+    plugin: str
+    """The plugin's folder; empty for the project's own."""
+    name: str
+    """What it is called: by its path or, for an agent, by its frontmatter."""
+    nested: bool = False
+    """Whether it lies in a subfolder."""
+    note: bool = False
+    """Whether it is named like a note for people, such as README.md or _shared.md."""
+    frontmatter: FrontmatterState = "absent"
+    """As in `skills`."""
+    detail: str = ""
+    """The key or the parser's message, where the frontmatter cannot be read."""
+    faulty_keys: list[str] = []
+    """The keys whose values are not valid YAML."""
+    mends_by_quoting: bool = False
+    """Whether those values are single lines that only lack quotes, which Claude Code adds by itself."""
+    described: bool = False
+    """Whether it has a description."""
+    namesake: str = ""
+    """An earlier file of the same plugin, kind and name."""
+
+
+@table("link_texts", of="repository", reader="plugins.parts:read_link_texts", coverage=of_plugins)
+class LinkText(Row, kw_only=True):
+    """One row per plain file, in the place of a plugin's part, that holds nothing but a path."""
+
+    points_to: str
+    """That path."""
+    exists: bool
+    """Whether it leads anywhere from the file's folder."""
+
+
+@table("called_names", reader="plugins.names:read_called_names", coverage=of_plugins)
+class CalledName(Row, kw_only=True):
+    """One row per `plugin:name` of this repository's plugins in a skill's page, and per `/name` with their prefix."""
+
+    written: str
+    """The name as the author wrote it."""
+    plugin: str = ""
+    """The plugin's name."""
+    name: str = ""
+    """The name of the skill, agent or command."""
+    exists: bool = True
+    """Whether the plugin has something of that name."""
+    called: bool = False
+    """Whether it starts with a slash, or stands next to a word such as `skill` or `agent`."""
+    meant: str = ""
+    """The name that was probably meant."""
+    role: Role = "working"
+    """The document's role, as in `files`."""
+
+    @property
+    def subject(self) -> str:
+        return self.written
+
+
+@table("plugin_called_names", of="plugin", reader="plugins.names:read_called_names", coverage=of_plugins)
+class PluginCalledName(CalledName, kw_only=True):
+    """As `called_names`, for a plugin's agents and commands."""

@@ -50,6 +50,12 @@ class Listing(Row, kw_only=True):
     """`folder`, `file` or `nothing` for a source or skill; a type for `shape`; the parser's message for `syntax`."""
     wanted: str = "folder"
     """What the format asks for there."""
+    entry: str = ""
+    """For `shape`, the name or else the source of the marketplace's entry that it is in."""
+    ignored: bool = False
+    """Whether git ignores the source or skill."""
+    meant: str = ""
+    """The path that was probably meant: for one that is missing, or for a source that is one level too deep."""
 
     @property
     def subject(self) -> str:

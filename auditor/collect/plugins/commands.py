@@ -1,0 +1,148 @@
+"""The `command_paths` and `started_files` rows: where the paths in a hook's or server's command lead."""
+
+import posixpath
+import re
+from typing import Any, Literal, NamedTuple
+
+from auditor.collect.inventory.bundle import Content
+from auditor.collect.inventory.inventory import Inventory
+from auditor.collect.inventory.plugins import HOSTS, KNOWN
+from auditor.collect.plugins.invocation import Use, uses_in
+from auditor.collect.plugins.sources import namesake
+from auditor.collect.rows import Rows
+from auditor.collect.scripts.starting import add_shebang, is_executable
+from auditor.model.tables.files import File
+from auditor.model.tables.hooks import CommandPath, Start, StartedFile
+from auditor.parse.names import climbs, extension, join, relative, within
+from auditor.parse.shell_words import Word
+from auditor.parse.text import normalise
+from auditor.system.tree import Kind
+
+_WORDS = KNOWN["commands"]
+# The endings of the scripts that `plugin_files` holds.
+_READ = ("py", "sh", "bash", "")
+
+
+class Origin(NamedTuple):
+    path: str
+    host: str
+    # The plugin's, the marketplace's or the project's.
+    folder: str
+    in_plugin: bool = True
+
+
+class Commands:
+    def __init__(self, inventory: Inventory, rows: Rows) -> None:
+        self._inventory, self._tree, self._rows = inventory, inventory.tree, rows
+        self._started: set[str] = set()
+
+    def read(self, origin: Origin, line: int, kind: Literal["hook", "server"], settings: dict[str, Any]) -> None:
+        uses = list(uses_in(kind, settings))
+        tested = {use.word.text for use in uses if use.role == "tested"}
+        for use in uses:
+            base, rest = _start(origin, use.word)
+            runs = use.role in ("program", "script")
+            if base == "relative" and use.folder:
+                base, above = _start(origin, use.folder)
+                base, rest = base if runs and base in ("plugin", "project") else None, posixpath.join(above, rest)
+            is_file = "/" in use.word.text or use.role == "script"
+            if base is None or (not (runs and is_file) and (base in ("relative", "home") or not _is_rooted(use.word))):
+                continue
+            row = CommandPath(
+                path=origin.path,
+                line=line,
+                host=origin.host,
+                kind=kind,
+                in_plugin=origin.in_plugin,
+                written=use.word.text,
+                base=base,
+                runs=runs,
+                optional=use.word.text in tested,
+            )
+            _add_quoting(row, use)
+            if base == "unset" and f"{row.variable}=" in str(settings.get("command")):
+                continue
+            if not re.search(r"[$*?`{]", rest):
+                self._follow(row, origin, posixpath.normpath(join(origin.folder, rest.replace("\\", "/"))))
+            self._rows.add(row)
+            if use.role == "program" and row.target and row.exists and not row.ignored:
+                self._add_started(self._tree.locate(row.target).path, origin, str(settings.get("command")))
+
+    def _follow(self, row: CommandPath, origin: Origin, target: str) -> None:
+        tree = self._tree
+        if row.base not in (("plugin",) if origin.in_plugin else ("project", "relative")):
+            if row.base == "relative" and HOSTS[origin.host].get("starts_in") == "project":
+                is_own = not climbs(target) and tree.locate(target).kind is Kind.FILE
+                # Beside a hooks file is as likely a guess as the plugin's folder.
+                beside = posixpath.normpath(posixpath.join(posixpath.dirname(origin.path), row.written))
+                found = target if is_own else beside if tree.locate(beside).kind is Kind.FILE else ""
+                row.meant = relative(found, origin.folder) if found else ""
+            elif row.runs and row.base in ("home", "someones_home", "unset"):
+                row.meant = namesake(tree, origin.folder, target)
+            return
+        made = _WORDS["installed_folders"] + ([] if origin.in_plugin else _WORDS["built_folders"])
+        row.optional = row.optional or any(name in made for name in target.split("/"))
+        row.target, row.installed = target, not climbs(target) and within(target, origin.folder)
+        place = tree.locate(target)
+        row.exists = None if place.kind is Kind.UNKNOWN else place.exists
+        row.ignored = place.exists and tree.is_ignored(place.path)
+        if row.exists is False and row.runs:
+            row.meant = namesake(tree, origin.folder, target)
+
+    def _add_started(self, path: str, origin: Origin, command: str) -> None:
+        tree, inventory = self._tree, self._inventory
+        if path in self._started or tree.locate(path).kind is not Kind.FILE or tree.is_passed_over(path):
+            return
+        self._started.add(path)
+        with self._rows.reading(path, StartedFile):
+            is_script = extension(path) in _WORDS["script_endings"] or tree.size(path) < 1 << 20
+            raw, mode = tree.read(path) if is_script else (b"", 0o755)
+            file = File(path=path, kind="source")
+            add_shebang(tree, file, Content(raw, mode, *normalise(raw)))
+            self._rows.add(
+                StartedFile(
+                    path=path,
+                    started_from=origin.path,
+                    executable=is_executable(tree, path, mode) or "chmod " in command,
+                    shebang=file.shebang,
+                    shebang_cr=file.shebang_cr,
+                    in_files=bool(inventory.skill_of(path) or (inventory.plugin_of(path) and extension(path) in _READ)),
+                )
+            )
+
+
+def _is_rooted(word: Word) -> bool:
+    return bool(word.variables) or bool(re.match(_WORDS["someones_home"], word.text))
+
+
+def _start(origin: Origin, word: Word) -> tuple[Start | None, str]:
+    """What a word starts from, if that can be told, and the rest of it."""
+    text, host = word.text, HOSTS[origin.host]
+    if re.match(_WORDS["someones_home"], text):
+        return "someones_home", text.replace("\\", "/").rpartition("/")[2]
+    if text.startswith("~/"):
+        return "home", text[2:]
+    if not word.variables or word.variables[0].start:
+        return None if re.match(r"[/~%-]|\w:|.*[$`]", text) else "relative", text
+    variable = word.variables[0]
+    rest = text[variable.end :].lstrip("/\\")
+    if variable.name in host["root_variables"] and origin.in_plugin:
+        return "plugin", rest
+    if variable.name in KNOWN["project"]["variables"]:
+        return "project", rest
+    if variable.name == "HOME":
+        return "home", rest
+    is_for_plugin = re.search(r"(?i)(plugin|skill)_?(root|dir|path)", variable.name) and not variable.has_default
+    return "unset" if is_for_plugin and "starts_in" in host else None, rest
+
+
+def _add_quoting(row: CommandPath, use: Use) -> None:
+    if use.word.variables and not use.word.variables[0].start:
+        variable = use.word.variables[0]
+        row.variable = variable.name
+        if use.role == "tested" and variable.quoting == "none":
+            return  # it may be within [[ ]], and is written again where it is run
+        if use.in_shell:
+            row.quoting = "safe" if variable.quoting == "double" else variable.quoting
+        elif not variable.braced:
+            row.quoting = "no_braces"

@@ -1,0 +1,89 @@
+"""The `plugin_offers` and `plugin_places` rows: what each host finds in a plugin, and what lies where none looks."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from auditor.collect.inventory.inventory import Inventory
+from auditor.collect.inventory.plugins import HOSTS, KNOWN, Plugin, manifest_for, read_object
+from auditor.collect.inventory.scope import Scope
+from auditor.collect.plugins.entries import named_entries
+from auditor.collect.plugins.sources import files_under, listed_faults
+from auditor.collect.rows import Rows
+from auditor.model.tables.plugins import PluginOffer, PluginPlace
+from auditor.parse.names import basename, join, parent, relative, within
+from auditor.system.tree import Kind, Tree
+
+
+def read_offers(inventory: Inventory, scope: Scope, rows: Rows) -> None:
+    tree, plugins, faults = inventory.tree, inventory.plugins.values(), listed_faults(rows)
+    beside = {(host, parent(each.folder)): path for each in plugins for host, path in each.marketplaces.items()}
+    names = {
+        path: {entry["name"] for entry in named_entries(read_object(tree, path)).values()}
+        for path in inventory.marketplaces
+    }
+    for plugin in plugins:
+        for host in sorted(plugin.hosts, key=list(HOSTS).index):
+            neighbours = beside.get((host, parent(plugin.folder)), "") if plugin.folder != "." else ""
+            marketplace = plugin.marketplaces.get(host) or neighbours
+            path = marketplace or plugin.manifests[host]
+            if not scope.covers(path):
+                continue
+            with rows.reading(path, PluginOffer):
+                manifest = manifest_for(tree, host, plugin.folder)
+                declarations = [*plugin.declared_to[host], *([read_object(tree, manifest)] if manifest else [])]
+                row = PluginOffer(path=path, host=host, root=plugin.folder, manifest=manifest, marketplace=marketplace)
+                # An entry of that name may fetch the same plugin from its published place.
+                row.listed = host in plugin.marketplaces or plugin.declared("name") in names.get(marketplace, ())
+                row.parts = [key for key in HOSTS[host]["parts"] if _has(inventory, plugin, host, key, declarations)]
+                row.readable = all(declarations)
+                row.in_listings = any((path, str(each.get("source"))) in faults for each in declarations)
+                if not row.parts:
+                    below = (folder for folder in inventory.skills if within(folder, plugin.folder))
+                    row.stray_skill = next((relative(folder, plugin.folder) for folder in below), "")
+                rows.add(row)
+
+
+def _has(inventory: Inventory, plugin: Plugin, host: str, key: str, declarations: list[dict[str, Any]]) -> bool:
+    tree = inventory.tree
+    if any(each.get(key) for each in declarations):
+        return True
+    for place in (tree.locate(join(plugin.folder, path)) for path in HOSTS[host]["parts"][key]):
+        if place.kind is not Kind.MISSING and place.path not in tree.folders:
+            return True  # a file, or something that cannot be looked into
+        if any(basename(path)[0] != "." for path in files_under(tree, place.path)):
+            return True
+    return False
+
+
+def read_places(inventory: Inventory, scope: Scope, rows: Rows) -> None:
+    tree = inventory.tree
+    for plugin in inventory.plugins.values():
+        if "claude" in plugin.hosts and scope.covers(plugin.folder):
+            with rows.reading(plugin.owner.entry, PluginPlace):
+                rows.add(*_places(tree, plugin))
+    for path, wanted in KNOWN["misplaced_marketplaces"].items():
+        if _is_there(tree, path) and {"owner", "plugins"} <= read_object(tree, path).keys():
+            replaced = bool(inventory.marketplaces)
+            rows.add(PluginPlace(path=path, part="marketplace", wanted=wanted, used=False, replaced=replaced))
+
+
+def _places(tree: Tree, plugin: Plugin) -> Iterator[PluginPlace]:
+    others = [HOSTS[host] for host in plugin.hosts if host != "claude"]
+    for place, (key, wanted) in KNOWN["misplaced"].items():
+        path = join(plugin.folder, place)
+        if not _is_there(tree, path):
+            continue
+        row = PluginPlace(path=path, part=key or "manifest", wanted=join(plugin.folder, wanted), used=False)
+        row.replaced = tree.locate(row.wanted).exists or any(each.get(key) for each in plugin.declared_to["claude"])
+        if key:
+            named = any(within(each, path) for each in plugin.listed(key))
+            row.used = named or any(place in host["parts"].get(key, ()) for host in others)
+        else:
+            body = read_object(tree, path)
+            row.used = "$schema" in body or any(place in host.get("also_reads", ()) for host in others)
+            row.replaced = row.replaced or any(body.keys() <= entry.keys() for entry in plugin.declared_to["claude"])
+        yield row
+
+
+def _is_there(tree: Tree, path: str) -> bool:
+    return tree.locate(path).exists and not tree.is_passed_over(path)

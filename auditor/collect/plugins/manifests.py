@@ -1,0 +1,152 @@
+"""Reads every manifest and marketplace, and the hooks and servers that they bring, by the shapes of their hosts."""
+
+import posixpath
+import re
+from typing import Any
+
+from auditor.collect.inventory.inventory import Inventory
+from auditor.collect.inventory.plugins import HOSTS, KNOWN, Plugin, source_of
+from auditor.collect.inventory.scope import Scope
+from auditor.collect.plugins.commands import Commands, Origin
+from auditor.collect.plugins.shapes import Part, Walk, settings_of
+from auditor.collect.plugins.sources import JsonFile, listed_faults, namesake
+from auditor.collect.rows import Rows
+from auditor.model.errors import MalformedError
+from auditor.model.tables.hooks import CommandPath, StartedFile
+from auditor.model.tables.manifests import Family, ManifestPath, ManifestValue
+from auditor.parse.data import Pointer
+from auditor.parse.names import climbs, join, within
+from auditor.system.tree import Kind
+
+_FAMILIES: dict[str | int, Family] = {"hooks": "hooks", "mcpServers": "servers", "lspServers": "servers"}
+
+
+def read_manifests(inventory: Inventory, scope: Scope, rows: Rows) -> None:
+    reader = _Reader(inventory, scope, rows)
+    for path, (host, root) in inventory.marketplaces.items():
+        reader.read(Origin(path, host, root), HOSTS[host]["marketplace"])
+    for plugin in inventory.plugins.values():
+        for host, path in plugin.manifests.items():
+            reader.read(Origin(path, host, plugin.folder), HOSTS[host]["plugin"])
+        for origin, key in _part_files(plugin):
+            reader.read(origin, HOSTS[origin.host]["files"][key], _FAMILIES[key])
+    for path, shape in KNOWN["project"]["files"].items():
+        origin = Origin(path, KNOWN["project"]["host"], ".", in_plugin=False)
+        reader.read(origin, shape, "servers" if "wrapper" in settings_of(shape) else "hooks")
+
+
+def _part_files(plugin: Plugin) -> list[tuple[Origin, str]]:
+    """Its hooks and servers files. One that a manifest names is read as that host's; of the others, as the first's."""
+    hosts = [(host, key) for host in HOSTS if host in plugin.hosts for key in HOSTS[host]["files"]]
+    named = [(path, host, key) for host, key in hosts for path in plugin.listed(key, host) if path.endswith(".json")]
+    usual = [(join(plugin.folder, path), host, key) for host, key in hosts for path in HOSTS[host]["parts"][key]]
+    return [(Origin(path, host, plugin.folder), key) for path, host, key in named + usual]
+
+
+class _Reader:
+    def __init__(self, inventory: Inventory, scope: Scope, rows: Rows) -> None:
+        self._tree, self._scope, self._rows = inventory.tree, scope, rows
+        self._commands = Commands(inventory, rows)
+        self._listed = listed_faults(rows)
+        self._seen: set[tuple[str, bool]] = set()
+
+    def read(self, origin: Origin, shape: str, family: Family = "manifest") -> None:
+        """A file that two hosts share, by a symbolic link too, is read once."""
+        path, tree = origin.path, self._tree
+        place = tree.locate(path)
+        if place.kind is not Kind.FILE or tree.is_passed_over(path) or not self._scope.covers(path):
+            return
+        if (place.path, family == "manifest") in self._seen:
+            return
+        self._seen.add((place.path, family == "manifest"))
+        with self._rows.reading(path, ManifestValue, ManifestPath, CommandPath, StartedFile):
+            try:
+                file = JsonFile(tree, path)
+            except MalformedError as error:
+                row = ManifestValue(path=path, line=error.line, host=origin.host, family=family, key="", fits=False)
+                row.found, row.wanted, row.in_listings = error.reason, "JSON", (path, "") in self._listed
+                self._rows.add(row)
+            else:
+                self._walk(origin, file, shape, family)
+
+    def _walk(self, origin: Origin, file: JsonFile, shape: str, family: Family) -> None:
+        is_marketplace = shape == HOSTS[origin.host]["marketplace"] and isinstance(file.body, dict)
+        metadata = file.body.get("metadata") if is_marketplace else None
+        has_root = isinstance(metadata, dict) and "pluginRoot" in metadata
+        for part in Walk(settings_of(shape).get("with_plugin_root", {}) if has_root else {}).parts(file.body, shape):
+            is_of_entry = is_marketplace and len(part.pointer) > 2 and part.pointer[0] == "plugins"
+            keys = part.pointer[2:] if is_of_entry else part.pointer
+            if is_marketplace and part.pointer == ("name",) and not part.found:
+                part = _unless_reserved(part, file.body, HOSTS[origin.host])
+            inline = _FAMILIES.get(keys[0], family) if family == "manifest" and len(keys) > 1 else family
+            self._add_value(origin, file, part, inline)
+            if part.found or not ("path" in part.shape or "runs" in part.shape):
+                continue
+            folder: str | None = origin.folder
+            if is_of_entry:
+                entry = file.body["plugins"][part.pointer[1]]
+                folder = source_of(self._tree, origin.host, origin.folder, file.body, entry)
+                if keys[0] == "source":
+                    self._add_path(origin, file, part, "source", folder or "..")
+                if keys[0] == "source" or not self._is_plugin(origin, folder, entry):
+                    continue
+            here = origin._replace(folder=folder or ".")
+            if "runs" in part.shape:
+                self._commands.read(here, file.line((*part.pointer, "command")), part.shape["runs"], part.value)
+            else:
+                key = next(step for step in reversed(keys) if isinstance(step, str))
+                self._add_path(here, file, part, key, posixpath.normpath(posixpath.join(here.folder, part.value)))
+
+    def _is_plugin(self, origin: Origin, folder: str | None, entry: dict[str, Any]) -> bool:
+        """Paths from a source that is itself wrong would only repeat its fault."""
+        return folder in self._tree.folders and (origin.path, str(entry["source"])) not in self._listed
+
+    def _add_value(self, origin: Origin, file: JsonFile, part: Part, family: Family) -> None:
+        key = _label(file.body, part.pointer)
+        row = ManifestValue(path=file.path, line=file.line(part.pointer), host=origin.host, family=family, key=key)
+        row.tolerated = part.tolerated
+        if part.found:
+            row.fits, row.found, row.wanted, row.meant = False, part.found, part.wanted, part.meant
+            numbered = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in part.pointer)
+            spellings = [numbered[1:] or "the manifest", *([part.value] if "path" in part.shape else [])]
+            row.in_listings = any((file.path, each) in self._listed for each in spellings)
+        self._rows.add(row)
+
+    def _add_path(self, origin: Origin, file: JsonFile, part: Part, key: str, target: str) -> None:
+        tree, written = self._tree, part.value
+        if "://" in written or ("*" in written and origin.host != "claude"):
+            return
+        row = ManifestPath(
+            path=file.path, line=file.line(part.pointer), host=origin.host, key=key, written=written, exists=False
+        )
+        row.tolerated, row.in_listings = part.tolerated, (file.path, written) in self._listed
+        row.inside = not climbs(target) and within(target, origin.folder)
+        if row.inside:
+            place = tree.locate(target)
+            row.exists = None if place.kind is Kind.UNKNOWN else place.exists
+            row.ignored = place.exists and tree.is_ignored(place.path)
+        if row.exists is False and not row.in_listings and (meant := namesake(tree, origin.folder, target)):
+            row.meant = "./" + meant
+        self._rows.add(row)
+
+
+def _unless_reserved(name: Part, marketplace: dict[str, Any], host: dict[str, Any]) -> Part:
+    """Who publishes a repository is not written in it, so the marketplace's owner is believed."""
+    if not re.fullmatch(host.get("reserved_names", "(?!)"), name.value):
+        return name
+    is_makers = host["maker"] in str(marketplace.get("owner")).lower()
+    return name if is_makers else name._replace(found=f'"{name.value}"', wanted="a name that is not reserved")
+
+
+def _label(value: Any, pointer: Pointer) -> str:
+    """An entry goes by its name and a path by none, so that reordering them changes nothing."""
+    label = ""
+    for step in pointer:
+        value = value.get(step) if isinstance(step, str) else value[step]
+        if isinstance(step, str):
+            label += f".{step}"
+        elif label == ".plugins" and isinstance(value, dict):
+            label += f"[{value.get('name', step)}]"
+        else:
+            label += f"[{step}]" if isinstance(value, dict) else "[]"
+    return label.removeprefix(".")

@@ -1,0 +1,116 @@
+"""The `agents_and_commands` rows, and the `link_texts` rows of files that stand where a symbolic link was."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from auditor.collect.inventory.inventory import Inventory
+from auditor.collect.inventory.plugins import HOSTS, KNOWN, Plugin
+from auditor.collect.inventory.scope import Scope
+from auditor.collect.plugins.sources import files_under
+from auditor.collect.rows import Rows
+from auditor.model.tables.plugins import AgentOrCommand, LinkText
+from auditor.parse.frontmatter import Frontmatter, head_of, read_frontmatter
+from auditor.parse.names import basename, join, parent, relative, within
+from auditor.parse.text import normalise
+from auditor.parse.yaml_repair import repair
+from auditor.system.tree import Kind, Tree
+
+Sort = Literal["agent", "command"]
+SORTS: dict[str, Sort] = {"agents": "agent", "commands": "command"}
+_LONGEST_LINK = 300
+
+
+def pages_of(tree: Tree, plugin: Plugin, key: str) -> dict[str, str]:
+    """A plugin's agents or commands, each with the name that its path gives. What a manifest lists replaces the rest."""
+    places = []
+    for host in plugin.hosts:
+        if usual := HOSTS[host]["parts"].get(key):
+            is_declared = any(key in each for each in plugin.declared_to[host])
+            places += plugin.listed(key, host) if is_declared else [join(plugin.folder, usual[0])]
+    return {path: name for place in places if within(place, plugin.folder) for path, name in _pages(tree, place)}
+
+
+def _pages(tree: Tree, place: str) -> Iterator[tuple[str, str]]:
+    paths = list(files_under(tree, place))
+    skills = {parent(path) for path in paths if basename(path) == "SKILL.md"}
+    for path in paths:
+        if path.endswith(".md") and not any(within(path, skill) for skill in skills):
+            yield path, (basename(path) if path == place else relative(path, place))[:-3].replace("/", ":")
+
+
+def read_agents_and_commands(inventory: Inventory, scope: Scope, rows: Rows) -> None:
+    tree, seen = inventory.tree, set()
+    groups = [
+        (folder, key, pages_of(tree, plugin, key)) for folder, plugin in inventory.plugins.items() for key in SORTS
+    ]
+    groups += [("", key, dict(_pages(tree, folder))) for key, folder in KNOWN["project"]["folders"].items()]
+    for plugin, key, pages in groups:
+        taken: dict[str, str] = {}
+        for path, name in pages.items():
+            real = tree.locate(path)
+            # A link's target is judged once, where it lies; a page of a skill is the skill's.
+            if real.kind is not Kind.FILE or real.path in seen or not scope.covers(real.path):
+                continue
+            seen.add(real.path)
+            with rows.reading(real.path, AgentOrCommand):
+                row = AgentOrCommand(path=real.path, kind=SORTS[key], plugin=plugin, name=name, nested=":" in name)
+                row.note = basename(path)[:-3].isupper() or basename(path).startswith(("_", "."))
+                _add_frontmatter(row, *normalise(tree.read(real.path)[0]))
+                row.namesake = taken.get(row.name, "")
+                taken.setdefault(row.name, real.path)
+                rows.add(row)
+
+
+def _add_frontmatter(row: AgentOrCommand, text: bytes, encoding: str) -> None:
+    frontmatter = read_frontmatter(text, "utf-8" if encoding == "cp1252" else encoding)
+    row.frontmatter, row.detail, row.line = frontmatter.state, frontmatter.detail, frontmatter.line
+    if frontmatter.state in ("colon", "invalid"):
+        frontmatter = _with_quotes(row, head_of(text)) or frontmatter
+    row.described = "description" in frontmatter.values and frontmatter.values["description"].type not in (
+        "null",
+        "empty",
+    )
+    if row.kind == "agent" and (name := frontmatter.text("name")):
+        row.name, row.line = "".join([*row.name.rpartition(":")[:2], name]), row.line or frontmatter.line_of("name")
+
+
+def _with_quotes(row: AgentOrCommand, head: str) -> Frontmatter | None:
+    """The frontmatter as it reads once each faulty value of one line is put in quotes, if that is all it takes."""
+    lines = head.split("\n")
+    mended, faulty = repair("\n".join(lines[1:-2]))
+    row.faulty_keys = [key for _, key in faulty]
+    for number, _ in faulty:
+        if not re.match(r"""[\w-]+: +(?!["'][^:]*$)(?!(["']).*\1$)\S""", lines[number + 1]):
+            return None
+        lines[number + 1] = mended.split("\n")[number]
+    frontmatter = read_frontmatter("\n".join(lines).encode(), "utf-8")
+    row.mends_by_quoting = frontmatter.is_read and frontmatter.state in ("read", "duplicate")
+    return frontmatter if row.mends_by_quoting else None
+
+
+def read_link_texts(inventory: Inventory, scope: Scope, rows: Rows) -> None:
+    tree = inventory.tree
+    for folder, plugin in inventory.plugins.items():
+        paths = {path for key in SORTS for path in pages_of(tree, plugin, key)}
+        paths.update(join(folder, name) for name in ("skills", "hooks", "scripts", *SORTS))
+        paths.update(join(join(folder, top), name) for top in ("skills", "hooks") for name in _names(tree, folder, top))
+        for path in filter(scope.covers, sorted(paths)):
+            # Where git has a link, only this checkout lacks it.
+            is_file = tree.folders.get(parent(path), {}).get(basename(path)) is Kind.FILE
+            if is_file and tree.modes.get(path) != "120000" and tree.size(path) <= _LONGEST_LINK:
+                with rows.reading(path, LinkText):
+                    rows.add(*_link_text(tree, path))
+
+
+def _names(tree: Tree, folder: str, top: str) -> list[str]:
+    return [name for name in tree.folders.get(join(folder, top), ()) if name != "SKILL.md" and name[0] != "."]
+
+
+def _link_text(tree: Tree, path: str) -> Iterator[LinkText]:
+    text = normalise(tree.read(path)[0])[0].decode().strip()
+    if re.fullmatch(r"[\w./@+-]+", text):
+        exists = tree.locate(posixpath.normpath(join(parent(path), text))).exists
+        if exists or text.startswith("../"):
+            yield LinkText(path=path, line=1, points_to=text, exists=exists)
