@@ -48,7 +48,7 @@ def render_chart(history: History) -> str:
         parts.append(f'<g transform="translate({80 + index % 2 * 530} {50 + index // 2 * 235})">')
         steps = [step for step in history.steps if MEASURES.index(step.measure) == index]
         parts += [
-            f'<text class="title" y="-24">{title}</text>',
+            f'<text class="title" y="-27">{title}</text>',
             *_marks(points, steps),
             *_panel(points, series),
             "</g>",
@@ -66,9 +66,9 @@ def _marks(points: list[Point], steps: list[Step]) -> list[str]:
         parts.append(
             f'<rect class="step" x="{left:.1f}" width="{max(right - left, 2):.1f}" height="{_HEIGHT}">{tip}</rect>'
         )
-        if all(abs((left + right) / 2 - other) > 56 for other in labelled):
+        if all(abs((left + right) / 2 - other) > 64 for other in labelled):
             labelled.append((left + right) / 2)
-            parts.append(f'<text x="{labelled[-1]:.1f}" y="-5" text-anchor="middle">{step.commit[:8]}</text>')
+            parts.append(f'<text x="{labelled[-1]:.1f}" y="-9" text-anchor="middle">{step.commit[:8]}</text>')
     return parts
 
 

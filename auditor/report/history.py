@@ -36,7 +36,7 @@ def _points(history: History) -> list[Line]:
 def _steps(history: History) -> list[Line]:
     lines = [line(), line(Piece("Largest steps:", "bold"))] if history.steps else []
     for step in history.steps:
-        among = f"over {step.commits} commits, most by" if step.commits > 1 else "by"
+        among = f"over {step.commits} commits, led by" if step.commits > 1 else "by"
         commit = f"{step.commit[:8]} ({step.date}) {shorten(step.subject, 60)}"
         lines.append(line(f"{_MEASURES[step.measure]} {step.change:+,} {among} {commit}", indent=2))
         lines.append(line(Piece(f"most in {step.path}", "dim"), indent=4))

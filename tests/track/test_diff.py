@@ -1,5 +1,3 @@
-import json
-from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
@@ -103,24 +101,6 @@ def test_a_repository_below_the_git_root(project):
 )
 def test_a_bad_side(repo, sides, named):
     assert named in repo.refuses("diff", *sides)
-
-
-def test_history(repo):
-    repo.commit(body("Mended."), "<script> & more").commit(complete_skill("skills/gamma")).commit({"README.md": None})
-    history = repo.json("history", "--svg", repo.out / "h.svg")
-    assert [(point["skills"], point["findings"]["HIGH"]) for point in history["points"]] == [
-        (2, 1),
-        (2, 0),
-        (3, 1),
-        (3, 0),
-    ]
-    records = {rule["id"]: (rule["fired"], rule["fixed"], rule["standing"]) for rule in history["rules"]}
-    assert (records["L-09"], records["C-06"], records["C-01"]) == ((1, 1, 0), (2, 0, 2), (0, 0, 0))
-    chart = ElementTree.parse(repo.out / "h.svg")
-    assert len(chart.findall(".//{*}polyline")) == 5 and not chart.findall(".//{*}script")
-    sampled = json.loads(repo.run("history", "--points", "2", "--json", "-").stdout)["points"]
-    assert sampled == [history["points"][0], history["points"][-1]]
-    assert "Never fired: C-01" in repo.run("history", "HEAD~2..HEAD").stdout
 
 
 def side(entries):

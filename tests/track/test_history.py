@@ -1,0 +1,87 @@
+import json
+from xml.etree import ElementTree
+
+import pytest
+from repositories import ENTRY, GO, GUIDE, LONG, Link, body, complete_skill, marketplace, skill_text
+
+from auditor.collect.repository import collect
+from auditor.collect.reuse import Memory
+from auditor.model.request import Request
+from auditor.model.tables import TABLES
+
+
+def test_figures_and_each_rules_record(repo):
+    repo.commit({**body("[a](gone.md)"), LONG: "x\n" * 1100}).commit(body("Mended."), "<script> & more")
+    repo.commit(complete_skill("skills/gamma")).commit({"README.md": None})
+    history = repo.json("history", "--svg", repo.out / "h.svg")
+    assert [(each["skills"], each["findings"]["HIGH"]) for each in history["points"]] == [
+        (2, 1),
+        (2, 0),
+        (3, 1),
+        (3, 0),
+    ]
+    records = {rule["id"]: (rule["fired"], rule["fixed"], rule["standing"]) for rule in history["rules"]}
+    assert (records["L-09"], records["C-06"], records["C-01"]) == ((1, 1, 0), (1, 0, 1), (0, 0, 0))
+    chart = ElementTree.parse(repo.out / "h.svg")
+    assert len(chart.findall(".//{*}polyline")) == 8 and not chart.findall(".//{*}script")
+    sampled = json.loads(repo.run("history", "--points", "2", "--json", "-").stdout)["points"]
+    assert sampled == [history["points"][0], history["points"][-1]]
+    assert "Never fired: C-01" in repo.run("history", "HEAD~2..HEAD").stdout
+
+
+def test_a_step_is_traced_to_a_commit_between_the_points(repo):
+    repo.commit().commit({GUIDE: "# Guide\n" + "x" * 5000}, "Paste the manual")
+    manual = repo.git("rev-parse", "HEAD")
+    repo.commit({"AGENTS.md": ""}, "Empty the prompt").commit(
+        {"skills/beta/a.png": b"\0" * 9000, "skills/beta/a.md": "a"}
+    )
+    history = repo.json("history", "--points", "2")
+    assert [(each["measure"], each["change"], each["subject"], each["path"]) for each in history["steps"]] == [
+        ("always_chars", -51, "Empty the prompt", "AGENTS.md"),
+        ("skill_chars", 5001, "Paste the manual", "skills/alpha"),
+    ]
+    assert [point["always_chars"] for point in history["points"]] == [51, 0]
+    assert f"skills +5,001 over 3 commits, led by {manual[:8]}" in repo.run("history", "--points", "2").stdout
+
+
+def test_a_file_that_cannot_be_read_is_named(repo):
+    repo.commit().commit({LONG: "x" * (17 << 20)})
+    assert [list(point["unread"]) for point in repo.json("history")["points"]] == [[], [LONG]]
+    assert f"  {LONG}: " in repo.run("history").stdout
+
+
+# None of these edits is in alpha, and each changes what is said of it.
+ELSEWHERE = [
+    {"shared/notes.md": "Notes.\n"},
+    {"shared/notes.md": "version https://git-lfs.github.com/spec/v1\n", **marketplace({"source": "./"})},
+    {"shared/notes.md": None, "shared/Notes.md": "Notes.\n"},
+    {"skills/beta/SKILL.md": None},
+    {"skills/beta/SKILL.md": skill_text("alpha")},
+    {"skills/beta/scripts/helper.py": ""},
+    {"docs": None},
+    {".claude/skills/alpha": Link("../../skills/alpha")},
+    {".claude-plugin": None},
+]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_reused_rows_are_those_of_a_fresh_reading(repo, order):
+    repo.write({**body("[a](../../shared/notes.md) [b](../beta/references/guide.md)"), GO: "import helper\n"})
+    wanted = [name for name, table in TABLES.items() if not table.joins]
+    for edits in [{}, *ELSEWHERE[::order]]:
+        repo.write(edits)
+        fresh, reused = (collect(Request(root=str(repo.root), wanted=wanted, reuse=each)) for each in (False, True))
+        assert reused == fresh, edits
+
+
+def test_a_skill_that_did_not_change_is_not_read_again(repo, monkeypatch):
+    read, read_anew = [], Memory._read_anew
+
+    def noting(memory, notebook, owner, reader, rows):
+        read.append((owner.entry, reader.__name__))
+        read_anew(memory, notebook, owner, reader, rows)
+
+    monkeypatch.setattr(Memory, "_read_anew", noting)
+    repo.commit(body("Of this test alone.")).commit({"skills/beta/a.md": "A.\n"}).commit({"skills/beta/b.md": "B.\n"})
+    repo.run("history")
+    assert (read.count((ENTRY, "read_contents")), read.count(("skills/beta/SKILL.md", "read_contents"))) == (1, 3)
