@@ -23,8 +23,8 @@ class Notebook:
         self._inventory = inventory
         self.watched: Any = _Watched(inventory, (), self)
         self.answers: dict[Question, object] = {}
-        # What the present reader has asked; None once it may have learnt something in another way.
-        self.asked: set[Question] | None = None
+        # What the present reader has asked, in order; None once it may have learnt something in another way.
+        self.asked: dict[Question, None] | None = None
 
     def ask(self, question: Question, subject: Any) -> Any:
         _, arguments, keywords = question
@@ -46,7 +46,7 @@ class Notebook:
         except TypeError:  # an argument that cannot be a key
             self.asked = None
         if self.asked is not None:
-            self.asked.add(question)
+            self.asked[question] = None
 
     def gives(self, question: Question, answer: object) -> bool:
         """Whether a question that was asked of another revision has the same answer here."""
@@ -54,7 +54,7 @@ class Notebook:
         for name in question[0]:
             subject = getattr(subject, name)
         if question not in self.answers:
-            with suppress(Exception):  # its arguments may mean nothing any more
+            with suppress(Exception):  # the reader meets it again
                 self.ask(question, subject)
         return question in self.answers and self.answers[question] == answer
 

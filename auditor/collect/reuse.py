@@ -17,7 +17,8 @@ Reader = Callable[..., None]
 
 
 class _Reading(NamedTuple):
-    asked: set[Question]
+    # They are put again in order, up to the first other answer, so none is put that the reader would not put.
+    asked: list[Question]
     # Pickled, because rows are filled in further after they are read.
     rows: bytes
 
@@ -43,12 +44,12 @@ class Memory:
                     self._read_anew(notebook, owner, reader, rows)
 
     def _read_anew(self, notebook: Notebook, owner: Owner, reader: Reader, rows: Rows) -> None:
-        own, notebook.asked = Rows(rows.tree, rows.wanted), set()
+        own, notebook.asked = Rows(rows.tree, rows.wanted), {}
         reader(Bundle(notebook.watched, owner), own)
         part = Part(own.tables, own.unread, own.unchecked, own.notes)
         asked, notebook.asked = notebook.asked, None
         if asked is not None:
-            self._readings[owner, reader] = _Reading(asked, pickle.dumps(part))
+            self._readings[owner, reader] = _Reading(list(asked), pickle.dumps(part))
         part.add_to(rows)
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from auditor.judge.audit import judge
 from auditor.judge.context import Context
+from auditor.judge.hosts import chosen_hosts
 from auditor.judge.rules import load_rules, select_rules
 from auditor.model.baseline import Baseline
 from auditor.model.facts import Facts
@@ -24,6 +25,7 @@ class Rulebook:
         self.root = repository_root(request.root)
         settings = load_settings(self.root, request.config, isolated=request.isolated)
         self.config = settings.config
+        chosen_hosts(request.hosts, self.config.hosts, settings.file)  # a misspelt host is refused before collecting
         self.rules = load_rules(self.root, settings)
         self.selected = select_rules(self.rules, settings, request)
         self.stored = None if request.isolated else load_baseline(self.root, self.config.baseline)

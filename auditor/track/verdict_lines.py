@@ -76,8 +76,9 @@ def _looks_like_a_verdict(text: str, names_end: int) -> bool:
     from difflib import get_close_matches
 
     head, colon, reason = text[names_end:].lstrip(": ").replace("\uff1a", ":").partition(":")
-    words = re.findall(r"[^\W\d_]+(?:'t)?", _LIKE_AN_ID.sub(" ", head).lower())
+    words = re.findall(r"[^\W\d_]+(?:[-'][^\W_]+)*", _LIKE_AN_ID.sub(" ", head).lower())
     words = [word for word in words if word not in ("and", "to", "through")]
+    words = words[: words.index("until")] if "until" in words else words
     if not words:
         return False
     first, last = (bool(get_close_matches(word, _VERDICT_WORDS, cutoff=0.75)) for word in (words[0], words[-1]))

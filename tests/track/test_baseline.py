@@ -30,11 +30,11 @@ def test_known_findings_count_unless_new_only(repo):
     assert (repo.audit()["exit"], repo.audit("--new-only")["exit"]) == (1, 0)
 
 
-def test_moving_lines_changes_nothing_in_it(repo):
-    before = repo.read(BASELINE_FILE)
+def test_moving_lines_changes_no_entry(repo):
+    before = json.loads(repo.read(BASELINE_FILE))["known_findings"]
     for edits in ({BASELINE_FILE: None, **body("\n\n\n[a](gone.md)")}, body("Two new\nlines above.\n[a](gone.md)")):
         repo.write(edits).run("baseline", "update")
-        assert repo.read(BASELINE_FILE) == before
+        assert json.loads(repo.read(BASELINE_FILE))["known_findings"] == before
 
 
 def test_a_second_equal_link_is_one_new_finding(repo):

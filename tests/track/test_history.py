@@ -61,6 +61,7 @@ ELSEWHERE = [
     {"docs": None},
     {".claude/skills/alpha": Link("../../skills/alpha")},
     {".claude-plugin": None},
+    {"shared": None},
 ]
 
 

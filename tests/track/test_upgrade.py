@@ -8,6 +8,7 @@ from repositories import BASELINE_FILE, ENTRY, MARKET, body, marketplace
 PLUGIN = {
     "kit/.claude-plugin/plugin.json": '{"name": "kit"}',
     "kit/agents/a.md": "---\nname: a\ndescription: A.\n---\nRun `python ${CLAUDE_PLUGIN_ROOT}/gone.py`.\n",
+    "auditor.toml": '[rules.L-21]\nseverity = "HIGH"',
 }
 DEAD_LINK = body("[a](gone.md)")
 UNREADABLE = {ENTRY: "---\nname: [\n---\n"}
@@ -82,7 +83,7 @@ def test_a_dismissal_outlasts_a_raised_severity_and_the_update(repo):
 
 
 def test_an_earlier_baseline_says_that_it_has_no_sizes(old):
-    diff = old.write(body("More. " * 99)).json("diff")
+    diff = old.write({ENTRY: old.read(ENTRY) + "More.\n"}).json("diff")
     assert (diff["always_chars"], diff["skills_changed"]) == ({"old": None, "new": 51}, [])
     assert "The old side has no sizes" in old.run("diff").stdout
 
