@@ -48,7 +48,18 @@ def _apply(context: Context, selected: Sequence[Rule]) -> tuple[list[Outcome], l
     tables, running = Tables(context), {rule.id: rule for rule in selected}
     writer = FindingWriter(context.facts, context.request.hosts)
     outcomes = [apply_rule(rule, running, tables) for rule in selected]
+    outcomes = [_without_what_is_said(outcome, outcomes) for outcome in outcomes]
     return outcomes, [finding for outcome in outcomes for finding in writer.findings(outcome)]
+
+
+def _without_what_is_said(outcome: Outcome, outcomes: list[Outcome]) -> Outcome:
+    """Rules of one table yield row by row. A built-in rule yields to one of another table file by file."""
+    rule = outcome.rule
+    rivals = [o for o in outcomes if o.rule.id in rule.file.yields_to and set(o.rule.tables).isdisjoint(rule.tables)]
+    if not rule.builtin or not rivals:
+        return outcome
+    said = {hit.row.path for rival in rivals for hit in rival.hits}
+    return outcome._replace(hits=[hit for hit in outcome.hits if hit.row.path not in said])
 
 
 def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome], findings: list[Finding]) -> Audit:

@@ -3,14 +3,16 @@
 import posixpath
 from collections import deque
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from yaml.nodes import ScalarNode, SequenceNode
 
+from auditor.collect.inventory.bundle import Content
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.rows import Rows
-from auditor.collect.sizes.skills import count_chars, is_binary
-from auditor.model.tables.sizes import AlwaysLoaded
+from auditor.collect.sizes.skills import char_counts, is_binary
+from auditor.model.tables.sizes import AlwaysLoaded, LoadedAs
 from auditor.parse.frontmatter import read_frontmatter
 from auditor.parse.knowledge import load_knowledge
 from auditor.parse.markdown import Document
@@ -22,26 +24,34 @@ from auditor.system.tree import Kind, Tree
 _ALWAYS = load_knowledge("knowledge/context")["always"]
 
 
+class _Way(NamedTuple):
+    path: str
+    loaded_as: LoadedAs
+    imported_by: str = ""
+
+
 def read_always_loaded(inventory: Inventory, scope: Scope, rows: Rows) -> None:
     tree = inventory.tree
     prompts = [*(path for paths in inventory.root_prompts.values() for path in paths), *_ALWAYS["prompts"]]
     rules = [path for folder in _ALWAYS["rules_folders"] for path in files_under(tree, folder) if path.endswith(".md")]
-    pending = deque(AlwaysLoaded(path=path, chars=0, loaded_as="root prompt") for path in prompts)
-    pending += (AlwaysLoaded(path=path, chars=0, loaded_as="rules file") for path in rules)
+    pending = deque(_Way(path, "root prompt") for path in prompts)
+    pending += (_Way(path, "rules file") for path in rules)
     loaded: dict[str, AlwaysLoaded] = {}
     while pending:
-        row = pending.popleft()
+        written, loaded_as, importer = pending.popleft()
         # What is excluded from the audit still costs when a prompt imports it.
-        is_left_out = tree.is_ignored(row.path) if row.imported_by else tree.is_passed_over(row.path)
-        kind, row.path = tree.locate(row.path)
-        if kind is not Kind.FILE or is_left_out or row.path in loaded:
+        is_left_out = tree.is_ignored(written) if importer else tree.is_passed_over(written)
+        kind, path = tree.locate(written)
+        if kind is not Kind.FILE or is_left_out or path in loaded:
             continue
-        with rows.reading(row.path, AlwaysLoaded):
-            text = normalise(tree.read(row.path, keep=True)[0])[0]
-            if is_binary(text) or (row.loaded_as == "rules file" and _waits_for_paths(text)):
-                continue
-            row.chars, loaded[row.path] = count_chars(text), row
-            pending += _imports(row.path, text)
+        with rows.reading(path, AlwaysLoaded):
+            raw, mode = tree.read(path, keep=True)
+            content = Content(raw, mode, *normalise(raw))
+            if not is_binary(content.text) and not (loaded_as == "rules file" and _waits_for_paths(content.text)):
+                loaded[path] = AlwaysLoaded(
+                    path=path, loaded_as=loaded_as, imported_by=importer, **char_counts(content)
+                )
+                pending += _imports(path, content.text)
     rows.add(*loaded.values())
 
 
@@ -67,8 +77,8 @@ def _waits_for_paths(text: bytes) -> bool:
     return False
 
 
-def _imports(path: str, text: bytes) -> Iterator[AlwaysLoaded]:
+def _imports(path: str, text: bytes) -> Iterator[_Way]:
     for link in imports_of(Document(text)) if b"@" in text else ():
         if not link.destination.startswith(("/", "~/")):
             target = posixpath.normpath(join(parent(path), link.destination))
-            yield AlwaysLoaded(path=target, chars=0, loaded_as="import", imported_by=path)
+            yield _Way(target, "import", path)

@@ -1,32 +1,54 @@
 """The `entry_sizes` and `other_texts` rows."""
 
-from auditor.collect.inventory.bundle import Bundle
+from hashlib import sha256
+from typing import Any
+
+from auditor.collect.inventory.bundle import Bundle, Content
 from auditor.collect.rows import Rows
 from auditor.model.tables.sizes import EntrySize, OtherText
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.text import count_lines
-from auditor.system.tree import Kind
 
 
-def count_chars(text: bytes) -> int:
-    return len(text) if text.isascii() else len(text.decode())
+def char_counts(content: Content) -> dict[str, Any]:
+    """The two sizes of a row."""
+    raw, text = content.raw, content.text
+    chars = len(text) if text.isascii() else len(text.decode())
+    is_as_saved = raw == text or content.encoding.startswith(("utf-16", "utf-32"))
+    return {"chars": chars, "saved_chars": chars if is_as_saved else len(raw.decode(errors="ignore"))}
 
 
 def is_binary(text: bytes) -> bool:
     return b"\0" in text[:8192]
 
 
+def _digest(text: bytes) -> str:
+    return sha256(text).hexdigest()[:16]
+
+
 def read_entry_size(bundle: Bundle, rows: Rows) -> None:
     skill = bundle.owner
     with rows.reading(skill.entry, EntrySize):
-        text = bundle.content(skill.entry).text
-        rows.add(EntrySize(path=skill.entry, folder=skill.folder, chars=count_chars(text), lines=count_lines(text)))
+        content = bundle.content(skill.entry)
+        row = EntrySize(path=skill.entry, folder=skill.folder, lines=count_lines(content.text), **char_counts(content))
+        row.digest = _digest(content.text) if rows.wants(EntrySize, "digest") else None
+        rows.add(row)
 
 
 def read_other_texts(bundle: Bundle, rows: Rows) -> None:
-    skill = bundle.owner
-    for path, kind in bundle.files.items():
-        if kind is Kind.FILE and path != skill.entry and kind_by_name(bundle.inner(path)) != "binary":
+    skill, found = bundle.owner, []
+    for path, role in bundle.roles.items():
+        if path != skill.entry and kind_by_name(bundle.inner(path)) != "binary":
             with rows.reading(path, OtherText):
-                if not is_binary(text := bundle.content(path).text):
-                    rows.add(OtherText(path=path, folder=skill.folder, chars=count_chars(text)))
+                if not is_binary((content := bundle.content(path)).text):
+                    row = OtherText(path=path, folder=skill.folder, role=role, **char_counts(content))
+                    row.digest = _digest(content.text) if rows.wants(OtherText, "digest") else None
+                    found.append(row)
+    if found and rows.wants(OtherText, "referenced"):
+        from auditor.collect.sizes.referenced import Mentions
+
+        with rows.reading(skill.entry, OtherText):
+            mentions = Mentions(bundle)
+            for row in found:
+                row.referenced = mentions.refer_to(row.path)
+    rows.add(*found)

@@ -1,17 +1,17 @@
-"""What enters an agent's context, and what a plugin ships.
-
-Characters are code points. A CRLF counts as one and a byte order mark as none, so that every checkout agrees.
-"""
+"""What enters an agent's context, and what a plugin ships."""
 
 from typing import TYPE_CHECKING, Literal
 
 from auditor.model.tables.declaration import Coverage, Row, of_plugins, table
+from auditor.model.tables.files import Role
 
 if TYPE_CHECKING:
     from auditor.model.facts import Facts
 
 # What to want of the collector, for an audit that has every size.
 SIZES = ("always_loaded", "entry_sizes", "other_texts")
+
+LoadedAs = Literal["root prompt", "rules file", "import"]
 
 
 def of_always_loaded(facts: "Facts") -> Coverage:
@@ -20,36 +20,71 @@ def of_always_loaded(facts: "Facts") -> Coverage:
     return Coverage("" if facts.tables.get("always_loaded") else "nothing is always loaded")
 
 
+class Sized(Row, kw_only=True):
+    chars: int
+    """Its code points. A CRLF counts as one and a byte order mark as none, so that every checkout agrees."""
+    saved_chars: int
+    """Its code points as it is saved, which is what `wc -m` counts."""
+
+
 @table("always_loaded", of="repository", reader="sizes.always:read_always_loaded", coverage=of_always_loaded)
-class AlwaysLoaded(Row, kw_only=True):
+class AlwaysLoaded(Sized, kw_only=True):
     """One row per file that is in every conversation, however many ways lead to it."""
 
-    chars: int
-    """Its characters."""
-    loaded_as: Literal["root prompt", "rules file", "import"]
+    loaded_as: LoadedAs
     """A rules file is one without `paths`."""
     imported_by: str = ""
     """For an import, the first file that imports it."""
 
 
-@table("entry_sizes", reader="sizes.skills:read_entry_size")
-class EntrySize(Row, kw_only=True):
+@table("entry_sizes", reader="sizes.skills:read_entry_size", on_demand=("digest",))
+class EntrySize(Sized, kw_only=True):
     """One row per SKILL.md, which is loaded whole when its skill is used."""
 
-    chars: int
-    """Its characters."""
     lines: int
     """Its lines."""
+    digest: str | None = None
+    """A hash of its text."""
 
 
-@table("other_texts", reader="sizes.skills:read_other_texts", on_demand=("referenced",))
-class OtherText(Row, kw_only=True):
+@table("other_texts", reader="sizes.skills:read_other_texts", on_demand=("digest", "referenced"))
+class OtherText(Sized, kw_only=True):
     """One row per text file of a skill other than its SKILL.md, data and schemas included."""
 
-    chars: int
-    """Its characters."""
+    role: Role = "working"
+    """As in `files`."""
+    digest: str | None = None
+    """A hash of its text."""
     referenced: bool | None = None
     """Whether another file of the skill names it, imports it or names a folder that it is in."""
+
+
+@table("passages", of="repository", reader="sizes.passages:read_passages")
+class Passage(Row, kw_only=True):
+    """One row per place of each passage of ten lines or more that stands in several. Blank lines and indents are
+    ignored. Data, fixtures and notes for maintainers are not searched. Same-name copies of a skill are one place."""
+
+    passage: int
+    """A number that the places of one passage share."""
+    lines: int
+    """Its lines that are not blank."""
+    chars: int
+    """Its characters at its first place."""
+    opening: str
+    """Its first line with words in it."""
+
+
+@table("always_growth", reader="growth:join_always_growth", joins=("always_loaded", "prompts"))
+class AlwaysGrowth(Row, kw_only=True):
+    """One row for all that is always loaded, if the baseline records it. It is anchored at the file that grew most,
+    which is one that has grown in `growth` only if the others together have not."""
+
+    chars: int
+    """The characters of all the files."""
+    baseline_chars: int
+    """The recorded total."""
+    changes: list[str]
+    """The files whose size changed, largest growth first, each with the difference."""
 
 
 @table("releases", of="repository", reader="sizes.releases:read_releases", coverage=of_plugins)
@@ -66,3 +101,13 @@ class PluginRelease(Row, kw_only=True):
     @property
     def subject(self) -> str:
         return self.root
+
+
+@table("release_changes", reader="growth:join_release_changes", joins=("releases",))
+class ReleaseChange(PluginRelease, kw_only=True):
+    """One row per plugin of `releases` that had a version in the revision compared with, or else in the baseline."""
+
+    earlier_version: str
+    """Its version then."""
+    earlier_digest: str
+    """Its digest then."""

@@ -1,0 +1,137 @@
+"""`auditor cost` on the terminal: one screen, unless everything is asked for."""
+
+from collections.abc import Iterator, Sequence
+from math import ceil
+from typing import TypeVar
+
+from auditor.model.cost import CHARS_PER_TOKEN, Copies, Cost, HostListing, RepeatedPassage
+from auditor.parse.text import counted, shorten
+from auditor.report.console import Line, Piece, line
+
+_MOST_FILES, _MOST_SKILLS, _MOST_WEEDS = 4, 5, 2
+_WIDTH = 11
+
+T = TypeVar("T")
+
+
+def about_tokens(chars: int) -> str:
+    """To two figures, since it is an estimate."""
+    return f"about {int(float(f'{chars / CHARS_PER_TOKEN:.2g}')) or min(chars, 1):,} tokens"
+
+
+def render_cost(cost: Cost, *, verbose: bool) -> list[Line]:
+    return list(_Screen(cost, verbose=verbose).lines())
+
+
+def _heading(title: str, text: str) -> Line:
+    return line(Piece(title, "bold"), f": {text}")
+
+
+def _row(size: int | str, text: str, note: str = "") -> Line:
+    figure = size if isinstance(size, str) else f"{size:,}"
+    return line(Piece(f"{figure:>{_WIDTH}}", "cyan"), f"  {text}", Piece(note and f"  {note}", "dim"), overflow="keep")
+
+
+def _under(text: str, style: str = "") -> Line:
+    return line(Piece(text, style), indent=_WIDTH + 2)
+
+
+def _size(chars: int) -> str:
+    return f"{chars:,} characters, {about_tokens(chars)}"
+
+
+class _Screen:
+    def __init__(self, cost: Cost, *, verbose: bool) -> None:
+        self._cost = cost
+        self._verbose = verbose
+        self._is_cut = False
+
+    def lines(self) -> Iterator[Line]:
+        cost = self._cost
+        for section in (self._always, self._used, self._on_demand, self._weeds):
+            if lines := list(section()):
+                yield from (*lines, line())
+        unread = [f"{path}: {reason}" for path, reason in cost.unread.items()]
+        yield from (line(Piece(f"Not counted: {each}", "yellow")) for each in self._first(unread, _MOST_FILES))
+        yield from (line(Piece(note, "yellow")) for note in cost.notes)
+        more = " -v lists everything." if self._is_cut else ""
+        yield line(
+            Piece(f"Sizes are characters. Tokens are an estimate, at {CHARS_PER_TOKEN} characters each.{more}", "dim")
+        )
+
+    def _first(self, items: Sequence[T], most: int) -> Sequence[T]:
+        if self._verbose or len(items) <= most:
+            return items
+        self._is_cut = True
+        return items[:most]
+
+    def _always(self) -> Iterator[Line]:
+        cost = self._cost
+        yield _heading("Always", _size(cost.always_chars + cost.listing_chars))
+        shown = self._first(cost.always, _MOST_FILES)
+        rows = [(f.chars, f.path, f"imported by {f.imported_by}" if f.imported_by else f.loaded_as) for f in shown]
+        if cost.skills:
+            rows.append((cost.listing_chars, f"the names and descriptions of {counted(len(cost.skills), 'skill')}", ""))
+        yield from (_row(*row) for row in sorted(rows, key=lambda row: -row[0]))
+        if rest := cost.always[len(shown) :]:
+            yield _row(sum(file.chars for file in rest), counted(len(rest), "more file"))
+        if cost.skills and (budgeted := [host for host in cost.hosts if host.budget]):
+            yield line("The listing against each host's budget, with every skill installed:", indent=2)
+            yield from map(_budget, budgeted)
+            if len(cost.plugins) > 1:
+                fullest = cost.plugins[0]
+                yield _row(
+                    f"{fullest.percent}%", f"{fullest.host} with only {fullest.folder}", "the most for one plugin"
+                )
+
+    def _used(self) -> Iterator[Line]:
+        sizes = [(skill.entry_chars, skill.folder) for skill in self._cost.skills if skill.entry_chars is not None]
+        if sizes:
+            total, median = sum(size for size, _ in sizes), sizes[len(sizes) // 2][0]
+            several = f"{_size(median)} for the median SKILL.md; {total:,} for all {len(sizes):,}"
+            yield _heading("When a skill is used", several if len(sizes) > 1 else _size(total))
+            yield from (_row(*each) for each in self._first(sizes, _MOST_SKILLS))
+
+    def _on_demand(self) -> Iterator[Line]:
+        skills = sorted((s for s in self._cost.skills if s.other_files), key=lambda skill: -skill.other_chars)
+        if skills:
+            total, files = sum(skill.other_chars for skill in skills), sum(skill.other_files for skill in skills)
+            yield _heading("On demand", f"{_size(total)}, in {counted(files, 'other text file')}")
+            for skill in self._first(skills, _MOST_WEEDS + 1):
+                yield _row(skill.other_chars, skill.folder, counted(skill.other_files, "file"))
+
+    def _weeds(self) -> Iterator[Line]:
+        cost = self._cost
+        if loose := cost.unreferenced:
+            # Nobody expects a skill to name its tests or its licence.
+            apart = [file for file in loose if file.role in ("test", "fixture", "about")]
+            text = f"{counted(len(loose), 'file')}, {sum(file.chars for file in loose):,} characters"
+            text += f"; tests, licences and notes are {len(apart)} of them" if apart else ""
+            yield _heading("Nothing in its skill refers to", text)
+            ranked = sorted(loose, key=lambda file: file.role in ("test", "fixture", "about"))
+            yield from (_row(file.chars, file.path) for file in self._first(ranked, _MOST_WEEDS + 1))
+        if cost.passages:
+            yield _heading("In several places", f"{counted(len(cost.passages), 'passage')} of ten lines or more")
+            for passage in self._first(cost.passages, _MOST_WEEDS):
+                yield from self._passage(passage)
+        if cost.drifted:
+            yield _heading("Same name, different text", counted(len(cost.drifted), "skill"))
+            for copies in self._first(cost.drifted, _MOST_WEEDS):
+                yield from self._copies(copies)
+
+    def _passage(self, passage: RepeatedPassage) -> Iterator[Line]:
+        places = [f"{place.path}:{place.line}" for place in passage.places]
+        yield _row(passage.chars, f"{passage.lines} lines, {len(places)} times", shorten(passage.opening, 50))
+        yield from map(_under, self._first(places, 2))
+
+    def _copies(self, copies: Copies) -> Iterator[Line]:
+        differing = self._first(copies.differing, 2)
+        more = f" and {rest} more" if (rest := len(copies.differing) - len(differing)) else ""
+        yield _row(f"{len(copies.versions)} versions", copies.name, f"differ in {', '.join(differing)}{more}")
+        yield from (_under(" = ".join(self._first(folders, 1))) for folders in self._first(copies.versions, 2))
+
+
+def _budget(host: HostListing) -> Line:
+    budget = host.budget or 1
+    past = f"; it {host.past_budget}" if host.chars > budget else ""
+    return _row(f"{ceil(100 * host.chars / budget):,}%", f"{host.host:<8}", f"{host.chars:,} of {budget:,}{past}")
