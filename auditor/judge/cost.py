@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from auditor.judge.context import Context
 from auditor.judge.hosts import load_hosts
 from auditor.judge.hosts.listings import entry_size, join_listings
-from auditor.judge.hosts.places import chosen_hosts
+from auditor.judge.hosts.profile import chosen_hosts
 from auditor.judge.hosts.states import host_table
 from auditor.model.cost import (
     Copies,

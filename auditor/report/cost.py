@@ -10,6 +10,8 @@ from auditor.report.console import Line, Piece, line
 
 _MOST_FILES, _MOST_SKILLS, _MOST_WEEDS = 4, 5, 2
 _WIDTH = 11
+# Nobody expects a skill to name its tests or its licence, so those come last.
+_NEVER_NAMED = ("test", "fixture", "about")
 
 T = TypeVar("T")
 
@@ -80,9 +82,8 @@ class _Screen:
             yield from map(_budget, budgeted)
             if len(cost.plugins) > 1:
                 fullest = cost.plugins[0]
-                yield _row(
-                    f"{fullest.percent}%", f"{fullest.host} with only {fullest.folder}", "the most for one plugin"
-                )
+                name = "the plugin at the root" if fullest.folder == "." else fullest.folder
+                yield line(f"One plugin alone takes at most {fullest.percent}%: {name}, in {fullest.host}.", indent=2)
 
     def _used(self) -> Iterator[Line]:
         sizes = [(skill.entry_chars, skill.folder) for skill in self._cost.skills if skill.entry_chars is not None]
@@ -103,12 +104,11 @@ class _Screen:
     def _weeds(self) -> Iterator[Line]:
         cost = self._cost
         if loose := cost.unreferenced:
-            # Nobody expects a skill to name its tests or its licence.
-            apart = [file for file in loose if file.role in ("test", "fixture", "about")]
+            apart = [file for file in loose if file.role in _NEVER_NAMED]
             text = f"{counted(len(loose), 'file')}, {sum(file.chars for file in loose):,} characters"
-            text += f"; tests, licences and notes are {len(apart)} of them" if apart else ""
+            text += f" (tests, licences and notes: {len(apart)})" if apart else ""
             yield _heading("Nothing in its skill refers to", text)
-            ranked = sorted(loose, key=lambda file: file.role in ("test", "fixture", "about"))
+            ranked = sorted(loose, key=lambda file: file.role in _NEVER_NAMED)
             yield from (_row(file.chars, file.path) for file in self._first(ranked, _MOST_WEEDS + 1))
         if cost.passages:
             yield _heading("In several places", f"{counted(len(cost.passages), 'passage')} of ten lines or more")

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from auditor.collect.inventory.bundle import Bundle
+from auditor.collect.sizes.plugin_mentions import plugin_mentions
 from auditor.model.errors import UnreadableError
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.names import ancestors, basename, extension, parent, within
@@ -59,9 +60,10 @@ class Mentions:
                     self._texts[path] = bundle.content(path).text.replace(b"%20", b" ").lower()
 
     def refer_to(self, path: str) -> bool:
-        return self._directly(path) or (
-            basename(path).partition(".")[0] in _PACKAGE_FILES and self._is_package_used(path)
-        )
+        if self._directly(path) or (basename(path).partition(".")[0] in _PACKAGE_FILES and self._is_package_used(path)):
+            return True
+        plugin = self._bundle.owner.plugin
+        return bool(plugin) and plugin_mentions(self._bundle.inventory, plugin).refer_to(path)
 
     def _directly(self, path: str) -> bool:
         folder = self._bundle.owner.folder

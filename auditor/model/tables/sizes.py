@@ -56,7 +56,7 @@ class OtherText(Sized, kw_only=True):
     digest: str | None = None
     """A hash of its text."""
     referenced: bool | None = None
-    """Whether another file of the skill names it, imports it or names a folder that it is in."""
+    """Whether another file of the skill names it, imports it or names a folder that it is in, or its plugin does."""
 
 
 @table("passages", of="repository", reader="sizes.passages:read_passages")

@@ -10,7 +10,9 @@ import msgspec
 
 from auditor.model.findings import Audit, Finding, GateResult
 from auditor.parse.text import visible
-from auditor.report.summary import HOW_TO_ANSWER, checked, not_checked, verdict
+from auditor.report.page.cost import cost_section
+from auditor.report.page.hosts import hosts_section
+from auditor.report.summary import HOW_TO_ANSWER, by_cause, checked, is_convention, not_checked, verdict
 
 
 def render_page(audit: Audit) -> str:
@@ -21,9 +23,11 @@ def render_page(audit: Audit) -> str:
     data = {
         "skills": [visible(folder) for folder in audit.skills],
         "rules": {rule.id: visible(rule.title) for rule in audit.rules},
-        "findings": [_finding(finding) for finding in audit.findings],
+        "findings": [_finding(each, cause) for cause, group in enumerate(by_cause(audit.findings)) for each in group],
     }
     tails = [_tail(gate) for gate in audit.gates or () if not gate.passed]
+    hosts, cost = hosts_section(audit), cost_section(audit)
+    sections = [("findings-heading", "Findings", True), ("hosts", "Hosts", hosts), ("cost", "Cost", cost)]
     slots = {
         "policy": f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}",
         "style": style,
@@ -35,6 +39,9 @@ def render_page(audit: Audit) -> str:
         "checked": "".join(f"<dt>{name}</dt><dd>{_text(value)}</dd>" for name, value in checked(audit).items()),
         "unchecked": "".join(f"<li>{_text(gap)}</li>" for gap in not_checked(audit, 20))
         or "<li>Nothing was left out.</li>",
+        "hosts": hosts and f'<section class="scrolls">{hosts}</section>',
+        "cost": cost,
+        "contents": "".join(f'<a href="#{id}">{name}</a>' for id, name, shown in sections if shown),
         "tails": "".join(tails),
         "answer": re.sub("`(.*?)`", r"<code>\1</code>", HOW_TO_ANSWER),
     }
@@ -54,7 +61,7 @@ def _digest(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
-def _finding(finding: Finding) -> dict[str, str]:
+def _finding(finding: Finding, cause: int) -> dict[str, str | int]:
     shown = (
         "id",
         "criterion",
@@ -69,7 +76,10 @@ def _finding(finding: Finding) -> dict[str, str]:
     )
     fields = {name: getattr(finding, name) for name in shown}
     fields["place"] = f"{finding.path}:{finding.line}" if finding.line else finding.path
-    fields["folder"] = finding.folder or ""
+    fields["folder"] = finding.folder or "(outside the skills)"
     fields["clause"] = finding.rule or ""
     fields["reason"] = finding.dismissal.reason if finding.dismissal else ""
-    return {name: visible(value) for name, value in fields.items()}
+    fields["kind"] = "House rules" if is_convention(finding) else "Broken"
+    fields["hosts"] = ", ".join(finding.hosts)
+    fields["mark"] = "upheld" if finding.upheld else "pending" if finding.pending else ""
+    return {name: visible(value) for name, value in fields.items()} | {"cause": cause}
