@@ -66,6 +66,12 @@ def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome],
     facts, request = context.facts, context.request
     ran = {outcome.rule.id for outcome in outcomes}
     read = {part for outcome in outcomes for part in outcome.rule.reads}
+    # A rule about a change was not turned off: it has nothing to compare with.
+    is_alone = facts.narrowed_by != "--since" and not request.comparing
+    waiting = [id for id, rule in rules.items() if rule.file.compares and id not in ran and is_alone]
+    notes = [note.text for note in facts.notes if note.table in read]
+    if waiting and request.house_rules and request.select is None and facts.rows(Plugin):
+        notes.append(f"{', '.join(waiting)} not executed: only `--since` and `auditor diff` compare two states")
     gates = [GateResult(gate.name, gate.outcome, gate.exit_code == 0, gate.tail) for gate in facts.rows(GateRun)]
     return Audit(
         schema_version=FINDINGS_VERSION,
@@ -77,7 +83,7 @@ def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome],
         narrowed_by=facts.narrowed_by,
         untouched=facts.untouched,
         other_skills=facts.other_skills,
-        rules_off=[id for id in rules if id not in ran],
+        rules_off=[id for id in rules if id not in ran and id not in waiting],
         exclude=context.config.exclude,
         unread={each.path: each.reason for each in sorted(facts.unread, key=lambda each: each.path)},
         surfaces=facts.surfaces,
@@ -90,7 +96,7 @@ def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome],
         within=facts.within,
         left_out=facts.left_out,
         unchecked=facts.unchecked,
-        notes=[note.text for note in facts.notes if note.table in read],
+        notes=notes,
         plugins=[plugin.root for plugin in facts.rows(Plugin)],
         hosts=host_table(context),
         always=always_loaded(facts),

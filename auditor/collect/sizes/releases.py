@@ -31,9 +31,11 @@ def read_releases(inventory: Inventory, scope: Scope, rows: Rows) -> None:
                 for path in _shipped(inventory, plugin):
                     digest.update(relative(path, folder).encode() + b"\0" + sha256(_content(tree, path)).digest())
                 path, line = _declared_at(tree, plugin, version)
-                rows.add(
-                    PluginRelease(path=path, line=line, root=folder, version=version, digest=digest.hexdigest()[:16])
+                row = PluginRelease(path=path, line=line, root=folder, version=version, digest=digest.hexdigest()[:16])
+                row.name = next(
+                    str(each.get("name", "")) for each in plugin.declarations if each.get("version") == version
                 )
+                rows.add(row)
 
 
 def _shipped(inventory: Inventory, plugin: Plugin) -> Iterator[str]:

@@ -93,6 +93,8 @@ class PluginRelease(Row, kw_only=True):
 
     root: str
     """The plugin's folder."""
+    name: str = ""
+    """The name that is declared beside the version."""
     version: str
     """The version."""
     digest: str

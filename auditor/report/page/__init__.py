@@ -39,7 +39,7 @@ def render_page(audit: Audit) -> str:
         "checked": "".join(f"<dt>{name}</dt><dd>{_text(value)}</dd>" for name, value in checked(audit).items()),
         "unchecked": "".join(f"<li>{_text(gap)}</li>" for gap in not_checked(audit, 20))
         or "<li>Nothing was left out.</li>",
-        "hosts": hosts and f'<section class="scrolls">{hosts}</section>',
+        "hosts": hosts,
         "cost": cost,
         "contents": "".join(f'<a href="#{id}">{name}</a>' for id, name, shown in sections if shown),
         "tails": "".join(tails),
