@@ -9,6 +9,7 @@ from auditor.parse.markdown import Document, plain_text
 
 _ASCII_PUNCTUATION = bytes(byte for byte in range(128) if not chr(byte).isalnum() and chr(byte) not in "-_ \n")
 _HEADING = rb"\n#{1,6} +(.*)"
+_BOLD_LEAD_IN = rb"\n(?:[-*] |\d+\. )?\*\*([^*\n]+)\*\*"
 _ID = rb"""\b(?i:id|name)\s*=\s*["']?([^\s"'>]+)|\{:? ?#([^\s}]+)"""
 # Browsers and GitHub give these to every page: its top, and its lines.
 _ALWAYS = r"|top|readme|l\d+(?:c\d+)?(?:-l?\d+(?:c\d+)?)?|:~:.*"
@@ -53,11 +54,15 @@ def words_of(fragment: str) -> str:
     return re.sub(r"^(?:step )?[\d ]+", "", words) or words
 
 
-def has_words(title: str, words: str) -> bool:
-    """Whether the words of a title hold those of a fragment, or are the same but for spaces."""
-    return f" {words} " in f" {title} " or title.replace(" ", "") == words.replace(" ", "")
+class Titles:
+    """What a reader would take for the titles of a page: its headings, and bold words that start a line."""
 
+    def __init__(self, fragments: set[str], data: bytes) -> None:
+        bold = [words.decode().lower() for words in re.findall(_BOLD_LEAD_IN, data)]
+        titles = [words_of(title) for title in [*fragments, *bold]]
+        self._spaced = "\n".join(f" {title} " for title in titles)
+        self._unspaced = {title.replace(" ", "") for title in titles}
 
-def lead_ins(data: bytes) -> list[str]:
-    """In lower case, the bold words that start a line. They give no fragment, but a reader finds them."""
-    return [words.decode().lower() for words in re.findall(rb"\n(?:[-*] |\d+\. )?\*\*([^*\n]+)\*\*", data)]
+    def have_words_of(self, fragment: str) -> bool:
+        words = words_of(fragment)
+        return f" {words} " in self._spaced or words.replace(" ", "") in self._unspaced

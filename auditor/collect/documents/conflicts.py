@@ -18,7 +18,7 @@ from auditor.system.tree import Kind
 
 _ROW_TYPES = {"skill": Conflict, "plugin": PluginConflict, "prompt": PromptConflict}
 _MARKER = rb"(?m)^(?:<{7}|>{7}) [^\s<>].*"
-_SPEAKS_OF_THEM = rb"(?i)conflict|\bmerg(?:e|ing)\b|\brebas|<{7} (?:SEARCH|ORIGINAL)"
+_TOPICS = rb"(?i)conflict|<{7} (?:SEARCH|ORIGINAL)"
 
 
 def read_conflicts(bundle: Bundle, rows: Rows) -> None:
@@ -26,6 +26,7 @@ def read_conflicts(bundle: Bundle, rows: Rows) -> None:
     if owner.kind == "skill":
         kinds = ("markdown", "text", "source", "configuration")
         paths = [path for path in bundle.roles if kind_by_name(bundle.inner(path)) in kinds]
+        paths = [path for path in paths if not path.endswith((".json", ".yaml", ".yml", ".toml"))]
     else:
         paths = [*bundle.documents, *(path for path in bundle.roles if path.endswith((".sh", ".js", ".mjs", ".cjs")))]
     for path in paths:
@@ -49,7 +50,8 @@ def _conflicts(path: str, data: bytes, row_type: type[Conflict]) -> Iterator[Con
     if (b"<<<<<<< " not in data and b">>>>>>> " not in data) or b"\0" in data[:8192]:
         return
     document = Document(data) if kind_by_name(path) == "markdown" else None
-    is_topic = bool(re.search(_SPEAKS_OF_THEM, re.sub(rb"(?m)^>{7} .*", b"", data)))
+    topics = _TOPICS + rb"|\bmerg(?:e|ing)\b|\brebas" if document else _TOPICS
+    is_topic = bool(re.search(topics, re.sub(rb"(?m)^>{7} .*", b"", data)))
     lines, is_open, in_strings = LineIndex(data), False, path.endswith(".py") and _is_python(data)
     for match in re.finditer(_MARKER, data):
         was_open, is_open = is_open, match[0].startswith(b"<")

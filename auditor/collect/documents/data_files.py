@@ -21,7 +21,8 @@ from auditor.parse.yaml_nodes import check_stream
 _FORMATS: dict[str, Literal["JSON", "YAML", "TOML"]] = {"json": "JSON", "yaml": "YAML", "yml": "YAML", "toml": "TOML"}
 _ENDINGS = tuple(f".{suffix}" for suffix in _FORMATS)
 _KNOWN = load_knowledge("knowledge/installed")["data"]
-_BLANK = rb"\{\{|\{%|<%|(?m:(?:[:=]\s*|^\s*)(?:\$\{?\w|<[A-Za-z]|\{\w+\}|\[[A-Z][\w ]+\]|__[A-Z]|%\w|@\w+@|\.\.\.))"
+_TAG = rb"\{\{|\{%|<%"
+_BLANK = rb"(?:[:=,[{]|^)\s*+(?:\$\{?\w|<[A-Za-z]|\{\w+\}|\[[A-Z][\w ]+\]|__[A-Z]|%\w|@\w+@|\.\.\.)"
 _STRING_OR_COMMENT = r'("(?:[^"\\\n]|\\.)*+")|//.*|/\*(?s:.*?)(?:\*/|\Z)'
 _STRING_OR_LAST_COMMA = r'("(?:[^"\\\n]|\\.)*+")|,(?=\s*+[]}])'
 
@@ -55,8 +56,14 @@ def _row(bundle: Bundle, path: str, named_in: str) -> DataFile:
         if row.format != "JSON" or not _is_read_all_the_same(path, data.decode()):
             row.parses, row.error = False, shorten(error.reason.removeprefix(f"malformed {row.format}: "), 200)
             row.line = min(error.line or 0, count_lines(data)) or None
-            row.has_blanks = bool(re.search(_BLANK, data))
+            row.has_blanks = _has_blanks(data, row.line or 1)
     return row
+
+
+def _has_blanks(data: bytes, line: int) -> bool:
+    """A template's tags may trip the parser further down; other blanks do so where they stand."""
+    lines = data.split(b"\n", line)[:line]
+    return any(re.search(_TAG, each) for each in lines) or bool(re.search(_BLANK, lines[-1]))
 
 
 def _is_read_all_the_same(path: str, text: str) -> bool:

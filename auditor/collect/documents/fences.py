@@ -50,4 +50,6 @@ def _fences(bundle: Bundle, path: str, row_type: type[Fence]) -> Iterator[Fence]
 
 def _leads_in(data: bytes, inner: Mark | None) -> bool:
     """Whether a gap or a caption comes before the block inside, as it would in prose."""
-    return inner is not None and data[: inner.start - 1].rstrip(b" \t").endswith((b"\n", b":", b"**"))
+    return inner is not None and data[max(0, inner.start - 99) : inner.start - 1].rstrip(b" \t").endswith(
+        (b"\n", b":", b"**")
+    )

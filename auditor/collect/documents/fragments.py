@@ -11,7 +11,7 @@ from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
 from auditor.model.tables.markup import Fragment, PluginFragment, PromptFragment
 from auditor.parse.destinations import is_placeholder
-from auditor.parse.headings import fragments_of, has_words, is_always_there, lead_ins, plain_fragments, words_of
+from auditor.parse.headings import Titles, fragments_of, is_always_there, plain_fragments, words_of
 from auditor.parse.names import percent_decode
 from auditor.parse.text import LineIndex
 from auditor.system.tree import Kind
@@ -39,7 +39,7 @@ class _Fragments:
         self._bundle = bundle
         self._plain: dict[str, set[str]] = {}
         self._all: dict[str, set[str]] = {}
-        self._titles: dict[str, set[str]] = {}
+        self._titles: dict[str, Titles] = {}
 
     @cached_property
     def _resolver(self) -> Resolver:
@@ -70,8 +70,7 @@ class _Fragments:
                 continue
             if target not in self._all:
                 self._all[target] = fragments_of(bundle.document(target))
-                titles = [*self._all[target], *lead_ins(bundle.content(target).text)]
-                self._titles[target] = set(map(words_of, titles))
+                self._titles[target] = Titles(self._all[target], bundle.content(target).text)
             name, known = _name(fragment), self._all[target]
             exists = name in known or is_always_there(name)
             row = row_type(path=path, written=written, target=target, fragment=fragment, exists=exists)
@@ -80,8 +79,7 @@ class _Fragments:
             row.from_a_site = from_a_site
             if not exists:
                 row.meant = _closest(name, known) if (guesses := guesses + 1) <= _MOST_GUESSES else ""
-                words = words_of(name)
-                row.in_a_title = any(has_words(title, words) for title in self._titles[target])
+                row.in_a_title = self._titles[target].have_words_of(name)
             yield row
 
     def _page(self, file: str, path: str) -> str:

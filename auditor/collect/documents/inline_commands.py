@@ -13,8 +13,10 @@ from auditor.parse.fences import DOCUMENT_LANGUAGES
 from auditor.parse.names import basename, join, within
 from auditor.parse.text import LineIndex, shorten
 
-# Claude Code's own pattern, which knows nothing of code blocks.
+# As in Claude Code, which passes over a code span in single backticks and knows nothing of code blocks.
+_SPAN = rb"`[^`\n]+`"
 _COMMAND = rb"(?<!\S)!`([^`]+)`"
+_ABOUT_THE_SYNTAX = r"(?i)\b(?:write|type|syntax|pattern|notation):? *\0| *\0 *(?:syntax|pattern|notation)\b"
 _PLACEHOLDER = r"(?i)(?:(?:your|some|shell|bash|a)[-_ ])?(?:command|cmd)s?(?:[-_ ]here)?|\.\.\.|…|<[\w -]+>"
 
 
@@ -37,7 +39,7 @@ def _inline_commands(bundle: Bundle, path: str, row_type: type[InlineCommand]) -
     document = bundle.document(path)
     data = document.data
     lines, samples = LineIndex(data), Samples(document)
-    for match in re.compile(_COMMAND).finditer(data, document.body_start):
+    for match in re.compile(_COMMAND).finditer(re.sub(_SPAN, _blanked, data), document.body_start):
         start, command = match.start(), " ".join(match[1].decode().split())
         if not command:
             continue
@@ -47,10 +49,20 @@ def _inline_commands(bundle: Bundle, path: str, row_type: type[InlineCommand]) -
         region = document.region_at(start)
         if samples.holds(start) or (region and region.language in DOCUMENT_LANGUAGES):
             row.setting = "sample"
-        elif region and region.kind == "span":
-            row.setting = "span_end" if region.end < match.end() else "span"
         elif region and region.kind != "link":
             row.setting = region.kind
-        elif cue := Passage(document, basename(path), Mention(start, match.end(), command)).cue("example"):
-            row.cue = cue.words
+        else:
+            row.cue = _cue(Passage(document, basename(path), Mention(start, match.end(), command)))
         yield row
+
+
+def _blanked(span: re.Match[bytes]) -> bytes:
+    is_kept = span.string[span.start() - 1 : span.start()] in (b"!", b"`")
+    return span[0] if is_kept else b"`%s`" % (b" " * (len(span[0]) - 2))
+
+
+def _cue(passage: Passage) -> str:
+    if cue := passage.cue("example"):
+        return cue.words
+    about_it = re.search(_ABOUT_THE_SYNTAX, f"{passage.before}\0{passage.after}")
+    return about_it[0].strip("\0 ") if about_it else ""

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from auditor.collect.documents.cues import Passage
 from auditor.collect.documents.ignoring import would_be_ignored
@@ -18,7 +19,7 @@ from auditor.parse.markdown import Link
 from auditor.parse.names import basename, climbs, extension, join, parent, relative
 from auditor.parse.prompt_imports import imports_of
 from auditor.parse.text import LineIndex
-from auditor.system.tree import Kind
+from auditor.system.tree import Kind, Tree
 
 _CLOSING_MARKS = ".,;:!?)]*\"'"
 
@@ -30,18 +31,20 @@ def read_prompt_links(bundle: Bundle, rows: Rows) -> None:
         with rows.reading(path, PromptLink):
             page = _Page(bundle, path)
             imports = list(page.imports())
-            # A page that two prompts import is reported once.
-            known = {(row.path, row.line, row.subject) for row in rows.tables[PromptLink.table]}
-            found = [*imports, *(page.links() if path in prompts else ())]
-            rows.add(*(row for row in sorted(found, key=_line) if (row.path, row.line, row.subject) not in known))
+            rows.add(*sorted([*imports, *(page.links() if path in prompts else ())], key=lambda row: row.line or 0))
             for kind, real in (bundle.tree.locate(row.target) for row in imports if row.exists and not row.ignored):
                 is_page = kind is Kind.FILE and kind_by_name(real) == "markdown"
                 if is_page and real not in paths and real not in prompts and not bundle.tree.is_passed_over(real):
                     paths.append(real)
 
 
-def _line(row: PromptLink) -> int:
-    return row.line or 0
+@lru_cache(maxsize=1)
+def _files_by_name(tree: Tree) -> dict[str, list[str]]:
+    files: dict[str, list[str]] = {}
+    for folder, names in tree.folders.items():
+        for name in names:
+            files.setdefault(name.lower(), []).append(join(folder, name))
+    return files
 
 
 class _Page:
@@ -106,7 +109,6 @@ class _Page:
         name, from_root = basename(target).lower(), posixpath.normpath(written)
         if not climbs(from_root) and self._tree.locate(from_root).exists:
             return relative(from_root, parent(self._path))
-        folders = self._tree.folders
-        found = [join(folder, each) for folder in folders for each in folders[folder] if each.lower() == name]
+        found = _files_by_name(self._tree).get(name, [])
         found = [path for path in found if path.lower() == target.lower()] or found
         return relative(found[0], parent(self._path)) if len(found) == 1 and found != [self._path] else ""

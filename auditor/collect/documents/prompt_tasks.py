@@ -1,5 +1,6 @@
 """The `prompt_tasks` rows."""
 
+from collections import Counter
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import lru_cache
@@ -32,7 +33,10 @@ def read_prompt_tasks(bundle: Bundle, rows: Rows) -> None:
                 row.line = lines.at(mention.start)
                 row.illustrative = samples.holds(mention.start) or _is_example(document, path, mention)
                 found[runner, mention.written] = earlier if earlier and row.illustrative else row
-        rows.add(*found.values())
+        counts = Counter(runner for runner, _ in found)
+        for row in found.values():
+            row.tasks_of_runner = counts.pop(row.runner, 0)
+            rows.add(row)
 
 
 def _calls(document: Document) -> Iterator[tuple[str, Mention]]:
@@ -61,7 +65,7 @@ def _row(tree: Tree, path: str, runner: str, task: str) -> PromptTask:
     if not row.defined and row.task_file:
         from difflib import get_close_matches
 
-        row.meant = "".join(get_close_matches(task, sorted(files[row.task_file]), n=1))
+        row.meant = "".join(get_close_matches(task, sorted(files[row.task_file]), n=1, cutoff=0.7))
     return row
 
 

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 
 from auditor.collect.documents.ignoring import would_be_ignored
 from auditor.collect.documents.near_misses import NearMisses
@@ -14,65 +15,79 @@ from auditor.model.tables.loading import PluginScriptLoad, ScriptLoad
 from auditor.parse.javascript import EXTENSIONS, candidates, imports_among
 from auditor.parse.knowledge import load_knowledge
 from auditor.parse.names import basename, climbs, extension, join, parent, relative
-from auditor.parse.shell_loads import loads_of
+from auditor.parse.shell_loads import Load, loads_of
 from auditor.parse.text import LineIndex
 from auditor.system.tree import Kind
 
-_ROW_TYPES = {"skill": ScriptLoad, "plugin": PluginScriptLoad}
 _SHELL = (".sh", ".bash")
 _TRIED = (*EXTENSIONS, ".json", ".node", ".d.ts", ".vue", ".svelte")
 # TypeScript names a module by the file that it will be compiled to.
 _SOURCES = {"js": (".ts", ".tsx", ".d.ts", ".jsx"), "jsx": (".tsx",), "mjs": (".mts",), "cjs": (".cts",)}
 _RUN_FROM = frozenset(["scripts", "script", "hooks", "bin"])
-_RUNNER = rb"\b(?:node|tsx|ts-node|bun|deno|bash|sh|source)\b[^\n`]{0,200}[ /]"
+_COMMAND = rb"\b(?:node|tsx|ts-node|bun|deno|bash|sh|source) [^\n`]{0,300}"
+_OTHER_LOADERS = rb"\b(?:bun|tsx|esbuild|vite|webpack|createRequire)\b"
 
 
 def read_script_loads(bundle: Bundle, rows: Rows) -> None:
-    row_type = _ROW_TYPES[bundle.owner.kind]
-    for path in [path for path in bundle.roles if path.endswith(EXTENSIONS + _SHELL)]:
-        with rows.reading(path, row_type):
-            script = _Script(bundle, path, row_type)
-            rows.add(*(script.shell_rows() if path.endswith(_SHELL) else script.module_rows()))
+    if scripts := [path for path in bundle.roles if path.endswith(EXTENSIONS + _SHELL)]:
+        loads = _Loads(bundle, scripts)
+        for path in scripts:
+            with rows.reading(path, loads.row_type):
+                rows.add(*loads.rows(path))
 
 
-class _Script:
-    def __init__(self, bundle: Bundle, path: str, row_type: type[ScriptLoad]) -> None:
+def _beside(script: str, path: str) -> str:
+    return posixpath.normpath(join(parent(script), path))
+
+
+class _Loads:
+    def __init__(self, bundle: Bundle, scripts: list[str]) -> None:
+        self.row_type = ScriptLoad if bundle.owner.kind == "skill" else PluginScriptLoad
         self._bundle = bundle
         self._tree = bundle.tree
-        self._path = path
-        self._row_type = row_type
-        self._source = bundle.content(path).text
+        self._scripts = scripts
+        self._near_misses = NearMisses(bundle)
 
-    def module_rows(self) -> Iterator[ScriptLoad]:
-        found = candidates(self._source)
-        targets = {written: self._module(written) for written in {each.written for each in found}}
+    def rows(self, path: str) -> Iterator[ScriptLoad]:
+        targets = self._targets(path)
         if all(map(self._ships, targets.values())):
             return
-        lines, seen = LineIndex(self._source), set()
-        for start, written, form, guarded in imports_among(found, self._source, self._path):
-            if (written, form, guarded) not in seen:
-                seen.add((written, form, guarded))
-                row = self._row_type(path=self._path, written=written, form=form, target=targets[written], exists=True)
+        source = self._bundle.content(path).text
+        if path.endswith(_SHELL):
+            for line, written, _, verb, guarded in self._shell_loads(path):
+                row = self.row_type(path=path, written=written, form=verb, target=targets[written], exists=True)
+                yield self._completed(row, line, guarded)
+        else:
+            lines = LineIndex(source)
+            for start, written, form, guarded in imports_among(candidates(source), source, path):
+                row = self.row_type(path=path, written=written, form=form, target=targets[written], exists=True)
                 yield self._completed(row, lines.at(start), guarded)
 
-    def shell_rows(self) -> Iterator[ScriptLoad]:
-        loads = list(loads_of(self._source.decode())) if b"dirname" in self._source else []
-        if all(self._ships(self._beside(load.path)) for load in loads):
-            return
-        for line, written, path, form, guarded in loads:
-            row = self._row_type(path=self._path, written=written, form=form, target=self._beside(path), exists=True)
-            yield self._completed(row, line, guarded)
+    def _shell_loads(self, path: str) -> list[Load]:
+        source = self._bundle.content(path).text
+        return list(loads_of(source.decode())) if b"dirname" in source else []
 
-    def _beside(self, path: str) -> str:
-        return posixpath.normpath(join(parent(self._path), path))
+    def _targets(self, path: str) -> dict[str, str]:
+        """Without parsing: each path that the script may load, and where it leads."""
+        if path.endswith(_SHELL):
+            return {load.written: _beside(path, load.path) for load in self._shell_loads(path)}
+        found = {each.written for each in candidates(self._bundle.content(path).text)}
+        return {written: self._module(path, written) for written in found}
 
-    def _module(self, written: str) -> str:
-        """The file that some loader would find, or else the path as it stands."""
-        target = self._beside(re.split(r"[?#]", written)[0])
-        tried = [target, *(target + ending for ending in _TRIED)]
+    def _module(self, script: str, written: str) -> str:
+        """The file that the script's loader would find, or else the path as it stands."""
+        target = _beside(script, written.partition("?")[0])
+        if self._is_there(target) or (script.endswith(".mjs") and self._is_for_node(script)):
+            return target
+        tried = [target + ending for ending in _TRIED]
         tried += [target.rpartition(".")[0] + ending for ending in _SOURCES.get(extension(target), ())]
         tried += [join(target, name) for name in (*(f"index{ending}" for ending in _TRIED), "package.json")]
-        return next((path for path in tried if self._is_there(path)), target)
+        return next(filter(self._is_there, tried), target)
+
+    def _is_for_node(self, script: str) -> bool:
+        """Node guesses no extension for an ES module's imports. Other loaders do."""
+        paths = (script, self._bundle.owner.entry)
+        return not any(re.search(_OTHER_LOADERS, self._bundle.content(path).text) for path in paths)
 
     def _is_there(self, path: str) -> bool:
         """What lies past a broken link, or in what is not checked out, is not this script's fault."""
@@ -86,29 +101,43 @@ class _Script:
         return self._is_there(target) and self._is_installed(target) and not self._tree.is_ignored(target)
 
     def _completed(self, row: ScriptLoad, line: int, guarded: bool) -> ScriptLoad:
-        bundle, target = self._bundle, row.target
-        row.line, row.folder, row.guarded = line, bundle.owner.skill_folder, guarded
-        row.role = "test" if re.search(r"[._-](?:test|spec)\.\w+$", self._path) else bundle.roles[self._path]
-        row.exists, row.installed, row.used = self._is_there(target), self._is_installed(target), self._is_used()
-        built = load_knowledge("knowledge/installed")["javascript"]["built"]
-        row.built = any(name in built for name in re.split(r"/|(?<=\w)\.", row.written))
+        bundle, path, target = self._bundle, row.path, row.target
+        row.line, row.folder, row.guarded, row.used = line, bundle.owner.skill_folder, guarded, path in self._used
+        row.role = "test" if re.search(r"(?:[._-](?:test|spec)|\.d)\.\w+$", path) else bundle.roles[path]
+        row.exists, row.installed = self._is_there(target), self._is_installed(target)
+        built = load_knowledge("knowledge/installed")["scripts"]["built"]
+        row.built = any(name in built for name in re.split(r"/|(?<=\w)\.", row.written)[:-1])
         row.ignored = not climbs(target) and would_be_ignored(self._tree, target)
         if not row.exists and not climbs(target):
             guesses = [target, *(target + ending for ending in EXTENSIONS if not extension(target))]
-            files = (NearMisses(bundle).of_its_own([guess])[1] for guess in guesses)
-            if file := next((file for file in files if file and file != self._path), ""):
-                row.meant = relative(file, parent(self._path))
+            files = (self._near_misses.of_its_own([guess])[1] for guess in guesses)
+            if file := next((file for file in files if file.endswith(_TRIED + _SHELL) and file != path), ""):
+                row.meant = relative(file, parent(path))
         return row
 
-    def _is_used(self) -> bool:
-        """Elsewhere it may be a piece to copy into the user's project, beside files of theirs."""
-        bundle = self._bundle
-        if not _RUN_FROM.isdisjoint(bundle.inner(self._path).split("/")[:-1]):
-            return True
-        name = basename(self._path).encode()
-        for path in [*bundle.documents, *bundle.by_name.get("hooks.json", ()), *bundle.by_name.get(".mcp.json", ())]:
+    @cached_property
+    def _used(self) -> set[str]:
+        """Any other script may be a piece to copy into the user's project, beside files of theirs."""
+        bundle, run = self._bundle, self._names_in_commands()
+        pending, used = [], set()
+        for path in self._scripts:
+            *folders, name = bundle.inner(path).split("/")
+            is_in_sight = not _RUN_FROM.isdisjoint(folders) or (not folders and bundle.owner.kind == "skill")
+            if bundle.roles[path] == "working" and (is_in_sight or name.encode() in run):
+                pending.append(path)
+        scripts = set(self._scripts)
+        while pending:
+            if (path := pending.pop()) in scripts and path not in used:
+                used.add(path)
+                with suppress(UnreadableError):
+                    pending += self._targets(path).values()
+        return used
+
+    def _names_in_commands(self) -> set[bytes]:
+        bundle, commands = self._bundle, []
+        settings = [path for path in bundle.roles if basename(path) in ("hooks.json", ".mcp.json", "plugin.json")]
+        for path in [*bundle.documents, *settings]:
             with suppress(UnreadableError):
                 text = bundle.content(path).text
-                if name in text and (path.endswith(".json") or re.search(_RUNNER + re.escape(name) + rb"\b", text)):
-                    return True
-        return False
+                commands += [text] if path in settings else re.findall(_COMMAND, text)
+        return set(re.findall(rb"[\w.-]*\w", b" ".join(commands)))

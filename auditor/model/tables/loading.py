@@ -27,7 +27,7 @@ class ScriptLoad(Row, kw_only=True):
     guarded: bool = False
     """Whether the script copes without it: in a `try`, or after a test for the file."""
     used: bool = False
-    """Whether the script is meant to run here: it is under `scripts`, `hooks` or `bin`, or a command runs it."""
+    """Whether the script runs here, going by its folder, such as `scripts`, a command, or such a script's import."""
     meant: str = ""
     """For a missing target, the way to write the file that was probably meant."""
     role: Role = "working"

@@ -118,8 +118,8 @@ class InlineCommand(Row, kw_only=True):
 
     command: str
     """What is run: all up to the next backtick."""
-    setting: Literal["prose", "span", "span_end", "block", "sample", "comment"]
-    """Where the `!` is. At `span_end` the backtick closes a code span; a `sample` is a block that shows a document."""
+    setting: Literal["prose", "span", "block", "sample", "comment"]
+    """Where the `!` is. A `span` is in double backticks; a `sample` is a block that shows a document."""
     placeholder: bool = False
     """Whether it is a word such as `command`, or has a blank to fill in."""
     cue: str = ""
@@ -141,7 +141,7 @@ class PluginInlineCommand(InlineCommand, kw_only=True):
 
 @table("conflicts", reader="documents.conflicts:read_conflicts")
 class Conflict(Row, kw_only=True):
-    """One row per merge conflict, or lone marker of one, in a skill's text files."""
+    """One row per merge conflict, or lone marker of one, in a skill's pages, scripts and plain text."""
 
     marker: str
     """The line that opens it, or the lone one that closes it."""

@@ -43,11 +43,13 @@ class PromptTask(Row, kw_only=True):
     task: str
     """The task's name."""
     task_file: str = ""
-    """The runner's file nearest to the prompt, such as package.json; empty if the repository has none."""
+    """The runner's file nearest to the prompt, such as package.json, at or above it; otherwise empty."""
     defined: bool = False
     """Whether any such file of the repository defines it, or may: one that cannot be followed counts."""
+    tasks_of_runner: int = 0
+    """On a runner's first row, how many tasks the prompt gives to it; 0 on the others."""
     illustrative: bool = False
-    """Whether the words around it mark it as an example, or as for some other project."""
+    """Whether it is in a sample, or the words around it mark it as an example or optional."""
     meant: str = ""
     """For a task that is not defined, the closest that is."""
 
