@@ -8,9 +8,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from auditor.parse.search import holds
+
 DOCUMENT_LANGUAGES = ("markdown", "md", "mdx")
 
 _AFTER_BACKTICKS = re.compile(rb"```(.?.?)")
+_DOCUMENT_STARTS = frozenset([b"ma", b"md", b"Ma", b"MD", b" m"])
 _FENCE = rb"\n([ \t]*+((?:[-*+]|\d{1,9}[.)])[ \t]++)?)(`{3,}+(?!.*`)|~{3,}+)(.*)"
 _LEADS_IN = rb"\s*(?:#+ .*|.*(?::|\xef\xbc\x9a)[*_]*)?\s*"
 # How many fences on a block may still end.
@@ -39,9 +42,14 @@ class Tangle(NamedTuple):
 
 
 def may_be_tangled(data: bytes) -> bool:
-    """False where every second fence is bare, and no block shows a document, which could hold bare blocks."""
-    after = _AFTER_BACKTICKS.findall(data)
-    return bool(len(after) % 2 or any(after[1::2]) or b"ma" in after or b"md" in after or b"~~~" in data)
+    """False where every second fence is bare, and a gap follows each block that shows a document."""
+    start = data.find(b"`")
+    after = _AFTER_BACKTICKS.findall(data, start) if start >= 0 else []
+    if len(after) % 2 or any(after[1::2]) or holds(data, b"~~~"):
+        return True
+    parts = data.split(b"```") if not _DOCUMENT_STARTS.isdisjoint(after) else []
+    pairs = zip(parts[1::2], parts[2::2], strict=True)
+    return any(prose[:2].strip() and block[:2] in _DOCUMENT_STARTS for block, prose in pairs)
 
 
 def tangles(data: bytes, start: int) -> Iterator[Tangle]:
@@ -94,6 +102,8 @@ def _balancing(data: bytes, marks: list[Mark], index: int) -> int | None:
         mark = marks[later]
         if inner and mark.language and inner[-1].language not in DOCUMENT_LANGUAGES:
             return None
+        if inner and not inner[-1].language and _seems_to_open(data, mark):
+            return None  # what seemed to open a block was the end of this one
         if mark.language or (not inner and _seems_to_open(data, mark)):
             inner.append(mark)
         elif inner:

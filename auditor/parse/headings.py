@@ -6,9 +6,11 @@ from collections import Counter
 from collections.abc import Iterable
 
 from auditor.parse.markdown import Document, plain_text
+from auditor.parse.search import holds
 
 _ASCII_PUNCTUATION = bytes(byte for byte in range(128) if not chr(byte).isalnum() and chr(byte) not in "-_ \n")
 _HEADING = rb"\n#{1,6} +(.*)"
+_NOT_PROSE = rb"(?s)\n[ \t]*+(?:(`{3,}+|~{3,}+).*?(?:\n[ \t]*+\1|\Z)|<!--.*?(?:-->|\Z))"
 _BOLD_LEAD_IN = rb"\n(?:[-*] |\d+\. )?\*\*([^*\n]+)\*\*"
 _ID = rb"""\b(?i:id|name)\s*=\s*["']?([^\s"'>]+)|\{:? ?#([^\s}]+)"""
 # Browsers and GitHub give these to every page: its top, and its lines.
@@ -16,22 +18,27 @@ _ALWAYS = r"|top|readme|l\d+(?:c\d+)?(?:-l?\d+(?:c\d+)?)?|:~:.*"
 
 
 def slug(title: str) -> str:
-    kept = (each for each in title.lower() if each in "-_ " or each.isalnum() or unicodedata.category(each)[0] == "M")
-    return "".join(kept).replace(" ", "-")
+    """Letters, digits, `-`, `_` and combining marks stay."""
+    kept = re.sub(r"[^\w -]", lambda other: other[0] * (unicodedata.category(other[0])[0] == "M"), title.lower())
+    return kept.replace(" ", "-")
 
 
 def is_always_there(fragment: str) -> bool:
     return bool(re.fullmatch(_ALWAYS, fragment))
 
 
-def plain_fragments(data: bytes) -> set[str]:
-    """Without parsing, most of those that it has: of the `#` lines that no fence encloses."""
-    if b"````" in data or b"~~~" in data or b"<!--" in data:
-        return set()
-    prose = b"\n" + b"`".join(data.split(b"```")[::2])
+def plain_fragments(prose: bytes) -> set[str]:
+    """Without parsing, most of those that a page has: of the `#` lines in its prose."""
     titles = b"\n".join([title for title in re.findall(_HEADING, prose) if b"](" not in title])
     lines = titles.translate(None, _ASCII_PUNCTUATION).lower().replace(b" ", b"-").decode().split("\n")
-    return _numbered(line if line.isascii() else slug(line) for line in lines)
+    return _numbered([line if line.isascii() else slug(line) for line in lines])
+
+
+def prose_of(data: bytes) -> bytes:
+    """Without parsing: a page less its fenced blocks and comments, as far as those pair off."""
+    if b"````" in data or holds(data, b"~~~") or holds(data, b"<!--"):
+        return re.sub(_NOT_PROSE, b"\n", b"\n" + data)
+    return b"\n" + b"`".join(data.split(b"```")[::2])
 
 
 def fragments_of(document: Document) -> set[str]:
@@ -45,13 +52,14 @@ def fragments_of(document: Document) -> set[str]:
 def _numbered(slugs: Iterable[str]) -> set[str]:
     """A heading that is repeated gets -1, -2 and so on."""
     counts = Counter(slugs)
-    return {*counts, *(f"{name}-{number}" for name, count in counts.items() for number in range(1, count))}
+    return {*counts, *[f"{name}-{n}" for name, count in counts.items() if count > 1 for n in range(1, count)]}
 
 
-def words_of(fragment: str) -> str:
-    """What is left without punctuation, accents and numbering, in which tools and authors differ."""
-    words = " ".join(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", fragment))))
-    return re.sub(r"^(?:step )?[\d ]+", "", words) or words
+def _words_of(lines: str) -> str:
+    """Each line between spaces, without the punctuation, accents and numbering in which tools and authors differ."""
+    letters = lines if lines.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", lines))
+    spaced = re.sub(r"(?:[^\w\n]|_)+", " ", "\n " + letters.replace("\n", " \n ") + " ")
+    return re.sub(r"\n (?:step )?\d[\d ]*+(?!\n|\Z)", "\n ", spaced)[1:]
 
 
 class Titles:
@@ -59,10 +67,9 @@ class Titles:
 
     def __init__(self, fragments: set[str], data: bytes) -> None:
         bold = [words.decode().lower() for words in re.findall(_BOLD_LEAD_IN, data)]
-        titles = [words_of(title) for title in [*fragments, *bold]]
-        self._spaced = "\n".join(f" {title} " for title in titles)
-        self._unspaced = {title.replace(" ", "") for title in titles}
+        self._spaced = _words_of("\n".join([*fragments, *bold]))
+        self._unspaced = set(self._spaced.replace(" ", "").split("\n"))
 
     def have_words_of(self, fragment: str) -> bool:
-        words = words_of(fragment)
-        return f" {words} " in self._spaced or words.replace(" ", "") in self._unspaced
+        words = _words_of(fragment)
+        return bool(words.strip()) and (words in self._spaced or words.replace(" ", "") in self._unspaced)

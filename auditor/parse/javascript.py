@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 EXTENSIONS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
 
 _RELATIVE = re.compile(rb"""\.(?<=["'`]\.)\.?(?:/[^"'`\n]{0,999}+)?(?=["'`])""")
-_LEAD = rb"(?:\bfrom|\bimport|\b(?:import|require)\s*\()\s*(?:/\*[^*]*\*/\s*)?.\Z"
 _MOST_ANCESTORS = 50
 
 
@@ -29,8 +28,13 @@ def candidates(source: bytes) -> list[Specifier]:
     return [
         Specifier(match.start(), match[0].decode())
         for match in _RELATIVE.finditer(source)
-        if re.search(_LEAD, source[max(0, match.start() - 80) : match.start()]) and b"${" not in match[0]
+        if _follows_a_keyword(source, match.start() - 1) and b"${" not in match[0]
     ]
+
+
+def _follows_a_keyword(source: bytes, quote: int) -> bool:
+    before = source[max(0, quote - 80) : quote].rstrip()
+    return before.removesuffix(b"(").rstrip().endswith((b"from", b"import", b"require", b"*/"))
 
 
 def imports_among(found: list[Specifier], source: bytes, path: str) -> list[Specifier]:

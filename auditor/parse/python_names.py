@@ -6,13 +6,14 @@ from functools import lru_cache
 from auditor.parse.packages import COMMON
 from auditor.parse.python import NOT_CODE
 
-_WORDS = [(name.encode() + b".", b"import " + name.encode()) for name in COMMON]
+_NAMES = frozenset(name.encode() for name in COMMON)
 
 
 @lru_cache(maxsize=512)
 def first_unimported(source: bytes) -> tuple[int | None, str]:
     """The line and the name. A word that stands anywhere without a dot after it may be bound there, and is left."""
-    names = [use[:-1] for use, imported in _WORDS if imported not in source and re.search(_use(use[:-1]), source)]
+    others = _NAMES.difference(re.findall(rb"import (\w+)", source))
+    names = [name for name in others if source.rfind(name + b".") >= 0 and re.search(_use(name), source)]
     if not names or b"import *" in source or re.search(rb"\b(?:globals|exec)\(", source):
         return None, ""
     code = NOT_CODE.sub(lambda match: b'""' + b"\n" * match[0].count(b"\n"), source)

@@ -8,9 +8,10 @@ _SELF = r"""["']?\$(?:0|\{0\}|\{BASH_SOURCE(?:\[0\])?(?::-\$0)?\}|BASH_SOURCE)["
 _OWN_FOLDER = rf"\$\(dirname (?:-- )?{_SELF}\)"
 # Its own folder or a variable, then a plain path.
 _PATH = rf""""?(?:{_OWN_FOLDER}|\$\{{?(?P<variable>\w+)\}}?)"?(?P<rest>(?:/[\w.-]+)*+)/?"?"""
-_ASSIGNMENT = r"(?m)^[ \t]*(?:(?:export|readonly|local) )?(\w+)=(.*)"
+_ASSIGNMENT = r"\n[ \t]*+(?:(?:export|readonly|local) )?(\w++)=(.*)"
 _VALUES = (rf""""?\$\( ?cd (?:-P |-- )*{_PATH}(?: +&?[12]?> ?\S+)* *(?:&&|;) *pwd(?: -P)? ?\)"?""", _PATH)
-_LOAD = rf"(?m)^[ \t]*(?:exec )?(?P<verb>source|\.|bash|sh|node|python3?|uv run) +{_PATH}(?=\s|$)(?P<tail>.*)"
+_VERB = r"\n[ \t]*+(?:exec )?(?P<verb>source|\.|bash|sh|node|python3?|uv run) +"
+_LOAD = rf"{_VERB}{_PATH}(?=\s|$)(?P<tail>.*)"
 _HERE_DOCUMENT = r"""(?ms)<<-? ?['"]?(\w+)['"]?.*?(?:^\t*\1$|\Z)"""
 
 
@@ -24,7 +25,9 @@ class Load(NamedTuple):
 
 
 def loads_of(source: str) -> Iterator[Load]:
-    code = re.sub(_HERE_DOCUMENT, lambda match: "\n" * match[0].count("\n"), source)
+    if not re.search(_VERB + '"?[$]', f"\n{source}"):
+        return
+    code = re.sub(_HERE_DOCUMENT, lambda match: "\n" * match[0].count("\n"), f"\n{source}")
     folders = _folders(code)
     for match in re.finditer(_LOAD, code):
         if (path := _from_own_folder(match, folders)) and match["rest"]:
@@ -32,7 +35,7 @@ def loads_of(source: str) -> Iterator[Load]:
             guarded = "||" in match["tail"] or bool(re.search(rf"-[efrsx] .*{name}", code))
             written = code[match.end("verb") : match.start("tail")].strip().replace('"', "")
             form: Literal["source", "run"] = "source" if match["verb"] in ("source", ".") else "run"
-            yield Load(code.count("\n", 0, match.start()) + 1, written, path, form, guarded)
+            yield Load(code.count("\n", 0, match.start() + 1), written, path, form, guarded)
 
 
 def _folders(code: str) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from auditor.model.errors import MalformedError
@@ -12,7 +13,7 @@ ANY = "*"
 
 _COMMAND = (
     r"(?m)(?:^|&&|\|\||;)[ \t]*+(?:\$ +)?(?:sudo +|[A-Z_]+=\S*+ +)*+"
-    r"(?P<runner>(?:npm|pnpm|yarn|bun) +run(?:-script)?|npm(?= +test\b)|make|just)(?P<rest>(?: +[^\s#;&|>]++)++)"
+    r"(?P<runner>(?:npm|pnpm|yarn|bun) +run(?:-script)?|npm(?= +test\b)|make|just)(?P<rest>(?: [^\s#;&|>]++)++)"
 )
 _NAME = r"\w(?:[\w:.-]*\w)?"
 _HARMLESS_OPTION = r"-s|--silent|-j\d*|-B|-k|\d+|\w+=.*"
@@ -42,10 +43,14 @@ def calls_in(code: str) -> Iterator[Call]:
             re.match(r"-[Cfw]|--(?:if-present|prefix|dir|file|justfile|cwd)", each) for each in options
         ):
             continue
-        # Yarn and Bun also run files, and a blank has capitals.
+        # Yarn and Bun also run files. Only make takes several tasks.
         is_file = runner.startswith(("bun", "yarn")) and "." in words[0]
-        if re.fullmatch(_NAME, words[0]) and words[0] not in _BLANKS and not words[0].isupper() and not is_file:
-            yield Call(match.start("runner"), runner, words[0])
+        for task in takewhile(_is_name, options if runner == "make" else options[: 0 if is_file else 1]):
+            yield Call(match.start("runner"), runner, task)
+
+
+def _is_name(word: str) -> bool:
+    return bool(re.fullmatch(_NAME, word)) and word not in _BLANKS and not word.isupper()
 
 
 def runner_of(command: str) -> Runner:

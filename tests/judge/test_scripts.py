@@ -105,3 +105,28 @@ def test_a_carriage_return_ships_unless_git_takes_it_out(repo, files, autocrlf, 
     repo.commit({SH: Executable("#!/bin/sh\n"), **files}).write({SH: Executable("#!/bin/sh\r\n")})
     repo.git("config", "core.autocrlf", autocrlf)
     assert places(repo.audit()) == [f"L-17 {SH}:1"] * fires
+
+
+def test_a_sample_that_does_not_parse_is_only_advice(tmp_path):
+    path = "skills/alpha/examples/form.py"
+    audit = check_case(tmp_path, {path: "def broken(:\n"}, [f"L-14 {path}:1"])
+    assert audit["findings"][0]["severity"] == "MID"
+
+
+def test_a_helper_needs_its_packages_only_if_something_uses_it(tmp_path):
+    helper = "skills/alpha/scripts/office/checks/base.py"
+    edits = {helper: "import lxml\n", "skills/alpha/scripts/office/checks/__init__.py": "from .base import a\n"}
+    edits["skills/alpha/scripts/office/check.py"] = "from checks import a\n"
+    check_case(tmp_path / "unused", edits, [])
+    check_case(tmp_path / "used", edits | body("Run `python scripts/office/check.py`."), [f"L-16 {helper}:1"])
+
+
+def test_a_package_of_a_family_brings_the_shared_ones(tmp_path):
+    edits = {GO: "import alibabacloud_tea_util\n"}
+    check_case(tmp_path / "declared", edits | body("Run `pip install alibabacloud_ecs20140526`."), [])
+    check_case(tmp_path / "named", edits | body("For alibabacloud."), [f"L-16 {GO}:1"])
+
+
+def test_undeclared_packages_of_one_skill_have_one_cause(tmp_path):
+    audit = check_case(tmp_path, {GO: "import lxml\nimport rich\n"}, [f"L-16 {GO}:1", f"L-16 {GO}:2"])
+    assert {finding["cause"] for finding in audit["findings"]} == {"skills/alpha"}

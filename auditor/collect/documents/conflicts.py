@@ -13,6 +13,7 @@ from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.markdown import Document
 from auditor.parse.names import join
 from auditor.parse.python import RefusedError, read_imports
+from auditor.parse.search import holds
 from auditor.parse.text import LineIndex, normalise, shorten
 from auditor.system.tree import Kind
 
@@ -47,7 +48,7 @@ def read_readmes(inventory: Inventory, scope: Scope, rows: Rows) -> None:
 
 
 def _conflicts(path: str, data: bytes, row_type: type[Conflict]) -> Iterator[Conflict]:
-    if (b"<<<<<<< " not in data and b">>>>>>> " not in data) or b"\0" in data[:8192]:
+    if not (holds(data, b"<<<<<<<") or holds(data, b">>>>>>>")) or b"\0" in data[:8192]:
         return
     document = Document(data) if kind_by_name(path) == "markdown" else None
     topics = _TOPICS + rb"|\bmerg(?:e|ing)\b|\brebas" if document else _TOPICS

@@ -11,7 +11,7 @@ from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
 from auditor.model.tables.markup import Fragment, PluginFragment, PromptFragment
 from auditor.parse.destinations import is_placeholder
-from auditor.parse.headings import Titles, fragments_of, is_always_there, plain_fragments, words_of
+from auditor.parse.headings import Titles, fragments_of, is_always_there, plain_fragments, prose_of
 from auditor.parse.names import percent_decode
 from auditor.parse.text import LineIndex
 from auditor.system.tree import Kind
@@ -34,10 +34,25 @@ def _name(fragment: str) -> str:
     return percent_decode(fragment).lower().removeprefix("user-content-")
 
 
+class _Plain:
+    """What can be told of a page without parsing it."""
+
+    def __init__(self, prose: bytes) -> None:
+        self._prose = prose
+        self._fragments = plain_fragments(prose)
+
+    @cached_property
+    def _titles(self) -> Titles:
+        return Titles(self._fragments, self._prose)
+
+    def leads_to(self, name: str) -> bool:
+        return name in self._fragments or is_always_there(name) or self._titles.have_words_of(name)
+
+
 class _Fragments:
     def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
-        self._plain: dict[str, set[str]] = {}
+        self._plain: dict[str, _Plain] = {}
         self._all: dict[str, set[str]] = {}
         self._titles: dict[str, Titles] = {}
 
@@ -46,23 +61,28 @@ class _Fragments:
         return Resolver(self._bundle)
 
     def are_in_doubt(self, path: str) -> bool:
-        """Most pages link to plain headings or to none, and are not parsed."""
-        data = self._bundle.content(path).text
-        for match in _FRAGMENT.finditer(data):
-            before = data[max(0, match.start() - 300) : match.start()]
+        """Most pages link to no fragment, or to plain headings, and are not parsed."""
+        data = self._text(path)
+        if not _FRAGMENT.search(data) or is_from_a_site(path, data):
+            return False
+        prose = prose_of(data)
+        for match in _FRAGMENT.finditer(prose):
+            before = prose[max(0, match.start() - 300) : match.start()]
             file = re.split(rb"""[\s("'<]""", before)[-1].decode(errors="ignore") if before.endswith(b"d") else ""
             if target := self._page(file, path):
                 if target not in self._plain:
-                    self._plain[target] = plain_fragments(self._bundle.content(target).text)
-                if _name(match[1].decode()) not in self._plain[target]:
+                    self._plain[target] = _Plain(prose if target == path else prose_of(self._text(target)))
+                if not self._plain[target].leads_to(_name(match[1].decode())):
                     return True
         return False
+
+    def _text(self, path: str) -> bytes:
+        return self._bundle.content(path).text
 
     def rows(self, path: str, row_type: type[Fragment]) -> Iterator[Fragment]:
         bundle, guesses = self._bundle, 0
         document = bundle.document(path)
         lines, samples = LineIndex(document.data), Samples(document)
-        from_a_site = is_from_a_site(path, document.data)
         for start, _, written in document.links:
             file, _, fragment = written.partition("#")
             target = self._page(file, path) if fragment and not is_placeholder(fragment) else ""
@@ -70,16 +90,16 @@ class _Fragments:
                 continue
             if target not in self._all:
                 self._all[target] = fragments_of(bundle.document(target))
-                self._titles[target] = Titles(self._all[target], bundle.content(target).text)
+                self._titles[target] = Titles(self._all[target], self._text(target))
             name, known = _name(fragment), self._all[target]
             exists = name in known or is_always_there(name)
             row = row_type(path=path, written=written, target=target, fragment=fragment, exists=exists)
             row.line, row.folder, row.role = lines.at(start), bundle.owner.skill_folder, bundle.roles[path]
             row.in_sample = samples.holds(start) or start > samples.form_start
-            row.from_a_site = from_a_site
             if not exists:
-                row.meant = _closest(name, known) if (guesses := guesses + 1) <= _MOST_GUESSES else ""
                 row.in_a_title = self._titles[target].have_words_of(name)
+                guesses += not row.in_a_title
+                row.meant = "" if row.in_a_title or guesses > _MOST_GUESSES else _closest(name, known)
             yield row
 
     def _page(self, file: str, path: str) -> str:
@@ -94,7 +114,5 @@ class _Fragments:
 def _closest(name: str, known: set[str]) -> str:
     from difflib import get_close_matches
 
-    words, names = words_of(name), sorted(known)
-    same = [each for each in names if words_of(each) == words]
-    longer = [each for each in names if words and words_of(each).startswith(words)]
-    return "".join(same[:1] or longer[:1] or get_close_matches(name, names, n=1, cutoff=0.85))
+    longer = sorted(each for each in known if each.startswith(name))
+    return "".join(longer[:1] or get_close_matches(name, sorted(known), n=1, cutoff=0.85))

@@ -11,11 +11,12 @@ from auditor.collect.rows import Rows
 from auditor.model.tables.markup import InlineCommand, PluginInlineCommand
 from auditor.parse.fences import DOCUMENT_LANGUAGES
 from auditor.parse.names import basename, join, within
+from auditor.parse.search import holds
 from auditor.parse.text import LineIndex, shorten
 
 # As in Claude Code, which passes over a code span in single backticks and knows nothing of code blocks.
 _SPAN = rb"`[^`\n]+`"
-_COMMAND = rb"(?<!\S)!`([^`]+)`"
+_COMMAND = rb"!(?<!\S!)`([^`]+)`"
 _ABOUT_THE_SYNTAX = r"(?i)\b(?:write|type|syntax|pattern|notation):? *\0| *\0 *(?:syntax|pattern|notation)\b"
 _PLACEHOLDER = r"(?i)(?:(?:your|some|shell|bash|a)[-_ ])?(?:command|cmd)s?(?:[-_ ]here)?|\.\.\.|…|<[\w -]+>"
 
@@ -25,7 +26,8 @@ def read_inline_commands(bundle: Bundle, rows: Rows) -> None:
     row_type = InlineCommand if owner.kind == "skill" else PluginInlineCommand
     for path in [owner.entry] if owner.kind == "skill" else _commands(bundle):
         with rows.reading(path, row_type):
-            if b"!`" in bundle.content(path).text:
+            data = bundle.content(path).text
+            if holds(data, b"!`") and re.search(_COMMAND, data):
                 rows.add(*_inline_commands(bundle, path, row_type))
 
 

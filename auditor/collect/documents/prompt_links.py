@@ -21,6 +21,7 @@ from auditor.parse.prompt_imports import imports_of
 from auditor.parse.text import LineIndex
 from auditor.system.tree import Kind, Tree
 
+_DATA = ("json", "yaml", "yml", "toml")
 _CLOSING_MARKS = ".,;:!?)]*\"'"
 
 
@@ -80,19 +81,20 @@ class _Page:
             path = written if is_home else posixpath.normpath(join(parent(self._path), written))
             outside = is_home or climbs(path)
             exists = not outside and self._tree.locate(path).kind not in (Kind.MISSING, Kind.DANGLING)
-            if exists or self._is_a_path(written):
+            before, after = line_around(self._document.data, link.start, link.end)
+            alone = not (before.strip(" \t-*+") or after.strip())
+            if exists or self._is_a_path(written, alone):
                 row = PromptLink(path=self._path, form="import", written=written, target=path, exists=exists)
-                before, after = line_around(self._document.data, link.start, link.end)
-                row.alone = not (before.strip(" \t-*+") or after.strip())
+                row.alone = alone
                 yield self._completed(row, link, Target("outside" if outside else "own", path, exists=exists))
 
-    def _is_a_path(self, written: str) -> bool:
+    def _is_a_path(self, written: str, alone: bool) -> bool:
         """Rather than somebody's handle, a package such as @types/node, or a decorator."""
         if re.match(r"\.\.?/|~/", written) or kind_by_name(written) in ("markdown", "text"):
             return "@" not in written
         first, slash, _ = written.partition("/")
         is_ours = bool(slash) and any(first in (self._tree.entries(each) or ()) for each in (parent(self._path), "."))
-        return bool(extension(written)) and (is_ours or extension(written) in ("json", "yaml", "yml", "toml"))
+        return (is_ours and (alone or bool(extension(written)))) or extension(written) in _DATA
 
     def _completed(self, row: PromptLink, link: Link, target: Target) -> PromptLink:
         row.line, row.exists, row.outside = self._lines.at(link.start), target.exists, target.leads == "outside"

@@ -14,6 +14,7 @@ from auditor.model.tables.markup import PluginVariable, Variable
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.knowledge import load_knowledge
 from auditor.parse.names import basename
+from auditor.parse.search import first_of
 from auditor.parse.text import LineIndex
 
 _ROW_TYPES = {"skill": Variable, "plugin": PluginVariable}
@@ -22,6 +23,7 @@ _USE = re.compile(
     rf"\$\{{?((?:{'|'.join(_KNOWN['prefixes'])})_(?:CODE_)?({'|'.join(_KNOWN['meant'])})S?"
     r"(?:_[A-Z]+)?_(?:ROOT|DIR|DIRECTORY|PATH|HOME|FOLDER|BASE|DATA))\b(:?[-=+])?".encode()
 )
+_STARTS = tuple(f"{mark}{prefix}_".encode() for mark in ("$", "${") for prefix in _KNOWN["prefixes"])
 _MOST_USES = 20
 
 
@@ -29,7 +31,9 @@ def read_variables(bundle: Bundle, rows: Rows) -> None:
     row_type = _ROW_TYPES[bundle.owner.kind]
     for path in [*bundle.documents, *(path for path in bundle.roles if path.endswith((".sh", ".bash")))]:
         with rows.reading(path, row_type):
-            if uses := list(_USE.finditer(bundle.content(path).text)):
+            data = bundle.content(path).text
+            start = first_of(data, _STARTS)
+            if start >= 0 and (uses := list(_USE.finditer(data, start))):
                 rows.add(*_variables(bundle, path, uses, row_type))
 
 

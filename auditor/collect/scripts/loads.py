@@ -107,8 +107,8 @@ class _Loads:
         row.exists, row.installed = self._is_there(target), self._is_installed(target)
         built = load_knowledge("knowledge/installed")["scripts"]["built"]
         row.built = any(name in built for name in re.split(r"/|(?<=\w)\.", row.written)[:-1])
-        row.ignored = not climbs(target) and would_be_ignored(self._tree, target)
-        if not row.exists and not climbs(target):
+        row.ignored = not row.built and not climbs(target) and would_be_ignored(self._tree, target)
+        if not row.exists and not row.built and not climbs(target):
             guesses = [target, *(target + ending for ending in EXTENSIONS if not extension(target))]
             files = (self._near_misses.of_its_own([guess])[1] for guess in guesses)
             if file := next((file for file in files if file.endswith(_TRIED + _SHELL) and file != path), ""):

@@ -21,7 +21,7 @@ class ScriptLoad(Row, kw_only=True):
     installed: bool = False
     """Whether an install brings it along."""
     ignored: bool = False
-    """Whether git ignores it, or would if it were there."""
+    """Whether git ignores it, or would if it were there. Not looked up for what is `built`."""
     built: bool = False
     """Whether it is under a folder that a build makes, such as `dist`."""
     guarded: bool = False

@@ -49,7 +49,10 @@ class PromptFence(Fence, kw_only=True):
 
 @table("fragments", reader="documents.fragments:read_fragments")
 class Fragment(Row, kw_only=True):
-    """One row per link to a `#fragment` of a Markdown file, in each page of a skill where one is in doubt."""
+    """One row per link to a `#fragment` of a Markdown file, in each page of a skill where one is in doubt.
+
+    A page that was copied from a web site has none.
+    """
 
     written: str
     """The destination as the author wrote it."""
@@ -60,11 +63,9 @@ class Fragment(Row, kw_only=True):
     exists: bool
     """Whether a heading or an HTML id of that file gives it, as on GitHub."""
     meant: str = ""
-    """For one that does not exist, the fragment that was probably meant."""
+    """For one that neither exists nor is in a title, the fragment that was probably meant."""
     in_a_title: bool = False
     """For one that does not exist: whether a heading or a bold lead-in has its words, however they are set."""
-    from_a_site: bool = False
-    """Whether the page was copied from a web site, going by its name and marks."""
     in_sample: bool = False
     """Whether the link is part of a sample of some other document."""
     role: Role = "working"
