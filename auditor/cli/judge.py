@@ -35,5 +35,6 @@ def run(args: Namespace) -> int:
         root="." if os.path.samefile(root, ".") else args.repo_root or root,
         config=os.path.join(root, to_disk(facts.config_file)) if facts.config_file else None,
         isolated=facts.isolated,
+        comparing=facts.whole is not None,
     )
     return audit_outputs.judge_and_write(Rulebook(request), facts, outputs)

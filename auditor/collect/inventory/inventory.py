@@ -192,8 +192,12 @@ class Inventory:
 
     @cached_property
     def skill_places(self) -> dict[str, set[str]]:
-        """For each plugin, the paths that its `skills` keys name."""
-        return {folder: set(plugin.listed("skills")) for folder, plugin in self.plugins.items()}
+        """The paths that each plugin's `skills` keys name.
+
+        Where one manifest picks skills and another names the folder around them, the rest were left out on purpose.
+        """
+        named = {folder: set(plugin.listed("skills")) for folder, plugin in self.plugins.items()}
+        return {folder: paths.difference(*map(ancestors, paths)) for folder, paths in named.items()}
 
     @cached_property
     def readme(self) -> bytes:
