@@ -18,7 +18,8 @@ _COMMENT = re.compile(r"[ \t]+(#.*)")
 # What YAML's parsers disagree on: dashes, merges, tabs and controls, anchors and tags, a comment with no space before
 # it, and a required value that may be a date or a number.
 _DISPUTED = re.compile(
-    r"""---|<<|[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff]|[:-] +[&!]|["'\]}]#|(?:name|description): +[-+.\d]"""
+    r"""---|<<|[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff]|[:-] +[&!]|["'\]}]#|: +[|>][-+\d]*#"""
+    r"|(?:name|description): +[-+.\d]"
 )
 _HEAD_BYTES = 32 * 1024
 

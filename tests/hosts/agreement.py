@@ -67,4 +67,4 @@ def _written(each: Variant) -> str:
 
 def _letters(text: object) -> str:
     """A repair may add or drop quotes and spaces, and may or may not undo an escape."""
-    return re.sub(r"\\u[0-9a-f]{4}|\\n|\W", "", text) if isinstance(text, str) else ""
+    return re.sub(r"\\u[0-9a-f]{4}|\\n|[^\w…]", "", text) if isinstance(text, str) else ""

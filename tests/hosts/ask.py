@@ -88,7 +88,7 @@ def main() -> int:
     print(f"`auditor hosts` agrees with {agreement.total - len(agreement.misses)} of {agreement.total} answers.")
     if args.unseen is not None:
         return 0
-    changed = changes(read_answers(), answers)
+    changed = changes(read_answers()[1], answers)
     print(*changed, f"Changed since they were recorded: {len(changed)}.", sep="\n")
     if args.write:
         write_answers(answers)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
-from auditor.judge.hosts.candidate import Field, Fields, pattern
+from auditor.judge.hosts.candidate import ABSENT, Field, Fields, pattern
 from auditor.judge.hosts.profile import Dialect, Kind, Rewrite
 from auditor.model.errors import MalformedError, UnreadableError
 from auditor.parse.yaml_nodes import compose, repeated_keys, runs_on, value_type, walk
@@ -15,6 +15,7 @@ from auditor.parse.yaml_repair import OLD_BREAKS, UNPRINTABLE, quoted, unquoted
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{4}-\d\d?-\d\d?(?:[Tt]|[ \t]+)\d\d?:\d\d:\d\d[-+.:\dZ \t]*")
 _RARE_NUMBER = re.compile(r"0x[0-9a-fA-F]+|0o[0-7]+|[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)")
 _KNOWN_TAG = re.compile(r"!|tag:yaml\.org,2002:(?:str|int|float|bool|null|map|seq|set|omap|pairs|binary|timestamp)")
+_COMMENT_ON_BLOCK = re.compile(r"^[\w-]+: +[|>][-+\d]*#", re.MULTILINE)
 _TAGGED_TEXT = re.compile(r"!!str\s")
 # Most hosts are given the same text, one after another.
 _compose = lru_cache(maxsize=8)(compose)
@@ -28,10 +29,11 @@ class Reading(NamedTuple):
 
 def read_yaml(text: str, dialect: Dialect, *, may_repair: bool) -> Reading:
     reading = _attempt(text, dialect)
-    if reading.fault and dialect.repairs and may_repair:
+    is_misshapen = any(reading.fields.get(key, ABSENT).kind in ("list", "mapping") for key in dialect.text_keys)
+    if (reading.fault or is_misshapen) and dialect.repairs and may_repair:
         again = _attempt(_rewritten(text, dialect.repairs), dialect)
         reading = reading if again.fault else again
-    if any(reading.fields.get(key, Field("absent")).kind not in ("text", "empty", "blank") for key in dialect.by_lines):
+    if any(reading.fields.get(key, ABSENT).kind not in ("text", "empty", "blank") for key in dialect.by_lines):
         picked = {key: _picked(text, find) for key, find in dialect.by_lines.items()}
         found = {key: field for key, field in picked.items() if field}
         return Reading(found, None if len(found) == len(picked) else reading.fault)
@@ -93,6 +95,8 @@ def _check(text: str, root: Node, dialect: Dialect) -> None:
         if dialect.strict and text[end : end + 1] == "#" and text[end - 1 : end].strip():
             raise MalformedError("a comment with no space before it", node.end_mark.line + 1)
     if dialect.strict:
+        if tight := _COMMENT_ON_BLOCK.search(text):
+            raise MalformedError("a comment with no space before it", text.count("\n", 0, tight.start()) + 1)
         _check_indentation(text, root)
 
 

@@ -69,7 +69,7 @@ class Places:
     def is_plain(self, skill: Skill) -> bool:
         """Whether it lies directly in a folder called `skills`, under a name that no host minds."""
         above, _, name = (skill.folder or ".").rpartition("/")
-        if name.startswith(".") or name in self._reserved or skill.placement != "top" or "." in self._skills:
+        if name.startswith(".") or name.lower() in self._reserved or skill.placement != "top" or "." in self._skills:
             return False
         shelf = self.shelf(above)
         return skill.listed_under in ("", above, skill.folder) and (not shelf or shelf.folder == above)
@@ -103,7 +103,7 @@ class Places:
             yield from self._search(folder, shelf.folder, host)
         elif self._outer(folder, shelf.folder if shelf else ".") and not host.search.inside_skills:
             yield Effect("nesting", "dropped", "it lies inside another skill")
-        elif basename(folder) in host.search.reserved:
+        elif basename(folder).lower() in host.search.reserved:
             yield Effect("place", "dropped", f"the name {basename(folder)} is reserved")
 
     def _search(self, folder: str, shelf: str, host: Host) -> Iterator[Effect]:
@@ -118,7 +118,7 @@ class Places:
             yield Effect("place", "dropped", f"the folder {skipped[1]} is passed over")
         elif search.depth and depth > search.depth:
             yield Effect("place", "dropped", f"it lies {depth} folders deep in {shelf}")
-        elif inner in search.reserved:
+        elif inner.lower() in search.reserved:
             yield Effect("place", "dropped", f"the name {inner} is reserved")
 
     def _outer(self, folder: str, shelf: str) -> bool:

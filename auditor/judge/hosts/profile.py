@@ -42,6 +42,7 @@ class Search(_Section, kw_only=True):
     stops_at_root_skill: bool = False
     # Matches the path of a skill's folder, from one of `folders`, if it is passed over; the group is the culprit.
     skips: str = "(?!)"
+    # Names of folders, in lower case, that it keeps for itself.
     reserved: list[str] = []
     # Which it keeps of the skills that have one name, in the order of their paths.
     namesakes: Literal["first folder", "first file", "all"] = "first folder"
@@ -97,12 +98,16 @@ class Dialect(_Section, kw_only=True):
     # What else it takes for a number.
     numbers: str = "(?!)"
     repeated_keys: bool = False
+    # Top-level keys that may not be repeated even so.
     single_keys: list[str] = []
     # Applied before parsing, to stand for what the parser takes and libyaml does not.
     tolerates: list[Rewrite] = []
     # Applied for a second try if parsing fails, unless the file, as it was saved, has a match for `no_repair_if`.
     repairs: list[Rewrite] = []
     no_repair_if: str = "(?!)"
+    # Keys for which a list or a mapping is also a reason to try the repairs.
+    text_keys: list[str] = []
+    # Where YAML does not give all of these keys as text, each is the group `value` of its pattern's last match.
     by_lines: dict[str, str] = {}
 
 

@@ -1,0 +1,72 @@
+"""`auditor hosts`."""
+
+import json
+import shutil
+
+from repositories import ENTRY, PROJECT, described, skill_text
+
+
+def table(repo, *arguments, env=None):
+    skills = repo.json("hosts", *arguments, env=env)["skills"]
+    return {skill["folder"]: {id: each["state"] for id, each in skill["hosts"].items()} for skill in skills}
+
+
+def test_skills_that_load_everywhere_share_a_line(repo):
+    done = repo.write(described("Sorts --- up. Modes: two")).run("hosts")
+    assert done.returncode == 0 and "skills/beta" not in done.stdout
+    assert done.stdout.splitlines()[:6] == [
+        "skills/alpha",
+        "  dropped  copilot, skills: an unquoted `: `",
+        "  altered  claude: `---` ends the frontmatter early",
+        "  loads    codex, gemini, opencode",
+        "",
+        "1 of 2 skills loads as written in every host",
+    ]
+
+
+def test_json_gives_each_host_a_state_and_a_reason(repo):
+    [skill] = repo.write({ENTRY: "\ufeff" + skill_text()}).json("hosts", ENTRY, "--hosts", "codex,gemini")["skills"]
+    assert skill == {
+        "folder": "skills/alpha",
+        "hosts": {
+            "codex": {"state": "dropped", "reason": "the file starts with a byte order mark"},
+            "gemini": {"state": "loads", "reason": ""},
+        },
+    }
+
+
+def test_a_folder_after_json_is_a_path_to_show(repo):
+    shown = json.loads(repo.run("hosts", "--json", "skills/beta").stdout)
+    assert [skill["folder"] for skill in shown["skills"]] == ["skills/beta"]
+
+
+def test_hidden_on_purpose(repo):
+    repo.write(described("Sorts.", "disable-model-invocation: true\n"))
+    repo.write({"skills/beta/agents/openai.yaml": "policy:\n  allow_implicit_invocation: false\n"})
+    hidden = {folder: [id for id in row if row[id] == "hidden"] for folder, row in table(repo).items()}
+    assert hidden == {"skills/alpha": ["claude", "copilot"], "skills/beta": ["codex"]}
+
+
+def test_each_host_keeps_its_own_namesake(repo):
+    rows = table(repo.write({"skills/alpha-old/SKILL.md": skill_text()}), "--hosts", "codex,copilot,gemini")
+    assert rows["skills/alpha"] == {"codex": "loads", "copilot": "dropped", "gemini": "loads"}
+    assert rows["skills/alpha-old"] == {"codex": "loads", "copilot": "loads", "gemini": "dropped"}
+
+
+def test_a_skill_that_cannot_be_read_is_no_pass(repo):
+    done = repo.write({ENTRY: skill_text(extra="a: " + "[" * 900 + "\n")}).run("hosts")
+    assert done.returncode == 2 and "unknown" in done.stdout and "skills/alpha: YAML nested deeper" in done.stderr
+
+
+def test_a_host_is_added_with_one_file(repo, tmp_path):
+    for folder in ("auditor", "rules"):
+        shutil.copytree(PROJECT / folder, tmp_path / "copy" / folder)
+    (tmp_path / "copy/rules/hosts/terse.toml").write_text(
+        'title = "Terse"\npackage = "terse"\nversion = "1"\nsearch.folders = [".terse/skills"]\n'
+        "file.fences = '---\\n(?P<yaml>(?s:.*?))\\n---'\ndescription.max_chars = 25\n"
+    )
+    env = {"PYTHONPATH": str(tmp_path / "copy")}
+    rows = table(repo.write(described("a" * 26)), "--hosts", "terse", env=env)
+    assert rows == {"skills/alpha": {"terse": "dropped"}, "skills/beta": {"terse": "loads"}}
+    [finding] = repo.json("check", env=env)["findings"]
+    assert (finding["criterion"], finding["severity"], finding["hosts"]) == ("H-04", "HIGH", ["terse"])
