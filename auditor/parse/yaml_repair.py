@@ -10,10 +10,11 @@ from auditor.parse.yaml_nodes import compose
 
 UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
 OLD_BREAKS = re.compile("[\x85\u2028\u2029]")
-_ENTRY = re.compile(r"""( *+)(?:-(?= |$)|["']?([\w.-]++)["']?[ \t]*:(?!//))""")
+_ENTRY = re.compile(r"""( *+)(?:-(?= |$)|["']?([\w.-]++(?: [\w.-]++){0,2})["']?[ \t]*:(?!//))""")
 # JSON's way to write an emoji, which libyaml refuses.
 _ESCAPED_PAIR = re.compile(r"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}")
-_DEEPEST = 4
+_KEY = re.compile(r"[\w.-]+:(?: |$)")
+_DEEPEST = 8
 
 
 def repair(text: str) -> tuple[str, list[tuple[int, str]]]:
@@ -48,6 +49,11 @@ def _repair_block(lines: list[str], block: range, keys: list[tuple[int, str]], d
         inner = next((lines[number] for number in below if lines[number].strip()), "")
         if not value and entry[2] != "description" and _ENTRY.match(inner) and depth < _DEEPEST:
             _repair_block(lines, below, keys, depth + 1)
+            continue
+        if not entry[2] and _KEY.match(value) and depth < _DEEPEST:  # a mapping that starts on its item's line
+            lines[start] = lines[start].replace("-", " ", 1)
+            _repair_block(lines, range(start, stop), keys, depth + 1)
+            lines[start] = entry[0] + lines[start][entry.end() :]
             continue
         keys.append((start, entry[2] or "list item"))
         rest = [] if entry[2] == "name" else [lines[number].strip() for number in below]

@@ -46,7 +46,9 @@ def _predictions(root: Path, program: str, variants: list[Variant]) -> dict[str,
 def _states_that_fit(each: Variant, shown: str | None) -> tuple[str, ...]:
     if shown is None:
         return "dropped", "hidden"
-    return ("loads",) if shown and _letters(shown) == _letters(_written(each)) else ("altered",)
+    written = _written(each)
+    is_kept = _letters(shown) == _letters(written) if _letters(written) else shown == written != ""
+    return ("loads",) if is_kept else ("altered",)
 
 
 def _written(each: Variant) -> str:

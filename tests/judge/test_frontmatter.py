@@ -43,6 +43,8 @@ FIRING = {
     "long compatibility": (keys("compatibility: " + "a" * 501), f"L-04 {ENTRY}:4", "501"),
     "metadata": (keys("metadata: none"), f"L-04 {ENTRY}:4", "metadata is text; dropped by codex"),
     "nested colon": (keys("metadata:\n  note: Modes: two"), f"L-01 {ENTRY}:5", "an unquoted `: ` in note;"),
+    "colon in a listed mapping": (keys("hooks:\n  Stop:\n    - run: echo a: b"), f"L-01 {ENTRY}:6", "`: ` in run;"),
+    "colon under a key of two words": (keys("metadata:\n  my note: a: b"), f"L-01 {ENTRY}:5", "`: ` in my note;"),
     "space after a fence": ({ENTRY: skill_text().replace("---\n", "--- \n")}, f"L-01 {ENTRY}:1", "skills installer"),
     "a merge key": (
         {ENTRY: "---\nb: &b {description: Sorts.}\nname: alpha\n<<: *b\n---\n"},

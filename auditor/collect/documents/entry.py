@@ -1,23 +1,21 @@
 """A skill's SKILL.md: its `skills` row, and the rows of its frontmatter."""
 
 import codecs
+import posixpath
 import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
 
 from auditor.collect.documents.keys import REQUIRED, key_rows, value_rows
 from auditor.collect.inventory.bundle import Bundle
-from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.layout import layout_fields
-from auditor.collect.inventory.links import links_by_target
 from auditor.collect.rows import Rows
 from auditor.model.errors import MalformedError, UnreadableError
 from auditor.model.tables.skills import Key, Skill, Value
 from auditor.parse.frontmatter import Frontmatter, head_of, read_frontmatter
-from auditor.parse.names import ancestors, basename, join
+from auditor.parse.names import ancestors, basename, join, within
 from auditor.parse.text import sketch
 from auditor.parse.yaml_nodes import parse_yaml
 from auditor.system.tree import Kind
@@ -37,7 +35,7 @@ def read_entry(bundle: Bundle, rows: Rows) -> None:
         scaffold=skill.scaffold,
         plugin=skill.plugin,
         entry_is_link=bundle.files.get(skill.entry) is Kind.LINK,
-        aliases=links_by_target(bundle.inventory).get(skill.folder, []),
+        aliases=bundle.inventory.links_by_target.get(skill.folder, []),
         listed_under=_listed_under(bundle) if skill.plugin else "",
         listed_by=_listed_by(bundle) if skill.plugin else [],
         frontmatter=None,
@@ -90,31 +88,27 @@ def _add_frontmatter(row: Skill, frontmatter: Frontmatter, rows: Rows) -> None:
 
 def _listed_under(bundle: Bundle) -> str:
     skill = bundle.owner
-    named, usual = _skill_folders(bundle.inventory, skill.plugin), join(skill.plugin, "skills")
-    return next((folder for folder in (skill.folder, *ancestors(skill.folder)) if folder in (named or {usual})), "")
-
-
-@lru_cache(maxsize=8)
-def _skill_folders(inventory: Inventory, plugin: str) -> set[str]:
-    """Where one manifest picks skills and another names the folder around them, the rest were left out on purpose."""
-    named = set(inventory.plugins[plugin].listed("skills"))
-    return named - {folder for path in named for folder in ancestors(path)}
+    named = bundle.inventory.skill_places[skill.plugin] or {join(skill.plugin, "skills")}
+    folder = next((folder for folder in (skill.folder, *ancestors(skill.folder)) if folder in named), "")
+    # Where one manifest picks skills and another names the folder around them, the rest were left out on purpose.
+    is_left_out = folder not in ("", skill.folder) and any(path != folder and within(path, folder) for path in named)
+    return "" if is_left_out else folder
 
 
 def _listed_by(bundle: Bundle) -> list[str]:
-    skill, parts = bundle.owner, _parts(bundle.inventory, bundle.owner.plugin)
-    return [name for name, folders in parts.items() if not folders.isdisjoint([skill.folder, *ancestors(skill.folder)])]
+    skill = bundle.owner
+    declarations = bundle.inventory.plugins[skill.plugin].declarations
+    picks = [(str(each.get("name")), each["skills"]) for each in declarations if "skills" in each]
+    if len({name for name, _ in picks}) < 2:
+        return []
+    around = [skill.folder, *ancestors(skill.folder)]
+    lists = ((name, tuple(map(str, paths if isinstance(paths, list) else [paths]))) for name, paths in picks)
+    return sorted({name for name, paths in lists if not _from_the_root(skill.plugin, paths).isdisjoint(around)})
 
 
-@lru_cache(maxsize=8)
-def _parts(inventory: Inventory, folder: str) -> dict[str, set[str]]:
-    """The folders of skills by the name of the plugin, if declarations of several names pick their own."""
-    plugin = inventory.plugins[folder]
-    picking = [each for each in plugin.declarations if "skills" in each]
-    parts: dict[str, set[str]] = {}
-    for each in picking:
-        parts.setdefault(str(each.get("name")), set()).update(replace(plugin, declarations=[each]).listed("skills"))
-    return parts if len(parts) > 1 else {}
+@lru_cache(maxsize=1024)
+def _from_the_root(plugin: str, paths: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(posixpath.normpath(join(plugin, path)) for path in paths)
 
 
 def _settings(bundle: Bundle) -> Iterator[str]:

@@ -1,6 +1,5 @@
-"""The symbolic links of a listing: the `link_places` rows, and the other paths at which a skill appears."""
+"""The `link_places` rows."""
 
-from functools import lru_cache
 from typing import Literal
 
 from auditor.collect.inventory.inventory import Inventory
@@ -10,23 +9,11 @@ from auditor.collect.inventory.shipping import why_unshipped
 from auditor.collect.rows import Rows
 from auditor.model.tables.hosts import LinkPlace
 from auditor.parse.file_kinds import role_of
-from auditor.parse.names import basename, join, parent, relative, within
-from auditor.system.tree import Kind
-
-
-@lru_cache(maxsize=1)
-def links_by_target(inventory: Inventory) -> dict[str, list[str]]:
-    tree, link = inventory.tree, Kind.LINK
-    links: dict[str, list[str]] = {}
-    holders = [(folder, names) for folder, names in tree.folders.items() if link in names.values()]
-    for path in sorted(join(folder, name) for folder, names in holders for name in names if names[name] is link):
-        if (place := tree.locate(path)).exists:
-            links.setdefault(place.path, []).append(path)
-    return links
+from auditor.parse.names import basename, parent, relative, within
 
 
 def read_link_places(inventory: Inventory, scope: Scope, rows: Rows) -> None:
-    links = sorted((path, target) for target, paths in links_by_target(inventory).items() for path in paths)
+    links = sorted((path, target) for target, paths in inventory.links_by_target.items() for path in paths)
     for path, target in links:
         skill, plugin = inventory.skill_of(path), inventory.plugin_of(parent(path)) or ""
         if not why_unshipped(parent(relative(path, plugin or "."))):
