@@ -97,9 +97,10 @@ def _render(rulebook: "Rulebook", facts: "Facts", audit: "Audit", outputs: Outpu
 
         files[outputs.sarif] = render_sarif(audit, rulebook.selected, rulebook.root)
     if outputs.html:
+        from auditor.judge.sizes import listing_chars
         from auditor.report.page import render_page
 
-        files[outputs.html] = render_page(audit)
+        files[outputs.html] = render_page(audit, listing_chars(facts))
     if outputs.out:
         files[outputs.out] = pretty_json(facts.as_json())
     if outputs.result_dir:

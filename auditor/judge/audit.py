@@ -71,7 +71,7 @@ def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome],
     waiting = [id for id, rule in rules.items() if rule.file.compares and id not in ran and is_alone]
     notes = [note.text for note in facts.notes if note.table in read]
     if waiting and request.house_rules and request.select is None and facts.rows(Plugin):
-        notes.append(f"{', '.join(waiting)} not executed: only `--since` and `auditor diff` compare two states")
+        notes.append(f"{', '.join(waiting)} not executed: it needs --since or diff")
     gates = [GateResult(gate.name, gate.outcome, gate.exit_code == 0, gate.tail) for gate in facts.rows(GateRun)]
     return Audit(
         schema_version=FINDINGS_VERSION,

@@ -8,6 +8,7 @@ from auditor.judge.hosts import load_hosts
 from auditor.judge.hosts.listings import entry_size, join_listings
 from auditor.judge.hosts.profile import chosen_hosts
 from auditor.judge.hosts.states import host_table
+from auditor.judge.sizes import listing_chars
 from auditor.model.cost import (
     Copies,
     Cost,
@@ -36,7 +37,7 @@ def cost_of(context: Context) -> Cost:
     return Cost(
         always_chars=sum(file.chars for file in always),
         always=sorted(always, key=lambda file: (-file.chars, file.path)),
-        listing_chars=sum(len(skill.name or skill.skill) + (skill.description_chars or 0) for skill in facts.skills),
+        listing_chars=listing_chars(facts),
         hosts=list(_host_listings(context)),
         plugins=sorted(plugins, key=lambda plugin: (-plugin.percent, plugin.folder)),
         skills=sorted(_skills(facts), key=lambda skill: (-(skill.entry_chars or 0), skill.folder)),

@@ -22,6 +22,10 @@ def skill_profiles(facts: Facts) -> dict[str, SkillProfile]:
     return profiles
 
 
+def listing_chars(facts: Facts) -> int:
+    return sum(len(skill.name or skill.skill) + (skill.description_chars or 0) for skill in facts.skills)
+
+
 def always_loaded(facts: Facts) -> dict[str, int] | None:
     if not _has_all(facts, AlwaysLoaded.table):
         return None

@@ -92,7 +92,7 @@ def test_findings_of_one_cause_are_one_card(visit):
         title = "A script"
         severity = "MID"
         each = "files"
-        when = "endswith(path, 'go.py')"
+        when = "endswith(path, '/go.py')"
         observed = "{lines} line"
         expected = "none"
         cause = "scripts"

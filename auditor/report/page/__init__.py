@@ -15,7 +15,7 @@ from auditor.report.page.hosts import hosts_section
 from auditor.report.summary import HOW_TO_ANSWER, by_cause, checked, is_convention, not_checked, verdict
 
 
-def render_page(audit: Audit) -> str:
+def render_page(audit: Audit, listing_chars: int) -> str:
     skeleton, style, script = (
         files(__name__).joinpath(f"page.{end}").read_text("utf-8") for end in ("html", "css", "js")
     )
@@ -26,7 +26,7 @@ def render_page(audit: Audit) -> str:
         "findings": [_finding(each, cause) for cause, group in enumerate(by_cause(audit.findings)) for each in group],
     }
     tails = [_tail(gate) for gate in audit.gates or () if not gate.passed]
-    hosts, cost = hosts_section(audit), cost_section(audit)
+    hosts, cost = hosts_section(audit), cost_section(audit, listing_chars)
     sections = [("findings-heading", "Findings", True), ("hosts", "Hosts", hosts), ("cost", "Cost", cost)]
     slots = {
         "policy": f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}",

@@ -9,10 +9,11 @@ from auditor.parse.text import counted, shorten, visible
 from auditor.report.cost import about_tokens
 from auditor.report.page.treemap import Box, squarify
 
-_FRAME = Box(0, 0, 340, 300)
+# A few tiles need less room than many.
+_LOW_FRAME, _FRAME, _FEW_TILES = Box(0, 0, 1040, 90), Box(0, 0, 1040, 320), 6
 _MOST_TILES, _MOST_LISTED = 400, 20
 # Of a label, in the units of the frame.
-_LETTER_WIDTH, _LINE_HEIGHT = 6.2, 13
+_LETTER_WIDTH, _LINE_HEIGHT = 6.4, 13
 
 
 class _Tile(NamedTuple):
@@ -21,11 +22,11 @@ class _Tile(NamedTuple):
     is_rest: bool = False
 
 
-def cost_section(audit: Audit) -> str:
+def cost_section(audit: Audit, listing_chars: int) -> str:
     """Empty for an audit that measured no sizes."""
     skills = {folder: each for folder, each in audit.profiles.items() if each.entry_chars is not None}
     always = [_Tile(*each) for each in (audit.always or {}).items()]
-    always.append(_Tile("the skills' descriptions", sum(each.description_chars or 0 for each in skills.values())))
+    always.append(_Tile("the skills' names and descriptions", listing_chars))
     figures = [
         _figure("always", "Always", always if audit.always is not None else []),
         _figure("used", "When a skill is used", [_Tile(f, each.entry_chars or 0) for f, each in skills.items()]),
@@ -36,7 +37,7 @@ def cost_section(audit: Audit) -> str:
     return (
         '<h2 id="cost">Cost</h2><p class="quiet">Prompts and descriptions, then each SKILL.md, then each skill\'s '
         "other text. Area is characters, and each picture has its own scale. Tokens are an estimate. "
-        f'<code>auditor cost</code> says more.</p><div class="treemaps">{"".join(figures)}</div>'
+        f"<code>auditor cost</code> says more.</p>{''.join(figures)}"
     )
 
 
@@ -47,12 +48,13 @@ def _figure(kind: str, title: str, tiles: list[_Tile]) -> str:
     total, drawn, rest = sum(tile.chars for tile in tiles), tiles[:_MOST_TILES], tiles[_MOST_TILES:]
     if rest:
         drawn.append(_Tile(counted(len(rest), "smaller one"), sum(tile.chars for tile in rest), is_rest=True))
-    boxes = "".join(map(_tile, drawn, squarify([tile.chars for tile in drawn], _FRAME)))
+    frame = _FRAME if len(drawn) > _FEW_TILES else _LOW_FRAME
+    boxes = "".join(map(_tile, drawn, squarify([tile.chars for tile in drawn], frame)))
     listed = "".join(f"<li>{_described(tile)}</li>" for tile in tiles[:_MOST_LISTED])
     return (
         f'<figure class="{kind}"><figcaption><strong>{title}</strong>'
         f'<span class="quiet">{total:,} characters, {about_tokens(total)}</span></figcaption>'
-        f'<svg viewBox="0 0 {_FRAME.width} {_FRAME.height}" role="img" aria-label="{title}: a treemap">{boxes}</svg>'
+        f'<svg viewBox="0 0 {frame.width} {frame.height}" role="img" aria-label="{title}: a treemap">{boxes}</svg>'
         f"<details><summary>The largest, as a list</summary><ol>{listed}</ol></details></figure>"
     )
 
@@ -63,7 +65,7 @@ def _described(tile: _Tile) -> str:
 
 def _tile(tile: _Tile, box: Box) -> str:
     letters, lines = int((box.width - 6) / _LETTER_WIDTH), int((box.height - 4) / _LINE_HEIGHT)
-    labels = [shorten(visible(basename(tile.name)), letters), f"{tile.chars:,}"][:lines] if letters >= 7 else []
+    labels = [shorten(visible(basename(tile.name)), letters), f"{tile.chars:,}"][:lines] if letters >= 6 else []
     texts = "".join(
         f'<text x="{box.x + 4:.1f}" y="{box.y + _LINE_HEIGHT * row:.1f}">{escape(label)}</text>'
         for row, label in enumerate(labels, 1)

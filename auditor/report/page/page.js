@@ -105,7 +105,8 @@ function choose(values) {
 const totals = {};
 for (const { criterion } of findings) totals[criterion] = (totals[criterion] ?? 0) + 1;
 findings.sort((a, b) =>
-  isHouse(a) - isHouse(b) || WEIGHT[b.severity] - WEIGHT[a.severity] || totals[a.criterion] - totals[b.criterion]);
+  isHouse(a) - isHouse(b) || WEIGHT[b.severity] - WEIGHT[a.severity] || totals[a.criterion] - totals[b.criterion]
+  || (a.status === "dismissed") - (b.status === "dismissed"));
 
 // Each rule and each cell keeps its first finding, which is its worst.
 const rows = new Map();
