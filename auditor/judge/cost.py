@@ -21,9 +21,10 @@ from auditor.model.cost import (
     UnreferencedFile,
 )
 from auditor.model.facts import Facts
+from auditor.model.tables.files import Symlink
 from auditor.model.tables.prompts import Prompt
 from auditor.model.tables.sizes import SIZES, AlwaysLoaded, EntrySize, OtherText, Passage
-from auditor.parse.names import relative
+from auditor.parse.names import join, relative
 from auditor.parse.text import counted
 
 WANTED = (*SIZES, Passage.table, "entry_sizes.digest", "other_texts.digest", "other_texts.referenced")
@@ -91,10 +92,14 @@ def _drifted(facts: Facts) -> Iterator[Copies]:
     texts: list[EntrySize | OtherText] = [*facts.rows(EntrySize), *facts.rows(OtherText)]
     for row in texts:
         files[row.folder or "."].add((relative(row.path, row.folder or "."), row.digest))
+    names = {skill.folder or ".": skill.name or skill.skill for skill in facts.skills}
+    # Where one copy has a symbolic link, another may have the file that it leads to.
+    links = {(names[row.folder], relative(row.path, row.folder)) for row in facts.rows(Symlink) if row.folder in names}
+    entries = {skill.path for skill in facts.skills}
     named: dict[str, dict[frozenset[tuple[str, str | None]], list[str]]] = defaultdict(dict)
-    for skill in facts.skills:
-        folder = skill.folder or "."
-        named[skill.name or skill.skill].setdefault(frozenset(files[folder]), []).append(folder)
+    for folder, name in names.items():
+        compared = (each for each in files[folder] if (name, each[0]) not in links or join(folder, each[0]) in entries)
+        named[name].setdefault(frozenset(compared), []).append(folder)
     for name, versions in named.items():
         if len(versions) > 1:
             differing = frozenset.union(*versions) - frozenset.intersection(*versions)

@@ -83,7 +83,7 @@ class _Screen:
             if len(cost.plugins) > 1:
                 fullest = cost.plugins[0]
                 name = "the plugin at the root" if fullest.folder == "." else fullest.folder
-                yield line(f"One plugin alone takes at most {fullest.percent}%: {name}, in {fullest.host}.", indent=2)
+                yield line(f"One plugin alone takes at most {fullest.percent:,}%: {name}, in {fullest.host}.", indent=2)
 
     def _used(self) -> Iterator[Line]:
         sizes = [(skill.entry_chars, skill.folder) for skill in self._cost.skills if skill.entry_chars is not None]

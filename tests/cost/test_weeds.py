@@ -103,3 +103,9 @@ def test_copies_of_a_skill_are_shown_once_they_differ(tmp_path):
     versions = [["b/skills/alpha", "skills/alpha"], ["c/skills/alpha"]]
     assert cost["drifted"] == [{"name": "alpha", "versions": versions, "differing": ["SKILL.md", "new.md"]}]
     assert cost["passages"] == []
+
+
+def test_a_link_in_one_copy_and_its_file_in_another_are_no_drift(tmp_path):
+    files = {f"{top}/alpha/{name}": skill_text() for top in ("skills", "b/skills") for name in ("SKILL.md", "a.md")}
+    repo = Repository(tmp_path / "one").write({**files, "skills/alpha/a.md": Link("SKILL.md")})
+    assert repo.json("cost")["drifted"] == []

@@ -69,8 +69,8 @@ class Mentions:
         folder = self._bundle.owner.folder
         above = [each for each in ancestors(path) if each != folder and within(each, folder)]
         return (
-            self._is_named(path)
-            or any(file != path for each in above for file in self._files_naming(each))
+            any(file != path for each in reversed(above) for file in self._files_naming(each))
+            or self._is_named(path)
             or self._is_stem_named(path)
             or any(within(path, target) and not within(folder, target) for target in self._linked)
             or any(file != path and pattern.fullmatch(_lower(basename(path))) for file, pattern in self._patterns)
