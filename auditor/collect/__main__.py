@@ -15,7 +15,7 @@ from auditor.system.lifetime import STOPPED, run_and_exit
 def serve() -> None:
     for served, line in enumerate(sys.stdin.buffer):
         if served:
-            gc.collect(0)
+            gc.collect()
         try:
             answer = msgspec.json.encode(collect(Request(**json.loads(line))).as_json())
         except InputError as error:

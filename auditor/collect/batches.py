@@ -27,7 +27,7 @@ class _Batch(msgspec.Struct):
 
 
 def read_in_batches(inventory: Inventory, owners: list[Owner], rows: Rows, request: Request) -> None:
-    if request.reuse and (request.jobs or 1) == 1:
+    if request.reuse:
         from auditor.collect.reuse import MEMORY
 
         MEMORY.read(inventory, owners, rows)

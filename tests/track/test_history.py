@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 import pytest
 from repositories import ENTRY, GO, GUIDE, LONG, Link, body, complete_skill, marketplace, skill_text
 
+from auditor.collect.documents.references import References
 from auditor.collect.repository import collect
-from auditor.collect.reuse import Memory
 from auditor.model.request import Request
 from auditor.model.tables import TABLES
 
@@ -76,13 +76,15 @@ def test_reused_rows_are_those_of_a_fresh_reading(repo, order):
 
 
 def test_a_skill_that_did_not_change_is_not_read_again(repo, monkeypatch):
-    read, read_anew = [], Memory._read_anew
-
-    def noting(memory, notebook, owner, reader, rows):
-        read.append((owner.entry, reader.__name__))
-        read_anew(memory, notebook, owner, reader, rows)
-
-    monkeypatch.setattr(Memory, "_read_anew", noting)
+    read, real = [], References.read
+    monkeypatch.setattr(References, "read", lambda self, path, role: read.append(path) or real(self, path, role))
     repo.commit(body("Of this test alone.")).commit({"skills/beta/a.md": "A.\n"}).commit({"skills/beta/b.md": "B.\n"})
     repo.run("history")
-    assert (read.count((ENTRY, "read_contents")), read.count(("skills/beta/SKILL.md", "read_contents"))) == (1, 3)
+    assert (read.count(ENTRY), read.count("skills/beta/SKILL.md")) == (1, 3)
+
+
+def test_several_collectors_give_what_one_does(repo):
+    for number in range(17):
+        repo.commit({f"skills/beta/{number % 3}.md": f"[a](gone{number}.md)\n" * number})
+    several, one = (repo.json("history", "--jobs", jobs, env={}) for jobs in (2, 1))
+    assert several == one and [point["findings"]["MID"] for point in one["points"]][-2:] == [42, 45]
