@@ -13,7 +13,8 @@ from auditor.collect.rows import Rows
 from auditor.collect.scripts.starting import add_shebang, is_executable
 from auditor.model.tables.files import File
 from auditor.model.tables.hooks import CommandPath, Start, StartedFile
-from auditor.parse.names import climbs, extension, join, relative, within
+from auditor.parse.file_kinds import role_of
+from auditor.parse.names import climbs, extension, join, parent, relative, within
 from auditor.parse.shell_words import Word
 from auditor.parse.text import normalise
 from auditor.system.tree import Kind
@@ -71,14 +72,8 @@ class Commands:
     def _follow(self, row: CommandPath, origin: Origin, target: str) -> None:
         tree = self._tree
         if row.base not in (("plugin",) if origin.in_plugin else ("project", "relative")):
-            if row.base == "relative" and HOSTS[origin.host].get("starts_in") == "project":
-                is_own = not climbs(target) and tree.locate(target).kind is Kind.FILE
-                # Beside a hooks file is as likely a guess as the plugin's folder.
-                beside = posixpath.normpath(posixpath.join(posixpath.dirname(origin.path), row.written))
-                found = target if is_own else beside if tree.locate(beside).kind is Kind.FILE else ""
-                row.meant = relative(found, origin.folder) if found else ""
-            elif row.runs and row.base in ("home", "someones_home", "unset"):
-                row.meant = namesake(tree, origin.folder, target)
+            if row.runs and (row.base != "relative" or HOSTS[origin.host].get("starts_in") == "project"):
+                row.meant = self._own_file(row, origin, target)
             return
         made = _WORDS["installed_folders"] + ([] if origin.in_plugin else _WORDS["built_folders"])
         row.optional = row.optional or any(name in made for name in target.split("/"))
@@ -88,6 +83,19 @@ class Commands:
         row.ignored = place.exists and tree.is_ignored(place.path)
         if row.exists is False and row.runs:
             row.meant = namesake(tree, origin.folder, target)
+
+    def _own_file(self, row: CommandPath, origin: Origin, target: str) -> str:
+        """The file of the plugin that a path on the user's machine seems to stand for."""
+        tree, may_be_users = self._tree, row.base in ("relative", "project")
+        if within(target, origin.folder) and tree.locate(target).kind is Kind.FILE:
+            found = relative(target, origin.folder)
+        else:
+            found = namesake(tree, origin.folder, target)
+            is_beside = parent(join(origin.folder, found)) == parent(origin.path) and parent(target) == origin.folder
+            if may_be_users and not is_beside and not ("/" in found and target.endswith("/" + found)):
+                return ""
+        # A template is there to be copied into the user's project.
+        return found if role_of(found) == "working" else ""
 
     def _add_started(self, path: str, origin: Origin, command: str) -> None:
         tree, inventory = self._tree, self._inventory

@@ -45,6 +45,7 @@ def _entries(tree: Tree, file: JsonFile, host: str, root: str) -> Iterator[Marke
             version=_text(entry, "version"),
             version_line=file.line(("plugins", index, "version")),
             repeats=entry["name"] in seen,
+            needs_manifest=HOSTS[host].get("needs_manifest", False),
             names_must_agree=HOSTS[host].get("refuses_another_name", False),
             strict=entry.get("strict") is not False,
             lists=[key for key in HOSTS[host].get("strict_keys", ()) if entry.get(key)],

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from auditor.collect.inventory.plugins import KNOWN
@@ -9,7 +10,6 @@ from auditor.parse.names import basename, extension
 from auditor.parse.shell_words import Word, literal_word, split_commands
 
 _WORDS = KNOWN["commands"]
-_ASSIGNMENT = r"[A-Za-z_]\w*="
 
 
 class Use(NamedTuple):
@@ -35,13 +35,22 @@ def uses_in(kind: str, settings: dict[str, Any]) -> Iterator[Use]:
 
 
 def _line(line: str, folder: Word | None) -> Iterator[Use]:
+    aliases: dict[str, str] = {}
     for words in split_commands(line):
-        while words and (words[0].text in _WORDS["prefixes"] or re.match(_ASSIGNMENT, words[0].text)):
+        while words and (words[0].text in _WORDS["prefixes"] or re.match(r"[A-Za-z_]\w*=", words[0].text)):
+            name, _, value = words[0].text.partition("=")
+            if (first := next(iter(words[0].variables), None)) and first.end - first.start == len(value):
+                aliases.setdefault(name, first.name)
             words = words[1:]
+        words = [_renamed(word, aliases) for word in words]
         if len(words) > 1 and words[0].text in ("cd", "pushd"):
             folder = words[-1]
-        if words and words[0].text not in ("export", "local", "eval", "case"):
+        if words:
             yield from _simple(words, True, folder)
+
+
+def _renamed(word: Word, aliases: dict[str, str]) -> Word:
+    return word._replace(variables=tuple(v._replace(name=aliases.get(v.name, v.name)) for v in word.variables))
 
 
 def _simple(words: list[Word], in_shell: bool, folder: Word | None) -> Iterator[Use]:
@@ -49,13 +58,18 @@ def _simple(words: list[Word], in_shell: bool, folder: Word | None) -> Iterator[
     yield Use(words[0], "program", in_shell, folder)
     if program in _WORDS["tests"]:
         yield from (Use(word, "tested", in_shell, folder) for word in arguments)
-        return
-    is_shell = program in _WORDS["shells"]
-    awaits_script = is_shell or bool(re.fullmatch(_WORDS["interpreters"], program))
-    for before, word in zip(words, arguments, strict=False):
+    elif program in _WORDS["launchers"] and (inner := [n for n, w in enumerate(arguments) if _interprets(w.text)]):
+        yield from _simple(arguments[inner[0] :], in_shell, folder)
+    elif program not in _WORDS["opaque"]:
+        yield from _arguments(words, in_shell, folder)
+
+
+def _arguments(words: list[Word], in_shell: bool, folder: Word | None) -> Iterator[Use]:
+    program = basename(words[0].text)
+    is_shell, awaits_script = program in _WORDS["shells"], _interprets(program)
+    for before, word in pairwise(words):
         if awaits_script and is_shell and re.fullmatch(r"-[a-z]*c", before.text):
-            # A variable in single quotes is left for this inner shell, which then reads it as written there.
-            yield from _line(word.text, folder)
+            yield from _inner_line(word, folder)
             return
         if awaits_script and not is_shell and before.text in _WORDS["inline_code"]:
             awaits_script = False
@@ -69,7 +83,22 @@ def _simple(words: list[Word], in_shell: bool, folder: Word | None) -> Iterator[
             yield Use(word, "argument", in_shell, folder)
 
 
+def _inner_line(line: Word, folder: Word | None) -> Iterator[Use]:
+    """The argument of `sh -c`. Single quotes within it do no harm to a variable that was filled in before."""
+    filled = {variable.name for variable in line.variables if variable.quoting != "single"}
+    for use in _line(line.text, folder):
+        variables = [
+            each._replace(quoting="double") if each.quoting == "single" and each.name in filled else each
+            for each in use.word.variables
+        ]
+        yield use._replace(word=Word(use.word.text, tuple(variables)))
+
+
+def _interprets(program: str) -> bool:
+    return program in _WORDS["shells"] or bool(re.fullmatch(_WORDS["interpreters"], program))
+
+
 def _is_script(word: Word, for_shell: bool) -> bool:
     if word.text.startswith(("-", "@")) or "://" in word.text:
         return False
-    return for_shell or extension(word.text) in _WORDS["script_endings"]
+    return (for_shell and word.text != "pipefail") or extension(word.text) in _WORDS["script_endings"]

@@ -1,5 +1,6 @@
 """The `plugin_offers` and `plugin_places` rows: what each host finds in a plugin, and what lies where none looks."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -7,7 +8,7 @@ from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.plugins import HOSTS, KNOWN, Plugin, manifest_for, read_object
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.plugins.entries import named_entries
-from auditor.collect.plugins.sources import files_under, listed_faults
+from auditor.collect.plugins.sources import JsonFile, files_under, listed_faults
 from auditor.collect.rows import Rows
 from auditor.model.tables.plugins import PluginOffer, PluginPlace
 from auditor.parse.names import basename, join, parent, relative, within
@@ -17,10 +18,7 @@ from auditor.system.tree import Kind, Tree
 def read_offers(inventory: Inventory, scope: Scope, rows: Rows) -> None:
     tree, plugins, faults = inventory.tree, inventory.plugins.values(), listed_faults(rows)
     beside = {(host, parent(each.folder)): path for each in plugins for host, path in each.marketplaces.items()}
-    names = {
-        path: {entry["name"] for entry in named_entries(read_object(tree, path)).values()}
-        for path in inventory.marketplaces
-    }
+    entries = {path: _entry_lines(tree, path) for path in inventory.marketplaces}
     for plugin in plugins:
         for host in sorted(plugin.hosts, key=list(HOSTS).index):
             neighbours = beside.get((host, parent(plugin.folder)), "") if plugin.folder != "." else ""
@@ -33,14 +31,22 @@ def read_offers(inventory: Inventory, scope: Scope, rows: Rows) -> None:
                 declarations = [*plugin.declared_to[host], *([read_object(tree, manifest)] if manifest else [])]
                 row = PluginOffer(path=path, host=host, root=plugin.folder, manifest=manifest, marketplace=marketplace)
                 # An entry of that name may fetch the same plugin from its published place.
-                row.listed = host in plugin.marketplaces or plugin.declared("name") in names.get(marketplace, ())
+                row.listed = host in plugin.marketplaces or plugin.declared("name") in entries.get(marketplace, ())
                 row.parts = [key for key in HOSTS[host]["parts"] if _has(inventory, plugin, host, key, declarations)]
-                row.readable = all(declarations)
+                row.readable = all(declarations) and bool(manifest or not HOSTS[host].get("needs_manifest"))
+                row.line = entries.get(marketplace, {}).get(str(plugin.declared_to[host][-1].get("name")))
+                row.sample = bool(re.fullmatch(KNOWN["sample_names"], basename(plugin.folder)))
                 row.in_listings = any((path, str(each.get("source"))) in faults for each in declarations)
                 if not row.parts:
                     below = (folder for folder in inventory.skills if within(folder, plugin.folder))
                     row.stray_skill = next((relative(folder, plugin.folder) for folder in below), "")
                 rows.add(row)
+
+
+def _entry_lines(tree: Tree, marketplace: str) -> dict[str, int]:
+    entries = named_entries(read_object(tree, marketplace))
+    file = JsonFile(tree, marketplace) if entries else None
+    return {entry["name"]: file.line(("plugins", index, "name")) for index, entry in entries.items() if file}
 
 
 def _has(inventory: Inventory, plugin: Plugin, host: str, key: str, declarations: list[dict[str, Any]]) -> bool:

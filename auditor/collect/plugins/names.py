@@ -15,7 +15,6 @@ from auditor.collect.plugins.sources import files_under
 from auditor.collect.rows import Rows
 from auditor.model.errors import UnreadableError
 from auditor.model.tables.plugins import CalledName, PluginCalledName
-from auditor.parse.frontmatter import read_frontmatter
 from auditor.parse.names import basename, join, within
 from auditor.parse.text import LineIndex, normalise
 from auditor.system.tree import Kind
@@ -25,6 +24,8 @@ _END = rb"(?![\w/*<{$@=\[:-]|\.\w)"
 _AFTER_COLON = rb":(?<=[a-z0-9]:)([a-z][a-z0-9_-]*+(?::[a-z][a-z0-9_-]*+)*+)(?<![_-])" + _END
 _AFTER_SLASH = rb"/(?<=[`\s(]/)(%s[a-z0-9-]++)(?<!-)" + _END
 _BEFORE_COLON = rb"(?<![\w./:@$-])(/?)([a-z0-9][a-z0-9_-]*)\Z"
+# In frontmatter, even if that is not valid YAML, or in a workflow's script.
+_DECLARED = rb"""(?m)^\s*name: *["']?([\w:-]+)"""
 _CALL_BEFORE = rb"(?i)(?:skills?|agents?|commands?|subagent_type)\W{1,8}\Z"
 _CALL_AFTER = rb"(?i)\W{1,5}(?:skill|(?:sub-?)?agent|command)\b"
 
@@ -39,7 +40,7 @@ class _Offer:
     @cached_property
     def _files(self) -> dict[str, str]:
         """The name that its path gives, for each file."""
-        tree, files = self._inventory.tree, {}
+        tree, files = self._inventory.tree, dict[str, str]()
         for plugin in self.plugins:
             files |= {path: name for key in SORTS for path, name in pages_of(tree, plugin, key).items()}
             for key, usual in (("workflows", "workflows"), ("outputStyles", "output-styles")):
@@ -64,7 +65,8 @@ class _Offer:
         for place in map(tree.locate, self._files):
             if place.kind is Kind.FILE:
                 with suppress(UnreadableError):
-                    names.add(read_frontmatter(*normalise(tree.read(place.path)[0])).text("name").rpartition(":")[2])
+                    if declared := re.search(_DECLARED, normalise(tree.read(place.path)[0])[0]):
+                        names.add(declared[1].decode().rpartition(":")[2])
         for plugin in self.plugins:
             servers = read_object(tree, join(plugin.folder, ".mcp.json"))
             tables = [servers, *(each.get("mcpServers") for each in (servers, *plugin.declarations))]
@@ -128,9 +130,10 @@ def _bare(text: bytes, own: str, offers: dict[str, _Offer]) -> Iterator[tuple[in
 def _look_up(row: CalledName, offers: dict[str, _Offer]) -> None:
     if offers[row.plugin].has(row.name):
         return
+    known = sorted(offers[row.plugin].names)
     homes = [name for name, offer in offers.items() if row.name in offer.names]
     row.exists = bool(homes) and ":" not in row.written
     if homes:
         row.meant = f"{homes[0]}:{row.name}"
-    elif near := closest(row.name, sorted(offers[row.plugin].names)):
+    elif near := closest(row.name, known) or next((each for each in known if each.endswith("-" + row.name)), ""):
         row.meant = f"{row.plugin}:{near}"

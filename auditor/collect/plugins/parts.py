@@ -23,7 +23,7 @@ _LONGEST_LINK = 300
 
 
 def pages_of(tree: Tree, plugin: Plugin, key: str) -> dict[str, str]:
-    """A plugin's agents or commands, each with the name that its path gives. What a manifest lists replaces the rest."""
+    """A plugin's agents or commands, each with the name that its path gives. A manifest's list replaces the rest."""
     places = []
     for host in plugin.hosts:
         if usual := HOSTS[host]["parts"].get(key):
@@ -59,6 +59,9 @@ def read_agents_and_commands(inventory: Inventory, scope: Scope, rows: Rows) -> 
                 row.note = basename(path)[:-3].isupper() or basename(path).startswith(("_", "."))
                 _add_frontmatter(row, *normalise(tree.read(real.path)[0]))
                 row.namesake = taken.get(row.name, "")
+                if key == "commands" and plugin and "claude" in inventory.plugins[plugin].hosts:
+                    skill = inventory.at(join(plugin, f"skills/{name}"))
+                    row.hidden_skill = skill.folder if skill and skill.entry != real.path else ""
                 taken.setdefault(row.name, real.path)
                 rows.add(row)
 
@@ -66,6 +69,8 @@ def read_agents_and_commands(inventory: Inventory, scope: Scope, rows: Rows) -> 
 def _add_frontmatter(row: AgentOrCommand, text: bytes, encoding: str) -> None:
     frontmatter = read_frontmatter(text, "utf-8" if encoding == "cp1252" else encoding)
     row.frontmatter, row.detail, row.line = frontmatter.state, frontmatter.detail, frontmatter.line
+    if frontmatter.state == "not_first" and b"```" in text.partition(b"\nname:")[0]:
+        row.frontmatter = "absent"  # what follows is a sample
     if frontmatter.state in ("colon", "invalid"):
         frontmatter = _with_quotes(row, head_of(text)) or frontmatter
     row.described = "description" in frontmatter.values and frontmatter.values["description"].type not in (
@@ -80,7 +85,7 @@ def _with_quotes(row: AgentOrCommand, head: str) -> Frontmatter | None:
     """The frontmatter as it reads once each faulty value of one line is put in quotes, if that is all it takes."""
     lines = head.split("\n")
     mended, faulty = repair("\n".join(lines[1:-2]))
-    row.faulty_keys = [key for _, key in faulty]
+    row.faulty_keys = list(dict.fromkeys(key for _, key in faulty))
     for number, _ in faulty:
         if not re.match(r"""[\w-]+: +(?!["'][^:]*$)(?!(["']).*\1$)\S""", lines[number + 1]):
             return None

@@ -21,7 +21,7 @@ class CommandPath(Row, kw_only=True):
     written: str
     """The word, without its quotes."""
     base: Start
-    """What it starts from. `home` is `~` or `$HOME`; `unset` is a variable for the plugin that the host does not set."""
+    """What it starts from. `home` is `~` or `$HOME`; `unset` is a plugin's variable that the host does not set."""
     variable: str = ""
     """The variable that it starts from."""
     quoting: Literal["safe", "none", "single", "no_braces"] = "safe"

@@ -64,6 +64,8 @@ class ManifestPath(Row, kw_only=True):
     """For a missing path, the one that was probably meant."""
     tolerated: bool = False
     """Whether the plugin works without it, as without a logo."""
+    spare: bool = False
+    """Whether it names the usual place of a part that the plugin does without, and the host does not mind."""
     in_listings: bool = False
     """Whether `listings` has a row for the same fault."""
 
@@ -96,6 +98,8 @@ class MarketplaceEntry(Row, kw_only=True):
     """The name in that manifest."""
     manifest_version: str = ""
     """The version in that manifest."""
+    needs_manifest: bool = False
+    """Whether the host refuses a plugin that has no manifest."""
     names_must_agree: bool = False
     """Whether the host refuses a plugin whose manifest gives another name."""
     strict: bool = True

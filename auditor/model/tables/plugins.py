@@ -43,7 +43,9 @@ class PluginOffer(Row, kw_only=True):
     parts: list[str] = []
     """The kinds of part that it declares or holds in the usual place, such as `skills` or `hooks`."""
     readable: bool = True
-    """Whether its manifest could be read."""
+    """Whether the host can read its manifest, or needs none."""
+    sample: bool = False
+    """Whether its folder is named like something to copy, such as `template`."""
     stray_skill: str = ""
     """For a plugin without parts, a skill that lies elsewhere in it."""
     in_listings: bool = False
@@ -96,6 +98,8 @@ class AgentOrCommand(Row, kw_only=True):
     """Whether it has a description."""
     namesake: str = ""
     """An earlier file of the same plugin, kind and name."""
+    hidden_skill: str = ""
+    """For a command, the plugin's skill of the same name, in whose place Claude Code lists the command."""
 
 
 @table("link_texts", of="repository", reader="plugins.parts:read_link_texts", coverage=of_plugins)

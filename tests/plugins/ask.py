@@ -1,0 +1,56 @@
+"""Asks Claude Code about each of the recorded installs, and prints those whose answer has changed.
+
+Run it from tests/, as `python -m plugins.ask FOLDER`, where FOLDER is where the hosts are installed.
+"""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+from hosts.ask import check_tools, install
+from hosts.sandbox import run_isolated
+from plugins.installs import INSTALLS, NOT_ADDED, NOT_INSTALLED, PLAIN
+from repositories import Repository
+
+from auditor.parse.data import parse_toml
+
+PROGRAMS = parse_toml((Path(__file__).parents[1] / "hosts/programs.toml").read_text("utf-8"))
+CLAUDE = PROGRAMS["programs"]["claude"]
+# $0 is the program and $1 the marketplace. The first line printed is the validator's exit code.
+STEPS = f"""
+"$0" plugin validate "$1" >&2 && {{ ! test -f "$1/p/.claude-plugin/plugin.json" || "$0" plugin validate "$1/p" >&2; }}
+echo $?
+"$0" plugin marketplace add "$1" >&2 || {{ echo {NOT_ADDED}; exit; }}
+"$0" plugin install p@shop >&2 || {{ echo {NOT_INSTALLED}; exit; }}
+"$0" -p hello --output-format stream-json --verbose
+"""
+
+
+def answer(modules: Path, edits: dict) -> tuple[bool, str]:
+    with tempfile.TemporaryDirectory() as scratch:
+        shop, project = (Repository(Path(scratch, name)) for name in ("shop", "project"))
+        shop.write(PLAIN).write(edits)
+        command = ["sh", "-c", STEPS, str(modules / CLAUDE["program"]), str(shop.root)]
+        run = run_isolated(command, project.root, Path(scratch, "home"), PROGRAMS["variables"] | CLAUDE["variables"])
+    code, *lines = run.output.splitlines()
+    if lines[0] in (NOT_ADDED, NOT_INSTALLED):
+        return code == "0", lines[0]
+    session = next(event for event in map(json.loads, lines) if event.get("subtype") == "init")
+    skills = sorted(name for name in session["slash_commands"] if name.startswith(("p:", "q:")))
+    return code == "0", " ".join(skills) + (" and an error" if session.get("plugin_errors") else "")
+
+
+def main(folder: str) -> int:
+    check_tools()
+    modules, changed = install(Path(folder)), 0
+    for name, case in INSTALLS.items():
+        if (now := answer(modules, case.edits)) != (case.valid, case.shown):
+            print(f"{name}: was {case.valid, case.shown}, is {now}", flush=True)
+            changed += 1
+    print(f"{len(INSTALLS) - changed} of {len(INSTALLS)} answers are as recorded")
+    return int(changed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]) if len(sys.argv) == 2 else __doc__)

@@ -1,0 +1,96 @@
+"""Marketplaces and manifests of each host, and one finding for one cause."""
+
+import pytest
+from plugins.cases import PLUGIN, as_json, assert_finds, plugin
+from repositories import MARKET, Link, Repository, marketplace, skill_text
+
+CODEX, CURSOR, COPILOT = (f"{home}/plugin.json" for home in (".codex-plugin", ".cursor-plugin", ".github/plugin"))
+CODEX_MARKET = ".agents/plugins/marketplace.json"
+LISTED = ["./skills/alpha", "./skills/beta"]
+
+
+def listing(path, source):
+    return {path: as_json({"name": "shop", "owner": {"name": "us"}, "plugins": [{"name": "rows", "source": source}]})}
+
+
+CASES = {
+    "Codex takes any author": (plugin(CODEX, author="us"), None),
+    "Codex refuses a number": (plugin(CODEX, version=1), f"P-01 HIGH {CODEX}:3 | version is a number"),
+    "Codex falls back on skills": (plugin(CODEX, skills="skills"), f"P-01 MID {CODEX}:3 | Write ./skills"),
+    "Codex finds no skills": (plugin(CODEX, skills="./skill"), f"P-02 HIGH {CODEX}:3 | ./skill, which does not exist"),
+    "Codex does without servers": (plugin(CODEX, mcpServers="./.mcp.json"), None),
+    "Codex needs a manifest": (listing(CODEX_MARKET, "./"), f"P-05 HIGH {CODEX_MARKET}:8 | has no manifest"),
+    "Codex needs the same name": (
+        listing(CODEX_MARKET, {"source": "local", "path": "./"}) | plugin(name="cells"),
+        f"P-04 HIGH {CODEX_MARKET}:8 | {PLUGIN} says cells",
+    ),
+    "Cursor's folder is gone": (plugin(CURSOR, agents="./agents/"), f"P-02 HIGH {CURSOR}:3 | ./agents/"),
+    "Cursor's logo is gone": (plugin(CURSOR, logo="logo.png"), f"P-02 MID {CURSOR}:3 | logo.png"),
+    "Cursor cannot parse it": ({CURSOR: '{\n"name": "rows",\n}'}, f"P-01 HIGH {CURSOR}:3 | trailing comma"),
+    "Copilot needs no dot": (plugin(COPILOT, skills=["skills/alpha"], version=1), None),
+    "Copilot's source is gone": (
+        listing(".github/plugin/marketplace.json", "plugins/rows"),
+        "P-02 HIGH .github/plugin/marketplace.json:9 | plugins/rows",
+    ),
+    "a manifest shared by a link": (plugin(author="us") | {CURSOR: Link("../" + PLUGIN)}, f"P-01 MID {PLUGIN}:3"),
+    "a list without dots is one finding": (plugin(skills=["skills/alpha", "skills/beta"]), f"P-01 HIGH {PLUGIN}:4"),
+    "a file that has moved": (
+        plugin(commands=["./sort.md"]) | {"commands/sort.md": "Sort.\n"},
+        f"P-02 HIGH {PLUGIN}:4 | probably ./commands/sort.md",
+    ),
+    "a remote source has no local paths": (
+        marketplace({"source": {"source": "github", "repo": "us/rows"}, "agents": ["./agents/a.md"]}),
+        None,
+    ),
+    "a remote source without its repository": (
+        marketplace({"source": {"source": "github"}}),
+        f"P-01 HIGH {MARKET}:9 | plugins[p0].source.repo is absent",
+    ),
+    "a stale version": (
+        plugin(name="p0", version="2.0.0") | marketplace({"source": "./", "version": "1.0.0"}),
+        f"P-04 MID {MARKET}:10 | says 1.0.0, but {PLUGIN} says 2.0.0",
+    ),
+    "a manifest that is never read": (
+        marketplace({"source": "./"}) | plugin("plugin.json", version="1.0.0"),
+        f"P-08 MID plugin.json | Move it to {PLUGIN}",
+    ),
+    "a marketplace that is never read": (listing("marketplace.json", "./"), f"P-08 MID marketplace.json | {MARKET}"),
+    "an empty plugin": (marketplace({"source": "./docs"}), f"P-06 HIGH {MARKET}:8 | docs has nothing"),
+    "an ignored skill": (
+        marketplace({"source": "./", "skills": ["./skills/build"]})
+        | {"skills/build/SKILL.md": skill_text("build"), ".gitignore": "build/\n"},
+        f"L-18 HIGH {MARKET}:11 | git ignores the skill ./skills/build",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_finds(tmp_path, name):
+    edits, expected = CASES[name]
+    assert_finds(tmp_path, edits, [expected] if expected else [])
+
+
+@pytest.mark.parametrize("entry", [{}, {"skills": LISTED}])
+@pytest.mark.parametrize("source", ["./skills", "./.claude-plugin"])
+def test_a_source_one_level_too_deep_is_one_finding(tmp_path, source, entry):
+    expected = [f"L-18 HIGH {MARKET}:9 | one level too deep, so its skills are not found. Write ./:"]
+    assert_finds(tmp_path, marketplace({"source": source} | entry), expected, command="audit")
+
+
+def test_a_baseline_entry_does_not_cover_the_next_plugin_in_its_place(tmp_path):
+    repository = Repository(tmp_path / "shop").fill().commit(marketplace({"source": "./"}, {"name": "old"}))
+    repository.run("baseline", "update")
+    assert repository.check("--new-only")["exit"] == 0
+    repository.write(marketplace({"source": "./"}, {"name": "new"}))
+    assert repository.check("--new-only")["exit"] == 1
+
+
+def test_an_index_that_lists_too_few_skills_is_mentioned(tmp_path):
+    more = {f"skills/{name}/SKILL.md": skill_text(name) for name in ("gamma", "delta", "omega")}
+    done = Repository(tmp_path / "shop").fill().write(more).run("audit", "--select", "C-07")
+    assert "README.md lists only 2 of 5 skills" in " ".join(done.stdout.split())
+
+
+def test_a_collection_of_mostly_other_skills_is_no_surface(tmp_path):
+    collection = as_json({"skills": [{"names": ["alpha", "maps", "charts"]}]})
+    assert_finds(tmp_path, {"tools/skills-manager/collections/liked.json": collection}, [], command="audit")

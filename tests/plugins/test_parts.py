@@ -1,0 +1,49 @@
+"""Agents, commands, and the names by which documents call them."""
+
+import pytest
+from plugins.cases import assert_finds, plugin
+from repositories import ENTRY, Link, body, skill_text
+
+AGENT, COMMAND = "agents/sorter.md", "commands/sort.md"
+SORTER = skill_text("sorter")
+PREFIXED = {f"commands/row-{name}.md": "Go.\n" for name in ("sort", "count", "join")}
+
+CASES = {
+    "an agent without frontmatter": ({AGENT: "Sort.\n"}, f"P-13 MID {AGENT}:1 | no frontmatter"),
+    "a sample is not frontmatter": ({AGENT: f"Write:\n```\n{SORTER}```\n"}, f"P-13 MID {AGENT}:1 | no frontmatter"),
+    "an agent without a description": ({AGENT: "---\nname: sorter\n---\n"}, f"P-13 MID {AGENT}:2 | no description"),
+    "a comment comes first": ({AGENT: "<!-- ours -->\n" + SORTER}, f"P-13 HIGH {AGENT}:1 | comes before"),
+    "a colon": ({AGENT: skill_text("sorter", "Use when: rows")}, f"P-13 MID {AGENT}:3 | without quotes, description"),
+    "lines that are not indented": (
+        {AGENT: skill_text("sorter", 'Sorts.\n<example>\nuser: "Sort" now\n</example>')},
+        f"P-13 HIGH {AGENT}:5 | not valid YAML",
+    ),
+    "a quote left open": ({COMMAND: '---\ndescription: "Sorts\n---\n'}, f"P-13 MID {COMMAND}:2 | not valid YAML"),
+    "a hint in brackets": ({COMMAND: "---\nargument-hint: [file] [column]\n---\n"}, None),
+    "notes among agents": ({"agents/README.md": "# Ours\n", "agents/notes/style.md": "Short.\n"}, None),
+    "a project's agent": ({".claude/agents/a.md": "---\nname: a\n"}, "P-13 HIGH .claude/agents/a.md:1 | never closed"),
+    "an agent that is not listed": (plugin(agents=[]) | {AGENT: "Sort.\n"}, None),
+    "two agents": ({"agents/copy.md": SORTER, AGENT: SORTER}, f"P-14 HIGH {AGENT}:2 | agents/copy.md is called sorter"),
+    "a subfolder is part of the name": ({"agents/old/sorter.md": SORTER, AGENT: SORTER}, None),
+    "two listed commands": (
+        plugin(commands=["./commands", "./more"]) | {COMMAND: "Sort.\n", "more/sort.md": "Sort.\n"},
+        f"P-14 HIGH more/sort.md:1 | {COMMAND}",
+    ),
+    "a command hides a skill": ({"commands/beta.md": "Go.\n"}, "P-14 MID commands/beta.md:1 | skills/beta"),
+    "a link as text": ({AGENT: "../kept/sorter.md", "kept/sorter.md": SORTER}, f"P-15 HIGH {AGENT}:1 | kept/sorter.md"),
+    "a link to a skill as text": ({"skills/gamma": "../kept/gamma"}, "P-15 HIGH skills/gamma:1"),
+    "a real link": ({AGENT: Link("../kept/sorter.md"), "kept/sorter.md": SORTER}, None),
+    "a command of one word": ({COMMAND: "Sort"}, None),
+    "a skill that is gone": (body("Go on.\nUse the `rows:betta` skill."), f"P-16 MID {ENTRY}:6 | probably rows:beta"),
+    "a command that is gone": ({COMMAND: "Then run /rows:count.\n"}, f"P-16 MID {COMMAND}:1 | nothing called count"),
+    "an agent by its declared name": ({"agents/a.md": SORTER} | body("Ask the rows:sorter agent."), None),
+    "words that call nothing": (body("Run `npm run rows:test`, /rows:<name>, /rows:a-* or /cells:sum."), None),
+    "a bare name with the prefix": (PREFIXED | body("Run `/row-sum`, not `/help`."), f"P-16 MID {ENTRY}:5 | row-sum"),
+    "a bare name that is there": (PREFIXED | body("Run /row-sort on /row-data/x."), None),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_finds(tmp_path, name):
+    edits, expected = CASES[name]
+    assert_finds(tmp_path, plugin() | edits, [expected] if expected else [])
