@@ -16,7 +16,7 @@ CASES = {
     "a colon": ({AGENT: skill_text("sorter", "Use when: rows")}, f"P-13 MID {AGENT}:3 | without quotes, description"),
     "lines that are not indented": (
         {AGENT: skill_text("sorter", 'Sorts.\n<example>\nuser: "Sort" now\n</example>')},
-        f"P-13 HIGH {AGENT}:5 | not valid YAML",
+        f"P-13 HIGH {AGENT}:4 | not valid YAML",
     ),
     "a quote left open": ({COMMAND: '---\ndescription: "Sorts\n---\n'}, f"P-13 MID {COMMAND}:2 | not valid YAML"),
     "a hint in brackets": ({COMMAND: "---\nargument-hint: [file] [column]\n---\n"}, None),
