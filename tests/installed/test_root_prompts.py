@@ -41,7 +41,7 @@ FIRING = {
 
 PASSING = {
     "links": {
-        "web/AGENTS.md": "[a](../docs/style.md) [b](docs/style.md) [c](https://example.com/a.md) [d](../../sibling/a.md)"
+        "web/AGENTS.md": "[a](../docs/style.md) [b](docs/style.md) [c](https://example.com/a.md) [d](../../b/a.md)"
         " `[e](gone.md)` [f](../local.md)\n\n```markdown\n[g](gone.md)\n```\n",
         ".gitignore": "local.md\n",
         **STYLE,
@@ -49,8 +49,9 @@ PASSING = {
     "no imports": {"CLAUDE.md": "Ask @ann or a@b.md of @types/node, `@a.md`, @~/own.md, @app.route and @local.md.\n"}
     | {".gitignore": "local.md\n"},
     "tasks": {
-        "AGENTS.md": "`npm run lint -- --fix` `yarn run vitest` `bun run a.ts` `npm run <name>` `npm run a --if-present`"
-        " `make test A=1` `make docs-html` `make -C x y` `just t` `just test it` `just web::up`, and make sure of it.\n"
+        "AGENTS.md": "`npm run lint -- --fix` `yarn run vitest` `bun run a.ts` `npm run <a>`"
+        " `npm run a --if-present`"
+        " `make test A=1` `make docs-html` `make -C x y` `just t` `just test it` `just web::up`; make sure.\n"
         "For example `npm run other`.\n\n```\nmake sure that it works\n```\n",
         **PACKAGE,
         **MAKEFILE,

@@ -17,9 +17,13 @@ def would_be_ignored(tree: Tree, path: str) -> bool:
     return any(patterns.covers(inner) or patterns.verdict(inner, folder=True) for patterns, inner in above)
 
 
-@lru_cache(maxsize=64)
 def _patterns(tree: Tree, folder: str) -> Patterns:
     with suppress(UnreadableError):
         if tree.folders[folder].get(".gitignore") is Kind.FILE:
-            return Patterns(normalise(tree.read(join(folder, ".gitignore"), keep=True)[0])[0].decode().split("\n"))
+            return _compiled(tree.read(join(folder, ".gitignore"), keep=True)[0])
     return Patterns([])
+
+
+@lru_cache(maxsize=64)
+def _compiled(saved: bytes) -> Patterns:
+    return Patterns(normalise(saved)[0].decode().split("\n"))

@@ -1,4 +1,4 @@
-"""Tells a page that was copied from a web site, whose marks follow that site's rules and are not the skill's to mend."""
+"""Tells a page that was copied from a web site, whose marks follow that site's rules and are not ours to mend."""
 
 import re
 

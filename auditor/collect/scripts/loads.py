@@ -134,7 +134,7 @@ class _Loads:
         return used
 
     def _names_in_commands(self) -> set[bytes]:
-        bundle, commands = self._bundle, []
+        bundle, commands = self._bundle, list[bytes]()
         settings = [path for path in bundle.roles if basename(path) in ("hooks.json", ".mcp.json", "plugin.json")]
         for path in [*bundle.documents, *settings]:
             with suppress(UnreadableError):

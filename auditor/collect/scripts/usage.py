@@ -32,9 +32,9 @@ class Usage:
         working = [path for path, role in bundle.roles.items() if role == "working" and not path.endswith(".py")]
         pending = [*used, *(path for path in working if _may_run_one(path))]
         while pending:
-            for name in self._names_in(pending.pop()):
-                pending += [path for path in by_module.get(name, ()) if path not in used]
-                used.update(by_module.get(name, ()))
+            for module in self._names_in(pending.pop()):
+                pending += [path for path in by_module.get(module, ()) if path not in used]
+                used.update(by_module.get(module, ()))
         return used
 
     def _names_in(self, path: str) -> set[bytes]:
