@@ -45,6 +45,7 @@ FIRING = {
     "nested colon": (keys("metadata:\n  note: Modes: two"), f"L-01 {ENTRY}:5", "an unquoted `: ` in note;"),
     "colon in a listed mapping": (keys("hooks:\n  Stop:\n    - run: echo a: b"), f"L-01 {ENTRY}:6", "`: ` in run;"),
     "colon under a key of two words": (keys("metadata:\n  my note: a: b"), f"L-01 {ENTRY}:5", "`: ` in my note;"),
+    "one cause in metadata": (keys("metadata: {a: b"), f"L-01 {ENTRY}:4", "invalid YAML"),
     "space after a fence": ({ENTRY: skill_text().replace("---\n", "--- \n")}, f"L-01 {ENTRY}:1", "skills installer"),
     "a merge key": (
         {ENTRY: "---\nb: &b {description: Sorts.}\nname: alpha\n<<: *b\n---\n"},

@@ -19,6 +19,7 @@ _KNOWN: dict[str, str] = {re.sub("[-_]", "", key): key for key in (*_KEYS["speci
 def key_rows(frontmatter: Frontmatter, path: str, folder: str, *, scaffold: bool) -> list[Key]:
     rows = []
     misspelt = {}
+    repaired = frontmatter.state != "read"
     for key, value in frontmatter.values.items():
         meant = _resembled(key)
         meant = "" if meant in frontmatter.values else meant
@@ -34,6 +35,7 @@ def key_rows(frontmatter: Frontmatter, path: str, folder: str, *, scaffold: bool
                 resembles=meant,
                 plain=value.plain,
                 scaffold=scaffold,
+                repaired=repaired,
                 asks_for_default=bool(meant) and _asks_for_default(value.type, value.text, meant),
             )
         )
@@ -48,6 +50,7 @@ def key_rows(frontmatter: Frontmatter, path: str, folder: str, *, scaffold: bool
                     key=key,
                     type="absent",
                     resembles=instead,
+                    repaired=repaired,
                 )
             )
     return rows

@@ -123,6 +123,8 @@ class Key(Row, kw_only=True):
     """Whether it is written `key: value` on one line, unquoted and in ASCII."""
     asks_for_default: bool = False
     """Whether its value is empty, or is what holds anyway for the key that it resembles."""
+    repaired: bool = False
+    """Whether the frontmatter has a fault, and was read as it was meant. A value that is invalid is then text."""
 
     @property
     def subject(self) -> str:
