@@ -89,6 +89,12 @@ CASES = {
     "at the limit": (described("a" * 1024), f"C-05 {ENTRY}:3", "HIGH", "1024 characters."),
     "group in a host's folder": (gamma(".gemini/skills/data"), f"H-01 .gemini/{GAMMA}", "HIGH gemini", "2 folders"),
     "group in a plugin": (gamma("skills/data") | CLAUDE, f"H-01 {GAMMA}", "HIGH claude", "2 folders deep in skills"),
+    "a group that the manifest forgets": (
+        gamma("skills/data") | {".claude-plugin/plugin.json": '{"name": "rows", "skills": ["./skills/other"]}'},
+        f"H-01 {GAMMA}",
+        "HIGH claude",
+        "2 folders deep in skills",
+    ),
     "too deep to install": (gamma("skills/a/b/c"), "H-01 skills/a/b/c/gamma/SKILL.md", "HIGH skills", "4 folders"),
     "no folder of its own": (
         {".claude/skills/SKILL.md": skill_text("skills")},

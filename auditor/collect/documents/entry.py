@@ -87,12 +87,13 @@ def _add_frontmatter(row: Skill, frontmatter: Frontmatter, rows: Rows) -> None:
 
 
 def _listed_under(bundle: Bundle) -> str:
-    skill = bundle.owner
-    named = bundle.inventory.skill_places[skill.plugin] or {join(skill.plugin, "skills")}
-    folder = next((folder for folder in (skill.folder, *ancestors(skill.folder)) if folder in named), "")
-    # Where one manifest picks skills and another names the folder around them, the rest were left out on purpose.
-    is_left_out = folder not in ("", skill.folder) and any(path != folder and within(path, folder) for path in named)
-    return "" if is_left_out else folder
+    skill, inventory = bundle.owner, bundle.inventory
+    named, usual = inventory.skill_places[skill.plugin], join(skill.plugin, "skills")
+    # A manifest that names groups of the usual folder adds to it, where one that picks skills leaves the rest out.
+    has_groups = all(within(path, usual) and path not in inventory.skills for path in named)
+    if not named or (has_groups and inventory.plugins[skill.plugin].manifests):
+        named = {*named, usual}
+    return next((folder for folder in (skill.folder, *ancestors(skill.folder)) if folder in named), "")
 
 
 def _listed_by(bundle: Bundle) -> list[str]:
