@@ -49,7 +49,7 @@ def may_be_tangled(data: bytes) -> bool:
         return True
     parts = data.split(b"```") if not _DOCUMENT_STARTS.isdisjoint(after) else []
     pairs = zip(parts[1::2], parts[2::2], strict=True)
-    return any(prose[:2].strip() and block[:2] in _DOCUMENT_STARTS for block, prose in pairs)
+    return any(block[:2] in _DOCUMENT_STARTS and prose[:2] not in (b"\n\n", b"\n") for block, prose in pairs)
 
 
 def tangles(data: bytes, start: int) -> Iterator[Tangle]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from auditor.parse.markdown import Document, plain_text
@@ -67,9 +67,15 @@ class Titles:
 
     def __init__(self, fragments: set[str], data: bytes) -> None:
         bold = [words.decode().lower() for words in re.findall(_BOLD_LEAD_IN, data)]
-        self._spaced = _words_of("\n".join([*fragments, *bold]))
-        self._unspaced = set(self._spaced.replace(" ", "").split("\n"))
+        titles = _words_of("\n".join([*fragments, *bold])).split("\n")
+        self._unspaced = {title.replace(" ", "") for title in titles}
+        self._titles_with: dict[str, set[int]] = defaultdict(set)
+        for index, title in enumerate(titles):
+            for word in title.split():
+                self._titles_with[word].add(index)
 
     def have_words_of(self, fragment: str) -> bool:
-        words = _words_of(fragment)
-        return bool(words.strip()) and (words in self._spaced or words.replace(" ", "") in self._unspaced)
+        """Whether one title has them all."""
+        words = _words_of(fragment).split()
+        holders = [self._titles_with[word] for word in words]
+        return bool(words) and ("".join(words) in self._unspaced or bool(set.intersection(*holders)))

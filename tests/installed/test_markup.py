@@ -16,6 +16,7 @@ FIRING = {
     "a fence too many": (body("```sh\na\n```\n```\n\n## Limits"), f"I-07 {ENTRY}:8", "no partner"),
     "a block in a block": (body(NESTED), f"I-07 {ENTRY}:5", "closes at line 9, not 11"),
     "a bare block in a sample": (body("```md\nRun:\n```\na\n```\n\nDone.\n```"), f"I-07 {ENTRY}:5", "7, not 12"),
+    "the same in a list": (body("- ```md\n  Run:\n  ```\n  a\n  ```\n\n  b\n  ```"), f"I-07 {ENTRY}:5", "7, not 12"),
     "a fence with CRLF": ({GUIDE: "\ufeff" + NESTED.replace("\n", "\r\n")}, f"I-07 {GUIDE}:1", "5, not 7"),
     "an agent's fence": ({**PLUGIN, AGENT: NESTED}, f"I-07 {AGENT}:1", "closes at line 5"),
     "a prompt's fence": ({"AGENTS.md": NESTED}, "I-07 AGENTS.md:1", "closes at line 5"),
@@ -56,7 +57,7 @@ PASSING = {
         "[a](#top) [b](#rows-1) [c](#2-a--b) [d](#%C3%BCber) [e](#under) [f](#own) [g](#Rows) [h](#l3) [i](#a-link)\n\n"
         '# Rows\n# Rows\n## 2. `A` & B\n## Über\n\nUnder\n---\n\n<a id="own"></a>\n\n## A [link](https://example.com)'
     ),
-    "words that an agent finds": body("[a](#sort) [b](#1--count)\n\n## 🚀 Sort the rows\n\n**Step 1: Count**"),
+    "words that an agent finds": body("[a](#sort-rows) [b](#1--count)\n\n## 🚀 Sort the rows\n\n**Step 1: Count**"),
     "fragments of no page": body("[a](scripts/go.py#main) [b](https://example.com/a.md#b) `[c](#d)` [e](#{name})"),
     "variables that are set": body(
         "```sh\nls ${CLAUDE_SKILL_DIR}/ ${CLAUDE_SKILL_ROOT:-.}/\nCODEX_SKILL_DIR=.\nls $CODEX_SKILL_DIR/\n```"
