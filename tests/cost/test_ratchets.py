@@ -90,6 +90,14 @@ def test_a_plugin_that_changes_under_one_version(repo, edits, fires):
         assert repo.write(manifest("1.0.1")).shell(finding["evidence_cmd"]) == 1
 
 
+def test_of_a_root_plugins_other_folders_only_those_that_it_uses_are_shipped(repo):
+    hook = {"hooks/start.sh": 'sh "${CLAUDE_PLUGIN_ROOT}/lib/go.sh"\n'}
+    repo.commit({**manifest("1.0.0"), **hook, "lib/go.sh": "echo\n", "tools/release.sh": "echo\n"})
+    since = ("--since", "main", "--select", "G-03")
+    assert places(repo.write({"tools/release.sh": "echo done\n"}).audit(*since)) == []
+    assert places(repo.write({"lib/go.sh": "echo go\n"}).audit(*since)) == [f"G-03 {MANIFEST}:3"]
+
+
 def test_each_plugin_of_a_marketplace_has_its_own_version(repo):
     entries = [{"source": "./a", "version": "1.0"}, {"source": "./b", "version": "1.0"}, {"source": "./c"}]
     repo.commit({**marketplace(*entries), **{f"{name}/commands/go.md": "Go.\n" for name in "abc"}})
@@ -105,7 +113,7 @@ def test_the_version_is_compared_in_diff_and_not_in_a_plain_audit(repo):
     assert "G-03" not in repo.commit().run("diff").stdout
     repo.commit({GUIDE: "# A better guide\n"})
     assert "still 1.0.0" in repo.run("diff").stdout and "still 1.0.0" in repo.run("diff", "HEAD~", "HEAD").stdout
-    assert places(repo.audit()) == [] and "G-03 not executed: only" in repo.run("audit", "-v").stdout
+    assert places(repo.audit()) == [] and "G-03 not executed: it needs" in repo.run("audit", "-v").stdout
 
 
 def test_facts_collected_since_a_revision_are_compared_by_judge(repo):

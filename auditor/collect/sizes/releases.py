@@ -1,6 +1,7 @@
 """The `releases` rows: each plugin's version, and a digest of what its users get."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from hashlib import sha256
 
@@ -19,7 +20,9 @@ from auditor.parse.patterns import Patterns
 from auditor.parse.text import normalise
 from auditor.system.tree import Tree
 
-_FOR_MAINTAINERS = Patterns(load_knowledge("knowledge/context")["release"]["for_maintainers"])
+_RELEASE = load_knowledge("knowledge/context")["release"]
+_FOR_MAINTAINERS = Patterns(_RELEASE["for_maintainers"])
+_FROM_THE_ROOT = re.compile(rb"""PLUGIN_ROOT\}?["'\\]*/([\w.-]+)""")
 
 
 def read_releases(inventory: Inventory, scope: Scope, rows: Rows) -> None:
@@ -28,8 +31,8 @@ def read_releases(inventory: Inventory, scope: Scope, rows: Rows) -> None:
         if version := plugin.declared("version"):
             with rows.reading(plugin.owner.entry, PluginRelease):
                 digest = sha256()
-                for path in _shipped(inventory, plugin):
-                    digest.update(relative(path, folder).encode() + b"\0" + sha256(_content(tree, path)).digest())
+                for path, content in _contents(inventory, plugin):
+                    digest.update(relative(path, folder).encode() + b"\0" + sha256(content).digest())
                 path, line = _declared_at(tree, plugin, version)
                 row = PluginRelease(path=path, line=line, root=folder, version=version, digest=digest.hexdigest()[:16])
                 row.name = next(
@@ -38,11 +41,30 @@ def read_releases(inventory: Inventory, scope: Scope, rows: Rows) -> None:
                 rows.add(row)
 
 
+def _contents(inventory: Inventory, plugin: Plugin) -> Iterator[tuple[str, bytes]]:
+    """At the root of a repository, only what the host loads counts, and what that names from the plugin's root."""
+    tree, by_top = inventory.tree, defaultdict(list)
+    for path in _shipped(inventory, plugin):
+        by_top[path.partition("/")[0]].append(path)
+    pending = list(by_top)
+    if plugin.folder == "." and "." not in inventory.skills:
+        loaded = {*_RELEASE["parts"], *(path.partition("/")[0] for path in _listed(plugin))}
+        pending = [top for top in by_top if top in loaded or "." in plugin.listed("skills")]
+    while pending:
+        for path in by_top.pop(pending.pop(0), ()):
+            yield path, (content := _content(tree, path))
+            pending += (top.decode() for top in _FROM_THE_ROOT.findall(content))
+
+
+def _listed(plugin: Plugin) -> set[str]:
+    keys = ("skills", "agents", "commands", "hooks", "mcpServers")
+    return {*plugin.manifests.values(), *(path for key in keys for path in plugin.listed(key))} - {plugin.folder}
+
+
 def _shipped(inventory: Inventory, plugin: Plugin) -> Iterator[str]:
     """An install copies the whole folder, but nobody waits for an update that changes only a test or a note."""
     config, folder = inventory.config, plugin.folder
-    listed = [path for key in ("agents", "commands", "hooks", "mcpServers") for path in plugin.listed(key)]
-    used = {*plugin.manifests.values(), *listed} - {folder}
+    used = _listed(plugin)
     unused = {config.baseline, *config.rule_dirs, *inventory.marketplaces, *inventory.left_out}
     for path in files_under(inventory.tree, folder):
         above = (path, *ancestors(path))
