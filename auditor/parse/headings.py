@@ -69,13 +69,16 @@ class Titles:
         bold = [words.decode().lower() for words in re.findall(_BOLD_LEAD_IN, data)]
         titles = _words_of("\n".join([*fragments, *bold])).split("\n")
         self._unspaced = {title.replace(" ", "") for title in titles}
+        self._numbers = {fragment.partition("-")[0] for fragment in fragments if fragment[:1].isdigit()}
         self._titles_with: dict[str, set[int]] = defaultdict(set)
         for index, title in enumerate(titles):
             for word in title.split():
                 self._titles_with[word].add(index)
 
     def have_words_of(self, fragment: str) -> bool:
-        """Whether one title has them all."""
+        """Whether one title has them all, or the number that it is."""
+        if fragment in self._numbers:
+            return True
         words = _words_of(fragment).split()
         holders = [self._titles_with[word] for word in words]
         return bool(words) and ("".join(words) in self._unspaced or bool(set.intersection(*holders)))

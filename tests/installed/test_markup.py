@@ -57,13 +57,15 @@ PASSING = {
         "[a](#top) [b](#rows-1) [c](#2-a--b) [d](#%C3%BCber) [e](#under) [f](#own) [g](#Rows) [h](#l3) [i](#a-link)\n\n"
         '# Rows\n# Rows\n## 2. `A` & B\n## Über\n\nUnder\n---\n\n<a id="own"></a>\n\n## A [link](https://example.com)'
     ),
-    "words that an agent finds": body("[a](#sort-rows) [b](#1--count)\n\n## 🚀 Sort the rows\n\n**Step 1: Count**"),
+    "words that an agent finds": body(
+        "[a](#sort-rows) [b](#1--count) [c](#12)\n\n## 1.2 🚀 Sort the rows\n\n**Step 1: Count**"
+    ),
     "fragments of no page": body("[a](scripts/go.py#main) [b](https://example.com/a.md#b) `[c](#d)` [e](#{name})"),
     "variables that are set": body(
         "```sh\nls ${CLAUDE_SKILL_DIR}/ ${CLAUDE_SKILL_ROOT:-.}/\nCODEX_SKILL_DIR=.\nls $CODEX_SKILL_DIR/\n```"
     ),
     "a variable that is warned of": body("Do not use `${CLAUDE_SKILL_ROOT}/`."),
-    "commands that are to run": body("Branch: !`git branch`\n\n```sh\n!`date`\n```"),
+    "commands that are to run": body("Branch type: !`git branch`\n\n```sh\n!`date`\n```"),
     "marks that run nothing": body("Done!`a` and `!` or `not !`-like `rules`."),
     "syntax in a page that is only read": {**PLUGIN, GUIDE: "Write !`command`.\n", AGENT: "Write !`command`.\n"},
     "a page about merging": body(f"A conflict:\n\n```\n{CONFLICT}```\n\nTitle\n======="),

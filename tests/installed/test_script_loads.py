@@ -49,6 +49,7 @@ PASSING = {
     "a piece to copy": {"skills/alpha/references/Button.tsx": "import './theme';\n"},
     "a test": {f"{SCRIPTS}/sort.test.js": "require('../../../lib/a');\n"},
     "a library that ships": {SH: f'{HERE}source "$HERE/lib.sh"\n', f"{SCRIPTS}/lib.sh": ""},
+    "an environment that it makes": {SH: f'{HERE}ENV="$HERE/venv"\nsource "$ENV/bin/activate"\n'},
     "a tested file": {SH: f'{HERE}if [ -f "$HERE/env.sh" ]; then\n  . "$HERE/env.sh"\nfi\n'},
     "a script that is being written": {SH: f'{HERE}cat > a <<EOF\nsource "$HERE/b.sh"\nEOF\nsource "$HOME/c.sh"\n'},
 }
@@ -63,6 +64,13 @@ def test_a_file_that_is_not_installed(tmp_path, edits, place, says):
 @pytest.mark.parametrize("edits", PASSING.values(), ids=PASSING)
 def test_loads_that_work(tmp_path, edits):
     check_case(tmp_path, edits, [], "--select", "I", command="check")
+
+
+def test_another_skills_file_is_only_advice(tmp_path):
+    edits = {SH: f'{HERE}. "$HERE/../../beta/lib.sh"\n', "skills/beta/lib.sh": "", "skills/beta/row_tools.py": ""}
+    edits[GO] = "import sys\nsys.path.append('/opt/.claude/skills/beta')\nimport row_tools\n"
+    audit = check_case(tmp_path, edits, [f"I-01 {SH}:2", f"L-15 {GO}:3"], command="check")
+    assert {finding["severity"] for finding in audit["findings"]} == {"MID"}
 
 
 def test_a_module_that_is_never_imported(tmp_path):

@@ -17,7 +17,7 @@ from auditor.parse.text import LineIndex, shorten
 # As in Claude Code, which passes over a code span in single backticks and knows nothing of code blocks.
 _SPAN = rb"`[^`\n]+`"
 _COMMAND = rb"!(?<!\S!)`([^`]+)`"
-_ABOUT_THE_SYNTAX = r"(?i)\b(?:write|type|syntax|pattern|notation):? *\0| *\0 *(?:syntax|pattern|notation)\b"
+_ABOUT_THE_SYNTAX = r"(?i)\b(?:write|type|syntax:?|pattern|notation) *\0| *\0 *(?:syntax|pattern|notation)\b"
 _PLACEHOLDER = r"(?i)(?:(?:your|some|shell|bash|a)[-_ ])?(?:command|cmd)s?(?:[-_ ]here)?|\.\.\.|…|<[\w -]+>"
 
 

@@ -77,6 +77,7 @@ class Imports:
             row.mentioned = self._is_mentioned(module, uses)
             row.used = row.mentioned is not False or row.guarded or self._usage.is_used(script.path)
             row.reachable = bool(provider) and self._resolver.reaches(provider)
+            row.sought = origin == "other_skill" and self._resolver.seeks(script.path, provider)
             row.first = origin != "repository" and row.role == "working" and not row.guarded
             row.first = row.first and row.provider not in self._reported
             self._reported.update([row.provider] if row.first else [])

@@ -105,8 +105,11 @@ class _Loads:
         row.line, row.folder, row.guarded, row.used = line, bundle.owner.skill_folder, guarded, path in self._used
         row.role = "test" if re.search(r"(?:[._-](?:test|spec)|\.d)\.\w+$", path) else bundle.roles[path]
         row.exists, row.installed = self._is_there(target), self._is_installed(target)
+        skill = None if climbs(target) else bundle.inventory.skill_of(target)
+        row.other_skill = basename(skill.folder) if skill and skill.folder not in (".", bundle.owner.folder) else ""
+        way = target if climbs(target) else relative(target, parent(path))
         built = load_knowledge("knowledge/installed")["scripts"]["built"]
-        row.built = any(name in built for name in re.split(r"/|(?<=\w)\.", row.written)[:-1])
+        row.built = any(name in built for name in re.split(r"/|(?<=\w)\.", way)[:-1])
         row.ignored = not row.built and not climbs(target) and would_be_ignored(self._tree, target)
         if not row.exists and not row.built and not climbs(target):
             guesses = [target, *(target + ending for ending in EXTENSIONS if not extension(target))]

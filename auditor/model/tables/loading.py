@@ -20,6 +20,8 @@ class ScriptLoad(Row, kw_only=True):
     """Whether that is there, with any extension that a loader would try."""
     installed: bool = False
     """Whether an install brings it along."""
+    other_skill: str = ""
+    """The other skill that it lies in, if any."""
     ignored: bool = False
     """Whether git ignores it, or would if it were there. Not looked up for what is `built`."""
     built: bool = False

@@ -60,6 +60,8 @@ class Import(Row, kw_only=True):
     """For a package of the skill's own, the first module that is imported from it and is not there."""
     lacks_line: int | None = None
     """The line of that import."""
+    sought: bool = False
+    """For a module of another skill: whether the script looks for it where that skill is installed."""
     used: bool = True
     """For a package that is not mentioned: false if the script is two folders down, and nothing runs or imports it."""
 
