@@ -17,12 +17,13 @@ from auditor.parse.data import parse_toml
 
 PROGRAMS = parse_toml((Path(__file__).parents[1] / "hosts/programs.toml").read_text("utf-8"))
 CLAUDE = PROGRAMS["programs"]["claude"]
-# $0 is the program and $1 the marketplace. The first line printed is the validator's exit code.
+# $0 is the program and $1 the marketplace. It prints the validator's exit code, a count of errors, and the session.
 STEPS = f"""
 "$0" plugin validate "$1" >&2 && {{ ! test -f "$1/p/.claude-plugin/plugin.json" || "$0" plugin validate "$1/p" >&2; }}
 echo $?
 "$0" plugin marketplace add "$1" >&2 || {{ echo {NOT_ADDED}; exit; }}
 "$0" plugin install p@shop >&2 || {{ echo {NOT_INSTALLED}; exit; }}
+"$0" plugin list --json | grep -c '"errors"'
 "$0" -p hello --output-format stream-json --verbose
 """
 
@@ -36,9 +37,9 @@ def answer(modules: Path, edits: dict) -> tuple[bool, str]:
     code, *lines = run.output.splitlines()
     if lines[0] in (NOT_ADDED, NOT_INSTALLED):
         return code == "0", lines[0]
-    session = next(event for event in map(json.loads, lines) if event.get("subtype") == "init")
+    session = next(event for event in map(json.loads, lines[1:]) if event.get("subtype") == "init")
     skills = sorted(name for name in session["slash_commands"] if name.startswith(("p:", "q:")))
-    return code == "0", " ".join(skills) + (" and an error" if session.get("plugin_errors") else "")
+    return code == "0", " ".join(skills) + ("" if lines[0] == "0" else " and an error")
 
 
 def main(folder: str) -> int:

@@ -22,6 +22,7 @@ CASES = {
     "a hint in brackets": ({COMMAND: "---\nargument-hint: [file] [column]\n---\n"}, None),
     "notes among agents": ({"agents/README.md": "# Ours\n", "agents/notes/style.md": "Short.\n"}, None),
     "a project's agent": ({".claude/agents/a.md": "---\nname: a\n"}, "P-13 HIGH .claude/agents/a.md:1 | never closed"),
+    "Copilot's agent": ({".github/agents/a.md": "---\nmodel: 'x\n---\n"}, "P-13 MID .github/agents/a.md:2"),
     "an agent that is not listed": (plugin(agents=[]) | {AGENT: "Sort.\n"}, None),
     "two agents": ({"agents/copy.md": SORTER, AGENT: SORTER}, f"P-14 HIGH {AGENT}:2 | agents/copy.md is called sorter"),
     "a subfolder is part of the name": ({"agents/old/sorter.md": SORTER, AGENT: SORTER}, None),

@@ -40,29 +40,36 @@ def _pages(tree: Tree, place: str) -> Iterator[tuple[str, str]]:
             yield path, (basename(path) if path == place else relative(path, place))[:-3].replace("/", ":")
 
 
+def _groups(inventory: Inventory) -> Iterator[tuple[Sort, str, bool, dict[str, str]]]:
+    """The pages among which names must differ, with their kind, their plugin, and whether they lie loose."""
+    tree, project = inventory.tree, KNOWN["project"]
+    for key, sort in SORTS.items():
+        for folder, plugin in inventory.plugins.items():
+            yield sort, folder, False, pages_of(tree, plugin, key)
+        yield sort, "", False, dict(_pages(tree, project["folders"][key]))
+        for folder in project["loose_folders"][key]:
+            yield sort, "", True, dict(_pages(tree, folder))
+
+
 def read_agents_and_commands(inventory: Inventory, scope: Scope, rows: Rows) -> None:
     tree, seen = inventory.tree, set()
-    groups = [
-        (folder, key, pages_of(tree, plugin, key)) for folder, plugin in inventory.plugins.items() for key in SORTS
-    ]
-    groups += [("", key, dict(_pages(tree, folder))) for key, folder in KNOWN["project"]["folders"].items()]
-    for plugin, key, pages in groups:
+    for sort, plugin, loose, pages in _groups(inventory):
         taken: dict[str, str] = {}
         for path, name in pages.items():
-            real = tree.locate(path)
-            # A link's target is judged once, where it lies; a page of a skill is the skill's.
-            if real.kind is not Kind.FILE or real.path in seen or not scope.covers(real.path):
+            kind, real = tree.locate(path)
+            # A link's target is judged once, where it lies.
+            if kind is not Kind.FILE or real in seen or not scope.covers(real):
                 continue
-            seen.add(real.path)
-            with rows.reading(real.path, AgentOrCommand):
-                row = AgentOrCommand(path=real.path, kind=SORTS[key], plugin=plugin, name=name, nested=":" in name)
+            seen.add(real)
+            with rows.reading(real, AgentOrCommand):
+                row = AgentOrCommand(path=real, kind=sort, plugin=plugin, name=name, nested=":" in name, loose=loose)
                 row.note = basename(path)[:-3].isupper() or basename(path).startswith(("_", "."))
-                _add_frontmatter(row, *normalise(tree.read(real.path)[0]))
+                _add_frontmatter(row, *normalise(tree.read(real)[0]))
                 row.namesake = taken.get(row.name, "")
-                if key == "commands" and plugin and "claude" in inventory.plugins[plugin].hosts:
+                taken.setdefault(row.name, real)
+                if sort == "command" and plugin and "claude" in inventory.plugins[plugin].hosts:
                     skill = inventory.at(join(plugin, f"skills/{name}"))
-                    row.hidden_skill = skill.folder if skill and skill.entry != real.path else ""
-                taken.setdefault(row.name, real.path)
+                    row.hidden_skill = skill.folder if skill and skill.entry != real else ""
                 rows.add(row)
 
 

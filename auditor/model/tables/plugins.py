@@ -74,7 +74,7 @@ class PluginPlace(Row, kw_only=True):
     "agents_and_commands", of="repository", reader="plugins.parts:read_agents_and_commands", coverage=of_plugin_files
 )
 class AgentOrCommand(Row, kw_only=True):
-    """One row per agent or command of a plugin, or of the project's `.claude` folder."""
+    """One row per agent or command of a plugin, or in a top-level folder that is named for them."""
 
     kind: Literal["agent", "command"]
     """Which it is."""
@@ -84,6 +84,8 @@ class AgentOrCommand(Row, kw_only=True):
     """What it is called: by its path or, for an agent, by its frontmatter."""
     nested: bool = False
     """Whether it lies in a subfolder."""
+    loose: bool = False
+    """Whether Claude Code does not load it from where it lies, as from `.github/agents` or an `agents` in no plugin."""
     note: bool = False
     """Whether it is named like a note for people, such as README.md or _shared.md."""
     frontmatter: FrontmatterState = "absent"
