@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
+from auditor.model.errors import UnreadableError
 from auditor.parse.data import JSON_TYPES, Pointer
 from auditor.parse.knowledge import load_knowledge
 from auditor.parse.text import shorten
@@ -12,6 +13,7 @@ from auditor.parse.text import shorten
 _PLAIN = {"text": "text", "number": "a number", "boolean": "a boolean", "object": "an object"}
 # Keys that people use for a schema or a comment.
 _ASIDES = ("$", "_", "//")
+_DEEPEST = 50
 
 
 class Part(NamedTuple):
@@ -65,6 +67,8 @@ class Walk:
 
     def parts(self, value: Any, shape: str, pointer: Pointer = (), tolerated: bool = False) -> Iterator[Part]:
         """Each value that has a shape, outermost first. Nothing within a value that does not fit is looked at."""
+        if len(pointer) > _DEEPEST:
+            raise UnreadableError("JSON nested too deeply")
         kind, choices = JSON_TYPES.get(type(value), "null"), _choices(shape)
         if kind not in choices:
             if "anything" not in choices:

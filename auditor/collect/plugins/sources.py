@@ -1,7 +1,8 @@
 """What the readers of plugins share: JSON files with their lines, and the faults that `listings` already holds."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from auditor.collect.rows import Rows
@@ -52,8 +53,14 @@ def files_under(tree: Tree, folder: str) -> Iterator[str]:
 
 def namesake(tree: Tree, folder: str, path: str) -> str:
     """The one file or folder under `folder` that has the last name of `path`, in any letter case; from `folder`."""
-    name = basename(path).lower()
-    holders = [each for each in tree.folders if within(each, folder)]
-    found = [join(each, tree.spellings(each)[name]) for each in holders if name in tree.spellings(each)]
-    found = [each for each in found if not tree.is_passed_over(each)]
+    found = [each for each in _by_name(tree).get(basename(path).lower(), ()) if within(each, folder)]
     return relative(found[0], folder) if len(found) == 1 else ""
+
+
+@lru_cache(maxsize=1)
+def _by_name(tree: Tree) -> dict[str, list[str]]:
+    paths = defaultdict(list)
+    for folder, names in tree.folders.items():
+        for path in (folder, *(join(folder, name) for name in names)):
+            paths[basename(path).lower()].append(path)
+    return paths
