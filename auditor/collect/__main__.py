@@ -11,11 +11,14 @@ from auditor.model.errors import InputError, describe_crash
 from auditor.model.request import Request
 from auditor.system.lifetime import STOPPED, run_and_exit
 
+_FULL_COLLECTION_EVERY = 8
+
 
 def serve() -> None:
     for served, line in enumerate(sys.stdin.buffer):
         if served:
-            gc.collect()
+            # Caches hold on to a request's inventory until the next, so only a full collection frees it.
+            gc.collect(0 if served % _FULL_COLLECTION_EVERY else 2)
         try:
             answer = msgspec.json.encode(collect(Request(**json.loads(line))).as_json())
         except InputError as error:

@@ -86,8 +86,12 @@ def _listed(findings: list[Finding], bullet: str) -> list[str]:
     lines, indent = [], " " * len(bullet)
     for group in _grouped(findings, _status):
         places = ", ".join(f"{finding.id} {code(_place(finding))}" for finding in group)
-        summary = f"{len(group)} {group[0].status}"
-        lines += [f"{bullet}<details><summary>{summary}</summary>", "", f"{indent}{_status(group[0])}: {places}", ""]
+        lines += [
+            f"{bullet}<details><summary>{counted(len(group), 'place')}</summary>",
+            "",
+            f"{indent}{_status(group[0])}: {places}",
+            "",
+        ]
         lines.append(f"{indent}</details>")
     return lines
 
