@@ -1,5 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
+HOSTS ?= $(HOME)/.cache/auditor-hosts
 BIN := $(VENV)/bin
 
 .PHONY: demo test lint docs benchmark hosts
@@ -26,7 +27,8 @@ benchmark: $(VENV)/has-auditor
 
 # Installs the agent hosts outside the checkout and asks them again; see references/hosts.md.
 hosts: $(VENV)/has-auditor
-	cd tests && $(abspath $(BIN))/python -m hosts.ask $(ARGS)
+	cd tests && $(abspath $(BIN))/python -m hosts.ask --into "$(abspath $(HOSTS))" $(ARGS)
+	$(if $(ARGS),,cd tests && $(abspath $(BIN))/python -m plugins.ask "$(abspath $(HOSTS))")
 
 $(VENV)/has-auditor: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -78,12 +78,16 @@ def join_loading(context: Context) -> tuple[list[Loading], Coverage]:
         by_cause: dict[tuple[str | None, str], list[tuple[str, Effect]]] = {}
         if skill.frontmatter != "read":
             by_cause[skill.frontmatter and "frontmatter", ""] = []
+        # What a repair makes of the value that is invalid YAML is no second fault.
+        is_invalid = skill.frontmatter in ("invalid", "colon")
+        at_fault = {key.key for key in keys if is_invalid and key.line == skill.frontmatter_line}
         for id, effect in effects:
-            by_cause.setdefault((effect.cause, effect.key if effect.cause == "key" else ""), []).append((id, effect))
+            cause = "frontmatter" if effect.cause == "key" and effect.key in at_fault else effect.cause
+            by_cause.setdefault((cause, effect.key if cause == "key" else ""), []).append((id, effect))
         meant_for = places.meant_for(skill.folder or ".", skill.plugin)
         shelf = places.shelf(skill.folder or ".")
-        for (cause, key), group in by_cause.items():
-            row = Loading(**asdict(skill), cause=cause, key=key, meant_for=meant_for)  # type: ignore[arg-type]
+        for (why, key), group in by_cause.items():
+            row = Loading(**asdict(skill), cause=why, key=key, meant_for=meant_for)  # type: ignore[arg-type]
             row.host_folder = shelf.folder if shelf and shelf.own else ""
             rows.append(_filled(row, group, keys))
     return rows, of_skills(context.facts)
