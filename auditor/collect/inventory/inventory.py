@@ -200,6 +200,18 @@ class Inventory:
         return {folder: paths.difference(*map(ancestors, paths)) for folder, paths in named.items()}
 
     @cached_property
+    def python_modules(self) -> dict[str, list[str]]:
+        """The importable names of a whole repository."""
+        files: dict[str, list[str]] = {}
+        for folder, names in sorted(self.tree.folders.items()):
+            if "__init__.py" in names:
+                files.setdefault(basename(folder), []).append(join(folder, "__init__.py"))
+            for name in sorted(name for name in names if name.endswith(".py")):
+                files.setdefault(name[:-3], []).append(join(folder, name))
+                files.setdefault(f"{basename(folder)}.{name[:-3]}", []).append(join(folder, name))
+        return files
+
+    @cached_property
     def readme(self) -> bytes:
         """The text of the repository's README, which says how its skills are installed."""
         place = self.tree.locate(self.tree.spellings(".").get("readme.md", "README.md"))

@@ -3,11 +3,10 @@
 import posixpath
 import re
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 
 from auditor.collect.inventory.bundle import Bundle
-from auditor.collect.inventory.inventory import Inventory
 from auditor.model.errors import UnreadableError
 from auditor.model.tables.scripts import Origin
 from auditor.parse.names import basename, join, parent, relative
@@ -32,7 +31,7 @@ class ModuleResolver:
             return "ignored", ""
         if name.partition(".")[0] in WELL_KNOWN:
             return "package", ""
-        files = _module_files(self._inventory).get(name, [])
+        files = self._inventory.python_modules.get(name, [])
         loose = [file for file in files if not self._inventory.skill_of(file)]
         nearest = max(
             loose or files, key=lambda file: len(posixpath.commonprefix([file, self._owner.folder])), default=""
@@ -106,16 +105,3 @@ class ModuleResolver:
 
 def _module_name(file: str) -> str:
     return file.partition(".")[0] if file.endswith((".py", ".pyi", ".pyx", ".so", ".pyd")) else ""
-
-
-@lru_cache(maxsize=1)
-def _module_files(inventory: Inventory) -> dict[str, list[str]]:
-    """The importable names of a whole repository."""
-    files: dict[str, list[str]] = {}
-    for folder, names in sorted(inventory.tree.folders.items()):
-        if "__init__.py" in names:
-            files.setdefault(basename(folder), []).append(join(folder, "__init__.py"))
-        for name in sorted(name for name in names if name.endswith(".py")):
-            files.setdefault(name[:-3], []).append(join(folder, name))
-            files.setdefault(f"{basename(folder)}.{name[:-3]}", []).append(join(folder, name))
-    return files
