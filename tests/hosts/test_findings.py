@@ -7,6 +7,7 @@ from repositories import BASELINE_FILE, ENTRY, Link, check_case, described, mark
 
 CLAUDE = {".claude-plugin/plugin.json": '{"name": "rows"}'}
 CODEX = {".codex-plugin/plugin.json": '{"name": "rows"}'}
+CURSOR = {".cursor-plugin/plugin.json": '{"name": "rows"}'}
 COLON = described("Sorts. Modes: two")
 MARK = {ENTRY: "\ufeff" + skill_text()}
 HINT = described("Sorts.", "argument-hint: [file]\n")
@@ -32,6 +33,8 @@ CASES = {
     "colon": (COLON, f"L-01 {ENTRY}:3", "HIGH copilot skills", "dropped by copilot and the skills installer."),
     "colon in a plugin": (COLON | CLAUDE, f"L-01 {ENTRY}:3", "MID copilot skills", "but meant for claude"),
     "colon, configured": (COLON | CLAUDE | configured("copilot"), f"L-01 {ENTRY}:3", "HIGH copilot skills", "copilot"),
+    "colon, for Cursor": (COLON | CURSOR, f"L-01 {ENTRY}:3", "MID copilot skills", "but meant for cursor"),
+    "nothing, for Cursor": ({ENTRY: "# Alpha\n"} | CURSOR, f"L-01 {ENTRY}:1", f"HIGH {EVERY_HOST}", "no frontmatter"),
     "colon where only Gemini reads": (
         gamma(".gemini/skills", description="Modes: two") | CODEX,
         "L-01 .gemini/skills/gamma/SKILL.md:3",
@@ -149,6 +152,8 @@ QUIET = {
     "a group that an installer flattens": gamma("skills/data"),
     "a group that the manifest names": gamma("skills/data")
     | {".claude-plugin/plugin.json": '{"name": "rows", "skills": ["./skills", "./skills/data"]}'},
+    "a manifest that names its root": {".claude-plugin/plugin.json": '{"name": "rows", "skills": ["./"]}'},
+    "an archive": gamma(".claude/skills/_archive"),
     "a group that Codex searches": gamma(".codex/skills/data"),
     "a skill inside a skill": gamma(".claude/skills") | {".claude/skills/gamma/in/SKILL.md": skill_text("in")},
     "hidden on purpose": described("Sorts.", "disable-model-invocation: true\n"),

@@ -11,6 +11,7 @@ from functools import lru_cache
 from auditor.collect.documents.keys import REQUIRED, key_rows, value_rows
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.layout import layout_fields
+from auditor.collect.inventory.shipping import why_unshipped
 from auditor.collect.rows import Rows
 from auditor.model.errors import MalformedError, UnreadableError
 from auditor.model.tables.skills import Key, Skill, Value
@@ -33,6 +34,7 @@ def read_entry(bundle: Bundle, rows: Rows) -> None:
         entry_name=basename(skill.entry),
         placement="root" if skill.folder == "." else "nested" if skill.nested else "top",
         scaffold=skill.scaffold,
+        set_aside=any(map(why_unshipped, f"/{skill.folder}".rpartition("/skills/")[2].split("/")[:-1])),
         plugin=skill.plugin,
         entry_is_link=bundle.files.get(skill.entry) is Kind.LINK,
         aliases=bundle.inventory.links_by_target.get(skill.folder, []),
@@ -89,9 +91,13 @@ def _add_frontmatter(row: Skill, frontmatter: Frontmatter, rows: Rows) -> None:
 def _listed_under(bundle: Bundle) -> str:
     skill, inventory = bundle.owner, bundle.inventory
     named, usual = inventory.skill_places[skill.plugin], join(skill.plugin, "skills")
-    # A manifest that names groups of the usual folder adds to it, where one that picks skills leaves the rest out.
+    # To name groups in the usual folder, or a folder around it, adds to it. To pick skills leaves the rest out.
     has_groups = all(within(path, usual) and path not in inventory.skills for path in named)
-    if not named or (has_groups and inventory.plugins[skill.plugin].manifests):
+    if (
+        not named
+        or not named.isdisjoint(ancestors(usual))
+        or (has_groups and inventory.plugins[skill.plugin].manifests)
+    ):
         named = {*named, usual}
     return next((folder for folder in (skill.folder, *ancestors(skill.folder)) if folder in named), "")
 

@@ -109,7 +109,9 @@ def _filled(row: Loading, effects: list[tuple[str, Effect]], keys: list[Key]) ->
     states = {id: effect.state for id, effect in sorted(effects, key=lambda each: (each[0], HARM[each[1].state]))}
     row.reason, row.wanted, row.hosts = first.reason, first.wanted, list(states)
     row.outcome = outcome_of(states, row.meant_for)
-    row.serious = any(states.get(id) in ("altered", "dropped") for id in row.meant_for)
+    losers = {id for id in states if states[id] in ("altered", "dropped")}
+    # What no measured host takes is lost on one that was not measured too.
+    row.serious = not losers.isdisjoint(row.meant_for) or losers == set(load_hosts())
     if key := next((each for each in keys if each.key == row.key.partition(".")[0]), None):
         row.line, row.type, row.chars, row.resembles = key.line, key.type, key.chars, key.resembles
     elif row.cause in _LINES:

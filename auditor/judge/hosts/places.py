@@ -57,9 +57,9 @@ class Places:
         return None
 
     def meant_for(self, folder: str, plugin: str) -> list[str]:
+        """A plugin may be for a host that was not measured."""
         shelf = self.shelf(folder)
-        of_plugin = [id for id in self._plugins.get(plugin, ()) if id in self._hosts]
-        return self.chosen or (shelf and shelf.hosts) or of_plugin or list(self._hosts)
+        return self.chosen or (shelf and shelf.hosts) or self._plugins.get(plugin) or list(self._hosts)
 
     def as_plugin(self, skill: Skill) -> tuple[str, ...]:
         """The hosts that get the skill as a part of a plugin of theirs."""

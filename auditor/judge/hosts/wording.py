@@ -14,11 +14,13 @@ _OUTCOMES: dict[State, str] = {
 
 
 def host_names(ids: Iterable[str]) -> str:
-    *others, last = [host.title if host.installer else id for id in ids for host in [load_hosts()[id]]]
+    titles = {id: host.title for id, host in load_hosts().items() if host.installer}
+    *others, last = [titles.get(id, id) for id in ids]
     return f"{', '.join(others)} and {last}" if others else last
 
 
 def outcome_of(states: Mapping[str, State], meant_for: list[str]) -> str:
     hosts = {state: [id for id in states if states[id] == state] for state in _OUTCOMES}
     outcome = ", and ".join(words.format(host_names(hosts[each])) for each, words in _OUTCOMES.items() if hosts[each])
-    return f"{outcome}, but meant for {host_names(meant_for)}" if states.keys().isdisjoint(meant_for) else outcome
+    spares_them = states.keys().isdisjoint(meant_for) and len(states) < len(load_hosts())
+    return f"{outcome}, but meant for {host_names(meant_for)}" if spares_them else outcome
