@@ -90,7 +90,7 @@ class _Search:
 
     def hits(self, rows: Sequence[Row], checks: Sequence[Check]) -> Iterator[Hit]:
         """For each row, the first check that holds."""
-        for row in _candidates(rows, checks[0].shared):
+        for row in _candidates(rows, checks[0].shared) if rows else ():
             try:
                 for check in checks:
                     if check.when(row):

@@ -124,14 +124,17 @@ def _read(path: str, name: str) -> tuple[RuleFile, list[str]]:
 def _configured(file: RuleFile, name: str, settings: Settings, errors: list[str], *, builtin: bool) -> Rule:
     chosen, where = settings.config.rules.get(file.id, {}), f"{settings.file}: rules.{file.id}"
     refused = [f"{where}: {line}" for line in override_errors(file, chosen)]
-    rule = compile_rule(file, {} if refused else chosen, errors, builtin=builtin)
+    # The tests vouch for a built-in rule as it ships.
+    rule = compile_rule(file, {} if refused else chosen, errors, builtin=builtin, trusted=builtin and not chosen)
     if errors or refused:
         raise InputError(*(f"{name}: {line}" for line in dict.fromkeys(errors)), *refused)
     Patterns(rule.exclude, source=where)
     return rule
 
 
-def compile_rule(file: RuleFile, chosen: dict[str, Any], errors: list[str], *, builtin: bool) -> Rule:
+def compile_rule(
+    file: RuleFile, chosen: dict[str, Any], errors: list[str], *, builtin: bool, trusted: bool = False
+) -> Rule:
     for key, value in file.params.items():
         if type_of_value(value) is None:
             errors.append(f"params.{key} must be a number, text, a boolean, or a list of one of those")
@@ -139,7 +142,10 @@ def compile_rule(file: RuleFile, chosen: dict[str, Any], errors: list[str], *, b
             errors.append(f"params.{key} has a name that the configuration reserves; rename it")
     params = {key: chosen.get(key, value) for key, value in file.params.items()}
     rest = {key: value for key, value in chosen.items() if key not in params}
-    return Rule(file.id, file, builtin, params, compile_checks(file, params, errors), rest)
+    checks = compile_checks(file, params, errors)
+    for check in () if trusted else checks:
+        check.validate()
+    return Rule(file.id, file, builtin, params, checks, rest)
 
 
 def override_errors(file: RuleFile, chosen: dict[str, Any]) -> Iterable[str]:
