@@ -83,3 +83,5 @@ def test_the_baseline_has_a_line_for_each_skill_and_prune_only_lowers_it(repo):
         assert sizes() == (entry, other - 8, {"AGENTS.md": 7})
     repo.run("baseline", "update")
     assert sizes() == (len(repo.read(ENTRY)), other - 8, {"AGENTS.md": 500})
+    repo.write({**described("Short."), GUIDE: PROMPT}).run("baseline", "prune")
+    assert sizes()[:2] == (len(repo.read(ENTRY)), other - 8)

@@ -88,3 +88,20 @@ def test_several_collectors_give_what_one_does(repo):
         repo.commit({f"skills/beta/{number % 3}.md": f"[a](gone{number}.md)\n" * number})
     several, one = (repo.json("history", "--jobs", jobs, env={}) for jobs in (2, 1))
     assert several == one and [point["findings"]["MID"] for point in one["points"]][-2:] == [42, 45]
+
+
+def test_a_points_totals(project):
+    entry = skill_text("one", "Seven c")
+    project.commit(
+        {"AGENTS.md": "é\n", "skills/one/SKILL.md": entry, "skills/two/SKILL.md": "", "skills/one/a.md": "abc"}
+    )
+    [point] = project.json("history")["points"]
+    names = (
+        "root_prompt_lines",
+        "root_prompt_bytes",
+        "always_chars",
+        "description_chars",
+        "entry_chars",
+        "other_chars",
+    )
+    assert [point[name] for name in names] == [1, 3, 2, 7, len(entry), 3]
