@@ -114,3 +114,10 @@ def test_a_file_that_only_later_checks_read_does_not_turn_an_old_baseline_red(ol
     assert old.check("--new-only")["exit"] == 0
     old.run("baseline", "update")
     assert old.check("--new-only")["exit"] == 2
+
+
+def test_an_owners_key_in_an_earlier_baseline_is_not_taken_for_ours(old):
+    old.write({BASELINE_FILE: json.dumps(json.loads(old.read(BASELINE_FILE)) | {"edition": "spring"})})
+    old.run("baseline", "update")
+    stored = json.loads(old.read(BASELINE_FILE))
+    assert (stored["previous_edition"], stored["edition"]) == ("spring", 2)
