@@ -18,6 +18,7 @@ from auditor.model.tables import Coverage
 from auditor.model.tables.files import File
 from auditor.model.tables.gates import GateRun
 from auditor.model.tables.plugins import Plugin
+from auditor.model.tables.sizes import PluginRelease
 from auditor.parse.names import to_disk
 from auditor.parse.text import sketch
 
@@ -100,7 +101,7 @@ def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome],
         plugins=[plugin.root for plugin in facts.rows(Plugin)],
         hosts=host_table(context),
         always=always_loaded(facts),
-        releases=releases(facts),
+        releases=releases(facts) if PluginRelease.table in request.wanted else None,
     )
 
 
