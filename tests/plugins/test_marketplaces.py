@@ -55,6 +55,7 @@ CASES = {
         f"P-08 MID plugin.json | Move it to {PLUGIN}",
     ),
     "a marketplace that is never read": (listing("marketplace.json", "./"), f"P-08 MID marketplace.json | {MARKET}"),
+    "another tool's list in a subfolder": ({f"tool/{MARKET}": '{"agents": []}'}, None),
     "an empty plugin": (marketplace({"source": "./docs"}), f"P-06 HIGH {MARKET}:8 | docs has nothing"),
     "an ignored skill": (
         marketplace({"source": "./", "skills": ["./skills/build"]})

@@ -13,7 +13,7 @@ CASES = {
     "a sample is not frontmatter": ({AGENT: f"Write:\n```\n{SORTER}```\n"}, f"P-13 MID {AGENT}:1 | no frontmatter"),
     "an agent without a description": ({AGENT: "---\nname: sorter\n---\n"}, f"P-13 MID {AGENT}:2 | no description"),
     "a comment comes first": ({AGENT: "<!-- ours -->\n" + SORTER}, f"P-13 HIGH {AGENT}:1 | comes before"),
-    "a colon": ({AGENT: skill_text("sorter", "Use when: rows")}, f"P-13 MID {AGENT}:3 | without quotes, description"),
+    "a colon": ({AGENT: skill_text("sorter", "Use when: rows")}, f"P-17 MID {AGENT}:3 | without quotes, description"),
     "lines that are not indented": (
         {AGENT: skill_text("sorter", 'Sorts.\n<example>\nuser: "Sort" now\n</example>')},
         f"P-13 HIGH {AGENT}:4 | not valid YAML",
@@ -23,6 +23,7 @@ CASES = {
     "notes among agents": ({"agents/README.md": "# Ours\n", "agents/notes/style.md": "Short.\n"}, None),
     "a project's agent": ({".claude/agents/a.md": "---\nname: a\n"}, "P-13 HIGH .claude/agents/a.md:1 | never closed"),
     "Copilot's agent": ({".github/agents/a.md": "---\nmodel: 'x\n---\n"}, "P-13 MID .github/agents/a.md:2"),
+    "a skill's page among agents": ({"SKILL.md": skill_text("rows", body=f"Read `{AGENT}`."), AGENT: "Sort.\n"}, None),
     "an agent that is not listed": (plugin(agents=[]) | {AGENT: "Sort.\n"}, None),
     "two agents": ({"agents/copy.md": SORTER, AGENT: SORTER}, f"P-14 HIGH {AGENT}:2 | agents/copy.md is called sorter"),
     "a subfolder is part of the name": ({"agents/old/sorter.md": SORTER, AGENT: SORTER}, None),
@@ -47,4 +48,4 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_finds(tmp_path, name):
     edits, expected = CASES[name]
-    assert_finds(tmp_path, plugin() | edits, [expected] if expected else [])
+    assert_finds(tmp_path, plugin() | edits, [expected] if expected else [], "--select", "P,L-21")

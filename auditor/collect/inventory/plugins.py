@@ -94,8 +94,11 @@ class PluginFinder:
         entries = []
         for place, host in MARKETPLACES.items():
             for root in filter(ships, self._roots(place)):
+                body = read_object(tree, join(root, place))
+                if root != "." and body and "plugins" not in body:
+                    continue  # some other tool's list
                 self.marketplaces[join(root, place)] = host, root
-                entries += [(host, join(root, place), *each) for each in self._entries(host, join(root, place), root)]
+                entries += [(host, join(root, place), *each) for each in self._entries(host, body, root)]
         sources = {folder for _, _, folder, _ in entries}
         for host, place in MANIFESTS.items():
             for root in self._roots(place):
@@ -116,8 +119,7 @@ class PluginFinder:
             if f"/{folder}".endswith("/" + parent(place)) and basename(place) in self._tree.folders[folder]:
                 yield folder.removesuffix(parent(place)).rstrip("/") or "."
 
-    def _entries(self, host: str, path: str, root: str) -> Iterator[tuple[str, dict[str, Any]]]:
-        body = read_object(self._tree, path)
+    def _entries(self, host: str, body: dict[str, Any], root: str) -> Iterator[tuple[str, dict[str, Any]]]:
         for entry in body["plugins"] if isinstance(body.get("plugins"), list) else ():
             if (folder := source_of(self._tree, host, root, body, entry)) in self._tree.folders:
                 yield folder, entry

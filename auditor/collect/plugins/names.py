@@ -104,11 +104,11 @@ def read_called_names(bundle: Bundle, rows: Rows) -> None:
                 written = text[start:end].decode()
                 before, after = text[max(0, start - 40) : start].rpartition(b"\n")[2], text[end : end + 20]
                 called = bool(written[0] == "/" or re.search(_CALL_BEFORE, before) or re.match(_CALL_AFTER, after))
-                if written not in found or (called and not found[written].called):
+                if (key := f"{plugin}:{name}") not in found or (called and not found[key].called):
                     row = row_type(path=path, line=lines.at(start), folder=owner.skill_folder, written=written)
                     row.plugin, row.name, row.called, row.role = plugin, name, called, bundle.roles[path]
                     _look_up(row, offers)
-                    found[written] = row
+                    found[key] = row
             rows.add(*found.values())
 
 
@@ -133,7 +133,7 @@ def _look_up(row: CalledName, offers: dict[str, _Offer]) -> None:
     known = sorted(offers[row.plugin].names)
     homes = [name for name, offer in offers.items() if row.name in offer.names]
     row.exists = bool(homes) and ":" not in row.written
-    if homes:
+    if len(homes) == 1 and "-" in row.name:  # many plugins have a `setup`
         row.meant = f"{homes[0]}:{row.name}"
     elif near := closest(row.name, known) or next((each for each in known if each.endswith("-" + row.name)), ""):
         row.meant = f"{row.plugin}:{near}"

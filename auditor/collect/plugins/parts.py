@@ -64,6 +64,7 @@ def read_agents_and_commands(inventory: Inventory, scope: Scope, rows: Rows) -> 
             with rows.reading(real, AgentOrCommand):
                 row = AgentOrCommand(path=real, kind=sort, plugin=plugin, name=name, nested=":" in name, loose=loose)
                 row.note = basename(path)[:-3].isupper() or basename(path).startswith(("_", "."))
+                row.note = row.note or (plugin in inventory.skills and _is_named(inventory, plugin, path))
                 _add_frontmatter(row, *normalise(tree.read(real)[0]))
                 row.namesake = taken.get(row.name, "")
                 taken.setdefault(row.name, real)
@@ -71,6 +72,11 @@ def read_agents_and_commands(inventory: Inventory, scope: Scope, rows: Rows) -> 
                     skill = inventory.at(join(plugin, f"skills/{name}"))
                     row.hidden_skill = skill.folder if skill and skill.entry != real else ""
                 rows.add(row)
+
+
+def _is_named(inventory: Inventory, skill: str, page: str) -> bool:
+    entry = inventory.tree.locate(inventory.skills[skill].entry).path
+    return relative(page, skill).encode() in inventory.tree.read(entry, keep=True)[0]
 
 
 def _add_frontmatter(row: AgentOrCommand, text: bytes, encoding: str) -> None:

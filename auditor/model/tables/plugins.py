@@ -87,7 +87,7 @@ class AgentOrCommand(Row, kw_only=True):
     loose: bool = False
     """Whether Claude Code does not load it from where it lies, as from `.github/agents` or an `agents` in no plugin."""
     note: bool = False
-    """Whether it is named like a note for people, such as README.md or _shared.md."""
+    """Whether it is there to be read: named like README.md, or a page that the plugin's own SKILL.md names."""
     frontmatter: FrontmatterState = "absent"
     """As in `skills`."""
     detail: str = ""
