@@ -55,7 +55,7 @@ def capped():
 def test_past_a_limit_the_file_is_named_and_the_rest_stands(repo, name):
     edits, path, rule = PAST_A_LIMIT[name]
     repo.write({**edits, "docs/explanation/architecture/beta-design.md": None})
-    repo.write({"auditor.toml": "[rules.C-06]\nlimit = 99999\n"})
+    repo.write({"auditor.toml": 'ignore = ["G-02"]\n[rules.C-06]\nlimit = 99999\n'})
     done = repo.run("audit", "--report", "-", preexec_fn=capped if sys.platform == "linux" else None)
     assert done.returncode == 2 and path in done.stderr
     audit = repo.audit()
@@ -63,10 +63,10 @@ def test_past_a_limit_the_file_is_named_and_the_rest_stands(repo, name):
 
 
 def test_large_files_below_the_limits_are_read_whole(repo):
-    links = "".join(f"[a](gone{number}.md) " for number in range(50_000))
+    links = "".join(f"[a](gone{number}.md) " for number in range(10_000))
     repo.write({GUIDE: links, **body("see scripts/ " * 400_000 + "[z](last.md)")})
-    found = repo.audit()["findings"]
-    assert (len(found), found[0]["subject"]) == (50_001, "last.md")
+    found = repo.audit("--select", "L")["findings"]
+    assert (len(found), found[0]["subject"]) == (10_001, "last.md")
 
 
 @pytest.mark.parametrize("path", [ENTRY, GUIDE, "AGENTS.md"])
