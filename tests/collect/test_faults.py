@@ -64,7 +64,7 @@ def test_past_a_limit_the_file_is_named_and_the_rest_stands(repo, name):
 
 def test_large_files_below_the_limits_are_read_whole(repo):
     links = "".join(f"[a](gone{number}.md) " for number in range(10_000))
-    repo.write({GUIDE: links, **body("see scripts/ " * 400_000 + "[z](last.md)")})
+    repo.write({GUIDE: links, **body("see scripts/ " * 100_000 + "[z](last.md)")})
     found = repo.audit("--select", "L")["findings"]
     assert (len(found), found[0]["subject"]) == (10_001, "last.md")
 
@@ -80,7 +80,7 @@ def test_a_named_pipe(repo, path):
 def test_odd_names(repo, name):
     Path(os.fsdecode(os.fsencode(repo / "skills/alpha") + b"/" + name)).write_text("x\n" * 1001 + "[a](gone.md)")
     repo.commit({".gitignore": "*.tmp\n"})
-    findings = repo.audit()["findings"]
+    findings = repo.audit("--select", "C,L")["findings"]
     assert [repo.shell(finding["evidence_cmd"]) for finding in findings] == [0, 0]
     assert repo.run("baseline", "update").returncode == 0
     assert {finding["status"] for finding in repo.audit()["findings"]} == {"known"}

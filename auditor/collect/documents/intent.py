@@ -12,7 +12,7 @@ from auditor.parse.names import ancestors, basename, extension, join, parent
 from auditor.system.tree import Kind
 
 _PROJECT_FILES = re.compile(
-    r"(?:skill|readme|agents|claude|changelog|contributing|license|security|design|architecture|todo|plan|spec)\.md|license"
+    r"(?:skill|readme|agents|claude|changelog|contributing|code_of_conduct|license|security|design|architecture|todo|plan|spec)\.md|license"
 )
 _LOADER = re.compile(r"(?:\b(?:require|import)\(|\bfrom |\b(?:node|tsx|ts-node|bun(?: run)?) )[\"']?$")
 _HOME = re.compile(r"^\$\{?HOME\}?")

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache, cached_property, partial
+from functools import cached_property
 
 from auditor.collect.documents.cues import Cue, Passage
 from auditor.collect.documents.intent import Intent, use_of
@@ -36,14 +36,20 @@ class References:
     def read(self, path: str, role: Role) -> list[Reference]:
         _, _, data, encoding = self.bundle.content(path)
         check_marks(data)
-        named, link = self._named(data, path), cache(partial(self.resolver.link, document=path))
+        named = self._named(data, path)
+        targets: dict[str, Target | None] = {}
 
-        def needs_row(destination: str) -> bool:
-            target = link(destination)
-            return target is not None and not target.is_portable
+        def link(destination: str) -> Target | None:
+            if destination not in targets:
+                targets[destination] = self.resolver.link(destination, path)
+            return targets[destination]
 
         # Most files have nothing that could become a row, and are not parsed; the rest only as far as needed.
-        places = [offset for offset, written in link_candidates(data) if written is None or needs_row(written)]
+        places = [
+            offset
+            for offset, written in link_candidates(data)
+            if written is None or ((target := link(written)) and not target.is_portable)
+        ]
         if not named and not places:
             return []
         document = Document(data, max(places + [mention.end for mention, _ in named]))
