@@ -89,7 +89,7 @@ def is_running(pid):
     return bool(state) and not state.startswith("Z")
 
 
-def collect_here(request):
+def collect_here(request, meanwhile=None):
     """The facts still pass through JSON."""
     return decode_facts(msgspec.json.encode(collect(request).as_json()))
 

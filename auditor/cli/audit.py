@@ -35,7 +35,7 @@ def run(args: Namespace) -> int:
         outputs = audit_outputs.outputs_of(args)
         rulebook = Rulebook(replace(options.request_of(args), wanted=outputs.wanted))
         _point_to_the_root(rulebook.request)
-        facts = collector.collect(rulebook.request)
+        facts = collector.collect(rulebook.request, rulebook.warm_up)
     return audit_outputs.judge_and_write(rulebook, facts, outputs)
 
 

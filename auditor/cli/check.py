@@ -33,5 +33,5 @@ def run(args: Namespace) -> int:
         outputs = audit_outputs.outputs_of(args)
         request = replace(options.request_of(args), gates=False, house_rules=False)
         rulebook = Rulebook(for_paths(request, args.paths, args.repo_root))
-        facts = collector.collect(rulebook.request)
+        facts = collector.collect(rulebook.request, rulebook.warm_up)
     return audit_outputs.judge_and_write(rulebook, facts, outputs)

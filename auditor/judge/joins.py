@@ -1,12 +1,17 @@
 """Gives the rows of any table: from the facts, or joined here from the facts and what only the judge knows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pkgutil import resolve_name
 
 from auditor.judge.context import Context
 from auditor.model.tables import TABLES, Coverage, Row
 
 Contents = tuple[Sequence[Row], Coverage]
+
+
+def joiner(table: str) -> Callable[[Context], Contents]:
+    join: Callable[[Context], Contents] = resolve_name(f"auditor.judge.{TABLES[table].reader}")
+    return join
 
 
 class Tables:
@@ -18,7 +23,7 @@ class Tables:
         if name not in self._contents:
             facts, table = self.context.facts, TABLES[name]
             if table.joins:
-                self._contents[name] = resolve_name(f"auditor.judge.{table.reader}")(self.context)
+                self._contents[name] = joiner(name)(self.context)
             else:
                 self._contents[name] = facts.rows(table.row), table.coverage(facts)
         return self._contents[name]

@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from auditor.model.errors import InputError
@@ -12,53 +12,65 @@ from auditor.parse.names import grep_escape, parent
 _CLASSES = {"digit": "0-9", "alpha": "a-zA-Z", "alnum": "a-zA-Z0-9", "upper": "A-Z", "lower": "a-z", "space": " \t"}
 # A star that has another after it in the same name can take its first match, and so never needs to backtrack.
 _EARLY_STAR = re.compile(r"\[\^/\]\*((?:\\.|\[\^/\](?!\*)|\[(?!\^/\])[^]]*\]|[\w -])++)(?=\[\^/\]\*)")
+_NOT_LITERAL = re.compile(r"\[.*|\\.?|[*?/\s]|^!")
 _GLOB_PARTS = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
-def _compile(lines: list[str]) -> Any:
+@lru_cache(maxsize=1024)
+def _compile(*lines: str) -> Any:
     from pathspec import GitIgnoreSpec
 
-    lines = [re.sub(r"\[:(\w+):\]", lambda name: _CLASSES.get(name[1], name[0]), line) for line in lines]
+    plain = [re.sub(r"\[:(\w+):\]", lambda name: _CLASSES.get(name[1], name[0]), line) for line in lines]
     with warnings.catch_warnings(action="ignore"):
-        spec: Any = GitIgnoreSpec.from_lines(lines, backend="simple")
+        spec: Any = GitIgnoreSpec.from_lines(plain, backend="simple")
         for pattern in spec.patterns:
             if pattern.regex:
                 pattern.regex = re.compile(_EARLY_STAR.sub(r"(?>[^/]*?\1)", pattern.regex.pattern))
     return spec
 
 
+def _is_valid(line: str) -> bool:
+    try:
+        _compile(line)
+    except (ValueError, re.error):
+        return False
+    return True
+
+
 class Patterns:
+    """Compiling takes long, so a path is tried only against the lines whose longest literal part it holds."""
+
     def __init__(self, lines: Iterable[str], *, source: str | None = None) -> None:
         """A line that does not compile is an error in `source`; with no source it is passed over, as git does."""
-        self._spec = None
-        if lines := list(lines):
+        self._literals = [(max(_NOT_LITERAL.split(line), key=len), line) for line in lines]
+        if source and self._literals:
             try:
-                self._spec = _compile(lines)
+                _compile(*(line for _, line in self._literals))
             except (ValueError, re.error) as error:
-                if source:
-                    raise InputError(f"{source}: {error}; use gitignore syntax") from error
-                if len(lines) > 1:
-                    self._spec = _compile([line for line in lines if Patterns([line])])
+                raise InputError(f"{source}: {error}; use gitignore syntax") from error
 
     @cached_property
-    def _any_line(self) -> re.Pattern[str]:
-        """All lines as one expression, which clears most paths at a fraction of the cost of trying each."""
-        patterns: Any = self._spec.patterns if self._spec else []
-        sources = (re.sub(r"\(\?P<\w+>", "(?:", each.regex.pattern) for each in patterns if each.regex)
-        with warnings.catch_warnings(action="ignore"):
-            return re.compile("|".join(f"(?:{source})" for source in sources))
+    def _any_literal(self) -> re.Pattern[str]:
+        return re.compile("|".join(dict.fromkeys(re.escape(literal) for literal, _ in self._literals)))
 
     def __bool__(self) -> bool:
-        return self._spec is not None
+        return bool(self._literals)
 
     def verdict(self, path: str, *, folder: bool = False) -> bool | None:
         """True if `path` is matched, False if it is taken back with `!`, None if no line speaks of it."""
-        path += "/" * folder
-        return self._spec.check_file(path).include if self._spec is not None and self._any_line.search(path) else None
+        if not self._literals or not self._any_literal.search(path):
+            return None
+        lines = [line for literal, line in self._literals if literal in path]
+        try:
+            spec = _compile(*lines)
+        except (ValueError, re.error):
+            spec = _compile(*filter(_is_valid, lines))
+        include: bool | None = spec.check_file(path + "/" * folder).include
+        return include
 
     def covers(self, path: str) -> bool:
         """Whether a file, or any folder above it, is matched."""
-        if self._spec is None:
+        if not self._literals:
             return False
         matched = self.verdict(path)
         while not matched and (path := parent(path)) != ".":

@@ -5,9 +5,11 @@ import io
 import re
 import tokenize
 import warnings
+from bisect import bisect_right
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import accumulate, islice
+from itertools import accumulate, islice, pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from auditor.model import limits
@@ -118,15 +120,20 @@ def _read_refused(source: bytes, refusal: Exception, standard_too: bool) -> list
 
 
 def _statements(source: bytes) -> list[ast.stmt]:
-    """The tree costs more than compiling does, so it is built only as far as imports matter."""
-    if rest := _DEFINITION.search(source, _last_foreign_import(source)):
-        with suppress(SyntaxError):  # the cut may be in a string
-            return ast.parse(source[: rest.start()].decode()).body
+    """The tree costs more than compiling does, so it is built only for the top-level definitions that import."""
+    starts = [0, *(match.start() + 1 for match in _DEFINITION.finditer(source)), len(source)]
+    wanted = {bisect_right(starts, offset) - 1 for offset in _foreign_imports(source)}
+    parts = [source[start:end] for start, end in pairwise(starts[: max(wanted, default=-1) + 2])]
+    kept = [part if index in wanted else b"\n" * part.count(b"\n") for index, part in enumerate(parts)]
+    # A part may start inside a string, and its words would then be taken for code.
+    if not any(part.count(quotes) % 2 for part in parts for quotes in (b'"""', b"'''")):
+        with suppress(SyntaxError):
+            return ast.parse(b"".join(kept).decode()).body
     return ast.parse(source.decode()).body
 
 
-def _last_foreign_import(source: bytes) -> int:
-    """The offset of the last line that may import from outside the standard library."""
+def _foreign_imports(source: bytes) -> Iterator[int]:
+    """The offset of each line that may import from outside the standard library."""
     start = len(source)
     while (offset := source.rfind(b"import", 0, start)) >= 0:
         start = source.rfind(b"\n", 0, offset) + 1
@@ -134,8 +141,7 @@ def _last_foreign_import(source: bytes) -> int:
         if not (plain and (plain[1] or plain[2]).decode() in STANDARD) and (
             offset - start > 200 or _IMPORT_WORD.search(source, start, offset + 7)
         ):
-            return start
-    return 0
+            yield start
 
 
 def _import_lines(source: bytes) -> list[int]:

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Self
 
@@ -35,7 +36,7 @@ class Collector:
         with suppress(OSError):
             self._process.__exit__(None, None, None)
 
-    def collect(self, request: "Request") -> "Facts":
+    def collect(self, request: "Request", meanwhile: Callable[[], None] = lambda: None) -> "Facts":
         import json
 
         import msgspec
@@ -47,6 +48,7 @@ class Collector:
             # The standard encoder, because it keeps a path that is not UTF-8.
             self._process.stdin.write(json.dumps(msgspec.structs.asdict(request)).encode() + b"\n")
             self._process.stdin.flush()
+        meanwhile()
         answer = self._process.stdout.readline()
         if not answer.endswith(b"\n"):
             if (code := self._process.wait()) == 130:

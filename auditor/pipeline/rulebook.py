@@ -8,11 +8,14 @@ from msgspec.structs import replace
 from auditor.judge.audit import judge
 from auditor.judge.context import Context
 from auditor.judge.hosts import chosen_hosts
+from auditor.judge.hosts.profile import load_hosts
+from auditor.judge.joins import joiner
 from auditor.judge.rules import load_rules, select_rules
 from auditor.model.baseline import Baseline
 from auditor.model.facts import Facts
 from auditor.model.findings import EDITION, Audit, Release
 from auditor.model.request import Request
+from auditor.model.tables import TABLES
 from auditor.parse.configuration import load_settings, repository_root
 from auditor.parse.names import to_disk
 from auditor.track.sides import audit_side
@@ -32,6 +35,15 @@ class Rulebook:
         wanted = {*request.wanted, *(part for rule in self.selected for part in rule.reads)}
         # What to ask the collector for.
         self.request = replace(request, wanted=sorted(wanted))
+
+    def warm_up(self) -> None:
+        """Does what judging needs and the facts do not decide, while the collector has a core to spare."""
+        load_hosts()
+        for check in (check for rule in self.selected for check in rule.checks):
+            if TABLES[check.table].joins:
+                joiner(check.table)
+            if TABLES[check.table].of == "skill":
+                _ = check.shared, check.when
 
     def compare_releases_with(self, releases: dict[str, Release] | None) -> None:
         """In place of the baseline's, when the old side of a comparison is some other file."""

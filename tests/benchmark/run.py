@@ -77,10 +77,11 @@ def main() -> None:
     if not skills:
         sys.exit(f"{tree} has no skills/*/SKILL.md")
     with tempfile.TemporaryDirectory() as scratch:
-        audit = [str(Path(sys.executable).with_name("auditor")), "audit", "--no-gates", "--json", f"{scratch}/out.json"]
+        auditor, output = str(Path(sys.executable).with_name("auditor")), ["--json", f"{scratch}/out.json"]
         commands = {
-            "auditor": [*audit, tree],
-            "auditor, one skill": [*audit, tree, "--skills", skills[len(skills) // 2].name],
+            "check": [auditor, "check", *output, tree],
+            "audit --no-gates": [auditor, "audit", "--no-gates", *output, tree],
+            "check, one skill": [auditor, "check", *output, str(skills[len(skills) // 2])],
         }
         if args.agnix:
             commands["agnix"] = [args.agnix, "--format", "json", "--max-files", "0", tree]
@@ -88,15 +89,15 @@ def main() -> None:
             commands["skillsaw"] = [args.skillsaw, "lint", "--no-custom-rules", "--format", "json", tree]
         if args.copies:
             multiply(args.tree, args.copies, Path(scratch, "copies"))
-            commands[f"auditor, {args.copies} copies"] = [*audit, f"{scratch}/copies"]
+            commands[f"check, {args.copies} copies"] = [auditor, "check", *output, f"{scratch}/copies"]
         memory = {name: peak_mib(command) for name, command in commands.items()}  # also warms the file cache
         rounds = [{name: run(command) for name, command in commands.items()} for _ in range(args.rounds)]
-    print("| Work | Median wall | To agnix | To auditor | Peak memory |\n|---|--:|--:|--:|--:|")
+    print("| Work | Median wall | To agnix | To check | Peak memory |\n|---|--:|--:|--:|--:|")
     for name in commands:
         wall = statistics.median(times[name] for times in rounds)
         ratios = [
             f"{statistics.median(times[name] / times[base] for times in rounds):.2f}x" if base in commands else "-"
-            for base in ("agnix", "auditor")
+            for base in ("agnix", "check")
         ]
         print(f"| {name} | {wall:.2f} s | {' | '.join(ratios)} | {memory[name]:.0f} MiB |")
 

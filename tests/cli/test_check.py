@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from repositories import ENTRY, GO, Link, body, check_case, complete_skill, described, gate, places, skill_text
+from repositories import ENTRY, GO, GUIDE, Link, body, check_case, complete_skill, described, gate, places, skill_text
 
 import auditor
 
@@ -72,6 +72,11 @@ HARMLESS = {
     },
     "after a cd elsewhere": body("```sh\ncd $UPLOADER && node scripts/send.mjs\n```"),
     "a secret that the user adds": {**body("Read `scripts/.env`."), "skills/alpha/scripts/.env.example": ""},
+    "a page called SKILL.md": {**body("Then read deploy/SKILL.md."), "skills/alpha/deploy/SKILL.md": "# Deploy\n"},
+    "a page from a set": {GUIDE: "".join(f"[{n}](tool_{n}.md)\n" for n in range(8)) + "[up](../../index.html)\n"},
+    "a page by its name": body("| Sorting | `references/guide` |"),
+    "a script that may be there": body("Check whether `scripts/own.py` exists."),
+    "a hand-over to a sibling": body("For tables, see `../beta/SKILL.md`."),
     "a generator's notice": {"skills/alpha/references/guide.md": "Do not edit: run `python scripts/make.py`.\n"},
     "a site's route with a dot": {"skills/alpha/references/guide.md": "[Next](release-2.1-in-short)\n"},
     "where the README installs": {

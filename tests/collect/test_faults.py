@@ -63,7 +63,7 @@ def test_past_a_limit_the_file_is_named_and_the_rest_stands(repo, name):
 
 
 def test_large_files_below_the_limits_are_read_whole(repo):
-    links = "".join(f"[a](gone{number}.md) " for number in range(10_000))
+    links = "".join(f"[a](references/gone{number}.md) " for number in range(10_000))
     repo.write({GUIDE: links, **body("see scripts/ " * 100_000 + "[z](last.md)")})
     found = repo.audit("--select", "L")["findings"]
     assert (len(found), found[0]["subject"]) == (10_001, "last.md")

@@ -31,7 +31,6 @@ CASES = {
         plugin(commands=["./commands", "./more"]) | {COMMAND: "Sort.\n", "more/sort.md": "Sort.\n"},
         f"P-14 HIGH more/sort.md:1 | {COMMAND}",
     ),
-    "a command hides a skill": ({"commands/beta.md": "Go.\n"}, "P-14 MID commands/beta.md:1 | skills/beta"),
     "a link as text": ({AGENT: "../kept/sorter.md", "kept/sorter.md": SORTER}, f"P-15 HIGH {AGENT}:1 | kept/sorter.md"),
     "a link to a skill as text": ({"skills/gamma": "../kept/gamma"}, "P-15 HIGH skills/gamma:1"),
     "a real link": ({AGENT: Link("../kept/sorter.md"), "kept/sorter.md": SORTER}, None),

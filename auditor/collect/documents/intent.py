@@ -82,7 +82,8 @@ class Intent:
         """Why a dead link is not the owner's own, if it is not."""
         if link.target_exists or link.near != "none":
             return None
-        unfamiliar = not self._is_own_folder(link.written) and _first_folder(link.written) != ".."
+        climbs = _first_folder(link.written) == ".."
+        unfamiliar = not self._is_own_folder(link.written) and not climbs
         if samples.holds(offset):
             return Cue("in_a_sample")
         if unfamiliar and offset > samples.form_start:
@@ -93,6 +94,8 @@ class Intent:
             return None
         if samples.teach_authoring:
             return Cue("guide_to_writing_skills")
+        if (unfamiliar or climbs) and extension(link.written.partition("#")[0]) in ("html", "htm"):
+            return Cue("copied_page")
         top = join(parent(link.path), _first_folder(link.written))
         is_deep = link.written.removeprefix("./").count("/") > 1
         return Cue("copied_page") if unfamiliar and is_deep and not self._bundle.tree.locate(top).exists else None
@@ -109,6 +112,8 @@ class Intent:
             return Cue("local_state")
         if row.near == "extension" and not extension(row.written) and extension(row.near_path) in _MODULES:
             return Cue("javascript_module") if _LOADER.search(passage.line) else None
+        if row.near == "extension" and row.near_path.endswith(f"{row.written}.md") and row.use == "mention":
+            return Cue("page_by_its_name")
         if "/" in row.written and (row.near == "case" or (row.near == "extension" and not extension(row.written))):
             return None  # too close to be chance
         return (

@@ -30,7 +30,7 @@ class SkillFinder:
         for folder in sorted(self._tree.folders, key=lambda folder: folder != "." and len(folder)):
             outer = around[folder] = None if folder == "." else around[parent(folder)]
             entry = self._entry(folder, outer)
-            if entry and not (outer and _is_sample(relative(folder, outer.folder))):
+            if entry and not (outer and (_is_sample(relative(folder, outer.folder)) or self._is_a_page(entry, outer))):
                 unit = outer.unit if outer and outer.folder != "." else folder
                 skill = around[folder] = Owner(folder, entry, unit, unit)
                 yield skill
@@ -56,11 +56,22 @@ class SkillFinder:
             return False
         return basename(place.path) != ENTRY or ENTRY not in self._tree.folders.get(parent(place.path), ())
 
+    def _is_a_page(self, entry: str, outer: Owner) -> bool:
+        """A SKILL.md without frontmatter, which the skill around it sends the agent to by its path."""
+        inner = relative(entry, outer.folder)
+        if outer.folder == "." or "skills" in inner.split("/") or self._has_fence(entry):
+            return False
+        return inner.encode() in (self._text(outer.entry) or b"")
+
     def _has_fence(self, path: str) -> bool:
+        text = self._text(path)
+        return text is None or text.startswith(b"---")
+
+    def _text(self, path: str) -> bytes | None:
         try:
-            return normalise(self._tree.read(self._tree.locate(path).path, keep=True)[0])[0].startswith(b"---")
+            return normalise(self._tree.read(self._tree.locate(path).path, keep=True)[0])[0]
         except UnreadableError:
-            return True
+            return None
 
 
 def _is_sample(inner: str) -> bool:

@@ -14,6 +14,8 @@ from auditor.model.tables.plugins import PluginOffer, PluginPlace
 from auditor.parse.names import basename, join, parent, relative, within
 from auditor.system.tree import Kind, Tree
 
+_PACKAGE_FILES = ("package.json", "pyproject.toml")
+
 
 def read_offers(inventory: Inventory, scope: Scope, rows: Rows) -> None:
     tree, plugins, faults = inventory.tree, inventory.plugins.values(), listed_faults(rows)
@@ -37,6 +39,7 @@ def read_offers(inventory: Inventory, scope: Scope, rows: Rows) -> None:
                 row.line = entries.get(marketplace, {}).get(str(plugin.declared_to[host][-1].get("name")))
                 row.sample = bool(re.fullmatch(KNOWN["sample_names"], basename(plugin.folder)))
                 row.in_listings = any((path, str(each.get("source"))) in faults for each in declarations)
+                row.is_package = any(_is_there(tree, join(plugin.folder, name)) for name in _PACKAGE_FILES)
                 if not row.parts:
                     below = (folder for folder in inventory.skills if within(folder, plugin.folder))
                     row.stray_skill = next((relative(folder, plugin.folder) for folder in below), "")

@@ -19,6 +19,8 @@ from auditor.parse.names import basename, join, within
 from auditor.parse.text import LineIndex, normalise
 from auditor.system.tree import Kind
 
+# Up to this many, a search for each name is quicker than one for every colon.
+_FEW_PLUGINS = 4
 _END = rb"(?![\w/*<{$@=\[:-]|\.\w)"
 # Both start with a fixed byte, which makes the search of a large repository quick.
 _AFTER_COLON = rb":(?<=[a-z0-9]:)([a-z][a-z0-9_-]*+(?::[a-z][a-z0-9_-]*+)*+)(?<![_-])" + _END
@@ -113,6 +115,8 @@ def read_called_names(bundle: Bundle, rows: Rows) -> None:
 
 
 def _qualified(text: bytes, offers: dict[str, _Offer]) -> Iterator[tuple[int, int, str, str]]:
+    if len(offers) <= _FEW_PLUGINS and not any(f"{name}:".encode() in text for name in offers):
+        return
     for name in re.finditer(_AFTER_COLON, text):
         near = text[max(0, name.start() - 80) : name.start()]
         last = near[len(near.rstrip(b"abcdefghijklmnopqrstuvwxyz0123456789_-")) :].decode()

@@ -68,9 +68,6 @@ def read_agents_and_commands(inventory: Inventory, scope: Scope, rows: Rows) -> 
                 _add_frontmatter(row, *normalise(tree.read(real)[0]))
                 row.namesake = taken.get(row.name, "")
                 taken.setdefault(row.name, real)
-                if sort == "command" and plugin and "claude" in inventory.plugins[plugin].hosts:
-                    skill = inventory.at(join(plugin, f"skills/{name}"))
-                    row.hidden_skill = skill.folder if skill and skill.entry != real else ""
                 rows.add(row)
 
 

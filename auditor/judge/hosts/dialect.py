@@ -107,7 +107,7 @@ def _check_indentation(text: str, root: Node) -> None:
             indent, words = len(line) - len(line.lstrip(" ")), line.strip()
             in_brackets = not isinstance(node, ScalarNode)
             closes = in_brackets and words in ("]", "}") and number == node.end_mark.line + 1
-            if words and indent + closes <= column and not (in_brackets and words.startswith("#")):
+            if words and indent + closes <= column and not words.startswith("#"):
                 raise MalformedError("quotes or brackets go on in a line that is not indented", number)
 
 

@@ -50,6 +50,8 @@ class PluginOffer(Row, kw_only=True):
     """For a plugin without parts, a skill that lies elsewhere in it."""
     in_listings: bool = False
     """Whether `listings` has a row for a fault in its source."""
+    is_package: bool = False
+    """Whether it has a package.json or pyproject.toml, and so can be installed in another way."""
 
     @property
     def subject(self) -> str:
@@ -100,8 +102,6 @@ class AgentOrCommand(Row, kw_only=True):
     """Whether it has a description."""
     namesake: str = ""
     """An earlier file of the same plugin, kind and name."""
-    hidden_skill: str = ""
-    """For a command, the plugin's skill of the same name, in whose place Claude Code lists the command."""
 
 
 @table("link_texts", of="repository", reader="plugins.parts:read_link_texts", coverage=of_plugins)
