@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -70,11 +71,14 @@ def load_rules(root: str, settings: Settings) -> dict[str, Rule]:
     # The user's come first: one that took an id before a release did keeps it.
     for path, name, builtin in _rule_files(root, settings):
         try:
-            file, faults = _read(path, name)
+            file, faults = (_shipped(path, name).file, []) if builtin else _read(path, name)
             taken = rules.get(file.id.upper())
             if taken and builtin and file.edition > 1 and not file.edition_when:
                 continue
-            rules[file.id.upper()] = _configured(file, name, settings, faults, builtin=builtin)
+            if builtin and file.id not in settings.config.rules:
+                rules[file.id.upper()] = _shipped(path, name)
+            else:
+                rules[file.id.upper()] = _configured(file, name, settings, faults, builtin=builtin)
             if taken:
                 clash = names[file.id.upper()] if builtin else name
                 errors.append(f"{clash}: another rule already has the id {file.id}; choose a new one")
@@ -121,20 +125,27 @@ def _read(path: str, name: str) -> tuple[RuleFile, list[str]]:
         return msgspec.convert(_STAND_INS | sound, RuleFile), shape_errors(table, RuleFile)
 
 
+@cache
+def _shipped(path: str, name: str) -> Rule:
+    """A built-in rule as it ships. Its examples vouch for its checks, so they are compiled only when used."""
+    file, faults = _read(path, name)
+    checks = compile_checks(file, file.params, faults)
+    if faults:
+        raise InputError(*(f"{name}: {line}" for line in faults))
+    return Rule(file.id, file, True, file.params, checks, {})
+
+
 def _configured(file: RuleFile, name: str, settings: Settings, errors: list[str], *, builtin: bool) -> Rule:
     chosen, where = settings.config.rules.get(file.id, {}), f"{settings.file}: rules.{file.id}"
     refused = [f"{where}: {line}" for line in override_errors(file, chosen)]
-    # The tests vouch for a built-in rule as it ships.
-    rule = compile_rule(file, {} if refused else chosen, errors, builtin=builtin, trusted=builtin and not chosen)
+    rule = compile_rule(file, {} if refused else chosen, errors, builtin=builtin)
     if errors or refused:
         raise InputError(*(f"{name}: {line}" for line in dict.fromkeys(errors)), *refused)
     Patterns(rule.exclude, source=where)
     return rule
 
 
-def compile_rule(
-    file: RuleFile, chosen: dict[str, Any], errors: list[str], *, builtin: bool, trusted: bool = False
-) -> Rule:
+def compile_rule(file: RuleFile, chosen: dict[str, Any], errors: list[str], *, builtin: bool) -> Rule:
     for key, value in file.params.items():
         if type_of_value(value) is None:
             errors.append(f"params.{key} must be a number, text, a boolean, or a list of one of those")
@@ -143,7 +154,7 @@ def compile_rule(
     params = {key: chosen.get(key, value) for key, value in file.params.items()}
     rest = {key: value for key, value in chosen.items() if key not in params}
     checks = compile_checks(file, params, errors)
-    for check in () if trusted else checks:
+    for check in checks:
         check.validate()
     return Rule(file.id, file, builtin, params, checks, rest)
 

@@ -73,7 +73,7 @@ HARMLESS = {
     "after a cd elsewhere": body("```sh\ncd $UPLOADER && node scripts/send.mjs\n```"),
     "a secret that the user adds": {**body("Read `scripts/.env`."), "skills/alpha/scripts/.env.example": ""},
     "a page called SKILL.md": {**body("Then read deploy/SKILL.md."), "skills/alpha/deploy/SKILL.md": "# Deploy\n"},
-    "a page from a set": {GUIDE: "".join(f"[{n}](tool_{n}.md)\n" for n in range(8)) + "[up](../../index.html)\n"},
+    "a page from a web site": {GUIDE: "[Next](Builder.html) [Up](../../index.html)\n"},
     "a page by its name": body("| Sorting | `references/guide` |"),
     "a script that may be there": body("Check whether `scripts/own.py` exists."),
     "a hand-over to a sibling": body("For tables, see `../beta/SKILL.md`."),

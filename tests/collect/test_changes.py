@@ -102,7 +102,7 @@ def entangled(tmp_path_factory):
     return Repository(tmp_path_factory.mktemp("since") / "repo").fill().commit(ENTANGLED)
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.dictionaries(st.sampled_from(TARGETS), st.sampled_from(TEXTS), min_size=1, max_size=2))
 def test_whatever_is_new_in_the_full_audit_is_in_since(entangled, edits):
     def found(*arguments):

@@ -14,6 +14,8 @@ from repositories import (
 )
 
 LFS = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 12345\n"
+# Fences, fragments and linked entries have tests of their own.
+ABOUT_PATHS = ("--ignore", "I-06,I-07,H-03")
 
 
 FIRING = {
@@ -173,12 +175,12 @@ QUIET = {
 @pytest.mark.parametrize("name", FIRING)
 def test_fires(tmp_path, name):
     edits, place, says = FIRING[name]
-    check_case(tmp_path, edits, [place], says=says)
+    check_case(tmp_path, edits, [place], *ABOUT_PATHS, says=says)
 
 
 @pytest.mark.parametrize("name", QUIET)
 def test_is_quiet(tmp_path, name):
-    check_case(tmp_path, QUIET[name], [])
+    check_case(tmp_path, QUIET[name], [], *ABOUT_PATHS)
 
 
 @pytest.mark.parametrize(

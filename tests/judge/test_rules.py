@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from repositories import ENTRY, PROJECT, Repository, check_case, collect_here, described
 
@@ -78,6 +80,8 @@ def test_a_built_in_rule_is_documented_and_its_examples_evidence_holds(tmp_path,
     for number, example in enumerate(example for example in file.examples if example.fires):
         repo = Repository(tmp_path / str(number))
         findings = audit_example(collect_here, RULES, RULES[id], example, str(repo.root.resolve())).findings
+        params = "".join(f"{key} = {json.dumps(value)}\n" for key, value in example.params.items())
+        repo.write({"auditor.toml": f"[rules.{id}]\n{params}"} if params else {})
         assert findings and all(repo.shell(finding.evidence_cmd) == 0 for finding in findings)
 
 

@@ -1,4 +1,4 @@
-"""Scripts: their syntax, their imports and how they start, each case with its evidence run before and after the mend."""
+"""Scripts: their syntax, their imports and how they start, with evidence run before and after the mend."""
 
 import pytest
 from repositories import (

@@ -19,7 +19,6 @@ from auditor.parse.names import basename, grep_escape
 from auditor.parse.text import LineIndex
 
 _MOST_PATTERNS = 200
-_LOST_NEIGHBOURS = 8
 
 
 class References:
@@ -57,8 +56,6 @@ class References:
         page = _Page(self, path, role, document, encoding == "utf-8" and len(places) + len(named) <= _MOST_PATTERNS)
         links = [(Mention(*each), target) for each in document.links if (target := link(each.destination))]
         rows = [page.link_row(mention, target) for mention, target in links if not target.is_portable]
-        if path != self.bundle.owner.entry:
-            _set_aside_if_copied(rows)
         return sorted([*rows, *page.path_rows(named)], key=lambda row: row.line or 0)
 
     def _named(self, data: bytes, path: str) -> list[tuple[Mention, Target]]:
@@ -162,14 +159,6 @@ class _Page:
             installed=references.resolver.is_installed(target),
             meant="" if target.exists else references.resolver.meant(mention.written, self._path, target),
         )
-
-
-def _set_aside_if_copied(links: list[Reference]) -> None:
-    """A page with many dead links to neighbours that are nowhere in the skill was taken from among them."""
-    lost = [row for row in links if not (row.target_exists or row.meant or row.illustrative or "/" in row.written)]
-    if len({row.target for row in lost}) >= _LOST_NEIGHBOURS:
-        for row in lost:
-            _set_aside(row, Cue("copied_page"))
 
 
 def _weight(row: Reference) -> int:
