@@ -77,6 +77,15 @@ HARMLESS = {
     "a page by its name": body("| Sorting | `references/guide` |"),
     "a script that may be there": body("Check whether `scripts/own.py` exists."),
     "a hand-over to a sibling": body("For tables, see `../beta/SKILL.md`."),
+    "an example skill": {"examples/bad/SKILL.md": skill_text("other", body=DEAD)},
+    "a page to come": body("[Tools](tools.md) (coming soon)"),
+    "another group's skill": {
+        "skills/web/seo/SKILL.md": skill_text("seo", body="See [it](../speed/SKILL.md)."),
+        "skills/tuning/speed/SKILL.md": skill_text("speed"),
+    },
+    "a variant of the whole set": {
+        f"skills/{group}{name}/SKILL.md": skill_text(name) for group in ("", "for-codex/") for name in "abc"
+    },
     "a generator's notice": {"skills/alpha/references/guide.md": "Do not edit: run `python scripts/make.py`.\n"},
     "a site's route with a dot": {"skills/alpha/references/guide.md": "[Next](release-2.1-in-short)\n"},
     "where the README installs": {

@@ -8,7 +8,7 @@ from auditor.collect.documents.resolver import FILE_EXTENSION, Target
 from auditor.collect.documents.surroundings import Samples, is_caption
 from auditor.collect.inventory.bundle import Bundle
 from auditor.model.tables.documents import Reference, Use
-from auditor.parse.names import ancestors, basename, extension, join, parent
+from auditor.parse.names import ancestors, basename, extension, join, parent, relative, within
 from auditor.system.tree import Kind
 
 _PROJECT_FILES = re.compile(
@@ -78,16 +78,18 @@ class Intent:
             and any(folder != "." and folder in holders for folder in ancestors(parent(target)))
         )
 
-    def link_aside(self, link: Reference, offset: int, samples: Samples) -> Cue | None:
+    def link_aside(self, link: Reference, passage: Passage, samples: Samples) -> Cue | None:
         """Why a dead link is not the owner's own, if it is not."""
         if link.target_exists or link.near != "none":
             return None
-        climbs = _first_folder(link.written) == ".."
+        offset, climbs = passage.mention.start, _first_folder(link.written) == ".."
         unfamiliar = not self._is_own_folder(link.written) and not climbs
         if samples.holds(offset):
             return Cue("in_a_sample")
         if unfamiliar and offset > samples.form_start:
             return Cue("in_a_form")
+        if cue := passage.cue("planned") or self._beside_it_once_installed(link):
+            return cue
         if self._bundle.owner.kind == "plugin" and _PROJECT_FILES.fullmatch(link.written.lower()):
             return Cue("the_users_project")  # where a command or an agent works
         if link.in_entry or link.base == "home":
@@ -99,6 +101,17 @@ class Intent:
         top = join(parent(link.path), _first_folder(link.written))
         is_deep = link.written.removeprefix("./").count("/") > 1
         return Cue("copied_page") if unfamiliar and is_deep and not self._bundle.tree.locate(top).exists else None
+
+    def _beside_it_once_installed(self, link: Reference) -> Cue | None:
+        """An installer flattens groups, so `../name/` leads to a skill of another group too."""
+        inventory, owner = self._bundle.inventory, self._bundle.owner
+        group = parent(owner.unit)
+        if owner.plugin or basename(group) == "skills" or not within(link.target, group):
+            return None
+        name, _, inner = relative(link.target, group).partition("/")
+        others = (each for each in inventory.by_name.get(name, ()) if parent(parent(each.folder)) == parent(group))
+        is_there = any(inventory.tree.locate(join(each.folder, inner).rstrip("/")).exists for each in others)
+        return Cue("beside_it_once_installed") if is_there else None
 
     def path_aside(self, row: Reference, usage: Usage, passage: Passage, samples: Samples) -> Cue | None:
         """Why a named path is not one that the owner needs, if it is not."""
@@ -130,7 +143,7 @@ class Intent:
             folder, skills, rest = _HOME.sub("~", row.written).partition("/skills/")
             # A plugin is not installed in a host's folder of skills, so for one the README must name the very place.
             place = folder + skills + (rest.partition("/")[0] if owner.plugin else "")
-            is_told = skills and folder[0] == "~" and place.encode() in self._bundle.inventory.readme
+            is_told = skills and folder[0] in "~." and place.encode() in self._bundle.inventory.readme
             return Cue("readme_installs_there") if is_told else None
         if row.base != "root":
             return None
@@ -207,8 +220,8 @@ def _unpromised(passage: Passage, samples: Samples) -> Cue | None:
     """An output, an optional file, a made-up name, a caption, a file that was, or one of the user's."""
     if samples.holds(passage.mention.start):
         return Cue("in_a_sample")
-    firm = ("made_up_name", "record_of_the_past", "optional", "made_later", "someone_elses", "list_of_examples")
-    if cue := passage.cue(*firm, "generator_notice"):
+    firm = ("made_up_name", "record_of_the_past", "optional", "planned", "made_later", "someone_elses")
+    if cue := passage.cue(*firm, "list_of_examples", "generator_notice"):
         return cue
     if passage.in_block or passage.cue("sends"):
         return None

@@ -91,8 +91,9 @@ class _Page:
 
     def link_row(self, link: Mention, target: Target) -> Reference:
         row = self._row(link, "link", target)
-        row.use = use_of(Passage(self._document, basename(self._path), link), None)
-        _set_aside(row, self._references.intent.link_aside(row, link.start, self._samples))
+        passage = Passage(self._document, basename(self._path), link)
+        row.use = use_of(passage, None)
+        _set_aside(row, self._references.intent.link_aside(row, passage, self._samples))
         row.pattern = _link_pattern(self._document.data, link) if self._searchable else None
         return row
 

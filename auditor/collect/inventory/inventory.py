@@ -7,7 +7,7 @@ from functools import cached_property
 
 from auditor.collect.inventory.owners import ENTRY, Owner
 from auditor.collect.inventory.plugins import PluginFinder
-from auditor.collect.inventory.shipping import is_documentation, why_unshipped
+from auditor.collect.inventory.shipping import is_for_readers, why_only_shown, why_unshipped
 from auditor.collect.inventory.skills import SkillFinder
 from auditor.model.config import Config
 from auditor.model.errors import UnreadableError
@@ -26,7 +26,7 @@ class Inventory:
         """What is `named` on the command line is judged even where it does not ship."""
         self.tree = tree
         self.config = config
-        self._named = [path for path in named if why_unshipped(path) or is_documentation(path)]
+        self._named = [path for path in named if why_unshipped(path) or is_for_readers(path)]
         # Skills and plugins that do not ship, each with the reason.
         self.left_out: dict[str, str] = {}
         finder = SkillFinder(tree)
@@ -34,7 +34,7 @@ class Inventory:
         plugins = PluginFinder(tree, self._admits_plugin)
         self.plugins, self.marketplaces = plugins.plugins, plugins.marketplaces
         self._listed = {path for plugin in self.plugins.values() for path in plugin.listed("skills")}
-        self._originals = {basename(folder) for folder in self.skills if not is_documentation(folder)}
+        self._originals = {basename(folder) for folder in self.skills if not is_for_readers(folder)}
         placed = map(self._in_its_plugin, sorted(self.skills.values()))
         self.skills = {skill.folder: skill for skill in placed if self._admits_skill(skill)}
         self.left_out = {folder: why for folder, why in sorted(self.left_out.items()) if folder not in self.plugins}
@@ -51,8 +51,8 @@ class Inventory:
     def _admits_skill(self, skill: Owner) -> bool:
         is_listed = not self._listed.isdisjoint([skill.unit, parent(skill.unit)])
         above = parent(relative(skill.unit, skill.plugin or "."))
-        is_copy = is_documentation(above) and basename(skill.unit) in self._originals
-        return is_listed or self._admits(skill.unit, "a copy in the documentation" if is_copy else why_unshipped(above))
+        reason = why_unshipped(above) or why_only_shown(above, basename(skill.unit), self._originals)
+        return is_listed or self._admits(skill.unit, reason)
 
     def _admits(self, folder: str, reason: str) -> bool:
         if reason and not any(within(folder, path) or within(path, folder) for path in self._named):

@@ -1,5 +1,7 @@
 """Joins each skill to an earlier one of the same name under the same `skills` folder."""
 
+from collections import Counter
+
 from auditor.collect.inventory.inventory import Inventory
 from auditor.model.tables.skills import Skill
 from auditor.parse.names import basename, parent
@@ -27,3 +29,13 @@ def join_namesakes(inventory: Inventory, rows: list[Skill]) -> None:
             earlier = first.setdefault((group, declared), skill.entry)
             if earlier != skill.entry and skill.folder in by_folder:
                 by_folder[skill.folder].namesake = earlier
+    _mark_mirrors(inventory, [row for row in rows if row.namesake])
+
+
+def _mark_mirrors(inventory: Inventory, repeats: list[Skill]) -> None:
+    """A folder whose skills mostly repeat others is a variant of them, such as for another host."""
+    groups = Counter(map(parent, inventory.skills)) if repeats else Counter[str]()
+    copies = Counter(parent(each.folder) for named in inventory.by_name.values() if len(named) > 1 for each in named)
+    for row in repeats:
+        pair = {parent(row.folder or "."), parent(parent(row.namesake or ""))}
+        row.in_mirror = len(pair) > 1 and any(copies[each] >= max(3, groups[each] / 2) for each in pair)

@@ -1,6 +1,7 @@
 """Tells what users get from test fixtures and archives, by the folders that it lies under."""
 
 import re
+from collections.abc import Collection
 from functools import cache
 
 from auditor.parse.file_kinds import FOLDERS
@@ -24,5 +25,16 @@ def why_unshipped(above: str) -> str:
     return ""
 
 
-def is_documentation(folder: str) -> bool:
-    return folder.partition("/")[0].lower() in FOLDERS["documentation"]
+def is_for_readers(folder: str) -> bool:
+    return _top(folder) in (*FOLDERS["documentation"], *FOLDERS["showcase"])
+
+
+def why_only_shown(above: str, name: str, shipped: Collection[str]) -> str:
+    """`shipped` has the names of the skills that are not in a folder for readers. Empty if this one ships too."""
+    if _top(above) in FOLDERS["showcase"] and shipped:
+        return "an example"
+    return "a copy in the documentation" if _top(above) in FOLDERS["documentation"] and name in shipped else ""
+
+
+def _top(folder: str) -> str:
+    return folder.partition("/")[0].lower()

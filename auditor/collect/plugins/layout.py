@@ -14,8 +14,6 @@ from auditor.model.tables.plugins import PluginOffer, PluginPlace
 from auditor.parse.names import basename, join, parent, relative, within
 from auditor.system.tree import Kind, Tree
 
-_PACKAGE_FILES = ("package.json", "pyproject.toml")
-
 
 def read_offers(inventory: Inventory, scope: Scope, rows: Rows) -> None:
     tree, plugins, faults = inventory.tree, inventory.plugins.values(), listed_faults(rows)
@@ -33,13 +31,14 @@ def read_offers(inventory: Inventory, scope: Scope, rows: Rows) -> None:
                 declarations = [*plugin.declared_to[host], *([read_object(tree, manifest)] if manifest else [])]
                 row = PluginOffer(path=path, host=host, root=plugin.folder, manifest=manifest, marketplace=marketplace)
                 # An entry of that name may fetch the same plugin from its published place.
-                row.listed = host in plugin.marketplaces or plugin.declared("name") in entries.get(marketplace, ())
+                row.sourced = host in plugin.marketplaces
+                row.listed = row.sourced or plugin.declared("name") in entries.get(marketplace, ())
                 row.parts = [key for key in HOSTS[host]["parts"] if _has(inventory, plugin, host, key, declarations)]
                 row.readable = all(declarations) and bool(manifest or not HOSTS[host].get("needs_manifest"))
                 row.line = entries.get(marketplace, {}).get(str(plugin.declared_to[host][-1].get("name")))
                 row.sample = bool(re.fullmatch(KNOWN["sample_names"], basename(plugin.folder)))
                 row.in_listings = any((path, str(each.get("source"))) in faults for each in declarations)
-                row.is_package = any(_is_there(tree, join(plugin.folder, name)) for name in _PACKAGE_FILES)
+                row.is_package = any(_is_there(tree, join(plugin.folder, name)) for name in KNOWN["package_files"])
                 if not row.parts:
                     below = (folder for folder in inventory.skills if within(folder, plugin.folder))
                     row.stray_skill = next((relative(folder, plugin.folder) for folder in below), "")

@@ -40,6 +40,8 @@ class PluginOffer(Row, kw_only=True):
     """The host's marketplace that lists it, or lists a plugin beside it; or empty."""
     listed: bool = False
     """Whether that marketplace has an entry for its folder or its name."""
+    sourced: bool = False
+    """Whether that entry installs this folder, rather than a copy from elsewhere."""
     parts: list[str] = []
     """The kinds of part that it declares or holds in the usual place, such as `skills` or `hooks`."""
     readable: bool = True
@@ -51,7 +53,7 @@ class PluginOffer(Row, kw_only=True):
     in_listings: bool = False
     """Whether `listings` has a row for a fault in its source."""
     is_package: bool = False
-    """Whether it has a package.json or pyproject.toml, and so can be installed in another way."""
+    """Whether it has a package.json, a Makefile or the like, and so can be installed in another way."""
 
     @property
     def subject(self) -> str:

@@ -70,6 +70,8 @@ class Skill(Row, kw_only=True):
     """Whether `find` lists just the skill's files: nothing in it is ignored, excluded, linked or nested."""
     plugin: str = ""
     """The folder of the plugin that it lies in, `.` for one at the root; empty when it is in none."""
+    in_mirror: bool = False
+    """Whether it or its namesake is in a folder whose skills mostly repeat others, like a set for another host."""
     keys: list[str] | None = None
     """The frontmatter's top-level keys, in order."""
     headings: list[str] | None = None
