@@ -19,7 +19,8 @@ def compare_with_base(
     inventory: Inventory, changes: Changes, whole: Facts, request: Request, collect: Callable[[Request], Facts]
 ) -> Facts:
     root = inventory.tree.root
-    base = _base(changes, request, collect, root) if changes.paths else replace(whole, tables=_ungated(whole))
+    # Even if git names no change: it does not look into submodules, or at files that it was told to assume unchanged.
+    base = _base(changes, request, collect, root)
     facts = replace(whole, narrowed_by="--since", whole=whole, base=base)
     if not request.isolated and _changes_the_rules(inventory, whole, changes):
         return facts
@@ -40,10 +41,6 @@ def _changes_the_rules(inventory: Inventory, facts: Facts, changes: Changes) -> 
     if "auditor.toml" in changes.paths or b"tool.auditor" in changes.text_before("pyproject.toml"):
         return True
     return any(within(path, each) for path in changes.paths for each in deciding)
-
-
-def _ungated(facts: Facts) -> dict[str, object]:
-    return {name: rows for name, rows in facts.tables.items() if name != GateRun.table}
 
 
 def _base(changes: Changes, request: Request, collect: Callable[[Request], Facts], root: str) -> Facts:

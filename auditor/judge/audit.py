@@ -30,12 +30,12 @@ def judge(context: Context, rules: Mapping[str, Rule], selected: Sequence[Rule])
 
         now = context._replace(facts=facts.whole, earlier=facts.base)
         outcomes, findings = _apply(now, selected)
-        _prove_anchors(now, findings)  # a change can also break the clause of a finding that is not new
+        _prove_and_quote(now, findings)  # a change can also break the clause of a finding that is not new
         before = _apply(context._replace(facts=facts.base, earlier=facts.base), selected) if facts.base else ([], [])
         facts, outcomes, findings = narrow(facts, (outcomes, findings), before)
     else:
         outcomes, findings = _apply(context, selected)
-        _prove_anchors(context, findings)
+        _prove_and_quote(context, findings)
     if facts.untouched:
         outcomes, findings = [Outcome(rule, [], {}, [Coverage("nothing was touched", [])]) for rule in selected], []
     findings.sort(key=lambda f: (RANK[f.severity], f.skill or "", f.criterion, f.path, f.line or 0, f.subject))
@@ -49,11 +49,11 @@ def _apply(context: Context, selected: Sequence[Rule]) -> tuple[list[Outcome], l
     tables, running = Tables(context), {rule.id: rule for rule in selected}
     writer = FindingWriter(context.facts, context.request.hosts)
     outcomes = [apply_rule(rule, running, tables) for rule in selected]
-    outcomes = [_without_what_is_said(outcome, outcomes) for outcome in outcomes]
+    outcomes = [_yielding_by_file(outcome, outcomes) for outcome in outcomes]
     return outcomes, [finding for outcome in outcomes for finding in writer.findings(outcome)]
 
 
-def _without_what_is_said(outcome: Outcome, outcomes: list[Outcome]) -> Outcome:
+def _yielding_by_file(outcome: Outcome, outcomes: list[Outcome]) -> Outcome:
     """Rules of one table yield row by row. A built-in rule yields to one of another table file by file."""
     rule = outcome.rule
     rivals = [o for o in outcomes if o.rule.id in rule.file.yields_to and set(o.rule.tables).isdisjoint(rule.tables)]
@@ -105,7 +105,7 @@ def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome],
     )
 
 
-def _prove_anchors(context: Context, findings: list[Finding]) -> None:
+def _prove_and_quote(context: Context, findings: list[Finding]) -> None:
     """Clauses live with the configuration, which for an exported revision is not at the facts' root."""
     disk, home = Disk(to_disk(context.facts.root), []), Disk(context.request.root, context.config.root_prompts)
     faults = {}

@@ -64,7 +64,7 @@ class FindingWriter:
             house=rule.file.audit_only,
             about=_about(rule, hit),
             cause=check.cause(row) if check.cause else "",
-            edition=_edition(hit) if rule.builtin else 1,
+            edition=_edition(hit) if rule.builtin else row.edition(),
         )
 
     def _reproduce(self, rule: Rule, row: Row, occurrence: int) -> str:
@@ -96,7 +96,7 @@ def _about(rule: Rule, hit: Hit) -> str:
 def _edition(hit: Hit) -> int:
     row, check = hit
     applies = not check.edition_when or _value(check.edition_when, row)
-    return max(check.edition if applies else 1, TABLES[check.table].edition)
+    return max(check.edition if applies else 1, TABLES[check.table].edition, row.edition())
 
 
 def _plain_evidence(hit: Hit) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from auditor.model.findings import SEVERITIES, Audit, Finding
 from auditor.parse.text import counted
 
+_STATUSES = ("new", "worse", "pending", "known", "dismissed")
 HOW_TO_ANSWER = (
     "Write `F-03 uphold` or `F-03 dismiss: the reason` below the last heading, one to a line. "
     "A line may also name several findings, a range or a rule: `F-01, F-04`, `F-03..F-20`, `C-02`. "
@@ -41,16 +42,16 @@ def _owners(audit: Audit) -> str:
 def verdict(audit: Audit) -> tuple[str, str]:
     """A word, and the counts behind it."""
     if audit.untouched:
-        return "NOTHING TO AUDIT", "nothing was touched since the merge base"
+        return "NOTHING TO AUDIT", "nothing was touched in any skill, plugin or prompt since the merge base"
     standing = audit.standing
     broken = _severities(finding for finding in standing if not is_convention(finding))
     house = _severities(filter(is_convention, standing))
     new = " new" if audit.new_only else ""
     text = f"{broken or (f'nothing{new} broken' if house else f'no{new} findings')} in {_owners(audit)}"
     text += f"; house rules: {house}" if house else ""
-    statuses = Counter(finding.status for finding in audit.findings)
+    statuses = Counter("pending" if finding.pending else finding.status for finding in audit.findings)
     if audit.baseline and audit.findings:
-        text += f" ({', '.join(f'{statuses[s]} {s}' for s in ('new', 'worse', 'known', 'dismissed') if statuses[s])})"
+        text += f" ({', '.join(f'{statuses[s]} {s}' for s in _STATUSES if statuses[s])})"
     if audit.incomplete:
         text += f"; {counted(len(audit.incomplete), 'rule')} incomplete"
     return ("PASS", "FAIL", "INCOMPLETE")[audit.exit_code], text

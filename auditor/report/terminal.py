@@ -66,7 +66,7 @@ class _Places:
         return Piece(f"{path}:{finding.line}" if finding.line else path, "underline", os.path.abspath(path))
 
     def status(self, finding: Finding) -> Piece:
-        words = ["new check" if finding.pending else finding.status, *(["upheld"] if finding.upheld else [])]
+        words = ["pending" if finding.pending else finding.status, *(["upheld"] if finding.upheld else [])]
         is_quiet = finding.pending or words == ["known"]
         return Piece(f" [{', '.join(words)}]" if self._marked else "", "dim" if is_quiet else "bold")
 
@@ -147,7 +147,7 @@ def _upgrade_notice(audit: Audit) -> list[str]:
         return []
     rules = ", ".join(sorted({finding.criterion for finding in pending}))
     return [
-        f"{counted(len(pending), 'finding')} ({rules}) from checks that are newer than the baseline: "
+        f"{counted(len(pending), 'finding')} ({rules}) pending, from checks that are newer than the baseline: "
         "--new-only and diff count such checks once you have run `auditor baseline update`"
     ]
 

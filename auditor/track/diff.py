@@ -5,7 +5,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from auditor.model.findings import RANK, Finding, Severity
+from auditor.model.findings import RANK, Audit, Finding, Severity
+from auditor.parse.names import within
 from auditor.track.editions import pending_of, rated_as_today
 from auditor.track.growth import Shift, SkillChange, always_shifts, changed_skills, has_sizes, sizes_of
 from auditor.track.matching import Matching, is_worse, match
@@ -110,7 +111,7 @@ def _changes(old: Side, new: Side, matching: Matching[Recorded]) -> list[Change]
     changes += [_change("unchecked", finding, None) for finding in matching.unchecked]
     for finding in new.findings:
         before = pairs.get(finding.fingerprint)
-        if before is None and old.audit and needs_what_is_absent(finding, old.audit):
+        if before is None and old.audit and _could_not_be_told(finding, old.audit):
             changes.append(_change("unchecked", None, finding))
         elif kind := _kind(before, finding):
             changes.append(replace(_change(kind, before, finding), pending=finding.fingerprint in pending))
@@ -118,6 +119,13 @@ def _changes(old: Side, new: Side, matching: Matching[Recorded]) -> list[Change]
         changes,
         key=lambda c: (CHANGE_KINDS.index(c.change), RANK[c.severity], c.path, c.criterion, c.line or 0, c.subject),
     )
+
+
+def _could_not_be_told(finding: Recorded, audit: Audit) -> bool:
+    """Whether the old side lacked something that is not checked out, and that the finding depends on."""
+    is_gap = any(rule.id == finding.criterion and finding.path in rule.unread for rule in audit.incomplete)
+    in_its_skill = finding.folder is not None and any(within(path, finding.folder) for path in audit.unchecked)
+    return (is_gap and in_its_skill) or needs_what_is_absent(finding, audit)
 
 
 def _kind(old: Recorded | None, new: Recorded) -> ChangeKind | None:

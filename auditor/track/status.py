@@ -8,6 +8,7 @@ from auditor.model.baseline import Baseline
 from auditor.model.facts import Facts
 from auditor.model.findings import Audit, Dismissal
 from auditor.model.tables import TABLES
+from auditor.parse.text import counted
 from auditor.track.editions import pending_of, rated_as_today
 from auditor.track.matching import is_worse, match
 from auditor.track.sides import Side
@@ -29,6 +30,14 @@ def mark_statuses(audit: Audit, side: Side, baseline: Baseline, today: date) -> 
                 finding.status, finding.dismissal = "dismissed", Dismissal(verdict.reason, verdict.until)
         finding.upheld = verdict is not None and verdict.verdict == "uphold"
         finding.pending = finding.status != "dismissed" and finding.fingerprint in pending
+    entries = {**known, **judged}
+    if vague := sum(
+        1 for f in audit.findings if f.about and f.fingerprint in entries and not entries[f.fingerprint].about
+    ):
+        audit.notes.append(
+            f"{counted(vague, 'finding')} matched by place alone, against entries of an earlier release; "
+            "`auditor baseline prune` makes those remember their defect"
+        )
 
 
 def excuse_gaps(audit: Audit, facts: Facts, rules: Sequence[Rule], baseline: Baseline) -> None:

@@ -118,6 +118,7 @@ def test_what_is_left_out_is_said_and_can_be_asked_for(repo):
     repo.commit({"archive/old/SKILL.md": skill_text("old", body=DEAD), "skills/tests/SKILL.md": skill_text("tests")})
     assert "left out, as archived: archive/old\n" in repo.run("check").stdout
     assert repo.check()["skills"] == ["skills/alpha", "skills/beta", "skills/tests"]
+    assert "archive/old is left out" in repo.refuses("audit", "--skills", "old")
     assert places(repo.check("archive/old")) == ["L-09 archive/old/SKILL.md:5"]
 
 

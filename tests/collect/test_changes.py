@@ -115,3 +115,8 @@ def test_whatever_is_new_in_the_full_audit_is_in_since(entangled, edits):
     with suppress(OSError):  # the second edit may be below a file that the first one made
         entangled.write(edits)
     assert found() - before <= found("--since", "HEAD")
+
+
+def test_a_change_that_git_does_not_name_is_seen(repo):
+    repo.git("update-index", "--assume-unchanged", "shared.md")
+    assert places(repo.write({"shared.md": None}).check("--since", "HEAD")) == [f"L-09 {ENTRY}:5"]

@@ -46,3 +46,11 @@ def test_a_submodule_that_is_not_initialised_is_unchecked(repo, project):
     (repo / "vendor").mkdir()
     audit = repo.check("--select", "L-09")
     assert places(audit) == [] and "vendor" in audit["unchecked"]
+
+
+def test_a_submodule_in_a_skill_is_no_regression_against_its_own_revision(repo, project):
+    project.commit({"guide.md": ""})
+    repo.commit({"skills/alpha/tests": None})
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", str(project.root), "skills/alpha/vendor")
+    diff = repo.commit().json("diff", "HEAD")
+    assert ([each["change"] for each in diff["changes"]], diff["exit"]) == (["unchecked"], 0)

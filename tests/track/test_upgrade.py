@@ -121,3 +121,17 @@ def test_an_owners_key_in_an_earlier_baseline_is_not_taken_for_ours(old):
     old.run("baseline", "update")
     stored = json.loads(old.read(BASELINE_FILE))
     assert (stored["previous_edition"], stored["edition"]) == ("spring", 2)
+
+
+def test_a_row_that_an_old_table_gained_is_pending_for_a_users_rule_too(repo):
+    rule = 'id = "X-01"\ntitle = "Dead"\nseverity = "HIGH"\neach = "references"\nwhen = "not target_exists"\n'
+    repo.write({"auditor.toml": 'rule_dirs = ["own"]', "own/x.toml": rule + 'observed = "it"\nexpected = "not"'})
+    repo.run("baseline", "update")
+    assert exits(as_first_edition(repo).write(body("[a](long list.md)"))) == [0, 0, 1]
+
+
+def test_entries_that_cannot_tell_defects_apart_are_pointed_out(repo):
+    repo.write({"skills/alpha/scripts/go.py": "(\n"}).run("baseline", "update")
+    assert "1 finding matched by place alone" in as_first_edition(repo, about="").run("check").stdout
+    repo.run("baseline", "prune")
+    assert "place alone" not in repo.run("check").stdout

@@ -101,7 +101,7 @@ class _Page:
         row.ignored = not row.outside and would_be_ignored(self._tree, target.path)
         if not row.exists:
             passage = Passage(self._document, basename(self._path), Mention(link.start, link.end, row.written))
-            cue = passage.cue("example", "optional", "made_later", "made_up_name")
+            cue = passage.cue("example", "optional", "made_later")
             row.illustrative = self._samples.holds(link.start) or cue is not None
             row.meant = "" if row.outside else self._meant(target.path, link_path(row.written) or "")
         return row

@@ -7,7 +7,7 @@ from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.owners import Owner
 from auditor.model.errors import InputError, suggest
 from auditor.model.request import Request
-from auditor.parse.names import from_disk, join, within
+from auditor.parse.names import basename, from_disk, join, within
 
 
 class Scope(NamedTuple):
@@ -64,6 +64,9 @@ def _called(inventory: Inventory, word: str) -> list[Owner]:
     if not any(named):
         named = [inventory.at(join(folder, path)) for folder in inventory.parents]
     if not any(named):
+        for folder, why in inventory.left_out.items():
+            if basename(folder) == path:
+                raise InputError(f"--skills: {folder} is left out, as {why}; give that path to audit it all the same")
         hint = suggest(path, [*inventory.by_name, *inventory.skills]) or "; give a skill's folder name or path"
         raise InputError(f"--skills: no skill is called {word!r}{hint}")
     return [skill for skill in named if skill]

@@ -24,6 +24,10 @@ class Row(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, 
         """What tells this row from the others of its file."""
         return ""
 
+    def edition(self) -> int:
+        """The edition in which its table first held such a row."""
+        return 1
+
     def gap(self) -> tuple[str, str] | None:
         """What could not be told and why, for a row whose unknown values are not its file's doing."""
         return None

@@ -117,6 +117,9 @@ class Reference(Row, kw_only=True):
     def subject(self) -> str:
         return self.written
 
+    def edition(self) -> int:
+        return 2 if " " in self.written or (self.leads, self.base) == ("outside", "home") else 1
+
 
 @table("plugin_references", of="plugin", reader="contents:read_contents", coverage=of_plugins)
 class PluginReference(Reference, kw_only=True):
