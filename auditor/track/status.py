@@ -30,10 +30,8 @@ def mark_statuses(audit: Audit, side: Side, baseline: Baseline, today: date) -> 
                 finding.status, finding.dismissal = "dismissed", Dismissal(verdict.reason, verdict.until)
         finding.upheld = verdict is not None and verdict.verdict == "uphold"
         finding.pending = finding.status != "dismissed" and finding.fingerprint in pending
-    entries = {**known, **judged}
-    if vague := sum(
-        1 for f in audit.findings if f.about and f.fingerprint in entries and not entries[f.fingerprint].about
-    ):
+    blank = {fingerprint for fingerprint, entry in {**known, **judged}.items() if not entry.about}
+    if vague := sum(1 for finding in audit.findings if finding.about and finding.fingerprint in blank):
         audit.notes.append(
             f"{counted(vague, 'finding')} matched by place alone, against entries of an earlier release; "
             "`auditor baseline prune` makes those remember their defect"
