@@ -10,7 +10,7 @@ demo: $(VENV)/has-auditor
 	cd tests/sample && $(abspath $(BIN))/auditor audit; test $$? -eq 1
 
 test: $(VENV)/has-test
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -n auto --dist worksteal $(ARGS)
 
 lint: $(VENV)/has-lint
 	$(BIN)/ruff check .

@@ -152,6 +152,7 @@ class Repository:
 
     def git(self, *arguments):
         settings = ["user.name=test", "user.email=test@example.com", "core.autocrlf=false", "commit.gpgsign=false"]
+        settings += ["maintenance.auto=false", "gc.auto=0"]
         options = [word for setting in settings for word in ("-c", setting)]
         return subprocess.run(
             ["git", *options, *arguments], cwd=self.root, check=True, capture_output=True, text=True
@@ -160,7 +161,7 @@ class Repository:
     def commit(self, files=None, message="change"):
         self.write(files or {})
         if not (self.root / ".git").exists():
-            self.git("init", "-qb", "main")
+            self.git("init", "-qb", "main", "--template=")
         self.git("add", "-A")
         self.git("commit", "-qm", message, "--allow-empty")
         return self

@@ -1,6 +1,7 @@
 """The manual's commands run, its paths exist, and its generated pages are current."""
 
 import re
+import shlex
 import shutil
 import subprocess
 
@@ -23,6 +24,13 @@ def sample(project):
     return project.commit().commit({"notes.txt": ""})
 
 
+def run_line(command, sample):
+    if not re.search(r"[$|&;<>*]", command):
+        return sample.run(*shlex.split(command, comments=True)[1:])
+    options = {"cwd": sample.root, "env": sample.environment(), "capture_output": True, "encoding": "utf-8"}
+    return subprocess.run(command, shell=True, **options)
+
+
 def follow(page, sample):
     """Saves each block that names a file and runs each `sh` command, in order. Gives the last one's output."""
     done = None
@@ -32,14 +40,7 @@ def follow(page, sample):
         for command in text.replace("\\\n", "").splitlines() if language == "sh" else ():
             if command.startswith("auditor "):
                 command = command.replace("/tmp/", f"{sample.out}/")
-                done = subprocess.run(
-                    command,
-                    shell=True,
-                    cwd=sample.root,
-                    env=sample.environment(),
-                    capture_output=True,
-                    encoding="utf-8",
-                )
+                done = run_line(command, sample)
                 assert done.returncode in (0, 1), f"{command}\n{done.stderr}"
     return done
 
@@ -90,7 +91,7 @@ def test_the_sample_has_the_defects_in_the_picture(sample):
     audit = sample.audit()
     assert [place.split()[0] for place in places(audit)] == ["C-07", "C-08", "L-11", "L-16"]
     picture = (PROJECT / "references/demo.svg").read_text("utf-8")
-    assert all(finding["observed"] in picture for finding in audit["findings"]), "run `make docs`"
+    assert all(finding["observed"] in picture for finding in sample.check()["findings"]), "run `make docs`"
 
 
 def test_this_repository_passes_its_own_audit(project):
