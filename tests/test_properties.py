@@ -153,6 +153,14 @@ def test_references_have_true_evidence_and_blank_lines_change_no_fingerprint(sha
     assert all(shared.shell(finding.evidence_cmd) == 0 for finding in found)
 
 
+@given(MARKDOWN, st.sampled_from(["", "```sh\n# a\n\n# b\n```\n"]), MARKDOWN)
+def test_skipping_the_top_of_a_page_changes_nothing_below(above, block, below):
+    top = f"{above}\n{block}\n# Title\n".encode()
+    data = top + below.encode()
+    whole, part = Document(data), Document(data, since=len(top))
+    assert all(whole.region_at(offset) == part.region_at(offset) for offset in range(len(top), len(data)))
+
+
 @given(st.binary(min_size=1, max_size=12).filter(lambda name: b"\0" not in name))
 def test_a_shell_word_is_the_same_bytes_to_sh(name):
     word = shell_word(from_bytes(name))

@@ -26,6 +26,9 @@ _SPACED_LINK = re.compile(rb"\]\(((?![a-z]+://)[^\s()<>\"'`]++(?: [^\s()<>\"'`]+
 _ADDRESS = re.compile(rb"(?i:https?|ftp)://[^\s<>\"'`]*[^\s<>\"'`.,;:!?)\]*_]")
 _LABEL_END = re.compile(rb"\]:")
 _DEFINITION = re.compile(rb"\n[ \t>*+-]*+\[[^]]{1,999}+\]:\s*+<?+(?!https?:|#|mailto:)")
+_PLAIN_BLOCK = re.compile(rb"\n```[^`\n]*+\n(?:[^`]++|`(?!``))*+(?<=\n)```(?=\n)")
+# Any other fence, a link definition, and HTML, which can hide a fence or go on past a blank line.
+_FAR_REACHING = (b"```", b"~~~", b"]:", b"<")
 _FRONTMATTER = re.compile(rb"---[ \t]*\n(?:.*\n)*?---[ \t]*(?:\n|\Z)")
 
 
@@ -46,6 +49,14 @@ def link_candidates(data: bytes) -> Iterator[tuple[int, str | None]]:
         yield match.end(), match[1].decode() if match[1] else None
     if _HTML_LINK.search(data) or (_LABEL_END.search(data) and _DEFINITION.search(b"\n" + data)):
         yield len(data), None
+
+
+def _fresh_start(data: bytes, body_start: int, offset: int) -> int:
+    """The last heading before `offset`, if it is plain that nothing above reaches past it; else the body's start."""
+    heading = data.rfind(b"\n\n#", body_start, offset)
+    above = b"\n" + data[body_start : max(body_start, heading + 1)]
+    prose = b"\n".join(_PLAIN_BLOCK.split(above))
+    return heading + 2 if heading > 0 and not any(mark in prose for mark in _FAR_REACHING) else body_start
 
 
 class Link(NamedTuple):
@@ -70,8 +81,8 @@ class Heading(NamedTuple):
 class Document:
     """Offsets are into `data`, which is UTF-8 with LF line ends. Frontmatter holds no Markdown."""
 
-    def __init__(self, data: bytes, until: int | None = None) -> None:
-        """What starts after the offset `until` is left out."""
+    def __init__(self, data: bytes, until: int | None = None, since: int = 0) -> None:
+        """What starts after the offset `until` is left out, and what ends before `since` may be."""
         self.data = data
         self.links: list[Link] = []
         self.headings: list[Heading] = []
@@ -80,18 +91,19 @@ class Document:
         end = self._until = len(data) if until is None else until
         # No span or link crosses a blank line, but a definition further down can make a link of what is above.
         stop = data.find(b"\n\n", end)
-        body = data[self.body_start : None if stop < 0 or _LABEL_END.search(data, stop) else stop + 1]
+        start = _fresh_start(data, self.body_start, since)
+        body = data[start : None if stop < 0 or _LABEL_END.search(data, stop) else stop + 1]
         if _TOO_DEEP.search(b"\n" + body):
             raise UnreadableError(f"Markdown nested deeper than the limit of {limits.MARKDOWN_DEPTH}")
         check_marks(body)
-        self._parse(body.decode(), end)
+        self._parse(body.decode(), start, end)
         self._starts = [region.start for region in self.regions]
-        self._add_spaced_links(self.body_start + len(body))
+        self._add_spaced_links(start, start + len(body))
 
-    def _add_spaced_links(self, end: int) -> None:
+    def _add_spaced_links(self, first: int, end: int) -> None:
         spaced = [
             Link(match.start(), match.end(), match[1].decode())
-            for match in _SPACED_LINK.finditer(self.data, self.body_start, min(end, self._until + 4096))
+            for match in _SPACED_LINK.finditer(self.data, first, min(end, self._until + 4096))
             if match.start() <= self._until and re.search(rb"\.[a-z]{1,5}(?:#\S*)?$", match[1])
             if not self.region_at(match.start())
         ]
@@ -109,8 +121,7 @@ class Document:
             if region is None or (region.kind == "link" and self.data[region.start : match.start()] == b"<")
         ]
 
-    def _parse(self, body: str, until: int) -> None:
-        shift = self.body_start
+    def _parse(self, body: str, shift: int, until: int) -> None:
         events: Any = pyromark.events_with_range(body, options=_OPTIONS, merge_text=True)
         for event, span in events:
             if "Text" in event or "End" in event:

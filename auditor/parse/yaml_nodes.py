@@ -88,7 +88,7 @@ def value_type(node: Node) -> ValueType:
     return "number" if _NUMBER.fullmatch(node.value) else "text"
 
 
-def walk(root: Node) -> Iterator[Node]:
+def walk(root: Node, *, scalars: bool = True) -> Iterator[Node]:
     """Every node but the keys, each once however many aliases it has."""
     pending, seen = [root], set()
     while pending:
@@ -97,11 +97,12 @@ def walk(root: Node) -> Iterator[Node]:
             seen.add(id(node))
             yield node
             if not isinstance(node, ScalarNode):
-                pending += [value for _, value in node.value] if isinstance(node, MappingNode) else node.value
+                values = [value for _, value in node.value] if isinstance(node, MappingNode) else node.value
+                pending += values if scalars else [value for value in values if type(value) is not ScalarNode]
 
 
 def repeated_keys(root: Node) -> Iterator[ScalarNode]:
-    for node in walk(root):
+    for node in walk(root, scalars=False):
         if isinstance(node, MappingNode):
             seen = set()
             for key, _ in node.value:
@@ -113,7 +114,7 @@ def repeated_keys(root: Node) -> Iterator[ScalarNode]:
 
 def runs_on(root: Node) -> Iterator[tuple[Node, int]]:
     """Each value in quotes or brackets that takes several lines, with the column of the block that holds it."""
-    for block in walk(root):
+    for block in walk(root, scalars=False):
         if isinstance(block, ScalarNode) or block.flow_style:  # type: ignore[attr-defined]
             continue
         for item in block.value:

@@ -52,7 +52,8 @@ class References:
         ]
         if not named and not places:
             return []
-        document = Document(data, max(places + [mention.end for mention, _ in named]))
+        since = 0 if places else named[0][0].start
+        document = Document(data, max(places + [mention.end for mention, _ in named]), since)
         page = _Page(self, path, role, document, encoding == "utf-8" and len(places) + len(named) <= _MOST_PATTERNS)
         links = [(Mention(*each), target) for each in document.links if (target := link(each.destination))]
         rows = [page.link_row(mention, target) for mention, target in links if not target.is_portable]
