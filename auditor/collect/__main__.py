@@ -19,15 +19,18 @@ def serve() -> None:
         if served:
             # Caches hold on to a request's inventory until the next, so only a full collection frees it.
             gc.collect(0 if served % _FULL_COLLECTION_EVERY else 2)
-        try:
-            answer = msgspec.json.encode(collect(Request(**json.loads(line))).as_json())
-        except InputError as error:
-            answer = json.dumps(error.args).encode()
-        except Exception as error:
-            answer = json.dumps([describe_crash(error)]).encode()
-        sys.stdout.buffer.write(answer)
+        sys.stdout.buffer.write(_answer(line))
         sys.stdout.buffer.write(b"\n")
         sys.stdout.buffer.flush()
+
+
+def _answer(line: bytes) -> bytes:
+    try:
+        return msgspec.json.encode(collect(Request(**json.loads(line))).as_json())
+    except InputError as error:
+        return json.dumps(error.args).encode()
+    except Exception as error:
+        return json.dumps([describe_crash(error)]).encode()
 
 
 def _serve_until_closed() -> int:
