@@ -18,7 +18,7 @@ lint: $(VENV)/has-lint
 	$(BIN)/mypy
 
 docs: $(VENV)/has-auditor
-	$(BIN)/auditor rules --isolated --markdown > references/checks-spec.md
+	$(BIN)/auditor rules --isolated --markdown --no-examples > references/checks-spec.md
 	$(BIN)/auditor rules --fields > references/fields.md
 	$(BIN)/python tests/picture.py > references/demo.svg
 

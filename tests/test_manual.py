@@ -81,10 +81,16 @@ def test_the_readme_lists_every_page():
 
 
 @pytest.mark.parametrize(
-    ("page", "flag"), [("references/checks-spec.md", "--markdown"), ("references/fields.md", "--fields")]
+    ("page", "flags"), [("references/checks-spec.md", "--markdown --no-examples"), ("references/fields.md", "--fields")]
 )
-def test_generated_pages_are_current(project, page, flag):
-    assert project.run("rules", flag).stdout == PAGES[page], "run `make docs`"
+def test_generated_pages_are_current(project, page, flags):
+    assert project.run("rules", *flags.split()).stdout == PAGES[page], "run `make docs`"
+
+
+def test_a_rules_page_has_its_examples_unless_they_are_left_out(project):
+    example = "Fires: a tests folder without a test."
+    assert example in project.run("rules", "--markdown", "--select", "C-01").stdout
+    assert example not in PAGES["references/checks-spec.md"]
 
 
 def test_the_sample_has_the_defects_in_the_picture(sample):

@@ -21,6 +21,7 @@ def configure(parser: ArgumentParser) -> None:
     pages = parser.add_mutually_exclusive_group()
     pages.add_argument("--markdown", action="store_true", help="print the rules' documentation")
     pages.add_argument("--fields", action="store_true", help="print the tables and fields that a rule can use")
+    parser.add_argument("--no-examples", action="store_true", help="leave the examples out of --markdown")
     options.add_root(parser)
     options.add_configuration(parser)
     options.add_selection(parser)
@@ -36,7 +37,7 @@ def run(args: Namespace) -> int:
     if args.action == "test":
         return _test(rulebook, [rule.id for rule in rules])
     if args.markdown:
-        write_outputs({"-": render_checks_spec(rules)})
+        write_outputs({"-": render_checks_spec(rules, examples=not args.no_examples)})
         return 0
     on = {rule.id for rule in rulebook.selected}
     rows = [[rule.id, rule.severity, "on" if rule.id in on else "off", rule.file.title] for rule in rules]

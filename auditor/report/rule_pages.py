@@ -62,12 +62,16 @@ def explain(rule: Rule) -> list[Line]:
     return lines
 
 
-def render_checks_spec(rules: Iterable[Rule]) -> str:
+def render_checks_spec(rules: Iterable[Rule], examples: bool = True) -> str:
     rules = list(rules)
-    lines = ["# Rules", "", "Generated from the rule files by `auditor rules --markdown`; `make docs` rewrites it.", ""]
-    lines += ["BLOCKER: the repository's own gates fail. HIGH: a written specification or hard limit is broken, or the"]
-    lines += [
-        "skill will not work. MID: advisory. An example with no SKILL.md of its own has a plain `skills/demo`.",
+    lines = [
+        "# Rules",
+        "",
+        "Generated from the rule files by `auditor rules --markdown`; `make docs` rewrites it.",
+        "",
+        "BLOCKER: the repository's own gate fails. HIGH: something does not load or does not run, or a criterion says",
+        "so. MID: worth fixing. A HIGH rule gives a MID finding where the harm is less. `auditor explain ID` shows a",
+        "rule with its examples, where one with no SKILL.md of its own has a plain `skills/demo`.",
         "",
     ]
     lines += ["| Rule | Severity | Title |", "|---|---|---|"]
@@ -88,7 +92,7 @@ def render_checks_spec(rules: Iterable[Rule]) -> str:
             f"- Fires for each of `{'` and `'.join(as_list(check.each))}` when {code(_flow(check.when))}"
             for check in resolved_checks(file)
         ]
-        for example in file.examples:
+        for example in file.examples if examples else ():
             lines += ["", f"{_example_title(example)}.", "", *quoted_block("\n".join(_example_lines(example)))]
     return "\n".join([*lines, ""])
 
