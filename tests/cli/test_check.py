@@ -29,6 +29,16 @@ BROKEN = {
         f"L-12 {GAMMA}:5",
         "belongs to the skill delta",
     ),
+    "its plugin's script, from the checkout's root": (
+        plugin("one", "gamma", "Run `python plugins/one/tools/go.py`.") | {"plugins/one/tools/go.py": "pass\n"},
+        f"L-12 {GAMMA}:5",
+        "Write ${CLAUDE_PLUGIN_ROOT}/tools/go.py",
+    ),
+    "copied from an install folder": (
+        body("```sh\ncp ~/.claude/skills/alpha/references/guide.md out/\n```"),
+        f"L-12 {ENTRY}:6",
+        "Write references/guide.md",
+    ),
     "one ../ too few": (body("Read [it](beta/references/guide.md)."), f"L-09 {ENTRY}:5", "../beta/references/guide.md"),
     "a stray checkout": (body("At checkout, run `python scripts/lost.py`."), f"L-11 {ENTRY}:5", "not exist"),
     "a page on writing": (body("Read the writing guide at `references/tone.md`."), f"L-11 {ENTRY}:5", "not exist"),
@@ -63,6 +73,9 @@ HARMLESS = {
     "a fixture": {"tests/fixtures/bad/SKILL.md": DEAD},
     "an archive": {"archive/old/SKILL.md": DEAD},
     "a translation": {"docs/ja/skills/alpha/SKILL.md": skill_text(body=DEAD)},
+    "a translation that outlived its skill": {
+        f"docs/ja/skills/{name}/SKILL.md": skill_text(name, body=DEAD) for name in ("alpha", "beta", "gone")
+    },
     "a maintainer's note": {"skills/alpha/TODO.md": DEAD, "skills/alpha/.notes/a.md": DEAD},
     "an example in Chinese": body("例如把规则写进 `references/sales.md`。"),
     "an example in Japanese": body("例えば、`references/sales.md` に書きます。"),

@@ -30,7 +30,7 @@ def _first_folder(written: str) -> str:
 def use_of(passage: Passage, usage: Usage | None) -> Use:
     """`usage` is None for a link."""
     if usage and usage.form == "command":
-        return "run" if usage.needed else "mention"
+        return "run" if usage.needed or passage.cue("command_needs") else "mention"
     return "run" if passage.cue("runs") else "read" if passage.cue("sends", "requires") else "mention"
 
 

@@ -15,7 +15,7 @@ from auditor.model.tables.documents import Form, Reference
 from auditor.model.tables.files import Role
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.markdown import Document, check_marks, link_candidates
-from auditor.parse.names import basename, grep_escape
+from auditor.parse.names import basename, grep_escape, relative
 from auditor.parse.text import LineIndex
 
 _MOST_PATTERNS = 200
@@ -159,6 +159,7 @@ class _Page:
             role=self._role,
             in_place=owner.hidden,
             installed=references.resolver.is_installed(target),
+            from_plugin=relative(target.path, owner.plugin) if owner.plugin and owner.installs(target.path) else "",
             meant="" if target.exists else references.resolver.meant(mention.written, self._path, target),
         )
 

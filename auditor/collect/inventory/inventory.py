@@ -7,7 +7,7 @@ from functools import cached_property
 
 from auditor.collect.inventory.owners import ENTRY, Owner
 from auditor.collect.inventory.plugins import PluginFinder
-from auditor.collect.inventory.shipping import is_for_readers, why_only_shown, why_unshipped
+from auditor.collect.inventory.shipping import is_for_readers, names_with_originals, why_only_shown, why_unshipped
 from auditor.collect.inventory.skills import SkillFinder
 from auditor.model.config import Config
 from auditor.model.errors import UnreadableError
@@ -34,7 +34,7 @@ class Inventory:
         plugins = PluginFinder(tree, self._admits_plugin)
         self.plugins, self.marketplaces = plugins.plugins, plugins.marketplaces
         self._listed = {path for plugin in self.plugins.values() for path in plugin.listed("skills")}
-        self._originals = {basename(folder) for folder in self.skills if not is_for_readers(folder)}
+        self._originals = names_with_originals(self.skills)
         placed = map(self._in_its_plugin, sorted(self.skills.values()))
         self.skills = {skill.folder: skill for skill in placed if self._admits_skill(skill)}
         self.left_out = {folder: why for folder, why in sorted(self.left_out.items()) if folder not in self.plugins}

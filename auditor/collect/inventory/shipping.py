@@ -1,10 +1,12 @@
 """Tells what users get from test fixtures and archives, by the folders that it lies under."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection
 from functools import cache
 
 from auditor.parse.file_kinds import FOLDERS
+from auditor.parse.names import basename, parent
 
 _ANYWHERE, _ABOVE_SKILLS = (
     {name: reason for reason, names in FOLDERS[key].items() for name in names}
@@ -29,8 +31,20 @@ def is_for_readers(folder: str) -> bool:
     return _top(folder) in (*FOLDERS["documentation"], *FOLDERS["showcase"])
 
 
+def names_with_originals(skills: Collection[str]) -> set[str]:
+    """The names of the skills that are not in a folder for readers, and all those of a set that mostly copies them.
+
+    A translation of a whole set outlives the skills that are renamed or dropped.
+    """
+    originals = {basename(folder) for folder in skills if not is_for_readers(folder)}
+    sets = defaultdict(set)
+    for folder in filter(is_for_readers, skills):
+        sets[parent(folder)].add(basename(folder))
+    return originals.union(*(names for names in sets.values() if len(names & originals) * 2 > len(names)))
+
+
 def why_only_shown(above: str, name: str, shipped: Collection[str]) -> str:
-    """`shipped` has the names of the skills that are not in a folder for readers. Empty if this one ships too."""
+    """`shipped` is from `names_with_originals`. Empty if this one ships too."""
     if _top(above) in FOLDERS["showcase"] and shipped:
         return "an example"
     return "a copy in the documentation" if _top(above) in FOLDERS["documentation"] and name in shipped else ""

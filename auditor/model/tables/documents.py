@@ -110,6 +110,8 @@ class Reference(Row, kw_only=True):
     """Whether the text runs it, sends the reader to it, or only mentions it."""
     installed: bool = False
     """Whether it leads there once installed: within the skill or, unless `install = "skill"`, within its plugin."""
+    from_plugin: str = ""
+    """The target from the root of the skill's plugin, if it is installed with that plugin; otherwise empty."""
     meant: str = ""
     """For a missing target, the way to write the file that was probably meant; otherwise empty."""
 
