@@ -12,6 +12,8 @@ BROKEN = {
 }
 READABLE = {
     "tsconfig.json": '{\n// why\n"a": "//",\n}\n',
+    "strict.json": '{\n// why\n"a": 1\n}\n',
+    "role.yaml": "a: 1\n[role]_port: 80\n",
     "records.json": '{"a": 1}\n{"a": NaN}\n',
     "marked.json": '\ufeff{"a": 1}\r\n',
     "form.json": '{"rows": <count>}\n',

@@ -45,6 +45,14 @@ FIRING = {
     "in a list": (body("## Scripts\n\n- `scripts/sort.py`: sorts"), f"L-11 {ENTRY}:7", "does not exist"),
     "after a form": (body("# Skill\n\n# Plan: [Name]\n\n[a](references/a.md)"), f"L-09 {ENTRY}:9", "does not exist"),
     "run from a page": ({GUIDE: "Run `scripts/sort.py`.\n"}, f"L-11 {GUIDE}:1", "does not exist"),
+    "above its usage": (body("**Use: scripts/b.py**\n```sh\npython scripts/b.py\n```"), f"L-11 {ENTRY}:5", "b.py"),
+    "what makes a thing": (body("Generate a chart: `python scripts/chart.py`"), f"L-11 {ENTRY}:5", "chart.py"),
+    "after a tagged sample": (body("<example>a</example>\n\n[a](gone.md)"), f"L-09 {ENTRY}:7", "gone.md"),
+    "a tool that CI does not run": (
+        {**body("Run `python tools/sort.py`."), "tools/sort.py": "", "CONTRIBUTING.md": "Run tools/lint.py.\n"},
+        f"L-12 {ENTRY}:5",
+        "not installed",
+    ),
     "no extension": (body("```sh\npython scripts/go a.csv\n```"), f"L-11 {ENTRY}:6", "scripts/go.py"),
     "wrong folder": (body("Run `python references/go.py`."), f"L-11 {ENTRY}:5", "scripts/go.py"),
     "variable": (body("Run `python {baseDir}/scripts/gone.py`."), f"L-11 {ENTRY}:5", "does not exist"),
@@ -138,6 +146,16 @@ QUIET = {
         "```markdown\n# Guide\n```sh\nmake\n```\n\n```\ntree\n```\n\n[a](docs/API.md), `references/b.md`\n```"
     ),
     "captions": body("### Page (`references/a.md`)\n\n```md\na\n```\n\n**File**: `scripts/b.py`\n```py\nb\n```"),
+    "a file that the page shows": body("**Hook: scripts/b.js**\n\n```js\nb\n```\n\nRun `node scripts/b.js`."),
+    "a script that the page shows": body("`scripts/b.sh`:\n```sh\n#!/bin/sh\n```\n\nRun `sh scripts/b.sh`."),
+    "a file that the page has written": body("Create the script at `scripts/b.sh`.\n\nRun `sh scripts/b.sh`."),
+    "after a change of folder": body("```sh\ncd backend\npython scripts/backup.py\n```"),
+    "a tagged sample": body("<template>\n\nSee [more](docs/more.md).\n\n</template>"),
+    "a tool of the repository's CI": {
+        **body("Run `python tools/lint.py`."),
+        "tools/lint.py": "",
+        ".github/workflows/ci.yml": "run: python tools/lint.py\n",
+    },
     "a JavaScript module": {
         **body("```sh\nnode -e \"require('./scripts/rows')\"\nnode scripts/rows\n```"),
         "skills/alpha/scripts/rows.js": "",

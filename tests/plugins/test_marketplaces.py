@@ -54,6 +54,10 @@ CASES = {
         marketplace({"source": "./"}) | plugin("plugin.json", version="1.0.0"),
         f"P-08 MID plugin.json | Move it to {PLUGIN}",
     ),
+    "a manifest that strayed into hooks": (
+        marketplace({"source": "./"}) | plugin(f"hooks/{PLUGIN}") | {"hooks/hooks.json": '{"hooks": {}}'},
+        None,
+    ),
     "a marketplace that is never read": (listing("marketplace.json", "./"), f"P-08 MID marketplace.json | {MARKET}"),
     "another tool's list in a subfolder": ({f"tool/{MARKET}": '{"agents": []}'}, None),
     "an empty plugin": (marketplace({"source": "./docs"}), f"P-06 HIGH {MARKET}:8 | docs has nothing"),

@@ -22,7 +22,7 @@ _FORMATS: dict[str, Literal["JSON", "YAML", "TOML"]] = {"json": "JSON", "yaml": 
 _ENDINGS = tuple(f".{suffix}" for suffix in _FORMATS)
 _KNOWN = load_knowledge("knowledge/installed")["data"]
 _TAG = rb"\{\{|\{%|<%"
-_BLANK = rb"(?:[:=,[{]|^)\s*+(?:\$\{?\w|<[A-Za-z]|\{\w+\}|\[[A-Z][\w ]+\]|__[A-Z]|%\w|@\w+@|\.\.\.)"
+_BLANK = rb"(?:[:=,[{]|^)\s*+(?:\$\{?\w|<[A-Za-z]|\{\w+\}|\[[A-Z][\w ]+\]|\[\w+\]\w|__[A-Z]|%\w|@\w+@|\.\.\.)"
 _STRING_OR_COMMENT = r'("(?:[^"\\\n]|\\.)*+")|//.*|/\*(?s:.*?)(?:\*/|\Z)'
 _STRING_OR_LAST_COMMA = r'("(?:[^"\\\n]|\\.)*+")|,(?=\s*+[]}])'
 
@@ -53,7 +53,7 @@ def _row(bundle: Bundle, path: str, named_in: str) -> DataFile:
     try:
         {"JSON": parse_json, "YAML": check_stream, "TOML": parse_toml}[row.format](data.decode())
     except MalformedError as error:
-        if row.format != "JSON" or not _is_read_all_the_same(path, data.decode()):
+        if row.format != "JSON" or not _is_read_all_the_same(row, data.decode()):
             row.parses, row.error = False, shorten(error.reason.removeprefix(f"malformed {row.format}: "), 200)
             row.line = min(error.line or 0, count_lines(data)) or None
             row.has_blanks = _has_blanks(data, row.line or 1)
@@ -66,10 +66,13 @@ def _has_blanks(data: bytes, line: int) -> bool:
     return any(re.search(_TAG, each) for each in lines) or bool(re.search(_BLANK, lines[-1]))
 
 
-def _is_read_all_the_same(path: str, text: str) -> bool:
-    """Python takes NaN, some tools take comments, and a file of records has one on each line."""
-    if re.search(_KNOWN["relaxed_json"], path):
-        text = re.sub(_STRING_OR_LAST_COMMA, r"\1", re.sub(_STRING_OR_COMMENT, r"\1", text))
+def _is_read_all_the_same(row: DataFile, text: str) -> bool:
+    """Python takes NaN, an agent and some tools take comments, and a file of records has one on each line."""
+    is_relaxed = re.search(_KNOWN["relaxed_json"], row.path)
+    if is_relaxed or row.loaded_by == "page":
+        text = re.sub(_STRING_OR_COMMENT, r"\1", text)
+    if is_relaxed:
+        text = re.sub(_STRING_OR_LAST_COMMA, r"\1", text)
     for records in ([text], [line for line in text.split("\n") if line.strip()]):
         with suppress(ValueError, RecursionError):
             return bool([json.loads(record) for record in records])

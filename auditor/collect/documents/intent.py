@@ -5,7 +5,7 @@ import re
 from auditor.collect.documents.cues import Cue, Passage
 from auditor.collect.documents.mentions import BUNDLE_FOLDERS, Usage
 from auditor.collect.documents.resolver import FILE_EXTENSION, Target
-from auditor.collect.documents.surroundings import Samples, is_caption
+from auditor.collect.documents.surroundings import Samples, is_caption, shows_content
 from auditor.collect.inventory.bundle import Bundle
 from auditor.model.tables.documents import Reference, Use
 from auditor.parse.names import ancestors, basename, extension, join, parent, relative, within
@@ -118,7 +118,7 @@ class Intent:
         if cue := passage.cue("example", "copy_target"):
             return cue
         if row.ships == "ignored":
-            return self._ignored_on_purpose(row, usage, passage) or _unpromised(passage, samples)
+            return self._ignored_on_purpose(row, usage, passage) or _unpromised(row, passage, samples)
         if row.target_exists:
             return self._found_all_the_same(row)
         if basename(row.written).startswith("."):
@@ -131,7 +131,7 @@ class Intent:
             return None  # too close to be chance
         return (
             _by_shape(row, usage, passage, samples)
-            or _unpromised(passage, samples)
+            or _unpromised(row, passage, samples)
             or (self._without_evidence(row, passage) if row.near == "none" else None)
             or self._credited(row, passage)
         )
@@ -149,6 +149,8 @@ class Intent:
             return None
         written, is_installed = row.written.removeprefix("./"), owner.installs(row.target)
         by_name = written.partition("/")[0] in self._bundle.inventory.by_name
+        if row.leads == "repository" and not is_installed and row.target.encode() in self._bundle.inventory.upkeep:
+            return Cue("maintainers_tool")
         if row.use == "run":
             is_found = by_name and is_installed and written != row.target
         else:
@@ -203,6 +205,16 @@ class Intent:
         return None
 
 
+def supplied_by_page(passage: Passage) -> Cue | None:
+    """The page shows the file here or has it written, so its other mentions need no file either."""
+    if passage.in_block or passage.cue("sends", "reads"):
+        return None
+    is_label = len(passage.before.split()) <= 2
+    return (
+        Cue("caption") if is_label and shows_content(passage.source.data, passage.mention) else passage.cue("created")
+    )
+
+
 def _by_shape(row: Reference, usage: Usage, passage: Passage, samples: Samples) -> Cue | None:
     if basename(row.written).endswith((".lock", "-lock.json", "-lock.yaml")):
         return Cue("lock_file")
@@ -216,7 +228,7 @@ def _by_shape(row: Reference, usage: Usage, passage: Passage, samples: Samples) 
     return Cue("variable_is_set") if is_variable and b"SKILL_DIR=" in passage.source.data else None
 
 
-def _unpromised(passage: Passage, samples: Samples) -> Cue | None:
+def _unpromised(row: Reference, passage: Passage, samples: Samples) -> Cue | None:
     """An output, an optional file, a made-up name, a caption, a file that was, or one of the user's."""
     if samples.holds(passage.mention.start):
         return Cue("in_a_sample")
@@ -230,4 +242,5 @@ def _unpromised(passage: Passage, samples: Samples) -> Cue | None:
         return Cue("caption")
     if not passage.path.startswith(_VARIABLE_MARKS) and not passage.cue("brings_in"):
         return Cue("in_passing")
-    return passage.cue("bygone", "not_ours") or (None if passage.cue("reads") else passage.cue("output"))
+    is_input = row.use == "run" or passage.cue("reads")
+    return passage.cue("bygone", "not_ours") or (None if is_input else passage.cue("output"))

@@ -21,8 +21,8 @@ _EXTENSION = re.compile(rb"\.(?:md|py|sh)\b")
 WIDE_PUNCTUATION = re.compile(r"[^\x00-\x7f\w]")
 _UNSPACED_TAIL = re.compile(r"(\.[A-Za-z]{1,5})[^\x00-\x7f].*")
 
-_SHELLS = frozenset(["sh", "bash", "shell", "zsh", "console", "powershell", "pwsh", "ps1", "cmd", "bat", "terminal"])
-_UNLABELLED = frozenset(["", "text", "txt", "plaintext"])
+SHELLS = frozenset(["sh", "bash", "shell", "zsh", "console", "powershell", "pwsh", "ps1", "cmd", "bat", "terminal"])
+UNLABELLED = frozenset(["", "text", "txt", "plaintext"])
 _COMMAND_START = re.compile(r"(?:^|&&|\|\|?|;|\$\()\s*(?:[$>!]\s+)?(?:sudo\s+|exec\s+|[A-Z_]+=\S*\s+)*[\"']?$")
 _INTERPRETER = re.compile(
     r"(?:^|[\s(/;&|])(?:python[\d.]*|py|bash|sh|zsh|node|tsx|ts-node|bun|ruby|perl|Rscript|pwsh|source|cat"
@@ -111,7 +111,7 @@ def usage_of(document: Document, mention: Mention) -> Usage | None:
         before, after = before.lstrip("` "), after.rstrip("` ")
         if not before.strip("\"'") and not after.lstrip("\"'").startswith(" "):
             return Usage("span", True, _is_told_to_run(data, mention, region))
-    elif (region.language not in _SHELLS and region.language not in _UNLABELLED) or before.lstrip().startswith("#"):
+    elif (region.language not in SHELLS and region.language not in UNLABELLED) or before.lstrip().startswith("#"):
         return None
     return _in_a_command(data, mention, region, before)
 
@@ -125,7 +125,7 @@ def _in_a_command(data: bytes, mention: Mention, region: Region, before: str) ->
         return Usage("command", True, False)
     first = bool(_COMMAND_START.search(before))
     explicit = mention.written.startswith(("./", "$", "{"))
-    if region.kind == "block" and region.language in _UNLABELLED:
+    if region.kind == "block" and region.language in UNLABELLED:
         # Unlabelled blocks also hold trees, lists and sample output.
         return Usage("command", True, True) if first and explicit else None
     line_start = mention.start - len(before.encode())

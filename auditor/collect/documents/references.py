@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from auditor.collect.documents.cues import Cue, Passage
-from auditor.collect.documents.intent import Intent, use_of
+from auditor.collect.documents.intent import Intent, supplied_by_page, use_of
 from auditor.collect.documents.mentions import Mention, find_mentions, starts_command, usage_of
 from auditor.collect.documents.resolver import Resolver, Target
 from auditor.collect.documents.surroundings import Samples
@@ -92,7 +92,7 @@ class _Page:
 
     def link_row(self, link: Mention, target: Target) -> Reference:
         row = self._row(link, "link", target)
-        passage = Passage(self._document, basename(self._path), link)
+        passage = self._passage(link)
         row.use = use_of(passage, None)
         _set_aside(row, self._references.intent.link_aside(row, passage, self._samples))
         row.pattern = _link_pattern(self._document.data, link) if self._searchable else None
@@ -112,10 +112,7 @@ class _Page:
                 continue
             uses.setdefault(written, []).append(mention)
             if written not in rows or _weight(rows[written]) < 2:
-                row, passage = (
-                    self._row(mention, usage.form, target),
-                    Passage(self._document, basename(self._path), mention),
-                )
+                row, passage = self._row(mention, usage.form, target), self._passage(mention)
                 row.use = use_of(passage, usage)
                 _set_aside(row, self._references.intent.path_aside(row, usage, passage, self._samples))
                 rows[written] = max(rows.get(written, row), row, key=_weight)
@@ -124,8 +121,13 @@ class _Page:
         for written, row in rows.items():
             if row.base == "home" and installs[row.near_path] > 1:
                 _set_aside(row, Cue("one_of_several_places"))
+            elif not row.target_exists and not row.illustrative and row.near == "none":
+                _set_aside(row, next(filter(None, map(supplied_by_page, map(self._passage, uses[written]))), None))
             row.pattern = _mention_pattern(self._document.data, uses[written]) if self._searchable else None
             yield row
+
+    def _passage(self, mention: Mention) -> Passage:
+        return Passage(self._document, basename(self._path), mention)
 
     def _is_part_of_a_path(self, mention: Mention) -> bool:
         """A space ends a word, but not a file's name in a code span."""

@@ -1,10 +1,10 @@
 """The text that a path stands in: its sentence, the lead-in to its list, and the sample document around it."""
 
 import re
-from bisect import bisect_right
 from functools import cached_property
 
-from auditor.collect.documents.mentions import Mention, line_around
+from auditor.collect.documents.mentions import SHELLS, UNLABELLED, Mention, line_around
+from auditor.parse.fences import tangles
 from auditor.parse.markdown import Document
 
 _CODE_SPAN = re.compile(r"`[^`]*`")
@@ -12,9 +12,8 @@ _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?]\s|[\u3002\uff01\uff1f]")
 _ITEM = re.compile(rb"\s*(?:[-*+] |\d+\. |\|)")
 _STARTS_AFRESH = re.compile(rb"[>\s]*(?:[-*+] |\d+[.)] |[|#]|\*\*\w|[A-Z]\w*:)")
 _STANDS_ALONE = re.compile(rb"[>\s]*(?:$|[|#<]|```|---)")
-_FENCE = re.compile(rb"\n[ \t]*```[ \t]*([\w+#-]*)[^`\n]*(?=\n(.?)|\Z)")
-_DOCUMENT_LANGUAGES = (b"markdown", b"md", b"mdx")
-_CAPTION_END = re.compile(rb"[`*:)]*[ \t]*\n\s*```")
+_CAPTION_END = re.compile(rb"[`*:)]*[ \t]*\n\s*```+ *(\w*).*\n?(#!)?")
+_TAGGED_SAMPLE = re.compile(rb"(?ms)^[ \t]*<(example|template)\b[^<>\n]*>(?:(?!<\1\b).)*?</\1>")
 _BLANK = re.compile(rb"\[[A-Za-z][\w /-]*\](?![(\[])|\{\{?\w+\}")
 _SAMPLE_SKILL = re.compile(rb"\n[ \t]*---\n[ \t]*name:.*\n[ \t]*description:")
 _AUTHORING = (b"SKILL.md", b"plugin.json", b"hooks.json")
@@ -64,6 +63,12 @@ def is_caption(data: bytes, mention: Mention) -> bool:
     return bool(_CAPTION_END.match(data, mention.end))
 
 
+def shows_content(data: bytes, mention: Mention) -> bool:
+    """Whether the block that follows at once is the file, rather than commands that use it."""
+    block = _CAPTION_END.match(data, mention.end)
+    return block is not None and bool(block[2] or block[1].decode().lower() not in SHELLS | UNLABELLED)
+
+
 class Samples:
     """The parts of a document that show what some other document would say."""
 
@@ -86,31 +91,10 @@ class Samples:
 
     @cached_property
     def _blocks(self) -> list[range]:
-        return sample_documents(self._document.data)
+        """A block of a sample's own closes the sample early, and the rest looks like the skill's prose."""
+        data, start = self._document.data, self._document.body_start
+        fenced = [range(each.opening.start, each.closing.end) for each in tangles(data, start) if each.closing]
+        return [*fenced, *(range(*each.span()) for each in _TAGGED_SAMPLE.finditer(data, start))]
 
     def holds(self, offset: int) -> bool:
-        index = bisect_right(self._blocks, offset, key=lambda block: block.start)
-        return index > 0 and offset in self._blocks[index - 1]
-
-
-def sample_documents(data: bytes) -> list[range]:
-    """Each Markdown block, up to the fence that balances it.
-
-    Fences of one length do not nest, but authors nest them all the same. The first inner block then closes the
-    sample, and the rest of it, with its made-up paths, looks like the skill's own prose.
-    """
-    samples, start, inner, nested = [], None, False, False
-    for fence in _FENCE.finditer(data):
-        language, text_follows = fence[1].lower(), bool(fence[2])
-        if start is None and not inner and language in _DOCUMENT_LANGUAGES:
-            start, nested = fence.start(), False
-        elif inner:
-            inner = bool(language)
-        elif start is None:
-            inner = True
-        elif language or (text_follows and nested):
-            inner = nested = True
-        else:
-            samples.append(range(start, fence.end()))
-            start = None
-    return samples
+        return any(offset in block for block in self._blocks)

@@ -20,6 +20,8 @@ from auditor.system.tree import Kind, Tree
 
 _PROMPT_NAMES = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "GEMINI.md")
 
+_WORKFLOWS = ".github/workflows"
+
 
 class Inventory:
     def __init__(self, tree: Tree, config: Config, named: Sequence[str] = ()) -> None:
@@ -214,7 +216,17 @@ class Inventory:
     @cached_property
     def readme(self) -> bytes:
         """The text of the repository's README, which says how its skills are installed."""
-        place = self.tree.locate(self.tree.spellings(".").get("readme.md", "README.md"))
+        return self._text(self.tree.spellings(".").get("readme.md", "README.md"))
+
+    @cached_property
+    def upkeep(self) -> bytes:
+        """The text that says what the repository's maintainers run: its guide for contributors, and its CI."""
+        workflows = [join(_WORKFLOWS, name) for name in sorted(self.tree.folders.get(_WORKFLOWS, ()))]
+        guide = self.tree.spellings(".").get("contributing.md", "CONTRIBUTING.md")
+        return b"\n".join(map(self._text, [guide, *workflows]))
+
+    def _text(self, path: str) -> bytes:
+        place = self.tree.locate(path)
         try:
             return normalise(self.tree.read(place.path, keep=True)[0])[0] if place.kind is Kind.FILE else b""
         except UnreadableError:

@@ -100,9 +100,11 @@ class PluginFinder:
                 self.marketplaces[join(root, place)] = host, root
                 entries += [(host, join(root, place), *each) for each in self._entries(host, body, root)]
         sources = {folder for _, _, folder, _ in entries}
+        # The folder of a plugin's hooks or agents is no plugin, even if a manifest has strayed into it.
+        parts = {join(folder, name) for folder in sources for name in KNOWN["part_folders"]}
         for host, place in MANIFESTS.items():
             for root in self._roots(place):
-                if root in sources or ships(root):
+                if root in sources or (ships(root) and root not in parts):
                     self._plugin(root, host, read_object(tree, join(root, place))).manifests[host] = join(root, place)
         for host, path, folder, entry in entries:
             self._plugin(folder, host, entry).marketplaces.setdefault(host, path)

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache
 
+from auditor.collect.documents.cues import Passage
+from auditor.collect.documents.mentions import Mention
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.plugins import Plugin, read_object
@@ -15,6 +17,7 @@ from auditor.collect.plugins.sources import files_under
 from auditor.collect.rows import Rows
 from auditor.model.errors import UnreadableError
 from auditor.model.tables.plugins import CalledName, PluginCalledName
+from auditor.parse.markdown import Document
 from auditor.parse.names import basename, join, within
 from auditor.parse.text import LineIndex, normalise
 from auditor.system.tree import Kind
@@ -106,10 +109,12 @@ def read_called_names(bundle: Bundle, rows: Rows) -> None:
                 written = text[start:end].decode()
                 before, after = text[max(0, start - 40) : start].rpartition(b"\n")[2], text[end : end + 20]
                 called = bool(written[0] == "/" or re.search(_CALL_BEFORE, before) or re.match(_CALL_AFTER, after))
-                if (key := f"{plugin}:{name}") not in found or (called and not found[key].called):
+                first = found.get(key := f"{plugin}:{name}")
+                if first is None or first.set_aside or (called and not first.called):
                     row = row_type(path=path, line=lines.at(start), folder=owner.skill_folder, written=written)
                     row.plugin, row.name, row.called, row.role = plugin, name, called, bundle.roles[path]
                     _look_up(row, offers)
+                    row.set_aside = "" if row.exists else _why_no_call(text, path, Mention(start, end, written))
                     found[key] = row
             rows.add(*found.values())
 
@@ -129,6 +134,12 @@ def _bare(text: bytes, own: str, offers: dict[str, _Offer]) -> Iterator[tuple[in
     if own and (prefix := offers[own].prefix):
         for name in re.finditer(_AFTER_SLASH % re.escape(prefix.encode()), text):
             yield name.start(), name.end(), own, name[1].decode()
+
+
+def _why_no_call(text: bytes, path: str, mention: Mention) -> str:
+    passage = Passage(Document(text, mention.end, mention.start), basename(path), mention)
+    cue = passage.cue("example", "made_up_name", "optional", "planned", "record_of_the_past", "bygone")
+    return cue.name if cue else ""
 
 
 def _look_up(row: CalledName, offers: dict[str, _Offer]) -> None:

@@ -20,6 +20,7 @@ from auditor.parse.text import LineIndex
 from auditor.system.tree import Kind
 
 _SHELL = (".sh", ".bash")
+_COMPONENTS = (".jsx", ".tsx")
 _TRIED = (*EXTENSIONS, ".json", ".node", ".d.ts", ".vue", ".svelte")
 # TypeScript names a module by the file that it will be compiled to.
 _SOURCES = {"js": (".ts", ".tsx", ".d.ts", ".jsx"), "jsx": (".tsx",), "mjs": (".mts",), "cjs": (".cts",)}
@@ -126,6 +127,7 @@ class _Loads:
         for path in self._scripts:
             *folders, name = bundle.inner(path).split("/")
             is_in_sight = not _RUN_FROM.isdisjoint(folders) or (not folders and bundle.owner.kind == "skill")
+            is_in_sight = is_in_sight and not name.endswith(_COMPONENTS)
             if bundle.roles[path] == "working" and (is_in_sight or name.encode() in run):
                 pending.append(path)
         scripts = set(self._scripts)

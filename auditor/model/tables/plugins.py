@@ -134,6 +134,8 @@ class CalledName(Row, kw_only=True):
     """The name that was probably meant."""
     role: Role = "working"
     """The document's role, as in `files`."""
+    set_aside: str = ""
+    """Why a name that does not exist is no call, as in `references`; empty if it is one."""
 
     @property
     def subject(self) -> str:
