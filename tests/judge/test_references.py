@@ -156,6 +156,12 @@ QUIET = {
         "tools/lint.py": "",
         ".github/workflows/ci.yml": "run: python tools/lint.py\n",
     },
+    "a test to run in a clone": {**body("Run `python skills/alpha/tests/all.py`."), "skills/alpha/tests/all.py": ""},
+    "how a page was made": {GUIDE: "> Auto-generated with `python skills/alpha/scripts/go.py`.\n"},
+    "a scaffold with a mark": {
+        **complete_skill("skills/_TEMPLATE"),
+        "skills/_TEMPLATE/SKILL.md": skill_text("x", body="[a](a.md)"),
+    },
     "a JavaScript module": {
         **body("```sh\nnode -e \"require('./scripts/rows')\"\nnode scripts/rows\n```"),
         "skills/alpha/scripts/rows.js": "",

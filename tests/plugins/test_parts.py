@@ -39,6 +39,10 @@ CASES = {
     "a command that is gone": ({COMMAND: "Then run /rows:count.\n"}, f"P-16 MID {COMMAND}:1 | nothing called count"),
     "an agent by its declared name": ({"agents/a.md": SORTER} | body("Ask the rows:sorter agent."), None),
     "words that call nothing": (body("Run `npm run rows:test`, /rows:<name>, /rows:a-* or /cells:sum."), None),
+    "a command for each host": (
+        plugin(".cursor-plugin/plugin.json", commands="./more") | {COMMAND: "Go.\n", "more/sort.md": "Go.\n"},
+        None,
+    ),
     "names that are no calls": (body("It replaces the former `/rows:count`.\n\nType `/rows:foo`."), None),
     "a call after an example": (body("Such as `/rows:count`.\n\nRun `/rows:count`."), f"P-16 MID {ENTRY}:7 | count"),
     "a bare name with the prefix": (PREFIXED | body("Run `/row-sum`, not `/help`."), f"P-16 MID {ENTRY}:5 | row-sum"),

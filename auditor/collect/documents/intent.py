@@ -120,7 +120,7 @@ class Intent:
         if row.ships == "ignored":
             return self._ignored_on_purpose(row, usage, passage) or _unpromised(row, passage, samples)
         if row.target_exists:
-            return self._found_all_the_same(row)
+            return passage.cue("generator_notice") or self._for_maintainers(row) or self._found_all_the_same(row)
         if basename(row.written).startswith("."):
             return Cue("local_state")
         if row.near == "extension" and not extension(row.written) and extension(row.near_path) in _MODULES:
@@ -136,6 +136,17 @@ class Intent:
             or self._credited(row, passage)
         )
 
+    def _for_maintainers(self, row: Reference) -> Cue | None:
+        """Whoever runs the tests, or what CI runs, has the checkout."""
+        if row.base != "root":
+            return None
+        is_left_behind = row.leads == "repository" and not self._bundle.owner.installs(row.target)
+        is_upkeep = is_left_behind and row.target.encode() in self._bundle.inventory.upkeep
+        is_test = basename(parent(row.target)) in ("test", "tests") and not self._bundle.inventory.at(
+            parent(row.target)
+        )
+        return Cue("maintainers_tool") if is_upkeep or is_test else None
+
     def _found_all_the_same(self, row: Reference) -> Cue | None:
         """A path that does not start from the skill's folder, and still leads an agent to the installed file."""
         owner = self._bundle.owner
@@ -149,8 +160,6 @@ class Intent:
             return None
         written, is_installed = row.written.removeprefix("./"), owner.installs(row.target)
         by_name = written.partition("/")[0] in self._bundle.inventory.by_name
-        if row.leads == "repository" and not is_installed and row.target.encode() in self._bundle.inventory.upkeep:
-            return Cue("maintainers_tool")
         if row.use == "run":
             is_found = by_name and is_installed and written != row.target
         else:

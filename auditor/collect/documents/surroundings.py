@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 
 from auditor.collect.documents.mentions import SHELLS, UNLABELLED, Mention, line_around
-from auditor.parse.fences import tangles
+from auditor.parse.fences import may_be_tangled, tangles
 from auditor.parse.markdown import Document
 
 _CODE_SPAN = re.compile(r"`[^`]*`")
@@ -93,7 +93,8 @@ class Samples:
     def _blocks(self) -> list[range]:
         """A block of a sample's own closes the sample early, and the rest looks like the skill's prose."""
         data, start = self._document.data, self._document.body_start
-        fenced = [range(each.opening.start, each.closing.end) for each in tangles(data, start) if each.closing]
+        tangled = tangles(data, start) if may_be_tangled(data) else ()
+        fenced = [range(each.opening.start, each.closing.end) for each in tangled if each.closing]
         return [*fenced, *(range(*each.span()) for each in _TAGGED_SAMPLE.finditer(data, start))]
 
     def holds(self, offset: int) -> bool:

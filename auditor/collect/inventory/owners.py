@@ -33,7 +33,7 @@ class Owner(NamedTuple):
     @property
     def scaffold(self) -> bool:
         """To copy and fill in, rather than to load."""
-        names = self.folder.split("/")
+        names = [name.strip("_") for name in self.folder.lower().split("/")]
         return names[0] in ("template", "templates") or names[-1] == "template"
 
     @property

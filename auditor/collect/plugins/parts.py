@@ -22,10 +22,10 @@ SORTS: dict[str, Sort] = {"agents": "agent", "commands": "command"}
 _LONGEST_LINK = 300
 
 
-def pages_of(tree: Tree, plugin: Plugin, key: str) -> dict[str, str]:
+def pages_of(tree: Tree, plugin: Plugin, key: str, only_host: str = "") -> dict[str, str]:
     """A plugin's agents or commands, each with the name that its path gives. A manifest's list replaces the rest."""
     places = []
-    for host in plugin.hosts:
+    for host in [only_host] if only_host else plugin.hosts:
         if usual := HOSTS[host]["parts"].get(key):
             is_declared = any(key in each for each in plugin.declared_to[host])
             places += plugin.listed(key, host) if is_declared else [join(plugin.folder, usual[0])]
@@ -45,30 +45,34 @@ def _groups(inventory: Inventory) -> Iterator[tuple[Sort, str, bool, dict[str, s
     tree, project = inventory.tree, KNOWN["project"]
     for key, sort in SORTS.items():
         for folder, plugin in inventory.plugins.items():
-            yield sort, folder, False, pages_of(tree, plugin, key)
+            yield from ((sort, folder, False, pages_of(tree, plugin, key, host)) for host in plugin.hosts)
         yield sort, "", False, dict(_pages(tree, project["folders"][key]))
         for folder in project["loose_folders"][key]:
             yield sort, "", True, dict(_pages(tree, folder))
 
 
 def read_agents_and_commands(inventory: Inventory, scope: Scope, rows: Rows) -> None:
-    tree, seen = inventory.tree, set()
+    tree, seen = inventory.tree, dict[str, AgentOrCommand | None]()
     for sort, plugin, loose, pages in _groups(inventory):
         taken: dict[str, str] = {}
         for path, name in pages.items():
             kind, real = tree.locate(path)
-            # A link's target is judged once, where it lies.
-            if kind is not Kind.FILE or real in seen or not scope.covers(real):
-                continue
-            seen.add(real)
-            with rows.reading(real, AgentOrCommand):
-                row = AgentOrCommand(path=real, kind=sort, plugin=plugin, name=name, nested=":" in name, loose=loose)
-                row.note = basename(path)[:-3].isupper() or basename(path).startswith(("_", "."))
-                row.note = row.note or (plugin in inventory.skills and _is_named(inventory, plugin, path))
-                _add_frontmatter(row, *normalise(tree.read(real)[0]))
-                row.namesake = taken.get(row.name, "")
-                taken.setdefault(row.name, real)
-                rows.add(row)
+            # A file is read once, where it lies, however many hosts and links lead to it.
+            if kind is Kind.FILE and real not in seen and scope.covers(real):
+                new = AgentOrCommand(path=real, kind=sort, plugin=plugin, name=name, nested=":" in name, loose=loose)
+                seen[real] = _read_page(inventory, new, path, rows)
+            if (row := seen.get(real)) and row.plugin == plugin and taken.setdefault(row.name, real) != real:
+                row.namesake = taken[row.name]
+
+
+def _read_page(inventory: Inventory, row: AgentOrCommand, path: str, rows: Rows) -> AgentOrCommand | None:
+    with rows.reading(row.path, AgentOrCommand):
+        row.note = basename(path)[:-3].isupper() or basename(path).startswith(("_", "."))
+        row.note = row.note or (row.plugin in inventory.skills and _is_named(inventory, row.plugin, path))
+        _add_frontmatter(row, *normalise(inventory.tree.read(row.path)[0]))
+        rows.add(row)
+        return row
+    return None
 
 
 def _is_named(inventory: Inventory, skill: str, page: str) -> bool:
