@@ -175,3 +175,11 @@ def test_the_function_gives_what_the_command_does(repo):
 def test_a_dead_link_that_the_work_does_not_need_is_only_mid(repo):
     audit = repo.write(body("![map](map.png) [MIT](../../LICENSE)")).check()
     assert ([each["severity"] for each in audit["findings"]], audit["exit"]) == (["MID", "MID"], 0)
+
+
+@pytest.mark.parametrize(
+    ("words", "severity"), [("Related: ", "MID"), ("Follow ", "HIGH"), ("Read these:\n\n- ", "HIGH")]
+)
+def test_a_dead_link_out_of_the_skill_is_high_if_the_agent_is_sent_there(repo, words, severity):
+    audit = repo.write(body(f"{words}[gone](../gone/SKILL.md)")).check()
+    assert [each["severity"] for each in audit["findings"]] == [severity]

@@ -26,7 +26,7 @@ def parent(repo, tmp_path):
     inner = Repository(tmp_path / "inner").commit({"skills/gamma/SKILL.md": skill_text("gamma", body="[a](gone.md)")})
     config = 'select = ["L-09", "L-18"]\n'
     repo.commit(
-        {**body("[a](../../vendor/gone.md)"), **marketplace({"source": "./vendor/lost"}), "auditor.toml": config}
+        {**body("See [a](../../vendor/gone.md)"), **marketplace({"source": "./vendor/lost"}), "auditor.toml": config}
     )
     repo.git("-c", "protocol.file.allow=always", "submodule", "add", str(inner.root), "vendor")
     repo.run("baseline", "update")

@@ -41,7 +41,7 @@ def old(repo):
     return as_first_edition(repo)
 
 
-@pytest.mark.parametrize("edits", [PLUGIN, body("[a](../beta/gone.md)")], ids=["new rule", "new way to fire"])
+@pytest.mark.parametrize("edits", [PLUGIN, body("See [a](../beta/gone.md)")], ids=["new rule", "new way to fire"])
 def test_what_a_later_edition_finds_is_listed_and_counts_after_an_update(old, edits):
     assert exits(old.write(edits)) == [0, 0, 1]
     assert all(change["pending"] for change in old.json("diff")["changes"])
