@@ -142,9 +142,8 @@ class Intent:
             return None
         is_left_behind = row.leads == "repository" and not self._bundle.owner.installs(row.target)
         is_upkeep = is_left_behind and row.target.encode() in self._bundle.inventory.upkeep
-        is_test = basename(parent(row.target)) in ("test", "tests") and not self._bundle.inventory.at(
-            parent(row.target)
-        )
+        folder = parent(row.target)
+        is_test = basename(folder) in ("test", "tests") and not self._bundle.inventory.at(folder)
         return Cue("maintainers_tool") if is_upkeep or is_test else None
 
     def _found_all_the_same(self, row: Reference) -> Cue | None:
@@ -218,10 +217,9 @@ def supplied_by_page(passage: Passage) -> Cue | None:
     """The page shows the file here or has it written, so its other mentions need no file either."""
     if passage.in_block or passage.cue("sends", "reads"):
         return None
-    is_label = len(passage.before.split()) <= 2
-    return (
-        Cue("caption") if is_label and shows_content(passage.source.data, passage.mention) else passage.cue("created")
-    )
+    if len(passage.before.split()) <= 2 and shows_content(passage.source.data, passage.mention):
+        return Cue("caption")
+    return passage.cue("created")
 
 
 def _by_shape(row: Reference, usage: Usage, passage: Passage, samples: Samples) -> Cue | None:

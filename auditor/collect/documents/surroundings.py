@@ -1,6 +1,7 @@
 """The text that a path stands in: its sentence, the lead-in to its list, and the sample document around it."""
 
 import re
+from bisect import bisect_right
 from functools import cached_property
 
 from auditor.collect.documents.mentions import SHELLS, UNLABELLED, Mention, line_around
@@ -13,7 +14,7 @@ _ITEM = re.compile(rb"\s*(?:[-*+] |\d+\. |\|)")
 _STARTS_AFRESH = re.compile(rb"[>\s]*(?:[-*+] |\d+[.)] |[|#]|\*\*\w|[A-Z]\w*:)")
 _STANDS_ALONE = re.compile(rb"[>\s]*(?:$|[|#<]|```|---)")
 _CAPTION_END = re.compile(rb"[`*:)]*[ \t]*\n\s*```+ *(\w*).*\n?(#!)?")
-_TAGGED_SAMPLE = re.compile(rb"(?ms)^[ \t]*<(example|template)\b[^<>\n]*>(?:(?!<\1\b).)*?</\1>")
+_TAGGED_SAMPLE = re.compile(rb"(?m)^[ \t]*<(example|template)\b[^<>\n]*>(?:[^<]++|<(?!/?\1\b))*+</\1>")
 _BLANK = re.compile(rb"\[[A-Za-z][\w /-]*\](?![(\[])|\{\{?\w+\}")
 _SAMPLE_SKILL = re.compile(rb"\n[ \t]*---\n[ \t]*name:.*\n[ \t]*description:")
 _AUTHORING = (b"SKILL.md", b"plugin.json", b"hooks.json")
@@ -90,12 +91,16 @@ class Samples:
         return next((start for start, end, _ in titles if _BLANK.search(data, start, end)), len(data))
 
     @cached_property
-    def _blocks(self) -> list[range]:
+    def _blocks(self) -> tuple[list[range], list[range]]:
         """A block of a sample's own closes the sample early, and the rest looks like the skill's prose."""
         data, start = self._document.data, self._document.body_start
         tangled = tangles(data, start) if may_be_tangled(data) else ()
         fenced = [range(each.opening.start, each.closing.end) for each in tangled if each.closing]
-        return [*fenced, *(range(*each.span()) for each in _TAGGED_SAMPLE.finditer(data, start))]
+        return fenced, [range(*each.span()) for each in _TAGGED_SAMPLE.finditer(data, start)]
 
     def holds(self, offset: int) -> bool:
-        return any(offset in block for block in self._blocks)
+        for blocks in self._blocks:
+            index = bisect_right(blocks, offset, key=lambda block: block.start)
+            if index and offset in blocks[index - 1]:
+                return True
+        return False

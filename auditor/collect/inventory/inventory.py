@@ -19,7 +19,6 @@ from auditor.parse.text import normalise
 from auditor.system.tree import Kind, Tree
 
 _PROMPT_NAMES = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "GEMINI.md")
-
 _WORKFLOWS = ".github/workflows"
 
 

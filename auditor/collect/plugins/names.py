@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 
 from auditor.collect.documents.cues import Passage
 from auditor.collect.documents.mentions import Mention
@@ -104,7 +104,7 @@ def read_called_names(bundle: Bundle, rows: Rows) -> None:
     for path in bundle.documents if offers else ():
         with rows.reading(path, row_type):
             text, found = bundle.content(path).text, dict[str, CalledName]()
-            lines = LineIndex(text)
+            lines, parsed = LineIndex(text), cache(partial(Document, text))
             for start, end, plugin, name in sorted([*_qualified(text, offers), *_bare(text, own, offers)]):
                 written = text[start:end].decode()
                 before, after = text[max(0, start - 40) : start].rpartition(b"\n")[2], text[end : end + 20]
@@ -114,7 +114,7 @@ def read_called_names(bundle: Bundle, rows: Rows) -> None:
                     row = row_type(path=path, line=lines.at(start), folder=owner.skill_folder, written=written)
                     row.plugin, row.name, row.called, row.role = plugin, name, called, bundle.roles[path]
                     _look_up(row, offers)
-                    row.set_aside = "" if row.exists else _why_no_call(text, path, Mention(start, end, written))
+                    row.set_aside = "" if row.exists else _why_no_call(parsed(), path, Mention(start, end, written))
                     found[key] = row
             rows.add(*found.values())
 
@@ -136,8 +136,8 @@ def _bare(text: bytes, own: str, offers: dict[str, _Offer]) -> Iterator[tuple[in
             yield name.start(), name.end(), own, name[1].decode()
 
 
-def _why_no_call(text: bytes, path: str, mention: Mention) -> str:
-    passage = Passage(Document(text, mention.end, mention.start), basename(path), mention)
+def _why_no_call(page: Document, path: str, mention: Mention) -> str:
+    passage = Passage(page, basename(path), mention)
     cue = passage.cue("example", "made_up_name", "optional", "planned", "record_of_the_past", "bygone")
     return cue.name if cue else ""
 
