@@ -58,11 +58,11 @@ def render_terminal(audit: Audit, root: str, *, verbose: bool, configured: bool)
 
 class _Places:
     def __init__(self, root: str, *, marked: bool) -> None:
-        self._root = root
+        self.root = root
         self._marked = marked
 
     def of(self, finding: Finding) -> Piece:
-        path = os.path.normpath(os.path.join(self._root, finding.path))
+        path = os.path.normpath(os.path.join(self.root, finding.path))
         return Piece(f"{path}:{finding.line}" if finding.line else path, "underline", os.path.abspath(path))
 
     def status(self, finding: Finding) -> Piece:
@@ -93,11 +93,12 @@ def _heading(finding: Finding, title: str, *rest: Piece) -> Line:
     )
 
 
-def _advice(finding: Finding) -> list[Line]:
+def _advice(finding: Finding, places: _Places) -> list[Line]:
     remedy = [line(Piece("remedy: ", "green"), finding.remedy, indent=2)] if finding.remedy else []
+    label = "evidence: " if os.path.abspath(places.root) == os.getcwd() else f"evidence (run in {places.root}): "
     return [
         *remedy,
-        line(Piece("evidence: ", "dim"), Piece(finding.evidence_cmd, "dim"), indent=2, overflow="keep"),
+        line(Piece(label, "dim"), Piece(finding.evidence_cmd, "dim"), indent=2, overflow="keep"),
         line(),
     ]
 
@@ -114,7 +115,7 @@ def _entry(cause: list[Finding], title: str, places: _Places) -> list[Line]:
         also = [piece for other in others[:2] for piece in (", ", places.of(other))][1:]
         more = Piece(f"{len(cause)} places in all; also ", "dim")
         lines.append(line(more, *also, ", …" if len(others) > 2 else "", indent=2))
-    return lines + _advice(finding)
+    return lines + _advice(finding, places)
 
 
 def _count(group: Group) -> str:
@@ -131,7 +132,7 @@ def _crowd(group: Group, title: str, places: _Places) -> list[Line]:
         lines.append(line(places.of(first), f": {first.observed}", also, places.status(first), indent=2))
     if rest := sum(map(len, group)) - sum(map(len, shown)):
         lines.append(line(Piece(f"… and {rest} more", "dim"), indent=2))
-    return lines + _advice(shown[0][0])
+    return lines + _advice(shown[0][0], places)
 
 
 def _house_rule(group: Group, title: str, places: _Places) -> Line:

@@ -53,6 +53,7 @@ FIRING = {
         f"L-12 {ENTRY}:5",
         "not installed",
     ),
+    "another extension": (body("[a](references/guide.png)"), f"L-09 {ENTRY}:5", "unless you meant references/guide.md"),
     "no extension": (body("```sh\npython scripts/go a.csv\n```"), f"L-11 {ENTRY}:6", "scripts/go.py"),
     "wrong folder": (body("Run `python references/go.py`."), f"L-11 {ENTRY}:5", "scripts/go.py"),
     "variable": (body("Run `python {baseDir}/scripts/gone.py`."), f"L-11 {ENTRY}:5", "does not exist"),

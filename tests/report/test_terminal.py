@@ -1,9 +1,10 @@
 import os
 import pty
 import re
+import subprocess
 
 import pytest
-from repositories import body, skill_text
+from repositories import AUDITOR, body, skill_text
 from rich.cells import cell_len
 
 
@@ -60,3 +61,9 @@ def test_a_narrow_window_with_wide_characters(repo):
 def test_a_narrow_encoding_gets_a_plain_gutter(repo):
     shown = repo.write(body("[a](gone.md)")).run("audit", env={"PYTHONIOENCODING": "cp1252"}).stdout
     assert "5 | [a](gone.md)" in shown
+
+
+def test_evidence_says_where_it_runs(repo):
+    repo.write(body("See [a](gone.md)."))
+    done = subprocess.run([*AUDITOR, "check"], cwd=repo.root / "skills", capture_output=True, text=True)
+    assert "  evidence (run in ..): grep" in done.stdout

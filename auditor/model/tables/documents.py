@@ -99,7 +99,7 @@ class Reference(Row, kw_only=True):
     in_place: bool = False
     """Whether the skill is under a top-level hidden folder, and so is used where it lies."""
     illustrative: bool = False
-    """Whether the words around it mark it as an example, an output, optional, or the user's own file."""
+    """Whether it is set aside: as an example, an output or the user's own file, say. `set_aside` gives the reason."""
     pattern: str | None = None
     """An extended regular expression that finds just this reference, where one does."""
     set_aside: str = ""
