@@ -49,10 +49,15 @@ FIRING = {
     "what makes a thing": (body("Generate a chart: `python scripts/chart.py`"), f"L-11 {ENTRY}:5", "chart.py"),
     "after a tagged sample": (body("<example>a</example>\n\n[a](gone.md)"), f"L-09 {ENTRY}:7", "gone.md"),
     "a tool that CI does not run": (
-        {**body("Run `python tools/sort.py`."), "tools/sort.py": "", "CONTRIBUTING.md": "Run tools/lint.py.\n"},
+        {
+            **body("Run `python tools/sort.py`."),
+            "tools/sort.py": "",
+            "CONTRIBUTING.md": "Run tools/lint.py, site/tools/sort.py.\n",
+        },
         f"L-12 {ENTRY}:5",
         "not installed",
     ),
+    "in its own folder": (body("```sh\ncd alpha\npython scripts/gone.py\n```"), f"L-11 {ENTRY}:7", "gone.py"),
     "another extension": (body("[a](references/guide.png)"), f"L-09 {ENTRY}:5", "unless you meant references/guide.md"),
     "no extension": (body("```sh\npython scripts/go a.csv\n```"), f"L-11 {ENTRY}:6", "scripts/go.py"),
     "wrong folder": (body("Run `python references/go.py`."), f"L-11 {ENTRY}:5", "scripts/go.py"),

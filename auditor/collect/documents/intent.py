@@ -17,6 +17,7 @@ _PROJECT_FILES = re.compile(
 _LOADER = re.compile(r"(?:\b(?:require|import)\(|\bfrom |\b(?:node|tsx|ts-node|bun(?: run)?) )[\"']?$")
 _HOME = re.compile(r"^\$\{?HOME\}?")
 _CLONED = re.compile(rb"git clone .*(?:&&|\n)\s*cd ")
+_ENTERED = re.compile(r'\bcd "?([\w./-]+)')
 _MODULES = ("js", "ts", "json")
 _INSTRUCTIONS = ("md", "py", "sh")
 _VARIABLE_MARKS = ("$", "{", "<")
@@ -141,7 +142,7 @@ class Intent:
         if row.base != "root":
             return None
         is_left_behind = row.leads == "repository" and not self._bundle.owner.installs(row.target)
-        is_upkeep = is_left_behind and row.target.encode() in self._bundle.inventory.upkeep
+        is_upkeep = is_left_behind and row.target in self._bundle.inventory.upkeep
         folder = parent(row.target)
         is_test = basename(folder) in ("test", "tests") and not self._bundle.inventory.at(folder)
         return Cue("maintainers_tool") if is_upkeep or is_test else None
@@ -182,11 +183,15 @@ class Intent:
         elif kind == "md" and first not in ("docs", "scripts"):
             evident = first in self.own_folders or first not in ("templates", "examples", "assets")
             evident = evident or (first == "assets" and bool(passage.cue("sends", "offers")))
-        elif cue := passage.cue("another_checkout"):
+        elif (cue := passage.cue("another_checkout")) and not self._enters_its_own_folder(passage):
             return cue
         else:
             evident = self._is_own_script_or_data(row, first, passage)
         return None if evident else Cue("not_evidently_its_own")
+
+    def _enters_its_own_folder(self, passage: Passage) -> bool:
+        entered = _ENTERED.findall(passage.paragraph)
+        return bool(entered) and basename(entered[-1].rstrip("/")) == self._bundle.inventory.name(self._bundle.owner)
 
     def _is_own_script_or_data(self, row: Reference, first: str, passage: Passage) -> bool:
         is_deep = row.written.removeprefix("./").count("/") > 1

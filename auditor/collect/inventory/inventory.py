@@ -218,11 +218,12 @@ class Inventory:
         return self._text(self.tree.spellings(".").get("readme.md", "README.md"))
 
     @cached_property
-    def upkeep(self) -> bytes:
-        """The text that says what the repository's maintainers run: its guide for contributors, and its CI."""
+    def upkeep(self) -> set[str]:
+        """The paths that the repository's maintainers run, as its guide for contributors and its CI name them."""
         workflows = [join(_WORKFLOWS, name) for name in sorted(self.tree.folders.get(_WORKFLOWS, ()))]
         guide = self.tree.spellings(".").get("contributing.md", "CONTRIBUTING.md")
-        return b"\n".join(map(self._text, [guide, *workflows]))
+        text = b"\n".join(map(self._text, [guide, *workflows])).decode()
+        return {word.removeprefix("./").rstrip(".") for word in re.findall(r"[\w./-]+", text)}
 
     def _text(self, path: str) -> bytes:
         place = self.tree.locate(path)
