@@ -8,7 +8,7 @@ from typing import NamedTuple
 from auditor.model.errors import UnreadableError
 from auditor.parse.names import basename, from_disk, join, parent, to_disk
 from auditor.parse.patterns import Patterns
-from auditor.parse.text import read_file
+from auditor.parse.text import normalise, read_file
 from auditor.system import git
 from auditor.system.ignores import Ignores
 
@@ -211,6 +211,11 @@ class Tree:
             return os.lstat(self.on_disk(path)).st_size
         except OSError:
             return 0
+
+    def text_at(self, path: str) -> bytes:
+        """The text of the file that `path` leads to, kept for the next reader. Empty if it leads to no file."""
+        place = self.locate(path)
+        return normalise(self.read(place.path, keep=True)[0])[0] if place.kind is Kind.FILE else b""
 
     def read(self, path: str, *, keep: bool = False) -> tuple[bytes, int]:
         """The bytes and mode of a located file. `keep` saves a second reading of a file that has two uses."""

@@ -15,8 +15,8 @@ from auditor.model.tables.prompt_contents import PromptTask
 from auditor.parse.markdown import Document
 from auditor.parse.names import ancestors, basename, join, parent
 from auditor.parse.tasks import ANY, Runner, calls_in, runner_of
-from auditor.parse.text import LineIndex, normalise
-from auditor.system.tree import Kind, Tree
+from auditor.parse.text import LineIndex
+from auditor.system.tree import Tree
 
 _SHELLS = ("", "sh", "bash", "shell", "zsh", "console", "terminal", "powershell", "pwsh", "fish")
 
@@ -74,10 +74,8 @@ def _task_files(tree: Tree, runner: Runner) -> dict[str, set[str]]:
     """Wherever they lie, for the words around a command may send the reader to any folder."""
     files = {}
     for path in sorted(join(f, name) for f, names in tree.folders.items() for name in runner.files if name in names):
-        place = tree.locate(path)
         try:
-            text = normalise(tree.read(place.path, keep=True)[0])[0].decode() if place.kind is Kind.FILE else ""
-            files[path] = runner.tasks_of(text)
+            files[path] = runner.tasks_of(tree.text_at(path).decode())
         except UnreadableError:
             files[path] = {ANY}
     return files

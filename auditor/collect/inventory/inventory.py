@@ -226,9 +226,8 @@ class Inventory:
         return {word.removeprefix("./").rstrip(".") for word in re.findall(r"[\w./-]+", text)}
 
     def _text(self, path: str) -> bytes:
-        place = self.tree.locate(path)
         try:
-            return normalise(self.tree.read(place.path, keep=True)[0])[0] if place.kind is Kind.FILE else b""
+            return self.tree.text_at(path)
         except UnreadableError:
             return b""
 

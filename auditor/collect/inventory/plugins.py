@@ -10,7 +10,6 @@ from auditor.model.errors import MalformedError, UnreadableError
 from auditor.parse.data import parse_json
 from auditor.parse.knowledge import load_knowledge
 from auditor.parse.names import basename, join, parent
-from auditor.parse.text import normalise
 from auditor.system.tree import Kind, Tree
 
 KNOWN = load_knowledge("knowledge/plugins")
@@ -51,10 +50,8 @@ class Plugin:
 
 def read_object(tree: Tree, path: str) -> dict[str, Any]:
     """Empty unless the file holds a JSON object. What is wrong with it is for the reader of manifests to say."""
-    place = tree.locate(path)
     try:
-        data = tree.read(place.path, keep=True)[0] if place.kind is Kind.FILE else b""
-        body = parse_json(normalise(data)[0].decode())
+        body = parse_json(tree.text_at(path).decode())
     except (MalformedError, UnreadableError):
         return {}
     return body if isinstance(body, dict) else {}
