@@ -3,7 +3,7 @@ VENV ?= .venv
 HOSTS ?= $(HOME)/.cache/auditor-hosts
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint docs benchmark hosts
+.PHONY: demo test lint docs benchmark hosts compare
 
 demo: $(VENV)/has-auditor
 	@# The sample has defects, so 1 is the right exit code.
@@ -24,6 +24,9 @@ docs: $(VENV)/has-auditor
 
 benchmark: $(VENV)/has-auditor
 	$(BIN)/python tests/benchmark/run.py "$(or $(TREE),$(error give TREE=a folder that holds skills/))" $(ARGS)
+
+compare: $(VENV)/has-auditor
+	$(BIN)/python tests/corpus/compare.py "$(or $(CLONES),$(error give CLONES=a folder of repositories))" $(ARGS)
 
 # Installs the agent hosts outside the checkout and asks them again; see references/hosts.md.
 hosts: $(VENV)/has-auditor
