@@ -6,7 +6,6 @@ import msgspec
 
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.owners import Owner
-from auditor.collect.parts import Part
 from auditor.collect.readers import read_owners, readers_of
 from auditor.collect.rows import Rows
 from auditor.model.facts import Note, Unread, decode_rows
@@ -27,11 +26,6 @@ class _Batch(msgspec.Struct):
 
 
 def read_in_batches(inventory: Inventory, owners: list[Owner], rows: Rows, request: Request) -> None:
-    if request.reuse:
-        from auditor.collect.reuse import MEMORY
-
-        MEMORY.read(inventory, owners, rows)
-        return
     batches = [owners[start : start + _BATCH] for start in range(0, len(owners), _BATCH)]
     workers = min(request.jobs or min(cores(), _MOST_WORKERS, len(owners) // _OWNERS_PER_WORKER), len(batches))
     if workers < 2:
@@ -43,8 +37,11 @@ def read_in_batches(inventory: Inventory, owners: list[Owner], rows: Rows, reque
     )
     for _, encoded in sorted(done):
         part = msgspec.json.decode(encoded, type=_Batch)
-        tables = {name: decode_rows(name, table) or [] for name, table in part.tables.items()}
-        Part(tables, part.unread, part.unchecked, part.notes).add_to(rows)
+        for name, table in part.tables.items():
+            rows.tables[name] += decode_rows(name, table) or []
+        rows.unread += part.unread
+        rows.unchecked |= part.unchecked
+        rows.notes += part.notes
 
 
 def _in_workers(

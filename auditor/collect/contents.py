@@ -8,9 +8,9 @@ from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
 from auditor.collect.scripts.imports import Imports
 from auditor.collect.scripts.starting import add_how_it_is_run, add_shebang
-from auditor.model.tables.documents import PluginReference, Reference
-from auditor.model.tables.files import File, PluginFile, Role, Symlink
-from auditor.model.tables.scripts import Import, PluginImport, PluginScript, Script
+from auditor.model.tables.documents import Reference
+from auditor.model.tables.files import File, Role, Symlink
+from auditor.model.tables.scripts import Import, Script
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.names import basename
 from auditor.parse.text import count_lines
@@ -26,14 +26,9 @@ class _RowTypes(NamedTuple):
     imported: type[Import]
 
 
-_ROW_TYPES = {
-    "skill": _RowTypes(File, Reference, Script, Import),
-    "plugin": _RowTypes(PluginFile, PluginReference, PluginScript, PluginImport),
-}
-
-
 def read_contents(bundle: Bundle, rows: Rows) -> None:
-    owner, types = bundle.owner, _ROW_TYPES[bundle.owner.kind]
+    owner = bundle.owner
+    types = _RowTypes(File.of(owner.kind), Reference.of(owner.kind), Script.of(owner.kind), Import.of(owner.kind))
     references, imports = References(bundle, types.reference), Imports(bundle, types.script, types.imported)
     files, documents = [], set(bundle.documents)
     for path, role in bundle.roles.items():

@@ -29,7 +29,9 @@ def collect(request: Request) -> Facts:
     root = repository_root(request.root)
     settings = load_settings(request.exported_from or root, request.config, isolated=request.isolated)
     exclude = Patterns(settings.config.exclude, source=settings.file)
-    tree = Tree(root, exclude, exported=request.exported_from is not None, absent=request.absent)
+    tree = Tree(
+        root, exclude, exported=request.exported_from is not None, absent=request.absent, every_file=request.every_file
+    )
     if "." in tree.unlisted:
         raise InputError(f"{request.root}: {tree.unlisted['.']}")
     named = [as_path(root, word) for word in request.paths or request.skills or ()]

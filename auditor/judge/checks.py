@@ -8,7 +8,7 @@ from auditor.model.errors import suggest
 from auditor.model.rule import CheckFile, RuleFile
 from auditor.model.tables import TABLES
 
-_EXPRESSIONS = dict.fromkeys(["when", "evidence_when", "advisory_when", "edition_when"], "boolean")
+_EXPRESSIONS = dict.fromkeys(["when", "evidence_when", "error_when", "note_when", "advisory_when"], "boolean")
 _EXPRESSIONS |= {"measure": "number", "line": "number", "hosts": "list of text"}
 _TEMPLATES = ("observed", "expected", "advice", "evidence", "about", "cause")
 _PARTS = (*_EXPRESSIONS, *_TEMPLATES)
@@ -27,18 +27,20 @@ class Check:
     evidence: Template | None
     evidence_when: Closure | None
     measure: Closure | None
+    error_when: Closure | None
+    note_when: Closure | None
     advisory_when: Closure | None
     hosts: Closure | None
     about: Template | None
     cause: Template | None
-    edition_when: Closure | None
 
     def __init__(self, compiler: "_Compiler", check: CheckFile, table: str) -> None:
         self._compiler, self._check, self.table = compiler, check, table
         # `when` as it is written.
         self.condition = " ".join(check.when.split())
         self.line = check.line or "line"
-        self.edition = check.edition or 1
+        self.since = max(check.since, TABLES[table].since)
+        self.level, self.doubt, self.audit_only = check.level, check.doubt, check.audit_only
         # The attributes of a row in which findings must differ.
         self.once_per = [_IDENTITIES.get(word, word) for word in as_list(compiler.file.once_per)]
         # The table, the on-demand fields that are used, and what the table is joined from.

@@ -77,7 +77,7 @@ def apply_rule(rule: Rule, running: Mapping[str, Rule], tables: Tables) -> Outco
 
 def _is_lacking(facts: Facts, part: str) -> bool:
     """A table of the first release is absent only when it was skipped, and its coverage says so."""
-    return not facts.has(part) and not (part in TABLES and TABLES[part].edition == 1)
+    return not facts.has(part) and not (part in TABLES and TABLES[part].since == 1)
 
 
 class _Search:

@@ -5,12 +5,13 @@ from typing import Any
 
 from auditor.judge.anchors import write_anchor
 from auditor.judge.conditions import Closure, UnknownError
+from auditor.judge.editions import edition_of
 from auditor.judge.engine import Hit, Outcome
 from auditor.judge.rules import Rule
 from auditor.judge.templates import shell_word
 from auditor.model.facts import Facts
-from auditor.model.findings import Finding, Severity, fingerprint
-from auditor.model.tables import TABLES, Row
+from auditor.model.findings import Finding, Level, Severity, fingerprint
+from auditor.model.tables import Row
 from auditor.parse.names import basename
 
 
@@ -39,11 +40,12 @@ class FindingWriter:
         path, subject, line = row.path, row.subject, getattr(row, check.line)
         skill = self._names.get(row.folder) or (row.folder and basename(row.folder))
         observed, advice = check.observed(row), check.advice(row) if check.advice else remedy
-        measure = _value(check.measure, row)
+        measure, level = _value(check.measure, row), _level(rule, hit)
         return Finding(
             id="",
             criterion=rule.id,
-            severity=_severity(rule, hit),
+            severity=_severity(rule, level),
+            level=level,
             skill=skill,
             path=path,
             line=line,
@@ -64,7 +66,7 @@ class FindingWriter:
             house=rule.file.audit_only,
             about=_about(rule, hit),
             cause=check.cause(row) if check.cause else "",
-            edition=_edition(hit) if rule.builtin else row.edition(),
+            edition=edition_of(rule, hit),
         )
 
     def _reproduce(self, rule: Rule, row: Row, occurrence: int) -> str:
@@ -81,8 +83,22 @@ def _value(closure: Closure | None, row: Row) -> Any:
         return None
 
 
-def _severity(rule: Rule, hit: Hit) -> Severity:
-    return "MID" if _value(hit.check.advisory_when, hit.row) and "severity" not in rule.chosen else rule.severity
+def _level(rule: Rule, hit: Hit) -> Level:
+    row, check = hit
+    if check.doubt:
+        return "note"
+    if rule.fixed_level:
+        return rule.fixed_level
+    if _value(check.error_when, row):
+        return "error"
+    if _value(check.note_when, row):
+        return "note"
+    usual = check.level or rule.level
+    return "warning" if usual == "error" and _value(check.advisory_when, row) else usual
+
+
+def _severity(rule: Rule, level: Level) -> Severity:
+    return "MID" if level != "error" else "HIGH" if rule.severity == "MID" else rule.severity
 
 
 def _about(rule: Rule, hit: Hit) -> str:
@@ -91,12 +107,6 @@ def _about(rule: Rule, hit: Hit) -> str:
     if check.about:
         return check.about(row)
     return "" if rule.builtin or len(rule.file.checks) < 2 else check.condition
-
-
-def _edition(hit: Hit) -> int:
-    row, check = hit
-    applies = not check.edition_when or _value(check.edition_when, row)
-    return max(check.edition if applies else 1, TABLES[check.table].edition, row.edition())
 
 
 def _plain_evidence(hit: Hit) -> str:

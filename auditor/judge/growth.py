@@ -3,10 +3,11 @@
 from msgspec.structs import asdict
 
 from auditor.judge.context import Context
+from auditor.judge.coverage import of_always_loaded, of_prompts
 from auditor.judge.sizes import always_loaded, releases
 from auditor.model.tables import Coverage
-from auditor.model.tables.prompts import Growth, of_prompts
-from auditor.model.tables.sizes import AlwaysGrowth, PluginRelease, ReleaseChange, of_always_loaded
+from auditor.model.tables.prompts import Growth
+from auditor.model.tables.sizes import AlwaysGrowth, PluginRelease, ReleaseChange
 
 
 def join_growth(context: Context) -> tuple[list[Growth], Coverage]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from pkgutil import resolve_name
 
+from auditor.judge import coverage
 from auditor.judge.context import Context
 from auditor.model.tables import TABLES, Coverage, Row
 
@@ -25,5 +26,5 @@ class Tables:
             if table.joins:
                 self._contents[name] = joiner(name)(self.context)
             else:
-                self._contents[name] = facts.rows(table.row), table.coverage(facts)
+                self._contents[name] = facts.rows(table.row), getattr(coverage, f"of_{table.coverage}")(facts)
         return self._contents[name]

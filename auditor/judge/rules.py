@@ -10,10 +10,9 @@ import msgspec
 from auditor.judge.checks import Check, compile_checks
 from auditor.judge.conditions import type_of_value
 from auditor.model.errors import InputError, MalformedError, UnreadableError, suggest
-from auditor.model.findings import SEVERITIES, Severity
+from auditor.model.findings import LEVELS, SEVERITIES, Level, Severity, usual_level
 from auditor.model.request import Request
 from auditor.model.rule import RULE_VERSION, RuleFile
-from auditor.model.tables import TABLES
 from auditor.parse.configuration import Settings, inside
 from auditor.parse.data import check_version, parse_toml, shape_errors
 from auditor.parse.knowledge import builtin_folder, toml_names
@@ -22,7 +21,7 @@ from auditor.parse.patterns import Patterns
 from auditor.parse.text import read_input
 
 _RESERVED = {"severity": "HIGH", "exclude": [""], "clause": ""}
-_OVERRIDES = _RESERVED | {"allow": [""]}
+_OVERRIDES = _RESERVED | {"allow": [""], "level": ""}
 _STAND_INS = {"id": "X", "title": "", "severity": "MID"}
 
 
@@ -58,9 +57,19 @@ class Rule(NamedTuple):
         return {part for check in self.checks for part in check.reads}
 
     @property
-    def edition(self) -> int:
+    def since(self) -> int:
         """The edition of the built-in rules that brought it."""
-        return min(max(1 if c.edition_when else c.edition, TABLES[c.table].edition) for c in self.checks)
+        return min(check.since for check in self.checks)
+
+    @property
+    def fixed_level(self) -> Level | None:
+        """The level that the configuration gives all of its findings."""
+        level: Level | None = self.chosen.get("level")
+        return level or (usual_level(self.severity) if "severity" in self.chosen else None)
+
+    @property
+    def level(self) -> Level:
+        return self.fixed_level or self.file.level or usual_level(self.severity)
 
 
 def load_rules(root: str, settings: Settings) -> dict[str, Rule]:
@@ -73,7 +82,7 @@ def load_rules(root: str, settings: Settings) -> dict[str, Rule]:
         try:
             file, faults = (_shipped(path, name).file, []) if builtin else _read(path, name)
             taken = rules.get(file.id.upper())
-            if taken and builtin and file.edition > 1 and not file.edition_when:
+            if taken and builtin and file.since > 1:
                 continue
             if builtin and file.id not in settings.config.rules:
                 rules[file.id.upper()] = _shipped(path, name)
@@ -168,6 +177,8 @@ def override_errors(file: RuleFile, chosen: dict[str, Any]) -> Iterable[str]:
             yield f"{key} must be {wanted.name}"
         elif key == "severity" and value not in SEVERITIES:
             yield f"severity {value!r} is not one of {', '.join(SEVERITIES)}"
+        elif key == "level" and key not in file.params and value not in LEVELS:
+            yield f"level {value!r} is not one of {', '.join(LEVELS)}"
 
 
 def matching(words: Iterable[str], rules: Iterable[str], where: str) -> set[str]:
@@ -197,4 +208,9 @@ def select_rules(rules: dict[str, Rule], settings: Settings, request: Request) -
     chosen -= {id for id in off if id.upper() not in named} | matching(request.ignore, rules, "--ignore")
     if not chosen:
         raise InputError("no rule is left to run; loosen select or ignore")
-    return [rule for id, rule in rules.items() if id in chosen]
+    selected = [rule for id, rule in rules.items() if id in chosen]
+    return selected if request.house_rules else [_as_in_check(rule) for rule in selected]
+
+
+def _as_in_check(rule: Rule) -> Rule:
+    return rule._replace(checks=[check for check in rule.checks if not check.audit_only] or rule.checks)

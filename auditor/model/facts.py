@@ -14,7 +14,7 @@ from auditor.model.tables.declaration import R
 from auditor.model.tables.prompts import Prompt
 from auditor.model.tables.skills import Skill
 
-FACTS_VERSION = 2
+FACTS_VERSION = 3
 
 
 class Unread(Struct, forbid_unknown_fields=True):
@@ -42,7 +42,7 @@ class Note(Struct, forbid_unknown_fields=True):
 
 
 class Facts(Struct, kw_only=True, forbid_unknown_fields=True):
-    """Version 1 differs only in what it lacks, and every later field has a default that says so."""
+    """Earlier versions differ only in what they lack, and every later field has a default that says so."""
 
     schema_version: int
     root: str
@@ -110,7 +110,7 @@ def decode_facts(data: bytes | msgspec.Raw) -> Facts:
     """Raises msgspec.DecodeError."""
     document = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
     if lost := [
-        name for name, table in TABLES.items() if table.edition == 1 and not table.joins and name not in document
+        name for name, table in TABLES.items() if table.since == 1 and not table.joins and name not in document
     ]:
         raise msgspec.ValidationError(f"Object missing required field `{lost[0]}`")
     tables = {name: decode_rows(name, document.pop(name)) for name in TABLES if name in document}

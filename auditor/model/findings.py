@@ -11,19 +11,25 @@ from auditor.model.hosts import HostTable
 
 FINDINGS_VERSION = 1
 # Raised by each release whose built-in rules find more. A baseline remembers the edition that wrote it.
-EDITION = 2
+EDITION = 3
 
 Severity = Literal["BLOCKER", "HIGH", "MID"]
+Level = Literal["error", "warning", "note"]
 Status = Literal["new", "known", "worse", "dismissed"]
 State = Literal["fired", "clean", "not_executed", "incomplete"]
 
 SEVERITIES: tuple[Severity, ...] = ("BLOCKER", "HIGH", "MID")
+LEVELS: tuple[Level, ...] = ("error", "warning", "note")
 RANK = {severity: rank for rank, severity in enumerate(SEVERITIES)}
 LAST_HEADING = "## Human Adjudication"
 
 
 def fingerprint(criterion: str, path: str, subject: str, occurrence: int) -> str:
     return sha256(f"{criterion}\0{path}\0{subject}\0{occurrence}".encode()).hexdigest()[:16]
+
+
+def usual_level(severity: Severity) -> Level:
+    return "warning" if severity == "MID" else "error"
 
 
 class Dismissal(Struct):
@@ -35,6 +41,8 @@ class Finding(Struct, kw_only=True, gc=False):
     id: str
     criterion: str
     severity: Severity
+    # A file of an earlier release has none, and gets that of the severity.
+    level: Level = "warning"
     skill: str | None
     path: str
     line: int | None
@@ -64,6 +72,10 @@ class Finding(Struct, kw_only=True, gc=False):
     pending: bool = False
     # A person has agreed that it is a defect.
     upheld: bool = False
+
+    def __post_init__(self) -> None:
+        if self.severity != "MID":
+            self.level = "error"
 
 
 class RuleState(Struct, kw_only=True):

@@ -31,5 +31,5 @@ class Request(Struct, kw_only=True, frozen=True):
     exported_from: str | None = None
     # Files of that revision whose content the clone lacks.
     absent: list[str] = []
-    # One of many revisions: the collector keeps its rows for the next, and so starts no workers.
-    reuse: bool = False
+    # Ignore files do not apply, as they do not to an install.
+    every_file: bool = False

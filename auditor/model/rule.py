@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from auditor.model.findings import Severity
+from auditor.model.findings import Level, Severity
 
 RULE_VERSION = 1
 
@@ -21,15 +21,25 @@ class CheckFile(Struct, kw_only=True, forbid_unknown_fields=True):
     evidence_when: str = ""
     line: str = ""
     measure: str = ""
-    # The condition under which a finding is only MID, unless the configuration sets the rule's severity.
+    # Without it, that of the rule's severity.
+    level: Level | None = None
+    # The conditions under which a finding is an error, a note, or at most a warning. The first that holds decides.
+    error_when: str = ""
+    note_when: str = ""
     advisory_when: str = ""
+    # A guess, which stays a note even where the configuration sets the rule's level or severity.
+    doubt: bool = False
+    # Not about something broken: `auditor check` leaves it out. A verdict counts such a rule apart.
+    audit_only: bool = False
     # A list of the hosts that are harmed.
     hosts: str = ""
     # A template that tells this defect from another at the same place, so that a dismissal covers only the one.
     about: str = ""
     # A template that is the same for findings which one edit would mend.
     cause: str = ""
-    # The edition of the built-in rules that brought this way to fire: for every row, or those of `edition_when`.
+    # The edition of the built-in rules that brought this way to fire.
+    since: int = 0
+    # Accepted, and without effect: they only ever applied to built-in rules.
     edition: int = 0
     edition_when: str = ""
 
@@ -51,8 +61,6 @@ class RuleFile(CheckFile, kw_only=True):
     params: dict[str, Any] = {}
     # A convention that a repository may not share: `auditor init` turns it off where no skill follows it.
     house_rule: bool = False
-    # Not about something broken: `auditor check` leaves it out, and a verdict counts it apart.
-    audit_only: bool = False
     # About a change: it runs only under `--since`, in `diff`, or when `--select` names it in full.
     compares: bool = False
     # `skill`, `subject` or fields: of the rows that agree in these, only the first is a finding.

@@ -10,17 +10,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import accumulate, islice, pairwise
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
 
 from auditor.model import limits
 from auditor.model.errors import MalformedError, UnreadableError
 from auditor.parse.packages import STANDARD
+from auditor.parse.python_imports import TOO_DEEP, Imported, asks_first, catches_imports
 from auditor.parse.text import LineIndex, count_lines
 
 if TYPE_CHECKING:
     import libcst
 
-TOO_DEEP = "Python nested too deeply"
 
 _SIMPLE = frozenset([ast.Expr, ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Return, ast.Raise, ast.Assert])
 _IMPORT_WORD = re.compile(rb"(?:^|[;:])\s*+(?:from\b[\w. \t\x80-\xff]*?)?\bimport\b", re.MULTILINE)
@@ -29,24 +29,11 @@ _ESCAPE = re.compile(rb"\\[\\nrt]")
 _TEMPLATE_PREFIX = re.compile(rb"\b([rR]?)[tT](?=[rR]?[\"'])")
 _TOKEN = re.compile(rb"\w+|\S")
 _DEFINITION = re.compile(rb"\n(?:def |class |@)")
-_CATCHES_IMPORTS = re.compile(r"\b(?:ImportError|ModuleNotFoundError|Exception|BaseException)\b")
-_ASKS_FIRST = re.compile(
-    r"TYPE_CHECKING|version_info|platform|os\.name|find_spec|(?i:\b_?(?:has|have)_|avail|installed)"
-)
 NOT_CODE = re.compile(
     rb"""#.*|'''(?:[^'\\]++|\\(?s:.)|'(?!''))*+(?:''')?|\"\"\"(?:[^"\\]++|\\(?s:.)|"(?!""))*+(?:\"\"\")?"""
     rb"""|'(?:[^'\\\n]++|\\(?s:.))*+'?|"(?:[^"\\\n]++|\\(?s:.))*+"?"""
 )
 _STRUCTURE = re.compile(rb"[()\[\]{},\n]|[-+*/%@&|^~<>.\"]|\b(?:not|and|or|if|lambda|await)\b")
-
-
-class Imported(NamedTuple):
-    line: int
-    # The number of leading dots.
-    level: int
-    module: str
-    names: tuple[str, ...]
-    guarded: bool
 
 
 class RefusedError(MalformedError):
@@ -149,15 +136,6 @@ def _import_lines(source: bytes) -> list[int]:
     code = NOT_CODE.sub(lambda match: b"\n" * match[0].count(b"\n"), source)
     lines = LineIndex(code)
     return [lines.at(match.start()) for match in re.finditer(rb"\bimport\b", code)]
-
-
-def catches_imports(exceptions: str) -> bool:
-    """Whether a handler for `exceptions`, empty when it is bare, would catch a failed import."""
-    return not exceptions or bool(_CATCHES_IMPORTS.search(exceptions))
-
-
-def asks_first(condition: str) -> bool:
-    return bool(_ASKS_FIRST.search(condition))
 
 
 def _imports(body: list[ast.stmt]) -> list[Imported]:

@@ -7,7 +7,7 @@ from libcst.helpers import get_full_name_for_node
 from libcst.metadata import MetadataWrapper, PositionProvider
 
 from auditor.model.errors import MalformedError, UnreadableError
-from auditor.parse.python import TOO_DEEP, Imported, asks_first, catches_imports
+from auditor.parse.python_imports import TOO_DEEP, Imported, asks_first, catches_imports
 
 
 def _lines(module: cst.Module) -> dict[cst.CSTNode, int]:

@@ -46,7 +46,7 @@ def _collect(
     running: deque[tuple[Future[Facts], Export]] = deque()
     for commit, (collector, export) in zip(commits, cycle(zip(collectors, exports, strict=True))):
         export.move_to(commit)
-        request = _request(rulebook, export, reuse=len(commits) > 2)
+        request = _request(rulebook, export, one_of_many=len(commits) > 2)
         if count == 1:
             yield collector.collect(request), export
             continue
@@ -57,7 +57,7 @@ def _collect(
     yield from ((answer.result(), export) for answer, export in running)
 
 
-def _request(rulebook: Rulebook, export: Export, *, reuse: bool) -> Request:
+def _request(rulebook: Rulebook, export: Export, *, one_of_many: bool) -> Request:
     return replace(
         rulebook.request,
         root=export.folder,
@@ -67,5 +67,5 @@ def _request(rulebook: Rulebook, export: Export, *, reuse: bool) -> Request:
         progress=False,
         exported_from=rulebook.root,
         absent=sorted(export.absent),
-        reuse=reuse,
+        jobs=1 if one_of_many else rulebook.request.jobs,  # a worker would forget what it has scanned
     )

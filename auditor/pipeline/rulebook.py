@@ -58,7 +58,7 @@ class Rulebook:
         context = self.context(facts, earlier)
         audit = judge(context, self.rules, self.selected)
         for state, rule in zip(audit.rules, self.selected, strict=True):
-            state.builtin_severity = rule.builtin and "severity" not in rule.chosen
+            state.builtin_severity = rule.builtin and not rule.fixed_level
         if context.baseline:
             mark_statuses(audit, audit_side(audit, paths_under(to_disk(facts.root))), context.baseline, facts.today)
             excuse_gaps(audit, facts, self.selected, context.baseline)

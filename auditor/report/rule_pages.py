@@ -138,5 +138,6 @@ def render_field_reference() -> str:
         own = bases[: bases.index(like)] if like else bases
         lines += ["", f"## {name}", "", _flow(table.row.__doc__ or "")]
         lines += ["", f"It has all the fields of `{vars(like)['table']}`."] if like else []
+        own = tuple(base for base in own if base.__annotations__)  # a view declares nothing
         lines += _field_table(name, {field: doc for base in reversed(own) for field, doc in _field_docs(base).items()})
     return "\n".join([*lines, ""])

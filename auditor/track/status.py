@@ -45,10 +45,10 @@ def excuse_gaps(audit: Audit, facts: Facts, rules: Sequence[Rule], baseline: Bas
     accepted = {f.path for f in explaining if f.status in ("known", "dismissed") or f.pending}
     accepted -= {f.path for f in explaining if f.status in ("new", "worse") and not f.pending}
     read_then = {
-        each.path for each in facts.unread if any(TABLES[name].edition <= baseline.edition for name in each.tables)
+        each.path for each in facts.unread if any(TABLES[name].since <= baseline.edition for name in each.tables)
     }
     read_later = {each.path for each in facts.unread if each.tables} - read_then
     for state in audit.incomplete:
         rule = by_id[state.id]
         excused = accepted | read_later if rule.builtin else accepted
-        state.excused = (rule.builtin and rule.edition > baseline.edition) or excused.issuperset(state.unread)
+        state.excused = (rule.builtin and rule.since > baseline.edition) or excused.issuperset(state.unread)

@@ -22,7 +22,8 @@ def product_at(revision, scratch):
         return PROJECT
     archive = subprocess.run(["git", "-C", PROJECT, "archive", revision], check=True, capture_output=True).stdout
     folder = Path(tempfile.mkdtemp(dir=scratch))
-    tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder, filter="data")
     return folder
 
 

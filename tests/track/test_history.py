@@ -1,13 +1,7 @@
 import json
 from xml.etree import ElementTree
 
-import pytest
-from repositories import ENTRY, GO, GUIDE, LONG, Link, body, complete_skill, marketplace, skill_text
-
-from auditor.collect.documents.references import References
-from auditor.collect.repository import collect
-from auditor.model.request import Request
-from auditor.model.tables import TABLES
+from repositories import GUIDE, LONG, Link, body, complete_skill, marketplace, skill_text
 
 
 def test_figures_and_each_rules_record(repo):
@@ -63,24 +57,6 @@ ELSEWHERE = [
     {".claude-plugin": None},
     {"shared": None},
 ]
-
-
-@pytest.mark.parametrize("order", [1, -1])
-def test_reused_rows_are_those_of_a_fresh_reading(repo, order):
-    repo.write({**body("[a](../../shared/notes.md) [b](../beta/references/guide.md)"), GO: "import helper\n"})
-    wanted = [name for name, table in TABLES.items() if not table.joins]
-    for edits in [{}, *ELSEWHERE[::order]]:
-        repo.write(edits)
-        fresh, reused = (collect(Request(root=str(repo.root), wanted=wanted, reuse=each)) for each in (False, True))
-        assert reused == fresh, edits
-
-
-def test_a_skill_that_did_not_change_is_not_read_again(repo, monkeypatch):
-    read, real = [], References.read
-    monkeypatch.setattr(References, "read", lambda self, path, role: read.append(path) or real(self, path, role))
-    repo.commit(body("Of this test alone.")).commit({"skills/beta/a.md": "A.\n"}).commit({"skills/beta/b.md": "B.\n"})
-    repo.run("history")
-    assert (read.count(ENTRY), read.count("skills/beta/SKILL.md")) == (1, 3)
 
 
 def test_several_collectors_give_what_one_does(repo):

@@ -120,7 +120,7 @@ def test_an_owners_key_in_an_earlier_baseline_is_not_taken_for_ours(old):
     old.write({BASELINE_FILE: json.dumps(json.loads(old.read(BASELINE_FILE)) | {"edition": "spring"})})
     old.run("baseline", "update")
     stored = json.loads(old.read(BASELINE_FILE))
-    assert (stored["previous_edition"], stored["edition"]) == ("spring", 2)
+    assert (stored["previous_edition"], stored["edition"]) == ("spring", 3)
 
 
 def test_a_row_that_an_old_table_gained_is_pending_for_a_users_rule_too(repo):

@@ -8,7 +8,7 @@ from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.rows import Rows
-from auditor.model.tables.markup import Conflict, PluginConflict, PromptConflict, ReadmeConflict
+from auditor.model.tables.markup import Conflict, ReadmeConflict
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.markdown import Document
 from auditor.parse.names import join
@@ -17,13 +17,12 @@ from auditor.parse.search import holds
 from auditor.parse.text import LineIndex, normalise, shorten
 from auditor.system.tree import Kind
 
-_ROW_TYPES = {"skill": Conflict, "plugin": PluginConflict, "prompt": PromptConflict}
 _MARKER = rb"(?m)^(?:<{7}|>{7}) [^\s<>].*"
 _TOPICS = rb"(?i)conflict|<{7} (?:SEARCH|ORIGINAL)"
 
 
 def read_conflicts(bundle: Bundle, rows: Rows) -> None:
-    owner, row_type = bundle.owner, _ROW_TYPES[bundle.owner.kind]
+    owner, row_type = bundle.owner, Conflict.of(bundle.owner.kind)
     if owner.kind == "skill":
         kinds = ("markdown", "text", "source", "configuration")
         paths = [path for path in bundle.roles if kind_by_name(bundle.inner(path)) in kinds]

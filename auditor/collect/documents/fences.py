@@ -6,18 +6,17 @@ from collections.abc import Iterator
 from auditor.collect.documents.site_pages import is_from_a_site
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
-from auditor.model.tables.markup import Fence, PluginFence, PromptFence
+from auditor.model.tables.markup import Fence
 from auditor.parse.fences import Mark, may_be_tangled, tangles
 from auditor.parse.markdown import body_start, check_marks
 from auditor.parse.text import LineIndex, shorten
 
-_ROW_TYPES = {"skill": Fence, "plugin": PluginFence, "prompt": PromptFence}
 # After a blank line: a heading below the first level, bold text, or a sentence.
 _TEXT = rb"\n[ \t]*\n(?:#{2,6} \S|\*\*\w|[A-Z][a-z]*+(?: [\w,'`-]++){2,}+[.:]\s)"
 
 
 def read_fences(bundle: Bundle, rows: Rows) -> None:
-    row_type = _ROW_TYPES[bundle.owner.kind]
+    row_type = Fence.of(bundle.owner.kind)
     for path in bundle.documents:
         with rows.reading(path, row_type):
             if may_be_tangled(bundle.content(path).text):

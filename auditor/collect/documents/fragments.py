@@ -9,21 +9,20 @@ from auditor.collect.documents.site_pages import is_from_a_site
 from auditor.collect.documents.surroundings import Samples
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
-from auditor.model.tables.markup import Fragment, PluginFragment, PromptFragment
+from auditor.model.tables.markup import Fragment
 from auditor.parse.destinations import is_placeholder
 from auditor.parse.headings import Titles, fragments_of, is_always_there, plain_fragments, prose_of
 from auditor.parse.names import percent_decode
 from auditor.parse.text import LineIndex
 from auditor.system.tree import Kind
 
-_ROW_TYPES = {"skill": Fragment, "plugin": PluginFragment, "prompt": PromptFragment}
 # It starts with a literal byte, which the regular expression engine finds quickly.
 _FRAGMENT = re.compile(rb"""#(?<![\n#]#)(?:(?<=\]\(#)|(?<=\.md#)|(?<=\]: #)|(?<=href=["']#)|(?<=\(<#))([^\s)>"]++)""")
 _MOST_GUESSES = 50
 
 
 def read_fragments(bundle: Bundle, rows: Rows) -> None:
-    row_type, fragments = _ROW_TYPES[bundle.owner.kind], _Fragments(bundle)
+    row_type, fragments = Fragment.of(bundle.owner.kind), _Fragments(bundle)
     for path in bundle.documents:
         with rows.reading(path, row_type):
             if fragments.are_in_doubt(path):

@@ -8,7 +8,7 @@ from auditor.collect.documents.mentions import Mention
 from auditor.collect.documents.surroundings import Samples
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
-from auditor.model.tables.markup import InlineCommand, PluginInlineCommand
+from auditor.model.tables.markup import InlineCommand
 from auditor.parse.fences import DOCUMENT_LANGUAGES
 from auditor.parse.names import basename, join, within
 from auditor.parse.search import holds
@@ -23,7 +23,7 @@ _PLACEHOLDER = r"(?i)(?:(?:your|some|shell|bash|a)[-_ ])?(?:command|cmd)s?(?:[-_
 
 def read_inline_commands(bundle: Bundle, rows: Rows) -> None:
     owner = bundle.owner
-    row_type = InlineCommand if owner.kind == "skill" else PluginInlineCommand
+    row_type = InlineCommand.of(owner.kind)
     for path in [owner.entry] if owner.kind == "skill" else _commands(bundle):
         with rows.reading(path, row_type):
             data = bundle.content(path).text

@@ -10,14 +10,13 @@ from auditor.collect.documents.mentions import Mention
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
 from auditor.model.errors import UnreadableError
-from auditor.model.tables.markup import PluginVariable, Variable
+from auditor.model.tables.markup import Variable
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.knowledge import load_knowledge
 from auditor.parse.names import basename
 from auditor.parse.search import first_of
 from auditor.parse.text import LineIndex
 
-_ROW_TYPES = {"skill": Variable, "plugin": PluginVariable}
 _KNOWN = load_knowledge("knowledge/installed")["variables"]
 _USE = re.compile(
     rf"\$\{{?((?:{'|'.join(_KNOWN['prefixes'])})_(?:CODE_)?({'|'.join(_KNOWN['meant'])})S?"
@@ -28,7 +27,7 @@ _MOST_USES = 20
 
 
 def read_variables(bundle: Bundle, rows: Rows) -> None:
-    row_type = _ROW_TYPES[bundle.owner.kind]
+    row_type = Variable.of(bundle.owner.kind)
     for path in [*bundle.documents, *(path for path in bundle.roles if path.endswith((".sh", ".bash")))]:
         with rows.reading(path, row_type):
             data = bundle.content(path).text

@@ -14,12 +14,13 @@ from auditor.collect.scripts.starting import add_shebang, is_executable
 from auditor.model.tables.files import File
 from auditor.model.tables.hooks import CommandPath, Start, StartedFile
 from auditor.parse.file_kinds import role_of
+from auditor.parse.knowledge import load_knowledge
 from auditor.parse.names import climbs, extension, join, parent, relative, within
 from auditor.parse.shell_words import Word
 from auditor.parse.text import normalise
 from auditor.system.tree import Kind
 
-_WORDS = KNOWN["commands"]
+_WORDS = load_knowledge("knowledge/commands")
 # The endings of the scripts that `plugin_files` holds.
 _READ = ("py", "sh", "bash", "")
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
-from auditor.collect.inventory.plugins import KNOWN
+from auditor.parse.knowledge import load_knowledge
 from auditor.parse.names import basename, extension
 from auditor.parse.shell_words import Word, literal_word, split_commands
 
-_WORDS = KNOWN["commands"]
+_WORDS = load_knowledge("knowledge/commands")
 
 
 class Use(NamedTuple):

@@ -16,7 +16,7 @@ from auditor.collect.plugins.shapes import closest
 from auditor.collect.plugins.sources import files_under
 from auditor.collect.rows import Rows
 from auditor.model.errors import UnreadableError
-from auditor.model.tables.plugins import CalledName, PluginCalledName
+from auditor.model.tables.plugins import CalledName
 from auditor.parse.markdown import Document
 from auditor.parse.names import basename, join, within
 from auditor.parse.text import LineIndex, normalise
@@ -99,7 +99,7 @@ def _offers(inventory: Inventory) -> dict[str, _Offer]:
 
 def read_called_names(bundle: Bundle, rows: Rows) -> None:
     owner, offers = bundle.owner, _offers(bundle.inventory)
-    row_type = CalledName if owner.kind == "skill" else PluginCalledName
+    row_type = CalledName.of(owner.kind)
     own = bundle.inventory.plugins[owner.plugin].declared("name") if owner.plugin else ""
     for path in bundle.documents if offers else ():
         with rows.reading(path, row_type):

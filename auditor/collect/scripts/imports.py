@@ -10,10 +10,11 @@ from auditor.collect.scripts.modules import ModuleResolver
 from auditor.collect.scripts.usage import Usage
 from auditor.model.errors import UnreadableError
 from auditor.model.tables.files import Role
-from auditor.model.tables.scripts import Import, Module, Origin, PluginImport, Script
+from auditor.model.tables.scripts import Import, Module, Origin, Script
 from auditor.parse.names import basename, join, parent
 from auditor.parse.packages import DISTRIBUTIONS, STANDARD
-from auditor.parse.python import Imported, RefusedError, read_imports
+from auditor.parse.python import RefusedError, read_imports
+from auditor.parse.python_imports import Imported
 from auditor.parse.python_names import first_unimported
 from auditor.parse.text import shorten
 
@@ -70,7 +71,7 @@ class Imports:
         row = self._import_type(path=script.path, line=uses[0].line, folder=script.folder, module=module, origin=origin)
         # A script that tries an import once has told the user what to install.
         row.role, row.guarded = script.role, uses[0].guarded
-        if isinstance(row, PluginImport):
+        if self._bundle.owner.kind == "plugin":
             row.plugin = self._bundle.owner.folder
         if origin in ("package", "other_skill", "repository"):
             row.provider = provider or DISTRIBUTIONS.get(module, module)

@@ -11,7 +11,7 @@ from auditor.collect.documents.near_misses import NearMisses
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
 from auditor.model.errors import UnreadableError
-from auditor.model.tables.loading import PluginScriptLoad, ScriptLoad
+from auditor.model.tables.loading import ScriptLoad
 from auditor.parse.javascript import EXTENSIONS, candidates, imports_among
 from auditor.parse.knowledge import load_knowledge
 from auditor.parse.names import basename, climbs, extension, join, parent, relative
@@ -43,7 +43,7 @@ def _beside(script: str, path: str) -> str:
 
 class _Loads:
     def __init__(self, bundle: Bundle, scripts: list[str]) -> None:
-        self.row_type = ScriptLoad if bundle.owner.kind == "skill" else PluginScriptLoad
+        self.row_type = ScriptLoad.of(bundle.owner.kind)
         self._bundle = bundle
         self._tree = bundle.tree
         self._scripts = scripts

@@ -7,6 +7,7 @@ from typing import get_args
 from msgspec.structs import asdict
 
 from auditor.judge.context import Context
+from auditor.judge.coverage import of_skills
 from auditor.judge.hosts.candidate import Candidate, Effect, State
 from auditor.judge.hosts.candidates import Candidates
 from auditor.judge.hosts.places import Places
@@ -14,7 +15,6 @@ from auditor.judge.hosts.profile import Host, load_hosts
 from auditor.judge.hosts.reading import effects_on
 from auditor.judge.hosts.wording import outcome_of
 from auditor.model.tables import Coverage
-from auditor.model.tables.declaration import of_skills
 from auditor.model.tables.hosts import Loading
 from auditor.model.tables.skills import Key, Skill
 

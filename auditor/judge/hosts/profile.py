@@ -52,6 +52,8 @@ class Install(_Section, kw_only=True):
     copies: Literal["plugin", "skill"] | None = None
     leaves_out: list[str] = []
     symbolic_links: Literal["kept", "copied", "dropped"] = "kept"
+    # Matches the command, or the folder, with which a README has skills installed for this host.
+    told_by: str = "(?!)"
 
 
 class Prompts(_Section, kw_only=True):

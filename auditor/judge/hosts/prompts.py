@@ -3,9 +3,10 @@
 from msgspec.structs import asdict
 
 from auditor.judge.context import Context
+from auditor.judge.coverage import of_read_prompts
 from auditor.judge.hosts.profile import load_hosts
 from auditor.model.tables import Coverage
-from auditor.model.tables.hosts import PromptFile, ReadPrompt, of_read_prompts
+from auditor.model.tables.hosts import PromptFile, ReadPrompt
 from auditor.parse.names import basename
 
 

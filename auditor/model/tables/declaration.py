@@ -1,12 +1,9 @@
 """What every row has, and how a table is declared: its fields, what it covers, and when it is gathered."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, TypeVar, cast
 
-from msgspec import Meta, Struct
-
-if TYPE_CHECKING:
-    from auditor.model.facts import Facts
+from msgspec import Meta, Struct, defstruct
 
 
 class Row(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
@@ -24,9 +21,15 @@ class Row(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, 
         """What tells this row from the others of its file."""
         return ""
 
-    def edition(self) -> int:
+    @property
+    def since(self) -> int:
         """The edition in which its table first held such a row."""
         return 1
+
+    @classmethod
+    def of(cls, owner: str) -> type[Self]:
+        """The view of this table for a skill, a plugin or a prompt."""
+        return cls if owner == "skill" else cast(type[Self], TABLES[f"{owner}_{cls.table}"].row)
 
     def gap(self) -> tuple[str, str] | None:
         """What could not be told and why, for a row whose unknown values are not its file's doing."""
@@ -47,28 +50,17 @@ class Never(NamedTuple):
     reason: str
 
 
-def of_skills(facts: "Facts") -> Coverage:
-    return Coverage("" if facts.skills or facts.tables.get("symlinks") else "no skill was audited")
-
-
-def of_plugins(facts: "Facts") -> Coverage:
-    return Coverage("" if facts.tables.get("plugins") else "no plugin was audited")
-
-
-def of_everything(facts: "Facts") -> Coverage:
-    return Coverage()
-
-
 class Table(NamedTuple):
     row: type[Row]
-    coverage: Callable[["Facts"], Coverage] = of_skills
+    # What it has to look at: a function `of_NAME` of auditor.judge.coverage.
+    coverage: str = "skills"
     # What fills it, as `module:function` under auditor.collect or, if it `joins`, under auditor.judge. It is loaded
     # only when the table is wanted.
     reader: str = ""
     # What the collector runs the reader on: each skill, plugin or prompt, or the repository once.
     of: Literal["skill", "plugin", "prompt", "repository"] = "skill"
     # The edition of the built-in rules that brought it.
-    edition: int = 2
+    since: int = 2
     # Gathered even when no selected rule reads it.
     always: bool = False
     # Fields that are filled in only when a selected rule reads them.
@@ -85,13 +77,27 @@ TABLES: dict[str, Table] = {}
 R = TypeVar("R", bound=Row)
 
 
-def table(name: str, **declared: Any) -> Callable[[type[R]], type[R]]:
-    """Declares a row class as a table. The keywords are the fields of `Table`."""
+_VIEWS = {
+    "plugin": "the agents, commands and scripts that a plugin has outside its skills",
+    "prompt": "root prompts",
+}
+
+
+def table(name: str, also: Sequence[str] = (), **declared: Any) -> Callable[[type[R]], type[R]]:
+    """Declares a row class as a table. The keywords are the fields of `Table`.
+
+    For each other kind of owner in `also`, the same reader fills a view of its own, such as `plugin_fences`.
+    """
 
     def declare(row: type[R]) -> type[R]:
         row.table = name
-        released: dict[str, Any] = {"edition": 1, "always": True} if "reserved_through" in declared else {}
-        TABLES[name] = Table(row, **released | declared)
+        first_release: dict[str, Any] = {"since": 1, "always": True} if "reserved_through" in declared else {}
+        TABLES[name] = Table(row, **first_release | declared)
+        for owner in also:
+            about = {"__doc__": f"As `{name}`, for {_VIEWS[owner]}."}
+            view: Any = defstruct(row.__name__, [], bases=(row,), namespace=about, kw_only=True)
+            shared = {key: declared[key] for key in ("reader", "on_demand", "since") if key in declared}
+            table(f"{owner}_{name}", of=owner, coverage=f"{owner}s", **shared)(view)
         return row
 
     return declare

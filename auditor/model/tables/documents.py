@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from auditor.model.tables.declaration import Never, Row, of_plugins, table
+from auditor.model.tables.declaration import Never, Row, table
 from auditor.model.tables.files import Role
 
 Form = Literal["link", "span", "command", "sentence"]
@@ -59,6 +59,7 @@ class Link(Row, kw_only=True):
 
 @table(
     "references",
+    also=["plugin"],
     reader="contents:read_contents",
     reserved_through="pattern",
     never=Never(
@@ -118,11 +119,3 @@ class Reference(Row, kw_only=True):
     @property
     def subject(self) -> str:
         return self.written
-
-    def edition(self) -> int:
-        return 2 if " " in self.written or (self.leads, self.base) == ("outside", "home") else 1
-
-
-@table("plugin_references", of="plugin", reader="contents:read_contents", coverage=of_plugins)
-class PluginReference(Reference, kw_only=True):
-    """As `references`, for a plugin's agents and commands. `own` is the plugin."""

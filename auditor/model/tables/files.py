@@ -2,13 +2,15 @@
 
 from typing import Literal
 
-from auditor.model.tables.declaration import Row, of_plugins, table
+from auditor.model.tables.declaration import Row, table
 
 FileKind = Literal["markdown", "text", "source", "configuration", "data", "binary"]
 Role = Literal["working", "template", "example", "fixture", "test", "about"]
 
 
-@table("files", reader="contents:read_contents", reserved_through="made_executable", on_demand=("size",))
+@table(
+    "files", also=["plugin"], reader="contents:read_contents", reserved_through="made_executable", on_demand=("size",)
+)
 class File(Row, kw_only=True):
     """One row per file of an audited skill, symbolic links apart."""
 
@@ -36,11 +38,6 @@ class File(Row, kw_only=True):
     """Whether the skill's instructions run `chmod` on it."""
     size: int | None = None
     """Its size in bytes, as it is on disk."""
-
-
-@table("plugin_files", of="plugin", reader="contents:read_contents", coverage=of_plugins, on_demand=("size",))
-class PluginFile(File, kw_only=True):
-    """As `files`, for the agents, commands and scripts that a plugin has outside its skills."""
 
 
 @table("symlinks", reader="contents:read_contents", reserved_through="leads")

@@ -1,20 +1,9 @@
 """The repository's own gates."""
 
-from typing import TYPE_CHECKING
-
-from auditor.model.tables.declaration import Coverage, Row, table
-
-if TYPE_CHECKING:
-    from auditor.model.facts import Facts
+from auditor.model.tables.declaration import Row, table
 
 
-def _of_gates(facts: "Facts") -> Coverage:
-    names = [gate.name for gate in facts.rows(GateRun)]
-    reason = "no gates configured" if GateRun.table in facts.tables else "gate facts not collected"
-    return Coverage("" if names else reason + " — {id} not executed", names)
-
-
-@table("gates", coverage=_of_gates, reserved_through="tail")
+@table("gates", coverage="gates", reserved_through="tail")
 class GateRun(Row, kw_only=True):
     """One row per gate that was run, anchored at the configuration file."""
 

@@ -3,12 +3,11 @@
 from typing import Literal
 
 from auditor.model.tables.declaration import Row, table
-from auditor.model.tables.manifests import of_plugin_files
 
 Start = Literal["plugin", "project", "relative", "home", "someones_home", "unset"]
 
 
-@table("command_paths", of="repository", reader="plugins.manifests:read_manifests", coverage=of_plugin_files)
+@table("command_paths", of="repository", reader="plugins.manifests:read_manifests", coverage="plugin_files")
 class CommandPath(Row, kw_only=True):
     """One row per path in the command of a hook or server: what it runs, and what starts from a variable or a home."""
 
@@ -46,7 +45,7 @@ class CommandPath(Row, kw_only=True):
         return self.written
 
 
-@table("started_files", of="repository", reader="plugins.manifests:read_manifests", coverage=of_plugin_files)
+@table("started_files", of="repository", reader="plugins.manifests:read_manifests", coverage="plugin_files")
 class StartedFile(Row, kw_only=True):
     """One row per file of the repository that a hook or server runs without naming an interpreter."""
 

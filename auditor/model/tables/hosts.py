@@ -1,12 +1,9 @@
 """What agent hosts make of skills, plugins and prompts. The judge joins most of these with rules/hosts/."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from auditor.model.tables.declaration import Coverage, Row, table
+from auditor.model.tables.declaration import Row, table
 from auditor.model.tables.skills import Skill
-
-if TYPE_CHECKING:
-    from auditor.model.facts import Facts
 
 Cause = Literal[
     "entry_name",
@@ -26,7 +23,7 @@ Cause = Literal[
 ]
 
 
-@table("loading", reader="hosts.loading:join_loading", joins=("skills",), edition=1)
+@table("loading", reader="hosts.loading:join_loading", joins=("skills",), since=1)
 class Loading(Skill, kw_only=True):
     """One row per cause for which some host does not show a skill as it was written. It has the fields of `skills`."""
 
@@ -116,15 +113,11 @@ class LostLink(LinkPlace, kw_only=True):
     """Whether what it leads to is meant for one of them."""
 
 
-def of_read_prompts(facts: "Facts") -> Coverage:
-    return Coverage("" if facts.prompts or facts.tables.get("prompt_files") else "no root prompt")
-
-
 @table(
     "prompt_files",
     of="repository",
     reader="documents.prompt_chains:read_prompt_files",
-    coverage=of_read_prompts,
+    coverage="read_prompts",
     always=True,
 )
 class PromptFile(Row, kw_only=True):
@@ -148,8 +141,6 @@ class PromptFile(Row, kw_only=True):
     """Whether dropping every CR from the file leaves just its `bytes`."""
 
 
-@table(
-    "read_prompts", reader="hosts.prompts:join_read_prompts", coverage=of_read_prompts, joins=("prompts",), edition=1
-)
+@table("read_prompts", reader="hosts.prompts:join_read_prompts", coverage="read_prompts", joins=("prompts",), since=1)
 class ReadPrompt(PromptFile, kw_only=True):
     """As `prompt_files`. For facts of the first release, which lack that table, it is made from `prompts`."""

@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from auditor.model.tables.declaration import Row, of_everything, of_plugins, table
+from auditor.model.tables.declaration import Row, table
 from auditor.model.tables.files import Role
 
 
-@table("script_loads", reader="scripts.loads:read_script_loads")
+@table("script_loads", also=["plugin"], reader="scripts.loads:read_script_loads")
 class ScriptLoad(Row, kw_only=True):
     """One row per file that a JavaScript, TypeScript or shell script loads by a relative path, unless all ship."""
 
@@ -40,11 +40,6 @@ class ScriptLoad(Row, kw_only=True):
         return self.written
 
 
-@table("plugin_script_loads", of="plugin", reader="scripts.loads:read_script_loads", coverage=of_plugins)
-class PluginScriptLoad(ScriptLoad, kw_only=True):
-    """As `script_loads`, for the scripts that a plugin has outside its skills."""
-
-
 @table("data_files", reader="documents.data_files:read_data_files")
 class DataFile(Row, kw_only=True):
     """One row per JSON, YAML or TOML file of a skill that one of its pages or scripts names, or that a host reads."""
@@ -65,7 +60,7 @@ class DataFile(Row, kw_only=True):
     """Its role, as in `files`."""
 
 
-@table("file_names", of="repository", reader="documents.file_names:read_file_names", coverage=of_everything)
+@table("file_names", of="repository", reader="documents.file_names:read_file_names", coverage="everything")
 class FileName(Row, kw_only=True):
     """One row per name of a file or folder that some system cannot save. A folder's row is on its first file."""
 

@@ -1,22 +1,13 @@
 """What manifests and marketplaces say, each read by its own host's rules."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from auditor.model.tables.declaration import Coverage, Row, table
-
-if TYPE_CHECKING:
-    from auditor.model.facts import Facts
+from auditor.model.tables.declaration import Row, table
 
 Family = Literal["manifest", "hooks", "servers"]
 
 
-def of_plugin_files(facts: "Facts") -> Coverage:
-    """A project's own hooks and agents count, and so does a marketplace of plugins that lie elsewhere."""
-    tables = ("plugins", "manifest_values", "marketplace_entries", "agents_and_commands", "plugin_places")
-    return Coverage("" if any(map(facts.tables.get, tables)) else "no plugin was audited")
-
-
-@table("manifest_values", of="repository", reader="plugins.manifests:read_manifests", coverage=of_plugin_files)
+@table("manifest_values", of="repository", reader="plugins.manifests:read_manifests", coverage="plugin_files")
 class ManifestValue(Row, kw_only=True):
     """One row per manifest, marketplace, hooks or servers file, and per value in it that its host has a shape for."""
 
@@ -44,7 +35,7 @@ class ManifestValue(Row, kw_only=True):
         return self.key
 
 
-@table("manifest_paths", of="repository", reader="plugins.manifests:read_manifests", coverage=of_plugin_files)
+@table("manifest_paths", of="repository", reader="plugins.manifests:read_manifests", coverage="plugin_files")
 class ManifestPath(Row, kw_only=True):
     """One row per well-formed path that a manifest, or a marketplace's entry for a local plugin, gives."""
 
@@ -74,7 +65,7 @@ class ManifestPath(Row, kw_only=True):
         return f"{self.key} {self.written}"
 
 
-@table("marketplace_entries", of="repository", reader="plugins.entries:read_entries", coverage=of_plugin_files)
+@table("marketplace_entries", of="repository", reader="plugins.entries:read_entries", coverage="plugin_files")
 class MarketplaceEntry(Row, kw_only=True):
     """One row per named entry of a marketplace."""
 

@@ -2,12 +2,11 @@
 
 from typing import Literal
 
-from auditor.model.tables.declaration import Row, of_everything, of_plugins, table
+from auditor.model.tables.declaration import Row, table
 from auditor.model.tables.files import Role
-from auditor.model.tables.prompts import of_prompts
 
 
-@table("fences", reader="documents.fences:read_fences")
+@table("fences", also=["plugin", "prompt"], reader="documents.fences:read_fences")
 class Fence(Row, kw_only=True):
     """One row per fenced block in a skill's Markdown, unless the next fence simply closes it."""
 
@@ -37,17 +36,7 @@ class Fence(Row, kw_only=True):
         return self.first_line
 
 
-@table("plugin_fences", of="plugin", reader="documents.fences:read_fences", coverage=of_plugins)
-class PluginFence(Fence, kw_only=True):
-    """As `fences`, for a plugin's agents and commands."""
-
-
-@table("prompt_fences", of="prompt", reader="documents.fences:read_fences", coverage=of_prompts)
-class PromptFence(Fence, kw_only=True):
-    """As `fences`, for root prompts."""
-
-
-@table("fragments", reader="documents.fragments:read_fragments")
+@table("fragments", also=["plugin", "prompt"], reader="documents.fragments:read_fragments")
 class Fragment(Row, kw_only=True):
     """One row per link to a `#fragment` of a Markdown file, in each page of a skill where one is in doubt.
 
@@ -76,17 +65,7 @@ class Fragment(Row, kw_only=True):
         return self.written
 
 
-@table("plugin_fragments", of="plugin", reader="documents.fragments:read_fragments", coverage=of_plugins)
-class PluginFragment(Fragment, kw_only=True):
-    """As `fragments`, for a plugin's agents and commands."""
-
-
-@table("prompt_fragments", of="prompt", reader="documents.fragments:read_fragments", coverage=of_prompts)
-class PromptFragment(Fragment, kw_only=True):
-    """As `fragments`, for root prompts."""
-
-
-@table("variables", reader="documents.variables:read_variables")
+@table("variables", also=["plugin"], reader="documents.variables:read_variables")
 class Variable(Row, kw_only=True):
     """One row per page or shell script of a skill, and variable in it that is named like a host's own for a folder."""
 
@@ -108,12 +87,7 @@ class Variable(Row, kw_only=True):
         return self.name
 
 
-@table("plugin_variables", of="plugin", reader="documents.variables:read_variables", coverage=of_plugins)
-class PluginVariable(Variable, kw_only=True):
-    """As `variables`, for a plugin's agents, commands and shell scripts."""
-
-
-@table("inline_commands", reader="documents.inline_commands:read_inline_commands")
+@table("inline_commands", also=["plugin"], reader="documents.inline_commands:read_inline_commands")
 class InlineCommand(Row, kw_only=True):
     """One row per `!` before a backtick in a SKILL.md. Claude Code runs what follows as it loads the skill."""
 
@@ -133,14 +107,7 @@ class InlineCommand(Row, kw_only=True):
         return self.command
 
 
-@table(
-    "plugin_inline_commands", of="plugin", reader="documents.inline_commands:read_inline_commands", coverage=of_plugins
-)
-class PluginInlineCommand(InlineCommand, kw_only=True):
-    """As `inline_commands`, for a plugin's commands."""
-
-
-@table("conflicts", reader="documents.conflicts:read_conflicts")
+@table("conflicts", also=["plugin", "prompt"], reader="documents.conflicts:read_conflicts")
 class Conflict(Row, kw_only=True):
     """One row per merge conflict, or lone marker of one, in a skill's pages, scripts and plain text."""
 
@@ -158,16 +125,6 @@ class Conflict(Row, kw_only=True):
         return self.marker
 
 
-@table("plugin_conflicts", of="plugin", reader="documents.conflicts:read_conflicts", coverage=of_plugins)
-class PluginConflict(Conflict, kw_only=True):
-    """As `conflicts`, for a plugin's agents, commands and scripts."""
-
-
-@table("prompt_conflicts", of="prompt", reader="documents.conflicts:read_conflicts", coverage=of_prompts)
-class PromptConflict(Conflict, kw_only=True):
-    """As `conflicts`, for root prompts."""
-
-
-@table("readme_conflicts", of="repository", reader="documents.conflicts:read_readmes", coverage=of_everything)
+@table("readme_conflicts", of="repository", reader="documents.conflicts:read_readmes", coverage="everything")
 class ReadmeConflict(Conflict, kw_only=True):
     """As `conflicts`, for the README of the repository and of each plugin."""

@@ -2,13 +2,12 @@
 
 from typing import Literal
 
-from auditor.model.tables.declaration import Row, of_plugins, table
+from auditor.model.tables.declaration import Row, table
 from auditor.model.tables.files import Role
-from auditor.model.tables.manifests import of_plugin_files
 from auditor.model.tables.skills import FrontmatterState
 
 
-@table("plugins", of="repository", reader="plugins.plugins:read_plugins", coverage=of_plugins, always=True)
+@table("plugins", of="repository", reader="plugins.plugins:read_plugins", coverage="plugins", always=True)
 class Plugin(Row, kw_only=True):
     """One row per plugin, anchored at its manifest or else at the marketplace that lists it."""
 
@@ -26,7 +25,7 @@ class Plugin(Row, kw_only=True):
         return self.root
 
 
-@table("plugin_offers", of="repository", reader="plugins.layout:read_offers", coverage=of_plugins)
+@table("plugin_offers", of="repository", reader="plugins.layout:read_offers", coverage="plugins")
 class PluginOffer(Row, kw_only=True):
     """One row per plugin and host, anchored at its `marketplace` or else at its manifest."""
 
@@ -60,7 +59,7 @@ class PluginOffer(Row, kw_only=True):
         return self.root
 
 
-@table("plugin_places", of="repository", reader="plugins.layout:read_places", coverage=of_plugin_files)
+@table("plugin_places", of="repository", reader="plugins.layout:read_places", coverage="plugin_files")
 class PluginPlace(Row, kw_only=True):
     """One row per manifest, marketplace or part of a plugin that lies where Claude Code does not look by itself."""
 
@@ -74,9 +73,7 @@ class PluginPlace(Row, kw_only=True):
     """Whether Claude Code gets the same from another place."""
 
 
-@table(
-    "agents_and_commands", of="repository", reader="plugins.parts:read_agents_and_commands", coverage=of_plugin_files
-)
+@table("agents_and_commands", of="repository", reader="plugins.parts:read_agents_and_commands", coverage="plugin_files")
 class AgentOrCommand(Row, kw_only=True):
     """One row per agent or command of a plugin, or in a top-level folder that is named for them."""
 
@@ -106,7 +103,7 @@ class AgentOrCommand(Row, kw_only=True):
     """An earlier file of the same plugin, kind and name."""
 
 
-@table("link_texts", of="repository", reader="plugins.parts:read_link_texts", coverage=of_plugins)
+@table("link_texts", of="repository", reader="plugins.parts:read_link_texts", coverage="plugins")
 class LinkText(Row, kw_only=True):
     """One row per plain file, in the place of a plugin's part, that holds nothing but a path."""
 
@@ -116,7 +113,7 @@ class LinkText(Row, kw_only=True):
     """Whether it leads anywhere from the file's folder."""
 
 
-@table("called_names", reader="plugins.names:read_called_names", coverage=of_plugins)
+@table("called_names", also=["plugin"], reader="plugins.names:read_called_names", coverage="plugins")
 class CalledName(Row, kw_only=True):
     """One row per `plugin:name` of this repository's plugins in a skill's page, and per `/name` with their prefix."""
 
@@ -140,8 +137,3 @@ class CalledName(Row, kw_only=True):
     @property
     def subject(self) -> str:
         return self.written
-
-
-@table("plugin_called_names", of="plugin", reader="plugins.names:read_called_names", coverage=of_plugins)
-class PluginCalledName(CalledName, kw_only=True):
-    """As `called_names`, for a plugin's agents and commands."""

@@ -3,10 +3,9 @@
 from typing import Literal
 
 from auditor.model.tables.declaration import Row, table
-from auditor.model.tables.prompts import of_prompts
 
 
-@table("prompt_links", of="prompt", reader="documents.prompt_links:read_prompt_links", coverage=of_prompts)
+@table("prompt_links", of="prompt", reader="documents.prompt_links:read_prompt_links", coverage="prompts")
 class PromptLink(Row, kw_only=True):
     """One row per link to a path, and per `@path` import, in a root prompt. Imports are followed to further imports."""
 
@@ -34,7 +33,7 @@ class PromptLink(Row, kw_only=True):
         return self.written
 
 
-@table("prompt_tasks", of="prompt", reader="documents.prompt_tasks:read_prompt_tasks", coverage=of_prompts)
+@table("prompt_tasks", of="prompt", reader="documents.prompt_tasks:read_prompt_tasks", coverage="prompts")
 class PromptTask(Row, kw_only=True):
     """One row per root prompt and task that it gives to a task runner, in a code span or a shell block."""
 

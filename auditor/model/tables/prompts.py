@@ -1,19 +1,10 @@
 """Root prompts."""
 
-from typing import TYPE_CHECKING
-
-from auditor.model.tables.declaration import Coverage, Row, table
-
-if TYPE_CHECKING:
-    from auditor.model.facts import Facts
-
-
-def of_prompts(facts: "Facts") -> Coverage:
-    return Coverage("" if facts.prompts else "no root prompt")
+from auditor.model.tables.declaration import Row, table
 
 
 @table(
-    "prompts", of="repository", reader="documents.prompts:read_prompts", coverage=of_prompts, reserved_through="plain"
+    "prompts", of="repository", reader="documents.prompts:read_prompts", coverage="prompts", reserved_through="plain"
 )
 class Prompt(Row, kw_only=True):
     """One row per root prompt. Prompts that link to one file are one prompt."""

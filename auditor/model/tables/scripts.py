@@ -2,13 +2,13 @@
 
 from typing import Literal
 
-from auditor.model.tables.declaration import Never, Row, of_plugins, table
+from auditor.model.tables.declaration import Never, Row, table
 from auditor.model.tables.files import Role
 
 Origin = Literal["own", "absent", "ignored", "other_skill", "repository", "package"]
 
 
-@table("scripts", reader="contents:read_contents", reserved_through="parses")
+@table("scripts", also=["plugin"], reader="contents:read_contents", reserved_through="parses")
 class Script(Row, kw_only=True):
     """One row per Python file of an audited skill. `line` is where parsing stopped."""
 
@@ -26,13 +26,9 @@ class Script(Row, kw_only=True):
     """The line of that use."""
 
 
-@table("plugin_scripts", of="plugin", reader="contents:read_contents", coverage=of_plugins)
-class PluginScript(Script, kw_only=True):
-    """As `scripts`, for the Python files that a plugin has outside its skills."""
-
-
 @table(
     "imports",
+    also=["plugin"],
     reader="contents:read_contents",
     reserved_through="first",
     never=Never("module in standard_modules", "imports has no row for the standard library; use the table modules"),
@@ -64,18 +60,12 @@ class Import(Row, kw_only=True):
     """For a module of another skill: whether the script looks for it where that skill is installed."""
     used: bool = True
     """For a package that is not mentioned: false if the script is two folders down, and nothing runs or imports it."""
+    plugin: str = ""
+    """For a script that a plugin has outside its skills, the plugin's folder."""
 
     @property
     def subject(self) -> str:
         return self.module
-
-
-@table("plugin_imports", of="plugin", reader="contents:read_contents", coverage=of_plugins)
-class PluginImport(Import, kw_only=True):
-    """As `imports`, for the Python files that a plugin has outside its skills."""
-
-    plugin: str = ""
-    """The plugin's folder."""
 
 
 @table("modules", reader="scripts.imports:read_modules")

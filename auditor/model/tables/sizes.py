@@ -1,23 +1,14 @@
 """What enters an agent's context, and what a plugin ships."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from auditor.model.tables.declaration import Coverage, Row, of_plugins, table
+from auditor.model.tables.declaration import Row, table
 from auditor.model.tables.files import Role
-
-if TYPE_CHECKING:
-    from auditor.model.facts import Facts
 
 # What to want of the collector, for an audit that has every size.
 SIZES = ("always_loaded", "entry_sizes", "other_texts")
 
 LoadedAs = Literal["root prompt", "rules file", "import"]
-
-
-def of_always_loaded(facts: "Facts") -> Coverage:
-    if facts.narrowed_by in ("--skills", "paths"):
-        return Coverage("only a part of the repository was audited")
-    return Coverage("" if facts.tables.get("always_loaded") else "nothing is always loaded")
 
 
 class Sized(Row, kw_only=True):
@@ -27,7 +18,7 @@ class Sized(Row, kw_only=True):
     """Its code points as it is saved, which is what `wc -m` counts."""
 
 
-@table("always_loaded", of="repository", reader="sizes.always:read_always_loaded", coverage=of_always_loaded)
+@table("always_loaded", of="repository", reader="sizes.always:read_always_loaded", coverage="always_loaded")
 class AlwaysLoaded(Sized, kw_only=True):
     """One row per file that is in every conversation, however many ways lead to it."""
 
@@ -87,7 +78,7 @@ class AlwaysGrowth(Row, kw_only=True):
     """The files whose size changed, largest growth first, each with the difference."""
 
 
-@table("releases", of="repository", reader="sizes.releases:read_releases", coverage=of_plugins)
+@table("releases", of="repository", reader="sizes.releases:read_releases", coverage="plugins")
 class PluginRelease(Row, kw_only=True):
     """One row per plugin that declares a version, anchored at the file that declares it."""
 

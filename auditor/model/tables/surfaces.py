@@ -1,24 +1,12 @@
 """The files that list skills and plugins."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from auditor.model.config import SurfaceKind
-from auditor.model.tables.declaration import Coverage, Row, of_skills, table
-
-if TYPE_CHECKING:
-    from auditor.model.facts import Facts
+from auditor.model.tables.declaration import Row, table
 
 
-def _of_surfaces(facts: "Facts") -> Coverage:
-    paths = [surface.path for surface in facts.surfaces]
-    return Coverage(of_skills(facts).lacking if paths else "no registration surface is configured or detected", paths)
-
-
-def _of_lists(facts: "Facts") -> Coverage:
-    return Coverage("" if facts.surfaces or facts.manifests else "no manifest or surface")
-
-
-@table("registrations", coverage=_of_surfaces, reserved_through="pattern")
+@table("registrations", coverage="surfaces", reserved_through="pattern")
 class Registration(Row, kw_only=True):
     """One row per registration surface and audited skill that it asks for, anchored at the surface."""
 
@@ -38,7 +26,7 @@ class Registration(Row, kw_only=True):
         return self.folder or ""
 
 
-@table("listings", coverage=_of_lists, reserved_through="wanted")
+@table("listings", coverage="lists", reserved_through="wanted")
 class Listing(Row, kw_only=True):
     """One row per source or skill that a manifest or surface lists, and per part of a manifest of another shape."""
 
