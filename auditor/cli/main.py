@@ -11,6 +11,8 @@ COMMANDS = {
     "check": "say what is broken",
     "hosts": "say which agent host loads each skill",
     "cost": "show what enters an agent's context",
+    "powers": "list what a skill can make a host do",
+    "installed": "show what each host loads on this machine",
     "audit": "audit a repository: collect, then judge",
     "collect": "write a repository's facts",
     "judge": "apply the rules to collected facts",
