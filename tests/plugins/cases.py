@@ -29,11 +29,15 @@ def server(**keys):
     return {".mcp.json": as_json({"mcpServers": {"rows": keys}})}
 
 
+def graded(finding):
+    return f"{finding['criterion']} {'note' if finding['level'] == 'note' else finding['severity']}"
+
+
 def assert_finds(tmp_path, edits, expected, *arguments, command="check"):
-    """Each of `expected` is `RULE SEVERITY path:line`, then ` | ` and words of the message."""
+    """Each of `expected` is `RULE SEVERITY path:line` or `RULE note path:line`, then ` | ` and words of the message."""
     repository = Repository(tmp_path / "repository").fill().commit(edits)
     audit = repository.json(command, *arguments)
-    found = [f"{f['criterion']} {f['severity']} {f['path']}:{f['line'] or ''}".rstrip(":") for f in audit["findings"]]
+    found = [f"{graded(f)} {f['path']}:{f['line'] or ''}".rstrip(":") for f in audit["findings"]]
     assert found == [each.partition(" | ")[0] for each in expected]
     for finding, each in zip(audit["findings"], expected, strict=True):
         assert each.partition(" | ")[2] in finding["message"]

@@ -43,8 +43,9 @@ CASES = {
         plugin(".cursor-plugin/plugin.json", commands="./more") | {COMMAND: "Go.\n", "more/sort.md": "Go.\n"},
         None,
     ),
-    "names that are no calls": (body("It replaces the former `/rows:count`.\n\nType `/rows:foo`."), None),
-    "a call after an example": (body("Such as `/rows:count`.\n\nRun `/rows:count`."), f"P-16 MID {ENTRY}:7 | count"),
+    "a made-up name": (body("Type `/rows:foo`."), f"P-16 note {ENTRY}:5 | foo"),
+    "a name in a sample": (body('```json\n{"skill": "rows:count"}\n```'), f"P-16 note {ENTRY}:6 | count"),
+    "a call after a sample": (body("<!-- /rows:count -->\n\nRun `/rows:count`."), f"P-16 MID {ENTRY}:7 | count"),
     "a bare name with the prefix": (PREFIXED | body("Run `/row-sum`, not `/help`."), f"P-16 MID {ENTRY}:5 | row-sum"),
     "a bare name that is there": (PREFIXED | body("Run /row-sort on /row-data/x."), None),
 }

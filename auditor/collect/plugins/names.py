@@ -6,11 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, cached_property, lru_cache, partial
 
-from auditor.collect.documents.cues import Passage
-from auditor.collect.documents.mentions import Mention
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.inventory import Inventory
-from auditor.collect.inventory.plugins import Plugin, read_object
+from auditor.collect.inventory.plugins import KNOWN, Plugin, read_object
 from auditor.collect.plugins.parts import SORTS, pages_of
 from auditor.collect.plugins.shapes import closest
 from auditor.collect.plugins.sources import files_under
@@ -114,7 +112,7 @@ def read_called_names(bundle: Bundle, rows: Rows) -> None:
                     row = row_type(path=path, line=lines.at(start), folder=owner.skill_folder, written=written)
                     row.plugin, row.name, row.called, row.role = plugin, name, called, bundle.roles[path]
                     _look_up(row, offers)
-                    row.set_aside = "" if row.exists else _why_no_call(parsed(), path, Mention(start, end, written))
+                    row.set_aside = "" if row.exists else _why_no_call(parsed(), start, name)
                     found[key] = row
             rows.add(*found.values())
 
@@ -136,10 +134,11 @@ def _bare(text: bytes, own: str, offers: dict[str, _Offer]) -> Iterator[tuple[in
             yield name.start(), name.end(), own, name[1].decode()
 
 
-def _why_no_call(page: Document, path: str, mention: Mention) -> str:
-    passage = Passage(page, basename(path), mention)
-    cue = passage.cue("example", "made_up_name", "optional", "planned", "record_of_the_past", "bygone")
-    return cue.name if cue else ""
+def _why_no_call(page: Document, start: int, name: str) -> str:
+    if re.fullmatch(KNOWN["made_up_names"], name):
+        return "made_up_name"
+    region = page.region_at(start)
+    return "sample" if region and (region.kind == "comment" or region.language in KNOWN["sample_languages"]) else ""
 
 
 def _look_up(row: CalledName, offers: dict[str, _Offer]) -> None:

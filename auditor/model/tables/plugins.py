@@ -132,7 +132,7 @@ class CalledName(Row, kw_only=True):
     role: Role = "working"
     """The document's role, as in `files`."""
     set_aside: str = ""
-    """Why a name that does not exist is no call, as in `references`; empty if it is one."""
+    """For a name that does not exist: `made_up_name`, or `sample` in a comment or a block of data; else empty."""
 
     @property
     def subject(self) -> str:
