@@ -4,10 +4,10 @@ import re
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from auditor.collect.documents import surroundings
-from auditor.collect.documents.mentions import Mention, line_around
+from auditor.parse import samples as surroundings
 from auditor.parse.knowledge import load_each
 from auditor.parse.markdown import Document
+from auditor.parse.mentions import Mention, line_around
 
 
 class Cue(NamedTuple):

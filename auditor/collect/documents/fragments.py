@@ -6,13 +6,13 @@ from functools import cached_property
 
 from auditor.collect.documents.resolver import Resolver
 from auditor.collect.documents.site_pages import is_from_a_site
-from auditor.collect.documents.surroundings import Samples
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
 from auditor.model.tables.markup import Fragment
 from auditor.parse.destinations import is_placeholder
 from auditor.parse.headings import Titles, fragments_of, is_always_there, plain_fragments, prose_of
 from auditor.parse.names import percent_decode
+from auditor.parse.samples import Samples
 from auditor.parse.text import LineIndex
 from auditor.system.tree import Kind
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from auditor.collect.documents.cues import Passage
-from auditor.collect.documents.mentions import Mention
-from auditor.collect.documents.surroundings import Samples
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
 from auditor.model.tables.markup import InlineCommand
 from auditor.parse.fences import DOCUMENT_LANGUAGES
+from auditor.parse.mentions import Mention
 from auditor.parse.names import basename, join, within
+from auditor.parse.samples import Samples
 from auditor.parse.search import holds
 from auditor.parse.text import LineIndex, shorten
 

@@ -3,12 +3,12 @@
 import re
 
 from auditor.collect.documents.cues import Cue, Passage
-from auditor.collect.documents.mentions import BUNDLE_FOLDERS, Usage
 from auditor.collect.documents.resolver import FILE_EXTENSION, Target
-from auditor.collect.documents.surroundings import Samples, is_caption, shows_content
 from auditor.collect.inventory.bundle import Bundle
 from auditor.model.tables.documents import Reference, Use
+from auditor.parse.mentions import BUNDLE_FOLDERS, Usage
 from auditor.parse.names import ancestors, basename, extension, join, parent, relative, within
+from auditor.parse.samples import Samples, is_caption, shows_content
 from auditor.system.tree import Kind
 
 _PROJECT_FILES = re.compile(

@@ -7,17 +7,17 @@ from functools import lru_cache
 
 from auditor.collect.documents.cues import Passage
 from auditor.collect.documents.ignoring import would_be_ignored
-from auditor.collect.documents.mentions import Mention, line_around
 from auditor.collect.documents.resolver import Resolver, Target
-from auditor.collect.documents.surroundings import Samples
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
 from auditor.model.tables.prompt_contents import PromptLink
 from auditor.parse.destinations import is_placeholder, link_path
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.markdown import Link
+from auditor.parse.mentions import Mention, line_around
 from auditor.parse.names import basename, climbs, extension, join, parent, relative
 from auditor.parse.prompt_imports import imports_of
+from auditor.parse.samples import Samples
 from auditor.parse.text import LineIndex
 from auditor.system.tree import Kind, Tree
 

@@ -6,14 +6,14 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 
 from auditor.collect.documents.cues import Passage
-from auditor.collect.documents.mentions import Mention
-from auditor.collect.documents.surroundings import Samples
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
 from auditor.model.errors import UnreadableError
 from auditor.model.tables.prompt_contents import PromptTask
 from auditor.parse.markdown import Document
+from auditor.parse.mentions import Mention
 from auditor.parse.names import ancestors, basename, join, parent
+from auditor.parse.samples import Samples
 from auditor.parse.tasks import ANY, Runner, calls_in, runner_of
 from auditor.parse.text import LineIndex
 from auditor.system.tree import Tree

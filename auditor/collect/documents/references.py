@@ -7,15 +7,15 @@ from functools import cached_property
 
 from auditor.collect.documents.cues import Cue, Passage
 from auditor.collect.documents.intent import Intent, supplied_by_page, use_of
-from auditor.collect.documents.mentions import Mention, find_mentions, starts_command, usage_of
 from auditor.collect.documents.resolver import Resolver, Target
-from auditor.collect.documents.surroundings import Samples
 from auditor.collect.inventory.bundle import Bundle
 from auditor.model.tables.documents import Form, Reference
 from auditor.model.tables.files import Role
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.markdown import Document, check_marks, link_candidates
+from auditor.parse.mentions import Mention, find_mentions, starts_command, usage_of
 from auditor.parse.names import basename, grep_escape, relative
+from auditor.parse.samples import Samples
 from auditor.parse.text import LineIndex
 
 _MOST_PATTERNS = 200

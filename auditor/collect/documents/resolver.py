@@ -5,12 +5,12 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from auditor.collect.documents.mentions import BUNDLE_FOLDERS
 from auditor.collect.documents.near_misses import NearMisses
 from auditor.collect.inventory.bundle import Bundle
 from auditor.model.tables.documents import Base, Leads, Near, Ships
 from auditor.parse.destinations import is_on_one_machine, is_placeholder, link_path
 from auditor.parse.file_kinds import FOLDERS
+from auditor.parse.mentions import BUNDLE_FOLDERS
 from auditor.parse.names import ancestors, basename, climbs, extension, join, parent, relative, within
 from auditor.system.tree import Kind, Place
 

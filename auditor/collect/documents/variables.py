@@ -6,13 +6,13 @@ from contextlib import suppress
 from typing import Literal
 
 from auditor.collect.documents.cues import Passage
-from auditor.collect.documents.mentions import Mention
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
 from auditor.model.errors import UnreadableError
 from auditor.model.tables.markup import Variable
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.knowledge import load_knowledge
+from auditor.parse.mentions import Mention
 from auditor.parse.names import basename
 from auditor.parse.search import first_of
 from auditor.parse.text import LineIndex

@@ -3,7 +3,6 @@
 import posixpath
 import re
 
-from auditor.collect.documents.mentions import WIDE_PUNCTUATION
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.owners import ENTRY, Owner
 from auditor.collect.surfaces.register import Register
@@ -11,6 +10,7 @@ from auditor.model import limits
 from auditor.model.tables.surfaces import Listing
 from auditor.parse.destinations import link_path
 from auditor.parse.markdown import Document
+from auditor.parse.mentions import WIDE_PUNCTUATION
 from auditor.parse.names import basename, parent
 from auditor.parse.text import LineIndex
 from auditor.system.tree import Kind

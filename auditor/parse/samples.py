@@ -4,9 +4,9 @@ import re
 from bisect import bisect_right
 from functools import cached_property
 
-from auditor.collect.documents.mentions import SHELLS, UNLABELLED, Mention, line_around
 from auditor.parse.fences import may_be_tangled, tangles
 from auditor.parse.markdown import Document
+from auditor.parse.mentions import SHELLS, UNLABELLED, Mention, line_around
 
 _CODE_SPAN = re.compile(r"`[^`]*`")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?]\s|[\u3002\uff01\uff1f]")
