@@ -14,6 +14,7 @@ from auditor.model.tables import (
     manifests,
     markup,
     plugins,
+    powers,
     prompt_contents,
     prompts,
     scripts,

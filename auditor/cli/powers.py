@@ -1,0 +1,50 @@
+"""Lists what each skill, plugin and project can make a host do: hooks, servers, commands, tools and programs.
+
+It reads what an install would copy, whatever the repository's configuration and ignore files say. It gives no verdict.
+"""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+
+from auditor.cli import options
+from auditor.pipeline.collector import Collector
+
+EXAMPLES = (
+    "auditor powers",
+    "auditor powers path/to/clone",
+    "auditor powers -v skills/pdf",
+    "auditor powers --json -",
+)
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_paths(parser)
+    parser.add_argument("--json", nargs="?", const="-", metavar="FILE", help="write JSON (default: standard output)")
+    parser.add_argument("-v", "--verbose", action="store_true", help="list everything in full, each with its line")
+    parser.add_argument("--isolated", action="store_true", help="accepted; this command always is")
+    options.add_force(parser)
+    options.add_jobs(parser)
+
+
+def run(args: Namespace) -> int:
+    if args.json and (os.path.isdir(args.json) or os.path.basename(args.json) == "SKILL.md"):
+        args.paths, args.json = [*args.paths, args.json], "-"  # `--json PATH`, which must not be overwritten
+    with Collector() as collector:
+        from msgspec.structs import replace
+
+        from auditor.judge.powers import WANTED, not_read, powers_of
+        from auditor.pipeline.roots import for_paths
+        from auditor.report.console import show
+        from auditor.report.powers import powers_json, render_powers
+        from auditor.system.outputs import check_outputs, write_outputs
+
+        check_outputs([args.json], force=args.force)
+        request = replace(options.request_of(args), gates=False, house_rules=False, wanted=list(WANTED))
+        request = replace(request, isolated=True, every_file=True)
+        facts = collector.collect(for_paths(request, args.paths, args.repo_root))
+    powers, unread = powers_of(facts) or [], not_read(facts)
+    if args.json:
+        write_outputs({args.json: powers_json(powers, unread)})
+    show(render_powers(powers, unread, verbose=args.verbose), sys.stderr if args.json == "-" else sys.stdout)
+    return 0

@@ -1,0 +1,1 @@
+"""The `powers` rows: what skills, plugins and a project can make a host do."""

@@ -1,0 +1,110 @@
+"""One owner's powers as they are found, with the programs that it bundles or that its commands name."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+from typing import NamedTuple
+
+from auditor.collect.powers.scans import POWERS, fit_to_show, is_unpinned, reached_by
+from auditor.collect.rows import Rows
+from auditor.model.errors import MalformedError, UnreadableError
+from auditor.model.facts import Note
+from auditor.model.powers import Holder, PowerKind
+from auditor.model.tables.powers import Power
+from auditor.parse.file_kinds import is_shell
+from auditor.parse.hidden import spelt_out
+from auditor.parse.names import extension, parent, relative
+from auditor.parse.text import LineIndex, normalise
+from auditor.system.tree import Kind
+
+_PROGRAMS = POWERS["programs"]
+_MAGIC = tuple(map(bytes.fromhex, _PROGRAMS["magic"]))
+
+
+class Where(NamedTuple):
+    path: str
+    hosts: list[str]
+    line: int | None = None
+
+
+class Holdings:
+    def __init__(self, rows: Rows, holder: Holder, folder: str, plugin: str = "") -> None:
+        self.rows, self.tree, self.holder, self.folder = rows, rows.tree, holder, folder
+        self._starts = [folder, plugin or "."]
+        self._found: dict[tuple[object, ...], Power] = {}
+        # The bytes of each file that was looked at, or None if it is no program.
+        self._programs: dict[str, bytes | None] = {}
+
+    def add(self, kind: PowerKind, value: str, where: Where, *, approved: bool = False) -> Power:
+        """What two hosts read is one row. An address or a variable is listed where it first occurs."""
+        key = (kind, value) if kind in ("address", "variable") else (kind, value, where.path, where.line)
+        if key not in self._found:
+            shown = spelt_out(value) if kind in ("script", "binary", "address", "variable") else fit_to_show(value)
+            row = Power(path=where.path, owner=self.folder, owner_kind=self.holder, kind=kind, value=shown, hosts=[])
+            row.line, row.folder, row.approved = where.line, self.folder if self.holder == "skill" else None, approved
+            self._found[key] = row
+            self.rows.add(row)
+        row = self._found[key]
+        row.hosts = sorted({*row.hosts, *where.hosts})
+        return row
+
+    def add_command(self, kind: PowerKind, value: str, command: str, where: Where) -> Power:
+        row = self.add(kind, value, where)
+        self.add_reach(command, where)
+        programs = [content for path in self._named_by(command) if (content := self.add_file(path, where.hosts))]
+        row.unpinned, row.digest = is_unpinned(command), sha256(b"\0".join(programs)).hexdigest()[:16] * bool(programs)
+        return row
+
+    def add_reach(self, command: str, where: Where, only: PowerKind | None = None) -> None:
+        for kind, name, _ in reached_by(command.encode(errors="replace"), is_shell=True):
+            if only in (None, kind):
+                self.add(kind, name, where)
+
+    def _named_by(self, command: str) -> list[str]:
+        """The files that its words stand for, from the owner's folder or from any place that an earlier word names."""
+        starts, files = dict.fromkeys(self._starts), []
+        for word in re.findall(r"[\w./@+-]+", re.sub(r"\$\{?\w+", " ", command).replace("\\", "/")):
+            places = (self.tree.locate(posixpath.normpath(f"{start}/{word}")) for start in starts)
+            if place := next((each for each in places if each.exists), None):
+                files += [place.path] if place.kind is Kind.FILE else []
+                starts[parent(place.path) if place.kind is Kind.FILE else place.path] = None
+        return files
+
+    def add_file(self, path: str, hosts: list[str]) -> bytes | None:
+        """Lists the file if it is a program, and then gives its content."""
+        ending = extension(path)
+        is_candidate = ending in ("", "bin", *_PROGRAMS["scripts"], *_PROGRAMS["binaries"]) or "/bin/" in f"/{path}"
+        if is_candidate and path not in self._programs:
+            self._programs[path] = None
+            with self.reading(path):
+                self._programs[path] = self._program(Where(path, hosts), ending)
+        return self._programs.get(path)
+
+    def _program(self, where: Where, ending: str) -> bytes | None:
+        raw, name = self.tree.read(self.tree.locate(where.path).path)[0], relative(where.path, self.folder)
+        if ending in _PROGRAMS["binaries"] or raw.startswith(_MAGIC):
+            self.add("binary", name, where)
+            return raw
+        text = normalise(raw)[0]
+        shebang = text[:200].partition(b"\n")[0] if text.startswith(b"#!") else b""
+        if not shebang and ending not in _PROGRAMS["scripts"] and parent(name) != "bin":
+            return None
+        self.add("script", name, where)
+        lines = LineIndex(text)
+        for kind, value, offset in reached_by(text, is_shell=is_shell(where.path, shebang)):
+            self.add(kind, value, where._replace(line=lines.at(offset)))
+        return text
+
+    @contextmanager
+    def reading(self, path: str) -> Iterator[None]:
+        with self.rows.reading(path, Power):
+            try:
+                yield
+            except MalformedError as error:
+                raise UnreadableError(str(error)) from error
+
+    def not_read(self, path: str, what: str) -> None:
+        """For what is left unread by design. Unlike a file that cannot be read, it leaves no rule incomplete."""
+        self.rows.notes.append(Note(Power.table, f"{path}: {what}"))

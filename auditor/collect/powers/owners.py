@@ -1,0 +1,103 @@
+"""Goes through the skills, the plugins and the project, to each file that can hold a power."""
+
+from fnmatch import fnmatchcase
+
+from auditor.collect.inventory.inventory import Inventory
+from auditor.collect.inventory.owners import Owner
+from auditor.collect.inventory.plugins import HOSTS, Plugin, manifest_for, source_of
+from auditor.collect.inventory.scope import Scope
+from auditor.collect.plugins.parts import pages_of
+from auditor.collect.plugins.sources import JsonFile, files_under
+from auditor.collect.powers.declarations import Declared, read_json, read_keys
+from auditor.collect.powers.holdings import Holdings, Where
+from auditor.collect.powers.pages import read_page
+from auditor.collect.powers.scans import POWERS
+from auditor.collect.rows import Rows
+from auditor.parse.names import extension, join, within
+from auditor.parse.text import counted
+from auditor.system.tree import Kind
+
+
+def read_powers(inventory: Inventory, scope: Scope, rows: Rows) -> None:
+    holdings: dict[Owner, Holdings] = {}
+    for owner in scope.owners:
+        if owner.kind != "prompt":
+            holdings[owner] = Holdings(rows, owner.kind, owner.folder, owner.plugin)
+    plugins = {owner.folder: each for owner, each in holdings.items() if owner.kind == "plugin"}
+    project = Holdings(rows, "project", ".")
+    for path, (host, root) in inventory.marketplaces.items():
+        with project.reading(path):
+            _read_marketplace(JsonFile(inventory.tree, path), host, root, scope, plugins, project)
+    for owner, each in holdings.items():
+        if owner.kind == "skill":
+            _read_skill(inventory, owner, each)
+        else:
+            _read_plugin(inventory.plugins[owner.folder], each)
+        _read_files(inventory, owner, each, scope)
+    _read_project(project, scope)
+    for path in sorted(inventory.tree.passed_over - {".git"}):
+        if not holdings.keys().isdisjoint(inventory.owners_of(path)) and not inventory.tree.is_passed_over(path):
+            project.not_read(path, "another tool's folder")
+
+
+def _read_skill(inventory: Inventory, skill: Owner, holdings: Holdings) -> None:
+    read_page(holdings, skill.entry, "skills")
+    plugin = inventory.plugins.get(skill.folder)
+    for host, path in plugin.manifests.items() if plugin else ():
+        holdings.add("permission", "the skill's folder is a whole plugin", Where(path, [host]))
+
+
+def _read_plugin(plugin: Plugin, holdings: Holdings) -> None:
+    tree = holdings.tree
+    for host in plugin.hosts:
+        if manifest := manifest_for(tree, host, plugin.folder):
+            read_json(holdings, manifest, "manifest", [host])
+        for sort, places in HOSTS[host]["parts"].items():
+            if sort in ("agents", "commands"):
+                for path in pages_of(tree, plugin, sort, host):
+                    read_page(holdings, path, sort, [host] if sort == "agents" else None)
+            elif sort in POWERS["keys"]:
+                for path in (path for place in places for path in files_under(tree, join(plugin.folder, place))):
+                    if sort != "skills" and extension(path) == "json":
+                        read_json(holdings, path, sort, [host])
+
+
+def _read_marketplace(
+    file: JsonFile, host: str, root: str, scope: Scope, plugins: dict[str, Holdings], project: Holdings
+) -> None:
+    """An entry may declare all that a manifest does."""
+    document, elsewhere = Declared(file.body, (), file.path, [host], file.line), 0
+    for entry in document.at("plugins").members():
+        folder = source_of(project.tree, host, root, file.body, entry.value)
+        elsewhere += folder is None
+        if not scope.covers(file.path):  # a row outside the scope would be dropped
+            entry = entry._replace(path=folder or ".", line_of=lambda _: None)
+        if holdings := project if folder is None and scope.covers(file.path) else plugins.get(folder or ""):
+            read_keys(holdings, entry, POWERS["keys"]["manifest"])
+    if elsewhere and scope.covers(file.path):
+        project.not_read(file.path, f"the content of {counted(elsewhere, 'plugin')} fetched from elsewhere")
+
+
+def _read_files(inventory: Inventory, owner: Owner, holdings: Holdings, scope: Scope) -> None:
+    hosts = POWERS["pages"]["scripts"] if owner.kind == "skill" else inventory.plugins[owner.folder].hosts
+    for path in inventory.files(owner):
+        place = inventory.tree.locate(path)
+        if extension(path) in POWERS["programs"]["archives"]:
+            holdings.not_read(path, "an archive")
+        elif place.kind is Kind.FILE:
+            holdings.add_file(path, hosts)
+        elif place.kind is Kind.OUTSIDE:
+            holdings.not_read(path, "a link out of the repository")
+        elif place.kind is Kind.FOLDER and not (inventory.at(path) in scope.owners or within(place.path, owner.folder)):
+            holdings.not_read(path, f"a link to the folder {place.path}")
+
+
+def _read_project(holdings: Holdings, scope: Scope) -> None:
+    for file in POWERS["project"]["files"]:
+        for path in files_under(holdings.tree, file["glob"].partition("/*")[0]):
+            if fnmatchcase(path, file["glob"]) and scope.covers(path):
+                read = read_page if extension(path) == "md" else read_json
+                read(holdings, path, file["sort"], file["hosts"])
+    for path in POWERS["project"]["unread"]:
+        if holdings.tree.locate(path).exists and scope.covers(path):
+            holdings.not_read(path, "a host's own format")

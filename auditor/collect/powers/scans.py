@@ -1,0 +1,56 @@
+"""What the text of a command or a script shows: addresses, variables, unpinned packages, and what may be secret."""
+
+import re
+from collections.abc import Iterator
+
+from auditor.model.powers import PowerKind
+from auditor.parse.hidden import spelt_out
+from auditor.parse.knowledge import load_knowledge
+from auditor.parse.text import encodable
+
+POWERS = load_knowledge("knowledge/powers")
+_PACKAGES, _PROGRAMS = POWERS["packages"], POWERS["programs"]
+_ADDRESS = rb"""://(?<=[a-z]://)(?<!file://)(?:[^\s/"'`]*@)?((?:[a-zA-Z\d-]+\.)+[a-zA-Z\d-]+|localhost)\b(?![$@{])"""
+_IN_SHELL = rb"\$(?<!\\\$)\{?([A-Z][A-Z\d_]+)\b"
+_ASSIGNED = rb"\b([A-Z][A-Z\d_]+)\+?=|\b(?:for|read|local|declare|mapfile|readarray) ([^\n;<$=]*)"
+_COMMENT = rb"[ \t]*(?:#|//|/?\*[ *])"
+
+
+def reached_by(text: bytes, *, is_shell: bool) -> Iterator[tuple[PowerKind, str, int]]:
+    """Each host that is named and each variable that is read, with its offset. A line of comment is prose."""
+    found: list[tuple[PowerKind, re.Match[bytes]]] = [("address", each) for each in re.finditer(_ADDRESS, text)]
+    found += [("variable", each) for pattern in _PROGRAMS["reads"] for each in re.finditer(pattern.encode(), text)]
+    if is_shell:
+        assigned = {name for names in re.findall(_ASSIGNED, text) for name in b" ".join(names).split()}
+        # NAME=${NAME:-default} sets it and reads it too.
+        assigned -= set(re.findall(rb"""\b([A-Z][A-Z\d_]+)=["']?\$\{\1:?[-=?]""", text))
+        found += [("variable", each) for each in re.finditer(_IN_SHELL, text) if each[1] not in assigned]
+    for kind, match in found:
+        name, line_start = match[1].decode(), text.rfind(b"\n", 0, match.start()) + 1
+        if not re.compile(_COMMENT).match(text, line_start) and not re.fullmatch(_PROGRAMS["own_variables"], name):
+            yield kind, name.lower() if kind == "address" else name, match.start()
+
+
+def is_unpinned(command: str) -> bool:
+    rests = re.split(_PACKAGES["launchers"], command)[1:]
+    packages = (_package(re.findall(r"""[^\s"']+""", re.split(r"[;&|)\n]", rest)[0])) for rest in rests)
+    return any(package and not re.search(_PACKAGES["pinned"], package) for package in packages)
+
+
+def _package(arguments: list[str]) -> str:
+    words = iter(arguments)
+    for word in words:
+        option, _, value = word.partition("=")
+        if option in _PACKAGES["naming"]:
+            return value or next(words, "")
+        if word in _PACKAGES["valued"]:
+            next(words, "")
+        elif not word.startswith("-") or re.search(_PACKAGES["pinned"], word):
+            return word
+    return ""
+
+
+def fit_to_show(text: str) -> str:
+    for pattern in POWERS["secrets"]["patterns"]:
+        text = re.sub(pattern, r"\g<kept>…", text)
+    return spelt_out(encodable(text))
