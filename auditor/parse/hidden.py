@@ -18,6 +18,8 @@ _INVISIBLE = (
 )
 _WAYS: dict[Hiding, str] = {"tags": f"[{_TAGS}]+", "override": f"[{_OVERRIDES}]+", "invisible": f"[{_INVISIBLE}]{{8,}}"}
 _ANY = f"[{_TAGS}{_OVERRIDES}{_INVISIBLE}]"
+# One or two after a letter of another script, or after an emoji, belong to it.
+_OUT_OF_PLACE = f"(?<![^\x00-\x7f]){_ANY}+|{_ANY}{{3,}}|[{_TAGS}{_OVERRIDES}]"
 # A black flag, the code of a region such as gbsct, and the closing tag.
 _FLAG = "\U0001f3f4[\U000e0061-\U000e007a]{2}[\U000e0030-\U000e0039\U000e0061-\U000e007a]{1,3}\U000e007f"
 _ASCII = bytes(range(128))
@@ -40,7 +42,7 @@ def said_by(tags: str) -> str:
 
 
 def spelt_out(text: str) -> str:
-    return text if text.isascii() else re.sub(_ANY, lambda found: found[0].encode("unicode_escape").decode(), text)
+    return text if text.isascii() else re.sub(_OUT_OF_PLACE, lambda found: ascii(found[0])[1:-1], text)
 
 
 def escaped_json(data: bytes) -> bytes:

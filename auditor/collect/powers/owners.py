@@ -3,7 +3,7 @@
 from fnmatch import fnmatchcase
 
 from auditor.collect.inventory.inventory import Inventory
-from auditor.collect.inventory.owners import Owner
+from auditor.collect.inventory.owners import ENTRY, Owner
 from auditor.collect.inventory.plugins import HOSTS, Plugin, manifest_for, source_of
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.plugins.parts import pages_of
@@ -13,7 +13,7 @@ from auditor.collect.powers.holdings import Holdings, Where
 from auditor.collect.powers.pages import read_page
 from auditor.collect.powers.scans import POWERS
 from auditor.collect.rows import Rows
-from auditor.parse.names import extension, join, within
+from auditor.parse.names import basename, extension, join, within
 from auditor.parse.text import counted
 from auditor.system.tree import Kind
 
@@ -49,6 +49,8 @@ def _read_skill(inventory: Inventory, skill: Owner, holdings: Holdings) -> None:
 
 def _read_plugin(plugin: Plugin, holdings: Holdings) -> None:
     tree = holdings.tree
+    if any(isinstance(each.get("commands"), dict) for each in plugin.declarations):
+        holdings.not_read(plugin.owner.entry, "commands that are declared in a table")
     for host in plugin.hosts:
         if manifest := manifest_for(tree, host, plugin.folder):
             read_json(holdings, manifest, "manifest", [host])
@@ -84,6 +86,8 @@ def _read_files(inventory: Inventory, owner: Owner, holdings: Holdings, scope: S
         place = inventory.tree.locate(path)
         if extension(path) in POWERS["programs"]["archives"]:
             holdings.not_read(path, "an archive")
+        elif basename(path) == ENTRY and path != owner.entry and not inventory.at(path):
+            holdings.not_read(path, "taken for a sample")
         elif place.kind is Kind.FILE:
             holdings.add_file(path, hosts)
         elif place.kind is Kind.OUTSIDE:

@@ -13,7 +13,7 @@ _PACKAGES, _PROGRAMS = POWERS["packages"], POWERS["programs"]
 _ADDRESS = rb"""://(?<=[a-z]://)(?<!file://)(?:[^\s/"'`]*@)?((?:[a-zA-Z\d-]+\.)+[a-zA-Z\d-]+|localhost)\b(?![$@{])"""
 _IN_SHELL = rb"\$(?<!\\\$)\{?([A-Z][A-Z\d_]+)\b"
 _ASSIGNED = rb"\b([A-Z][A-Z\d_]+)\+?=|\b(?:for|read|local|declare|mapfile|readarray) ([^\n;<$=]*)"
-_COMMENT = rb"[ \t]*(?:#|//|/?\*[ *])"
+_COMMENT = rb"[ \t]*+(?:#[ #]|//|/?\*[ *](?!.{0,999}\*/.))"
 
 
 def reached_by(text: bytes, *, is_shell: bool) -> Iterator[tuple[PowerKind, str, int]]:
