@@ -5,7 +5,7 @@ from typing import get_args
 import msgspec
 
 from auditor.model.facts import Facts
-from auditor.model.powers import PowerKind, StoredPower
+from auditor.model.powers import NOT_READ, PowerKind, StoredPower
 from auditor.model.tables.powers import Power
 
 WANTED = (Power.table,)
@@ -25,5 +25,5 @@ def not_read(facts: Facts) -> list[str]:
     unread = [f"{each.path}: {each.reason}" for each in facts.unread if Power.table in each.tables]
     absent = [f"{path}: {why}" for path, why in facts.unchecked.items()]
     left_out = [f"{path}: taken for {why}; give that path to list it" for path, why in facts.left_out.items()]
-    passed_over = [note.text for note in facts.notes if note.table == Power.table]
+    passed_over = [note.text.removeprefix(NOT_READ) for note in facts.notes if note.table == Power.table]
     return list(dict.fromkeys([*unread, *absent, *passed_over, *left_out]))

@@ -5,6 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 POWERS_VERSION = 1
+# How a note on the table starts.
+NOT_READ = "Not read for powers: "
 
 # What runs unasked comes first.
 PowerKind = Literal["hook", "server", "load_command", "permission", "tool", "binary", "script", "address", "variable"]

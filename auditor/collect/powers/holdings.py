@@ -11,7 +11,7 @@ from auditor.collect.powers.scans import POWERS, fit_to_show, is_unpinned, reach
 from auditor.collect.rows import Rows
 from auditor.model.errors import MalformedError, UnreadableError
 from auditor.model.facts import Note
-from auditor.model.powers import Holder, PowerKind
+from auditor.model.powers import NOT_READ, Holder, PowerKind
 from auditor.model.tables.powers import Power
 from auditor.parse.file_kinds import is_shell
 from auditor.parse.hidden import spelt_out
@@ -107,4 +107,4 @@ class Holdings:
 
     def not_read(self, path: str, what: str) -> None:
         """For what is left unread by design. Unlike a file that cannot be read, it leaves no rule incomplete."""
-        self.rows.notes.append(Note(Power.table, f"{path}: {what}"))
+        self.rows.notes.append(Note(Power.table, f"{NOT_READ}{path}: {what}"))

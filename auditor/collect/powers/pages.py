@@ -26,7 +26,7 @@ def read_page(holdings: Holdings, path: str, sort: str, hosts: list[str] | None 
     with holdings.reading(path):
         text = holdings.tree.text_at(path)
         head = re.match(_HEAD, text, re.MULTILINE)
-        start = head.end() if head and head.end() < len(text) else 0
+        start = max(text.find(b"---", 3), 0) if head else 0  # to the host, any three dashes end the frontmatter
         # Most pages have none of the keys. In YAML's double quotes, one can be written with escapes.
         if head and any(word.encode() in head[1] for word in (*keys, "\\")):
             body, lines = _frontmatter(text, head[1].decode())
