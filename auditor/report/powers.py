@@ -56,11 +56,11 @@ def _by_owner(powers: Sequence[StoredPower]) -> list[list[StoredPower]]:
 def _owner(powers: list[StoredPower], removed: Sequence[StoredPower], *, verbose: bool) -> Iterator[Line]:
     yield line(Piece(spelt_out(powers[0].owner), "bold"), Piece(f"  {powers[0].owner_kind}", "dim"), overflow="keep")
     for kind in _KINDS:
-        # A command has a line of its own, and the tools or settings of a file share one.
+        # A command has a line of its own. The tools of a file share one, as do the values of a setting.
         groups: dict[object, list[StoredPower]] = defaultdict(list)
         for power in (power for power in powers if power.kind == kind):
-            is_alone = verbose or kind in _UNASKED
-            groups[id(power) if is_alone else power.path if kind in ("tool", "permission") else ""].append(power)
+            shared = (power.path, _setting(power)) if kind in ("tool", "permission") else ""
+            groups[id(power) if verbose or kind in _UNASKED else shared].append(power)
         shown = list(groups.values())[: None if verbose or kind in ("hook", "server") else _MOST_ITEMS]
         yield from (_group(group, removed, verbose=verbose) for group in shown)
         yield from _more(len(groups) - len(shown), "such lines; -v lists them", indent=16)
@@ -68,10 +68,11 @@ def _owner(powers: list[StoredPower], removed: Sequence[StoredPower], *, verbose
 
 def _group(powers: list[StoredPower], removed: Sequence[StoredPower], *, verbose: bool) -> Line:
     first = powers[0]
-    # A tool without a pattern is the widest, so the short ones are shown first.
-    values = sorted((power.value for power in powers), key=lambda value: first.kind == "tool" and "(" in value[:-3])
-    most = _MOST_ITEMS * (2 if first.kind == "tool" else 1)
+    # A tool without a pattern is the widest, so it is shown first.
+    values = sorted((power.value.removeprefix(_setting(first)) for power in powers), key=lambda v: "(" in v[:-3])
+    most = _MOST_ITEMS * (2 if first.kind in ("tool", "permission") else 1)
     text = ", ".join(value if verbose else shorten(re.sub(" +", " ", value), _LONGEST) for value in values[:most])
+    text = _setting(first) + text
     text += f" and {len(values) - most} more" if len(values) > most else ""
     marks = {
         "unpinned": first.unpinned,
@@ -83,6 +84,10 @@ def _group(powers: list[StoredPower], removed: Sequence[StoredPower], *, verbose
     place = f"  {spelt_out(first.path)}" + (f":{first.line}" if first.line else "") if is_placed else ""
     label = Piece(f"{_label(first.kind):<14}", "yellow" if first.kind in _UNASKED else "")
     return line(label, text, *(Piece(f" [{m}]", "bold") for m in marks if marks[m]), Piece(place, "dim"), indent=2)
+
+
+def _setting(power: StoredPower) -> str:
+    return "".join(power.value.partition(": ")[:2]) if power.kind == "permission" else ""
 
 
 def _is_earlier(old: StoredPower, new: StoredPower) -> bool:

@@ -105,6 +105,8 @@ def test_a_project_has_those_of_its_settings(project):
         (".", "env: A"),
         ("skills/alpha", "the skill's folder is a whole plugin"),
     ]
+    project.write({".claude/settings.json": '{"permissions": {"allow": ["Bash(ls)", "Bash(*)"]}}'})
+    assert "permissions.allow: Bash(*), Bash(ls)  .claude/settings.json:1" in project.run("powers").stdout
 
 
 @pytest.mark.parametrize(
