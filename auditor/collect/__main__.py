@@ -26,7 +26,13 @@ def serve() -> None:
 
 def _answer(line: bytes) -> bytes:
     try:
-        return msgspec.json.encode(collect(Request(**json.loads(line))).as_json())
+        request = json.loads(line)
+        if "home" in request:
+            from auditor.collect.machine.survey import survey
+            from auditor.model.installed import SurveyRequest
+
+            return msgspec.json.encode(survey(SurveyRequest(**request)))
+        return msgspec.json.encode(collect(Request(**request)).as_json())
     except InputError as error:
         return json.dumps(error.args).encode()
     except Exception as error:

@@ -3,64 +3,51 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from auditor.judge.always import Always
 from auditor.judge.context import Context
-from auditor.judge.hosts import load_hosts
-from auditor.judge.hosts.listings import entry_size, join_listings
-from auditor.judge.hosts.profile import chosen_hosts
-from auditor.judge.hosts.states import host_table
 from auditor.judge.sizes import listing_chars
 from auditor.model.cost import (
     Copies,
     Cost,
-    HostListing,
     LoadedFile,
     Place,
-    PluginListing,
     RepeatedPassage,
     SkillCost,
     UnreferencedFile,
 )
 from auditor.model.facts import Facts
 from auditor.model.tables.files import Symlink
+from auditor.model.tables.powers import Power
 from auditor.model.tables.prompts import Prompt
-from auditor.model.tables.sizes import SIZES, AlwaysLoaded, EntrySize, OtherText, Passage
+from auditor.model.tables.sizes import SIZES, AlwaysLoaded, EntrySize, Introduction, OtherText, Passage
 from auditor.parse.names import join, relative
 from auditor.parse.text import counted
 
-WANTED = (*SIZES, Passage.table, "entry_sizes.digest", "other_texts.digest", "other_texts.referenced")
+_COUNTED = (*SIZES, Introduction.table)
+WANTED = (*_COUNTED, Passage.table, Power.table, "entry_sizes.digest", "other_texts.digest", "other_texts.referenced")
 
 
 def cost_of(context: Context) -> Cost:
     facts = context.facts
     always = [LoadedFile(r.path, r.saved_chars, r.loaded_as, r.imported_by or None) for r in facts.rows(AlwaysLoaded)]
     loose = [UnreferencedFile(r.path, r.saved_chars, r.role) for r in facts.rows(OtherText) if r.referenced is False]
-    plugins = [PluginListing(row.root, row.fullest, row.percent) for row in join_listings(context)[0] if row.fullest]
+    listed = Always(context)
     return Cost(
         always_chars=sum(file.chars for file in always),
         always=sorted(always, key=lambda file: (-file.chars, file.path)),
         listing_chars=listing_chars(facts),
-        hosts=list(_host_listings(context)),
-        plugins=sorted(plugins, key=lambda plugin: (-plugin.percent, plugin.folder)),
+        project_chars=listed.project_chars(),
+        loose_chars=listed.loose_chars(),
+        not_counted=listed.hooks("project", "."),
+        hosts=list(listed.hosts()),
+        plugins=sorted(listed.plugins(), key=lambda plugin: (-plugin.percent, -plugin.always_chars, plugin.folder)),
         skills=sorted(_skills(facts), key=lambda skill: (-(skill.entry_chars or 0), skill.folder)),
         unreferenced=sorted(loose, key=lambda file: (-file.chars, file.path)),
         passages=sorted(_passages(facts), key=lambda passage: -passage.chars * (len(passage.places) - 1)),
         drifted=sorted(_drifted(facts), key=lambda copies: (-len(copies.differing), copies.name)),
-        unread={each.path: each.reason for each in facts.unread if {*SIZES, Prompt.table}.intersection(each.tables)},
+        unread={each.path: each.reason for each in facts.unread if {*_COUNTED, Prompt.table}.intersection(each.tables)},
         notes=list(_notes(facts)),
     )
-
-
-def _host_listings(context: Context) -> Iterator[HostListing]:
-    table, chosen = (
-        host_table(context),
-        chosen_hosts(context.request.hosts, context.config.hosts, context.facts.config_file),
-    )
-    for id, host in load_hosts().items():
-        if not host.installer and id in (chosen or [id]):
-            states = ((skill, table.states(skill.folder or ".")[id].state) for skill in context.facts.skills)
-            sizes = [entry_size(skill, host) for skill, state in states if state not in ("hidden", "dropped")]
-            budget, listing = host.listing_budget or None, host.listing
-            yield HostListing(id, len(sizes), listing.built_in + sum(sizes), budget, listing.past_budget)
 
 
 def _skills(facts: Facts) -> Iterator[SkillCost]:

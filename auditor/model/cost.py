@@ -24,6 +24,9 @@ class HostListing(Struct):
     chars: int
     budget: int | None
     past_budget: str
+    # Of `chars`; and beside them, if the plugins are installed as plugins.
+    built_in_chars: int
+    prefix_chars: int
 
 
 class PluginListing(Struct):
@@ -32,6 +35,11 @@ class PluginListing(Struct):
     folder: str
     host: str
     percent: int
+    name: str
+    is_plugin: bool
+    # The names and descriptions of its skills, agents and commands.
+    always_chars: int
+    not_counted: list[str]
 
 
 class SkillCost(Struct, kw_only=True):
@@ -76,6 +84,10 @@ class Cost(Struct, kw_only=True):
     always_chars: int
     always: list[LoadedFile]
     listing_chars: int
+    # Names and descriptions: in the hosts' own folders, and of the skills that are neither there nor in a plugin.
+    project_chars: int
+    loose_chars: int
+    not_counted: list[str]
     hosts: list[HostListing]
     plugins: list[PluginListing]
     skills: list[SkillCost]

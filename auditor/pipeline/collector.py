@@ -12,6 +12,7 @@ from auditor.system.signals import signals_held
 
 if TYPE_CHECKING:
     from auditor.model.facts import Facts
+    from auditor.model.installed import Survey, SurveyRequest
     from auditor.model.request import Request
 
 
@@ -37,11 +38,21 @@ class Collector:
             self._process.__exit__(None, None, None)
 
     def collect(self, request: "Request", meanwhile: Callable[[], None] = lambda: None) -> "Facts":
+        from auditor.model.facts import decode_facts
+
+        return decode_facts(self._ask(request, meanwhile))
+
+    def survey(self, request: "SurveyRequest") -> "Survey":
+        import msgspec
+
+        from auditor.model.installed import Survey
+
+        return msgspec.json.decode(self._ask(request, lambda: None), type=Survey)
+
+    def _ask(self, request: "Request | SurveyRequest", meanwhile: Callable[[], None]) -> bytes:
         import json
 
         import msgspec
-
-        from auditor.model.facts import decode_facts
 
         assert self._process.stdin and self._process.stdout
         with suppress(BrokenPipeError):
@@ -58,4 +69,4 @@ class Collector:
             )
         if answer.startswith(b"["):
             raise InputError(*json.loads(answer))
-        return decode_facts(answer)
+        return answer

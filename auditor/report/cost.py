@@ -50,7 +50,7 @@ class _Screen:
 
     def lines(self) -> Iterator[Line]:
         cost = self._cost
-        for section in (self._always, self._used, self._on_demand, self._weeds):
+        for section in (self._contributors, self._users, self._budgets, self._used, self._on_demand, self._weeds):
             if lines := list(section()):
                 yield from (*lines, line())
         unread = [f"{path}: {reason}" for path, reason in cost.unread.items()]
@@ -67,23 +67,39 @@ class _Screen:
         self._is_cut = True
         return items[:most]
 
-    def _always(self) -> Iterator[Line]:
+    def _contributors(self) -> Iterator[Line]:
         cost = self._cost
-        yield _heading("Always", _size(cost.always_chars + cost.listing_chars))
+        yield _heading("Always, for those who work in the repository", _size(cost.always_chars + cost.project_chars))
         shown = self._first(cost.always, _MOST_FILES)
         rows = [(f.chars, f.path, f"imported by {f.imported_by}" if f.imported_by else f.loaded_as) for f in shown]
-        if cost.skills:
-            rows.append((cost.listing_chars, f"the names and descriptions of {counted(len(cost.skills), 'skill')}", ""))
+        if cost.project_chars:
+            rows.append((cost.project_chars, "the names and descriptions in the hosts' own folders", ""))
         yield from (_row(*row) for row in sorted(rows, key=lambda row: -row[0]))
         if rest := cost.always[len(shown) :]:
             yield _row(sum(file.chars for file in rest), counted(len(rest), "more file"))
-        if cost.skills and (budgeted := [host for host in cost.hosts if host.budget]):
-            yield line("The listing against each host's budget, with every skill installed:", indent=2)
+        yield from map(_not_counted, cost.not_counted)
+
+    def _users(self) -> Iterator[Line]:
+        cost = self._cost
+        plugins = sorted((each for each in cost.plugins if each.is_plugin), key=lambda each: -each.always_chars)
+        if plugins or cost.loose_chars:
+            total = cost.loose_chars + sum(plugin.always_chars for plugin in plugins)
+            yield _heading("Always, for those who install all of it", f"{_size(total)}, in names and descriptions")
+            shown = self._first(plugins, _MOST_FILES)
+            for plugin in shown:
+                share = f"alone, {plugin.percent:,}% of {plugin.host}'s listing" if plugin.host else ""
+                yield _row(plugin.always_chars, f"the plugin {plugin.name}", share)
+            if rest := plugins[len(shown) :]:
+                yield _row(sum(plugin.always_chars for plugin in rest), counted(len(rest), "more plugin"))
+            if cost.loose_chars:
+                yield _row(cost.loose_chars, "skills that are installed by themselves")
+            hooks = list(dict.fromkeys(hook for plugin in plugins for hook in plugin.not_counted))
+            yield from map(_not_counted, self._first(hooks, _MOST_WEEDS))
+
+    def _budgets(self) -> Iterator[Line]:
+        if budgeted := [host for host in self._cost.hosts if host.budget and host.chars > host.built_in_chars]:
+            yield _heading("The listing against each host's budget", "with everything installed")
             yield from map(_budget, budgeted)
-            if len(cost.plugins) > 1:
-                fullest = cost.plugins[0]
-                name = "the plugin at the root" if fullest.folder == "." else fullest.folder
-                yield line(f"One plugin alone takes at most {fullest.percent:,}%: {name}, in {fullest.host}.", indent=2)
 
     def _used(self) -> Iterator[Line]:
         sizes = [(skill.entry_chars, skill.folder) for skill in self._cost.skills if skill.entry_chars is not None]
@@ -131,7 +147,13 @@ class _Screen:
         yield from (_under(" = ".join(self._first(folders, 1))) for folders in self._first(copies.versions, 2))
 
 
+def _not_counted(hook: str) -> Line:
+    return _row("not counted", f"what is printed by {hook}")
+
+
 def _budget(host: HostListing) -> Line:
     budget = host.budget or 1
     past = f"; it {host.past_budget}" if host.chars > budget else ""
-    return _row(f"{ceil(100 * host.chars / budget):,}%", f"{host.host:<8}", f"{host.chars:,} of {budget:,}{past}")
+    prefixes = f", {host.prefix_chars:,} more with plugins' prefixes" if host.prefix_chars else ""
+    figures = f"{host.chars:,} of {budget:,}{past} ({host.built_in_chars:,} built in{prefixes})"
+    return _row(f"{ceil(100 * host.chars / budget):,}%", f"{host.host:<8}", figures)

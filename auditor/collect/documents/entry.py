@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from auditor.collect.documents.keys import REQUIRED, key_rows, value_rows
-from auditor.collect.inventory.bundle import Bundle
+from auditor.collect.inventory.bundle import Bundle, Content
 from auditor.collect.inventory.layout import layout_fields
 from auditor.collect.inventory.shipping import why_unshipped
 from auditor.collect.rows import Rows
@@ -22,12 +22,12 @@ from auditor.parse.yaml_nodes import parse_yaml
 from auditor.system.tree import Kind
 
 _NAME_LINE = re.compile(rb"\nname:.*")
-_SETTINGS_FILE = re.compile(r"agents/[^/]+\.ya?ml")
+SETTINGS_FILE = re.compile(r"agents/[^/]+\.ya?ml")
 
 
 def read_entry(bundle: Bundle, rows: Rows) -> None:
     skill = bundle.owner
-    row = Skill(
+    row = Skill.unread(
         path=skill.entry,
         folder=skill.folder,
         skill=bundle.inventory.name(skill),
@@ -40,27 +40,15 @@ def read_entry(bundle: Bundle, rows: Rows) -> None:
         aliases=bundle.inventory.links_by_target.get(skill.folder, []),
         listed_under=_listed_under(bundle) if skill.plugin else "",
         listed_by=_listed_by(bundle) if skill.plugin else [],
-        frontmatter=None,
-        byte_order_mark=None,
-        description_chars=None,
-        description_comment=None,
-        namesake=None,
         **layout_fields(bundle),
     )
     rows.add(row)
     with rows.reading(skill.entry, Key, Value):
         content = bundle.content(skill.entry)
-        row.byte_order_mark = content.raw.startswith(codecs.BOM_UTF8)
         row.sketch = sketch(_NAME_LINE.sub(b"", content.text, count=1))
-        row.encoding, row.entry_bytes = content.encoding, len(content.raw)
-        row.crlf = content.raw.startswith(b"\r\n", content.raw.find(b"\n") - 1)
-        frontmatter = read_frontmatter(content.text, content.encoding)
-        row.disputed = frontmatter.disputed
-        row.head = head_of(content.text) if row.disputed or len(frontmatter.values) > len(REQUIRED) else ""
-        row.frontmatter, row.frontmatter_detail = frontmatter.state, frontmatter.detail
-        row.frontmatter_line = frontmatter.line
+        frontmatter = describe_entry(row, content)
         if frontmatter.is_read:
-            _add_frontmatter(row, frontmatter, rows)
+            _add_keys(row, frontmatter, rows)
         else:
             rows.lacks(skill.entry, "its frontmatter cannot be read", Key, Value)
     if join(skill.folder, "agents") in bundle.tree.folders:
@@ -70,7 +58,22 @@ def read_entry(bundle: Bundle, rows: Rows) -> None:
             row.headings = [title for _, title in bundle.document(skill.entry).titles()]
 
 
-def _add_frontmatter(row: Skill, frontmatter: Frontmatter, rows: Rows) -> None:
+def describe_entry(row: Skill, content: Content) -> Frontmatter:
+    """Fills in what the file's bytes say."""
+    row.byte_order_mark = content.raw.startswith(codecs.BOM_UTF8)
+    row.encoding, row.entry_bytes = content.encoding, len(content.raw)
+    row.crlf = content.raw.startswith(b"\r\n", content.raw.find(b"\n") - 1)
+    frontmatter = read_frontmatter(content.text, content.encoding)
+    row.disputed = frontmatter.disputed
+    row.head = head_of(content.text) if row.disputed or len(frontmatter.values) > len(REQUIRED) else ""
+    row.frontmatter, row.frontmatter_detail = frontmatter.state, frontmatter.detail
+    row.frontmatter_line = frontmatter.line
+    if frontmatter.is_read:
+        _add_values(row, frontmatter)
+    return frontmatter
+
+
+def _add_values(row: Skill, frontmatter: Frontmatter) -> None:
     name = frontmatter.values.get("name")
     if name and name.type == "number" and name.text == row.skill:
         frontmatter.values["name"] = name._replace(type="text")  # a folder may be called 2048
@@ -81,6 +84,9 @@ def _add_frontmatter(row: Skill, frontmatter: Frontmatter, rows: Rows) -> None:
     row.description_chars = len(row.description)
     row.description_comment = frontmatter.values["description"].comment if row.description else ""
     row.plain_keys = [key for key, value in frontmatter.values.items() if value.plain and key in REQUIRED]
+
+
+def _add_keys(row: Skill, frontmatter: Frontmatter, rows: Rows) -> None:
     rows.add(*key_rows(frontmatter, row.path, row.folder or ".", scaffold=row.scaffold))
     if rows.wants(Skill, "keys"):
         row.keys = list(frontmatter.values)
@@ -120,14 +126,18 @@ def _from_the_root(plugin: str, paths: tuple[str, ...]) -> frozenset[str]:
 
 def _settings(bundle: Bundle) -> Iterator[str]:
     for path in bundle.files:
-        if _SETTINGS_FILE.fullmatch(inner := bundle.inner(path)):
-            # A host ignores settings that it cannot read.
-            with suppress(MalformedError, UnreadableError):
-                text = bundle.content(path).text
-                tables = parse_yaml(text.decode()) if b"false" in text.lower() else None
-                for name, table in tables.items() if isinstance(tables, dict) else ():
-                    if isinstance(table, dict):
-                        yield from (f"{inner}:{name}.{key}=false" for key in table if table[key] is False)
+        if SETTINGS_FILE.fullmatch(inner := bundle.inner(path)):
+            with suppress(UnreadableError):
+                yield from turned_off(inner, bundle.content(path).text)
+
+
+def turned_off(file: str, text: bytes) -> Iterator[str]:
+    # A host ignores settings that it cannot read.
+    with suppress(MalformedError, UnreadableError):
+        tables = parse_yaml(text.decode()) if b"false" in text.lower() else None
+        for name, table in tables.items() if isinstance(tables, dict) else ():
+            if isinstance(table, dict):
+                yield from (f"{file}:{name}.{key}=false" for key in table if table[key] is False)
 
 
 def _strays(name: str) -> str:

@@ -3,6 +3,7 @@
 import posixpath
 from collections import deque
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from yaml.nodes import ScalarNode, SequenceNode
@@ -12,6 +13,7 @@ from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.rows import Rows
 from auditor.collect.sizes.skills import char_counts, is_binary
+from auditor.model.tables import TABLES
 from auditor.model.tables.sizes import AlwaysLoaded, LoadedAs
 from auditor.parse.frontmatter import read_frontmatter
 from auditor.parse.knowledge import load_knowledge
@@ -27,18 +29,30 @@ _ALWAYS = load_knowledge("knowledge/context")["always"]
 class _Way(NamedTuple):
     path: str
     loaded_as: LoadedAs
+    reached_from: str
     imported_by: str = ""
 
 
 def read_always_loaded(inventory: Inventory, scope: Scope, rows: Rows) -> None:
     tree = inventory.tree
-    prompts = [*(path for paths in inventory.root_prompts.values() for path in paths), *_ALWAYS["prompts"]]
+    prompts = [path for paths in inventory.root_prompts.values() for path in paths]
     rules = [path for folder in _ALWAYS["rules_folders"] for path in files_under(tree, folder) if path.endswith(".md")]
-    pending = deque(_Way(path, "root prompt") for path in prompts)
-    pending += (_Way(path, "rules file") for path in rules)
+    starts = [_Way(path, "root prompt", path) for path in (*prompts, *_ALWAYS["prompts"])]
+    starts += (_Way(path, "rules file", path) for path in rules)
     loaded: dict[str, AlwaysLoaded] = {}
+    # Edition by edition, so that what an earlier one reached is not put down to a prompt that it did not know.
+    for _, ways in groupby(sorted(starts, key=_edition), _edition):
+        _follow(deque(ways), tree, loaded, rows)
+    rows.add(*loaded.values())
+
+
+def _edition(way: _Way) -> int:
+    return int(_ALWAYS["prompts"].get(way.path, TABLES[AlwaysLoaded.table].since))
+
+
+def _follow(pending: deque[_Way], tree: Tree, loaded: dict[str, AlwaysLoaded], rows: Rows) -> None:
     while pending:
-        written, loaded_as, importer = pending.popleft()
+        written, loaded_as, start, importer = pending.popleft()
         # What is excluded from the audit still costs when a prompt imports it.
         is_left_out = tree.is_ignored(written) if importer else tree.is_passed_over(written)
         kind, path = tree.locate(written)
@@ -49,10 +63,9 @@ def read_always_loaded(inventory: Inventory, scope: Scope, rows: Rows) -> None:
             content = Content(raw, mode, *normalise(raw))
             if not is_binary(content.text) and not (loaded_as == "rules file" and _waits_for_paths(content.text)):
                 loaded[path] = AlwaysLoaded(
-                    path=path, loaded_as=loaded_as, imported_by=importer, **char_counts(content)
+                    path=path, loaded_as=loaded_as, imported_by=importer, reached_from=start, **char_counts(content)
                 )
-                pending += _imports(path, content.text)
-    rows.add(*loaded.values())
+                pending += _imports(path, content.text, start)
 
 
 def files_under(tree: Tree, path: str, seen: frozenset[str] = frozenset()) -> Iterator[str]:
@@ -77,8 +90,8 @@ def _waits_for_paths(text: bytes) -> bool:
     return False
 
 
-def _imports(path: str, text: bytes) -> Iterator[_Way]:
+def _imports(path: str, text: bytes, start: str) -> Iterator[_Way]:
     for link in imports_of(Document(text)) if b"@" in text else ():
         if not link.destination.startswith(("/", "~/")):
             target = posixpath.normpath(join(parent(path), link.destination))
-            yield _Way(target, "import", path)
+            yield _Way(target, "import", start, path)

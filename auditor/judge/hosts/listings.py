@@ -1,81 +1,121 @@
-"""The `listings` rows: a plugin's or folder's names and descriptions against each host's budget for them."""
+"""The `host_listings` rows: a plugin's or folder's names and descriptions against each host's budget for them."""
 
-from itertools import accumulate
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
 from math import ceil
-from typing import NamedTuple
 
 from auditor.judge.context import Context
+from auditor.judge.hosts.budget import Entry, built_in_entries, entry_chars, listed_name, rank, without_room
 from auditor.judge.hosts.loading import affected_skills
 from auditor.judge.hosts.places import Places
 from auditor.judge.hosts.profile import Host, load_hosts
 from auditor.model.tables import Coverage
 from auditor.model.tables.hosts import Listing
 from auditor.model.tables.plugins import Plugin
+from auditor.model.tables.sizes import Introduction
 from auditor.model.tables.skills import Skill
-from auditor.parse.names import within
+from auditor.parse.names import basename, within
 
 
-class _Set(NamedTuple):
-    """Skills that are installed together."""
+@dataclass
+class Kit:
+    """What is installed together: a plugin, or a host's folder."""
 
     root: str
     anchor: str
     name: str
     part: str = ""
+    is_plugin: bool = False
+    skills: list[Skill] = field(default_factory=list)
+    others: list[Introduction] = field(default_factory=list)
+
+    @property
+    def prefix(self) -> str:
+        return self.name if self.is_plugin else ""
+
+
+class Listings:
+    def __init__(self, context: Context) -> None:
+        self._context, self.places = context, Places(context)
+
+    def kits(self) -> list[Kit]:
+        """Those whose skills are all audited."""
+        facts = self._context.facts
+        plugins = {plugin.root: plugin for plugin in facts.rows(Plugin)}
+        kits: dict[tuple[str, str], Kit] = {}
+        for skill in facts.skills:
+            shelf = self.places.shelf(skill.folder or ".")
+            if shelf and shelf.own:
+                kits.setdefault((shelf.folder, ""), Kit(shelf.folder, shelf.folder, shelf.folder)).skills.append(skill)
+            elif skill.listed_under and (plugin := plugins.get(skill.plugin)):
+                for part in skill.listed_by or [""]:
+                    kits.setdefault((plugin.root, part), _kit(plugin, part)).skills.append(skill)
+        with_skills = {root for root, _ in kits}
+        every = [*kits.values(), *(_kit(plugin) for root, plugin in plugins.items() if root not in with_skills)]
+        for kit in every:
+            kit.others = [row for row in facts.rows(Introduction) if row.plugin == kit.root]
+        return [kit for kit in every if not any(within(folder, kit.root) for folder in facts.other_skills)]
+
+    def shows(self, skill: Skill, id: str) -> bool:
+        return (skill.path, id) not in self._unlisted
+
+    @cached_property
+    def _unlisted(self) -> set[tuple[str, str]]:
+        return {
+            (skill.path, id)
+            for skill, _, effects in affected_skills(self._context, self.places)
+            for id, effect in effects
+            if effect.state in ("hidden", "dropped")
+        }
+
+    def of(self, kit: Kit) -> Listing:
+        folder, plugin = (kit.skills[0].folder or ".", kit.skills[0].plugin) if kit.skills else (kit.root, kit.root)
+        meant_for = self.places.meant_for(folder, plugin)
+        unseen, percents, words = {}, {}, []
+        for id, host in load_hosts().items():
+            if budget := host.listing_budget:
+                own = list(entries(host, (s for s in kit.skills if self.shows(s, id)), kit.others, kit.prefix))
+                # Built-in skills that get room last take none from these.
+                is_ahead = rank(host.listing, "built-in") < rank(host.listing, "project")
+                every = [*(built_in_entries(host) if is_ahead else ()), *own]
+                if id in meant_for:
+                    percents[id] = ceil(100 * sum(entry.chars for entry in every) / budget)
+                if past := len(without_room(host.listing, every, budget)):
+                    unseen[id] = past
+                    words.append(f"{id} has room for about {len(own) - past} and {host.listing.past_budget}")
+        fullest = max(percents, key=percents.__getitem__, default="")
+        return Listing(
+            path=kit.skills[0].path if kit.anchor == "." else kit.anchor,
+            root=kit.root,
+            part=kit.part,
+            name=kit.name,
+            skills=len(kit.skills),
+            meant_for=meant_for,
+            hosts=list(unseen),
+            fullest=fullest,
+            percent=percents.get(fullest, 0),
+            unseen=max((unseen.get(id, 0) for id in meant_for), default=0),
+            outcome="; ".join(words) or "all of them still fit",
+        )
+
+
+def _kit(plugin: Plugin, part: str = "") -> Kit:
+    return Kit(plugin.root, plugin.path, part or plugin.name or plugin.root, part, is_plugin=True)
 
 
 def join_listings(context: Context) -> tuple[list[Listing], Coverage]:
-    facts, places = context.facts, Places(context)
-    plugins = {plugin.root: plugin for plugin in facts.rows(Plugin)}
-    sets: dict[_Set, list[Skill]] = {}
-    for skill in facts.skills:
-        shelf = places.shelf(skill.folder or ".")
-        if shelf and shelf.own:
-            sets.setdefault(_Set(shelf.folder, shelf.folder, shelf.folder), []).append(skill)
-        elif skill.listed_under and (plugin := plugins.get(skill.plugin)):
-            for part in skill.listed_by or [""]:
-                name = part or plugin.name or plugin.root
-                sets.setdefault(_Set(plugin.root, plugin.path, name, part), []).append(skill)
-    whole = {each: skills for each, skills in sets.items() if not any(within(f, each.root) for f in facts.other_skills)}
-    unlisted = {
-        (skill.path, id)
-        for skill, _, effects in (affected_skills(context, places) if whole else ())
-        for id, effect in effects
-        if effect.state in ("hidden", "dropped")
-    }
-    rows = [_listing(each, skills, places, unlisted) for each, skills in whole.items()]
-    only = [row.subject for row in rows] if facts.other_skills else None
+    listings = Listings(context)
+    rows = [listings.of(kit) for kit in listings.kits() if kit.skills]
+    only = [row.subject for row in rows] if context.facts.other_skills else None
     return rows, Coverage("" if rows else "no whole plugin or host's folder was audited", only)
 
 
-def _listing(together: _Set, skills: list[Skill], places: Places, unlisted: set[tuple[str, str]]) -> Listing:
-    meant_for = places.meant_for(skills[0].folder or ".", skills[0].plugin)
-    unseen, percents, words = {}, {}, []
-    for id, host in load_hosts().items():
-        if budget := host.listing_budget:
-            sizes = [entry_size(skill, host) for skill in skills if (skill.path, id) not in unlisted]
-            if id in meant_for:
-                percents[id] = ceil(100 * (host.listing.built_in + sum(sizes)) / budget)
-            if past := sum(host.listing.built_in + total > budget for total in accumulate(sizes)):
-                unseen[id] = past
-                words.append(f"{id} has room for about {len(sizes) - past} and {host.listing.past_budget}")
-    most = max(unseen.get(id, 0) for id in meant_for)
-    fullest = max(percents, key=percents.__getitem__, default="")
-    return Listing(
-        path=skills[0].path if together.anchor == "." else together.anchor,
-        root=together.root,
-        part=together.part,
-        name=together.name,
-        skills=len(skills),
-        meant_for=meant_for,
-        hosts=list(unseen),
-        fullest=fullest,
-        percent=percents.get(fullest, 0),
-        unseen=most,
-        outcome="; ".join(words) or "all of them still fit",
-    )
-
-
-def entry_size(skill: Skill, host: Host) -> int:
-    chars = (skill.description_chars or 0) if host.listing.descriptions else 0
-    return host.listing.per_skill + len(skill.name or skill.skill) + min(chars, host.description.cut_at or chars)
+def entries(host: Host, skills: Iterable[Skill], others: Iterable[Introduction], prefix: str = "") -> Iterator[Entry]:
+    for skill in skills:
+        name = listed_name(host, skill.skill, skill.name, prefix)
+        yield Entry(name, entry_chars(host, name, skill.description_chars or 0, skill.skill, skill.path))
+    for row in others if host.listing.commands else ():
+        if row.kind == "command":
+            name = listed_name(host, row.name, None, prefix)
+            yield Entry(name, entry_chars(host, name, row.description_chars, basename(row.path), row.path))

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct, field
 
 from auditor.model.errors import InputError, suggest
+from auditor.model.machine import Machine, Scope
 from auditor.parse.data import convert
 from auditor.parse.knowledge import load_each
 
@@ -19,18 +20,46 @@ class _Section(Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 class Listing(_Section, kw_only=True):
-    """What counts against `listing_budget`, beside each name."""
+    """What counts against `listing_budget`, beside each name, and what is cut past it."""
 
     per_skill: int = 0
-    built_in: int = 0
     descriptions: bool = True
-    past_budget: str = ""
+    # What else an entry holds: the skill's folder, or its whole path.
+    place: Literal["folder", "path"] | None = None
+    # The most that it takes of a body's first line, in place of a description.
+    opening: int = 100
+    # What a skill is known by, and whether a plugin's name goes before that. By its `path`, none hides another.
+    known_by: Literal["name", "folder", "path"] = "name"
+    prefixes: bool = False
+    commands: bool = False
+    # Whether a skill that its author has hidden still wins its name.
+    hidden_wins: bool = False
+    # The entry of each skill of its own.
+    built_in: dict[str, int] = {}
+    # Who gets room first. `commands` stands for all of those, wherever they are.
+    order: list[Scope | Literal["commands"]] = []
+    # `descriptions` keeps room for every name and then takes each description that fits. The others stop at the
+    # first entry that does not, and give the `rest` by name, or leave those `entries` out.
+    cuts: Literal["descriptions", "rest", "entries"] = "rest"
+    # An entry counts as a multiple of this.
+    rounds_to: int = 1
+    # The budget for each token of the model's window, the most that was seen, and the share that this stands for.
+    per_token: float | None = None
+    most: int | None = None
+    share: float = 1
+
+    @property
+    def past_budget(self) -> str:
+        return "leaves the rest out" if self.cuts == "entries" else "lists the rest by name alone"
 
 
 class Search(_Section, kw_only=True):
     """Where the host looks. A skill directly in one of `folders` is at depth 1."""
 
+    # The first wins a name, unless they race.
     folders: list[str]
+    races: bool = False
+    # None, or 0, where no limit was found.
     depth: int | None = None
     inside_skills: bool = False
     linked_folders: bool = True
@@ -44,6 +73,9 @@ class Search(_Section, kw_only=True):
     skips: str = "(?!)"
     # Names of folders, in lower case, that it keeps for itself.
     reserved: list[str] = []
+    # Where it unpacks its own skills, from the home; and those of them that win against a project's.
+    built_in_folder: str | None = None
+    built_in_wins: list[str] = []
     # Which it keeps of the skills that have one name, in the order of their paths.
     namesakes: Literal["first folder", "first file", "all"] = "first folder"
 
@@ -156,6 +188,7 @@ class Host(_Section, kw_only=True):
     search: Search
     install: Install = field(default_factory=Install)
     prompts: Prompts | None = None
+    machine: Machine | None = None
     file: EntryFile
     yaml: Dialect = field(default_factory=Dialect)
     description: Description = field(default_factory=Description)

@@ -1,4 +1,4 @@
-"""What a host does with a skill's entry file, once it has found it.
+"""What a host does with a skill's entry file: whether it finds it, and how it reads it.
 
 Each step goes on as if the earlier faults were mended, so that every cause is told with all the hosts that it harms.
 """
@@ -6,7 +6,7 @@ Each step goes on as if the earlier faults were mended, so that every cause is t
 from collections.abc import Iterator
 
 from auditor.judge.hosts.candidate import ABSENT, Candidate, Effect, Field, Fields, State, pattern
-from auditor.judge.hosts.profile import Demand, Host
+from auditor.judge.hosts.profile import Demand, Host, Search
 
 _WORDS = {"absent": "missing", "null": "empty", "empty": "empty", "blank": "empty", "text": "text"}
 _MISREAD = Effect("frontmatter", "altered", "")
@@ -28,6 +28,19 @@ def effects_on(skill: Candidate, host: Host) -> list[Effect]:
         unseen = ("changed", "altered", host.without_description)
         return [*(each for each in effects if each.key != "description" or each.state not in unseen), hiding]
     return effects
+
+
+def passed_over(search: Search, inner: str, shelf: str, *, in_skill: bool) -> Effect | None:
+    """Why the host does not find a skill whose folder is `inner`, from one of the host's own."""
+    if inner == ".":
+        return None if search.at_top else Effect("place", "dropped", f"SKILL.md lies directly in {shelf}")
+    if in_skill and not search.inside_skills:
+        return Effect("nesting", "dropped", "it lies inside another skill")
+    if skipped := pattern(search.skips).search(inner):
+        return Effect("place", "dropped", f"the folder {skipped[1]} is passed over")
+    if search.depth and (depth := inner.count("/") + 1) > search.depth:
+        return Effect("place", "dropped", f"it lies {depth} folders deep in {shelf}")
+    return Effect("place", "dropped", f"the name {inner} is reserved") if inner.lower() in search.reserved else None
 
 
 def _of_the_file(skill: Candidate, host: Host) -> Iterator[Effect]:

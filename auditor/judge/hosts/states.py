@@ -1,6 +1,11 @@
 """Each skill's state in each host, as `auditor hosts` and the HTML report show it."""
 
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+
 from auditor.judge.context import Context
+from auditor.judge.hosts.budget import listed_name
 from auditor.judge.hosts.candidate import Effect
 from auditor.judge.hosts.loading import HARM, affected_skills
 from auditor.judge.hosts.places import Places
@@ -14,19 +19,44 @@ def host_table(context: Context) -> HostTable:
     hosts, unread = load_hosts(), {each.path: each.reason for each in context.facts.unread}
     exceptions: dict[str, dict[str, HostState]] = {}
     worst: dict[tuple[str, str], Effect] = {}
-    for skill, _, effects in affected_skills(context, Places(context)):
+    places, root = Places(context), context.request.root.replace(os.sep, "/")
+    for skill, _, effects in affected_skills(context, places):
         if not skill.disputed and skill.frontmatter != "read":
             unknown = HostState("unknown", unread.get(skill.path, "not read"))
             exceptions[skill.folder or "."] = dict.fromkeys(hosts, unknown)
         for id, effect in effects:
+            built_in = hosts[id].search.built_in_folder
+            if effect.cause == "place" and built_in and f"/{built_in}/" in f"{root}/{skill.path}":
+                continue
             place = _loser(skill, hosts[id]) if effect.cause == "namesake" else skill.folder or ".", id
             # Of two effects that are as bad, the host meets the earlier first.
             if place not in worst or HARM[effect.state] > HARM[worst[place].state]:
                 worst[place] = effect
+    for id, host in hosts.items():
+        losing = ("dropped",) if host.listing.hidden_wins else ("dropped", "hidden")
+        unlisted = {folder for (folder, at), each in worst.items() if at == id and each.state in losing}
+        for folder, reason in _displaced([s for s in context.facts.skills if s.folder not in unlisted], host, places):
+            worst[folder, id] = Effect("namesake", "dropped", reason)
     for (folder, id), effect in sorted(worst.items()):
         state = HostState("altered" if effect.state == "changed" else effect.state, effect.reason)
         exceptions.setdefault(folder, {})[id] = state
     return HostTable({id: host.version for id, host in hosts.items()}, exceptions)
+
+
+def _displaced(skills: list[Skill], host: Host, places: Places) -> Iterator[tuple[str, str]]:
+    """The skills that lose their name to a built-in one, or to one in another of the host's folders."""
+    rivals: dict[tuple[str, str], list[tuple[int, Skill]]] = defaultdict(list)
+    for skill in skills if host.listing.known_by != "path" and not host.installer else ():
+        name, shelf = listed_name(host, skill.skill, skill.name), places.shelf(skill.folder or ".")
+        if name in host.search.built_in_wins and host.id not in places.as_plugin(skill):
+            yield skill.folder or ".", f"in a project, its built-in {name} takes the name"
+        for at, own in enumerate(host.search.folders if shelf and host.id in shelf.hosts else ()):
+            if shelf and f"/{shelf.folder}".endswith(f"/{own}"):
+                rivals[shelf.folder.removesuffix(own), name].append((at, skill))
+    for named in rivals.values():
+        winner, *losers = (skill for _, skill in sorted(named, key=lambda each: each[0]))
+        outcome = "either is kept" if host.search.races else "the first is kept"
+        yield from ((s.folder or ".", f"{winner.path} and {s.path} have one name, and {outcome}") for s in losers)
 
 
 def _loser(skill: Skill, host: Host) -> str:

@@ -26,6 +26,24 @@ class AlwaysLoaded(Sized, kw_only=True):
     """A rules file is one without `paths`."""
     imported_by: str = ""
     """For an import, the first file that imports it."""
+    reached_from: str = ""
+    """The prompt or rules file from which it is first reached."""
+
+
+@table(
+    "introductions", of="repository", reader="sizes.introductions:read_introductions", coverage="everything", since=3
+)
+class Introduction(Row, kw_only=True):
+    """One row per agent or command whose description the model is shown, for each plugin that has it."""
+
+    kind: Literal["agent", "command"]
+    """Which it is."""
+    plugin: str
+    """The plugin's folder; empty for the project's own."""
+    name: str
+    """The name that its path gives."""
+    description_chars: int
+    """The length of its description."""
 
 
 @table("entry_sizes", reader="sizes.skills:read_entry_size", on_demand=("digest",))

@@ -1,6 +1,6 @@
 """Skills and their frontmatter."""
 
-from typing import Literal
+from typing import Any, Literal, Self
 
 from auditor.model.tables.declaration import Never, Row, table
 
@@ -99,6 +99,14 @@ class Skill(Row, kw_only=True):
     """Where a marketplace makes several plugins of one folder, the names of those that have the skill."""
     settings: list[str] = []
     """What the files in its `agents` folder turn off, each as `agents/FILE:key.key=false`."""
+
+    @classmethod
+    def unread(cls, **known: Any) -> Self:
+        """A row in which all that takes reading is still unknown."""
+        text = ("frontmatter", "byte_order_mark", "description_chars", "description_comment", "namesake")
+        unknown: dict[str, Any] = dict.fromkeys((*text, "test_files", "design_doc_exists", "empty_delivery_dirs"))
+        unknown |= {"test_globs": [], "test_pattern": "", "design_doc": ""}
+        return cls(**unknown | known)
 
 
 @table(

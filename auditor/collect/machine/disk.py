@@ -1,0 +1,104 @@
+"""Finds and reads the pages under a host's folder. Each folder and file is read once, however many hosts look."""
+
+import os
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from hashlib import sha256
+
+from auditor.collect.documents.entry import SETTINGS_FILE, describe_entry, turned_off
+from auditor.collect.documents.keys import key_rows
+from auditor.collect.inventory.bundle import Content
+from auditor.collect.inventory.owners import ENTRY
+from auditor.model.errors import UnreadableError
+from auditor.model.installed import Found, Page
+from auditor.model.tables.skills import Skill
+from auditor.parse.frontmatter import head_of
+from auditor.parse.names import from_disk, join, to_disk
+from auditor.parse.text import normalise, read_file
+
+
+def lies_in(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(os.path.join(folder, ""))
+
+
+class Disk:
+    def __init__(self) -> None:
+        self.pages: dict[str, Page] = {}
+        self.unread: dict[str, str] = {}
+        self.entries = cache(self._entries)
+        self.search = cache(self._search)
+
+    @contextmanager
+    def reading(self, path: str) -> Iterator[None]:
+        try:
+            yield
+        except (UnreadableError, OSError) as error:
+            self.unread[from_disk(path)] = getattr(error, "strerror", None) or str(error)
+
+    def _entries(self, folder: str) -> dict[str, os.DirEntry[str]]:
+        with self.reading(folder), suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
+            return {entry.name: entry for entry in sorted(entries, key=lambda entry: entry.name)}
+        return {}
+
+    def _search(self, top: str, commands: bool) -> list[Found]:
+        if os.path.islink(top) and not os.path.exists(top):
+            return [_broken(top, ".")]
+        if commands and os.path.isfile(top):
+            found = [_found(top, os.path.realpath(top), os.path.basename(top)[:-3], is_command=True)]
+        else:
+            found = list(self._walk(top, commands))
+        for each in found:
+            if not each.is_broken and each.real not in self.pages:
+                with self.reading(to_disk(each.path)):
+                    self.pages[each.real] = self._page(to_disk(each.path))
+        return found
+
+    def _walk(self, top: str, commands: bool) -> Iterator[Found]:
+        """Breadth first, so that a folder is met at the least depth at which it lies."""
+        pending, seen = deque([(top, os.path.realpath(top), ".", False)]), set()
+        while pending:
+            folder, real, inner, in_skill = pending.popleft()
+            if real in seen:
+                continue
+            seen.add(real)
+            entries = self.entries(folder)
+            own = ENTRY if ENTRY in entries else next((name for name in entries if name.lower() == "skill.md"), None)
+            for name, entry in entries.items():
+                is_link, below = entry.is_symlink(), join(inner, name)
+                target = os.path.realpath(entry.path) if is_link else os.path.join(real, name)
+                if is_link and not os.path.exists(target):
+                    if name == own or not (in_skill or own):
+                        yield _broken(entry.path, inner if name == own else below)
+                elif entry.is_dir():
+                    # A link to a folder above is a loop, and could lead through the whole home.
+                    if name != ".git" and not (is_link and (lies_in(real, target) or lies_in(folder, target))):
+                        pending.append((entry.path, target, below, in_skill or (bool(own) and inner != ".")))
+                elif name == own:
+                    yield _found(entry.path, target, inner, is_link=is_link, in_skill=in_skill, is_command=commands)
+                elif commands and name.endswith(".md") and not (own or in_skill):
+                    yield _found(entry.path, target, below[:-3], is_command=True)
+
+    def _page(self, path: str) -> Page:
+        (raw, mode), (folder, name) = read_file(path), os.path.split(path)
+        content = Content(raw, mode, *normalise(raw))
+        skill = Skill.unread(path=from_disk(path), skill=from_disk(os.path.basename(folder)))
+        skill.entry_name = from_disk(name)
+        frontmatter = describe_entry(skill, content)
+        for file in self.entries(os.path.join(folder, "agents")).values() if "agents" in self.entries(folder) else ():
+            if SETTINGS_FILE.fullmatch(inner := f"agents/{from_disk(file.name)}"):
+                with self.reading(file.path):
+                    skill.settings += turned_off(inner, normalise(read_file(file.path)[0])[0])
+        keys = key_rows(frontmatter, skill.path, ".", scaffold=False) if skill.head and frontmatter.is_read else []
+        start = len(head_of(content.text).encode()) if content.text.startswith(b"---") else 0
+        opening = content.text[start : start + 4096].lstrip(b"\n# ").partition(b"\n")[0].decode(errors="ignore")
+        return Page(skill, keys, sha256(content.text).hexdigest()[:16], len(opening))
+
+
+def _found(path: str, real: str, inner: str, **traits: bool) -> Found:
+    return Found(path=from_disk(path), real=from_disk(real), inner=from_disk(inner), **traits)  # type: ignore[arg-type]
+
+
+def _broken(link: str, inner: str) -> Found:
+    return _found(link, os.readlink(link), inner, is_broken=True)

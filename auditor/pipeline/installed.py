@@ -1,0 +1,45 @@
+"""The collector's survey of a machine, joined to the hosts."""
+
+import os
+
+from auditor.judge.hosts import chosen_hosts, load_hosts
+from auditor.judge.hosts.installed import installed_in
+from auditor.model.errors import InputError
+from auditor.model.installed import SEEN, Installed, SurveyRequest
+from auditor.parse.names import from_disk, to_disk
+from auditor.pipeline.collector import Collector
+
+# A skill that the model is not shown can still be called by name.
+_LOADED = (*SEEN, "hidden", "past_budget")
+
+
+def installed(
+    collector: Collector, folder: str, home: str | None = None, ids: list[str] | None = None, window: int | None = None
+) -> Installed:
+    hosts, home = load_hosts(), home or os.path.expanduser("~")
+    chosen = chosen_hosts(ids, None, None) or [id for id in hosts if hosts[id].machine]
+    for id in chosen:
+        if not hosts[id].machine:
+            raise InputError(f"--hosts: {hosts[id].title} loads no skills itself")
+    for path in (folder, home):
+        if not os.path.isdir(path):
+            raise InputError(f"{path}: not a folder")
+    request = SurveyRequest(os.path.realpath(folder), os.path.abspath(home), chosen)
+    survey = collector.survey(request)
+    return Installed(
+        folder=from_disk(request.folder),
+        home=from_disk(request.home),
+        hosts={id: installed_in(hosts[id], survey, window) for id in chosen},
+        variables=survey.variables,
+        unread=survey.unread,
+    )
+
+
+def loaded_folders(found: Installed) -> list[str]:
+    """The real folders of the plugins that are on, and of the skills outside them that some host loads."""
+    folders = set()
+    for host in found.hosts.values():
+        folders |= {each.folder for each in host.plugins if each.folder and not (each.off or each.needs_trust)}
+        loose = (each for each in host.skills if each.state in _LOADED and each.kind == "skill" and not each.plugin)
+        folders |= {os.path.dirname(each.real_path) for each in loose if each.real_path}
+    return sorted(map(to_disk, folders))
