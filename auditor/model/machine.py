@@ -75,6 +75,8 @@ class Plugins(_Section, kw_only=True):
     # Whether a marketplace's entry may name skills as a manifest does, and whether those add to `skills/`.
     entry_names_skills: bool = False
     adds_skills: bool = False
+    # Whether a SKILL.md at its root is read, where it has no `skills/`.
+    may_be_a_skill: bool = False
     # The folders of a plugin that are read beside its skills; and what differs from `[search]` under a manifest.
     parts: list[Folder] = []
     search_under: dict[str, dict[str, Any]] = {}

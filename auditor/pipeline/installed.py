@@ -24,7 +24,7 @@ def installed(
     for path in (folder, home):
         if not os.path.isdir(path):
             raise InputError(f"{path}: not a folder")
-    request = SurveyRequest(os.path.realpath(folder), os.path.abspath(home), chosen)
+    request = SurveyRequest(os.path.realpath(folder), os.path.realpath(home), chosen)
     survey = collector.survey(request)
     return Installed(
         folder=from_disk(request.folder),

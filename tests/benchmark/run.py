@@ -8,6 +8,7 @@ TREE holds a `skills` folder. A peer that is not found is left out. Linux only: 
 import argparse
 import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -15,6 +16,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
 
 
@@ -64,6 +66,18 @@ def multiply(tree: Path, copies: int, target: Path) -> None:
     (target / ".claude-plugin/marketplace.json").write_text(json.dumps(marketplace, indent=2), "utf-8")
 
 
+def install(skills: list[Path], count: int, home: Path) -> None:
+    """Whole skills, as the installer leaves them: in .agents/skills, each with a link from .claude/skills."""
+    (home / ".claude/skills").mkdir(parents=True)
+    for number, skill in zip(range(count), cycle(skills)):
+        copy = home / f".agents/skills/{skill.name[:50]}-{number}"
+        shutil.copytree(skill, copy, symlinks=True)
+        entry = (skill / "SKILL.md").read_bytes()
+        (copy / "SKILL.md").unlink()
+        (copy / "SKILL.md").write_bytes(re.sub(rb"(?m)^name:.*", b"name: " + copy.name.encode(), entry, count=1))
+        (home / ".claude/skills" / copy.name).symlink_to(copy)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("tree", type=Path)
@@ -82,7 +96,9 @@ def main() -> None:
             "check": [auditor, "check", *output, tree],
             "audit --no-gates": [auditor, "audit", "--no-gates", *output, tree],
             "check, one skill": [auditor, "check", *output, str(skills[len(skills) // 2])],
+            "installed, 500 skills": [auditor, "installed", *output, "--home", f"{scratch}/home", f"{scratch}/home"],
         }
+        install(skills, 500, Path(scratch, "home"))
         if args.agnix:
             commands["agnix"] = [args.agnix, "--format", "json", "--max-files", "0", tree]
         if args.skillsaw:
@@ -92,12 +108,12 @@ def main() -> None:
             commands[f"check, {args.copies} copies"] = [auditor, "check", *output, f"{scratch}/copies"]
         memory = {name: peak_mib(command) for name, command in commands.items()}  # also warms the file cache
         rounds = [{name: run(command) for name, command in commands.items()} for _ in range(args.rounds)]
-    print("| Work | Median wall | To agnix | To check | Peak memory |\n|---|--:|--:|--:|--:|")
+    print("| Work | Median wall | To agnix | To check | To one skill | Peak memory |\n|---|--:|--:|--:|--:|--:|")
     for name in commands:
         wall = statistics.median(times[name] for times in rounds)
         ratios = [
             f"{statistics.median(times[name] / times[base] for times in rounds):.2f}x" if base in commands else "-"
-            for base in ("agnix", "check")
+            for base in ("agnix", "check", "check, one skill")
         ]
         print(f"| {name} | {wall:.2f} s | {' | '.join(ratios)} | {memory[name]:.0f} MiB |")
 

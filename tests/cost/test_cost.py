@@ -1,5 +1,7 @@
 """`auditor cost`: what is always loaded, each skill's sizes, and the listing against the hosts' budgets."""
 
+import json
+
 import pytest
 from repositories import ENTRY, GUIDE, Link, Repository, described, skill_text
 
@@ -98,3 +100,33 @@ def test_check_measures_nothing_and_the_json_of_an_audit_has_the_sizes(repo):
     assert (checked["always"], checked["profiles"]["skills/alpha"]["entry_chars"]) == (None, None)
     assert audited["always"] == {"AGENTS.md": len(repo.read("AGENTS.md"))} and audited["releases"] is None
     assert audited["profiles"]["skills/alpha"]["entry_chars"] == len(repo.read(ENTRY))
+
+
+def test_a_plugin_without_skills_costs_its_users_and_not_its_contributors(project):
+    hook = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "echo hello"}]}]}}
+    project.write(
+        {
+            "CLAUDE.md": "Be brief.\n",
+            ".claude/commands/ship.md": "---\ndescription: Ships.\n---\n",
+            "kit/.claude-plugin/plugin.json": '{"name": "kit"}',
+            "kit/agents/sorter.md": skill_text("sorter", "a" * 100),
+            "kit/commands/sort.md": "---\ndescription: Modes: two\n---\n",
+            "kit/commands/mine.md": "---\ndescription: Unseen.\ndisable-model-invocation: true\n---\n",
+            "kit/hooks/hooks.json": json.dumps(hook),
+        }
+    )
+    cost = project.json("cost")
+    [kit] = cost["plugins"]
+    assert (kit["folder"], kit["always_chars"]) == ("kit", len("kit:sorter") + 100 + len("kit:sortModes: two"))
+    assert (cost["always_chars"], cost["project_chars"]) == (10, len("shipShips."))
+    claude = cost["hosts"][0]
+    assert claude["chars"] - claude["built_in_chars"] == len("- ship: Ships.\n- sort: Modes: two\n")
+    assert claude["prefix_chars"] == len("kit:")
+    assert "not counted  what is printed by a SessionStart hook in kit/hooks/hooks.json" in project.run("cost").stdout
+
+
+def test_a_listing_has_only_the_folders_that_its_host_reads(project):
+    project.write({".codex/skills/alpha/SKILL.md": skill_text(), ".opencode/skill/beta/SKILL.md": skill_text("beta")})
+    hosts = {each["host"]: each for each in project.json("cost")["hosts"]}
+    assert [id for id in hosts if hosts[id]["skills"]] == ["codex", "opencode"]
+    assert hosts["codex"]["chars"] == 193 + len("- alpha: (file: r1/alpha/SKILL.md)\n")

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from repositories import ENTRY, GUIDE, body, check_case, marketplace, places, states
+from repositories import BASELINE_FILE, ENTRY, GUIDE, body, check_case, marketplace, places, states
 
 MANIFEST = ".claude-plugin/plugin.json"
 RULES_FILE = ".claude/rules/tone.md"
@@ -33,6 +33,14 @@ def test_text_behind_an_import_still_counts(recorded):
     recorded.write({"AGENTS.md": "@a.md\n", "a.md": "Be brief.\n"})
     assert places(recorded.audit()) == []
     assert places(recorded.write({"a.md": "Be brief.\nBe exact.\nBe kind.\n"}).audit()) == ["G-01 a.md"]
+
+
+def test_a_prompt_that_the_baselines_edition_did_not_count_is_no_growth(recorded):
+    recorded.write({"GEMINI.md": "@./a.md\n", "a.md": "Be kind and be exact.\n"})
+    assert places(recorded.audit()) == ["G-01 a.md"]
+    recorded.write({BASELINE_FILE: json.dumps(json.loads(recorded.read(BASELINE_FILE)) | {"edition": 2})})
+    assert places(recorded.audit()) == []
+    assert places(recorded.write({RULES_FILE: "@../../a.md\n"}).audit()) == ["G-01 a.md"]
 
 
 def test_growth_of_a_root_prompt_is_said_once(recorded):

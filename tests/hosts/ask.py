@@ -1,4 +1,4 @@
-"""Installs the hosts of rules/hosts/, asks them about the variants, and shows what has changed.
+"""Installs the hosts of rules/hosts/, asks them about the variants and the layouts, and shows what has changed.
 
 Needs Linux on x64, npm, node 22, `unshare` and `ip`. Run it from tests/, as `python -m hosts.ask`.
 """
@@ -16,6 +16,7 @@ from pathlib import Path
 from hosts.agreement import compare
 from hosts.answers import Answers, read_answers, recorded_variants, write_answers
 from hosts.listings import PROGRAMS, ask
+from hosts.machines import ask_layouts
 from hosts.mutations import SHAPES, mutations, shapes_in
 from hosts.variants import Variant
 
@@ -74,13 +75,18 @@ def main() -> int:
     parser.add_argument("--write", action="store_true", help="record the answers")
     parser.add_argument("--unseen", type=int, metavar="SEED", help="ask about 400 new mutations instead")
     parser.add_argument("--shapes", type=Path, metavar="FOLDER", help="with --unseen: mutate the skills under FOLDER")
+    parser.add_argument("--layouts", action="store_true", help="ask only about the layouts of a user's machine")
     args = parser.parse_args()
     check_tools()
+    modules = install(args.into)
+    has_missed = args.unseen is None and ask_layouts(modules, write=args.write)
+    if args.layouts:
+        return int(has_missed)
     if args.unseen is None:
         variants = recorded_variants()
     else:
         variants = mutations(args.unseen, 400, shapes_in(args.shapes) if args.shapes else SHAPES)
-    answers = ask_all(install(args.into), variants)
+    answers = ask_all(modules, variants)
     with tempfile.TemporaryDirectory() as scratch:
         agreement = compare(Path(scratch), variants, answers)
     for (name, host), miss in agreement.misses.items():
@@ -92,7 +98,7 @@ def main() -> int:
     print(*changed, f"Changed since they were recorded: {len(changed)}.", sep="\n")
     if args.write:
         write_answers(answers)
-    return int(bool(changed) and not args.write)
+    return int(has_missed or (bool(changed) and not args.write))
 
 
 if __name__ == "__main__":

@@ -24,9 +24,9 @@ def ask(name: str, node_modules: Path, variants: list[Variant]) -> dict[str, str
     program = PROGRAMS[name]
     size = program.get("batch", len(variants))
     shown = {}
-    for start in range(0, len(variants), size):
-        batch = {variant.mark: variant for variant in variants[start : start + size]}
-        for entry in _entries(program, _run(program, node_modules, list(batch.values()))):
+    for first in range(0, len(variants), size):
+        batch = {variant.mark: variant for variant in variants[first : first + size]}
+        for entry in entries_of(program, _run(program, node_modules, list(batch.values()))):
             mark = MARK.search(" ".join(entry.get(part) or "" for part in ("place", "name", "description")))
             if mark and mark[0].lower() in batch:
                 text = entry["description"] or ""
@@ -44,12 +44,22 @@ def _run(program: dict[str, Any], node_modules: Path, variants: list[Variant]) -
             for path, text in files.items():
                 (folder / path).parent.mkdir(parents=True, exist_ok=True)
                 (folder / path).write_text(text)
-        command = [str(next(node_modules.glob(program["program"]))), *program["arguments"]]
-        variables = _SETTINGS["variables"] | program.get("variables", {}) | program.get("unlimited", {})
-        return run_isolated(command, project, home, variables)
+        return start(program, node_modules, program["arguments"], project, home, program.get("unlimited", {}))
 
 
-def _entries(program: dict[str, Any], run: Run) -> list[dict[str, str]]:
+def start(
+    program: dict[str, Any],
+    node_modules: Path,
+    arguments: list[str],
+    project: Path,
+    home: Path,
+    variables: dict[str, str],
+) -> Run:
+    command = [str(next(node_modules.glob(program["program"]))), *arguments]
+    return run_isolated(command, project, home, _SETTINGS["variables"] | program.get("variables", {}) | variables)
+
+
+def entries_of(program: dict[str, Any], run: Run) -> list[dict[str, str]]:
     if program["reads"] == "text":
         texts = [re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", run.output)]
     else:
@@ -57,6 +67,10 @@ def _entries(program: dict[str, Any], run: Run) -> list[dict[str, str]]:
         texts = [text for document in documents if document for text in _texts(json.loads(document))]
     sections = [found[1] for text in texts if (found := re.search(program.get("section", "(.*)"), text, re.S))]
     entries = [found.groupdict() for text in sections for found in re.finditer(program["entry"], text, re.S | re.M)]
+    names = [
+        name for text in texts for found in re.findall(program.get("bare", "(?!)"), text) for name in found.split(", ")
+    ]
+    entries += [{"name": name, "description": ""} for name in names]
     if not entries:
         raise SystemExit(f"{program['program']} listed nothing: {(run.output + run.errors)[-600:]}")
     return entries

@@ -70,3 +70,26 @@ def test_a_host_is_added_with_one_file(repo, tmp_path):
     assert rows == {"skills/alpha": {"terse": "dropped"}, "skills/beta": {"terse": "loads"}}
     [finding] = repo.json("check", env=env)["findings"]
     assert (finding["criterion"], finding["severity"], finding["hosts"]) == ("H-04", "HIGH", ["terse"])
+
+
+def test_one_name_in_two_folders_that_a_host_reads(project):
+    rows = table(
+        project.write({f".{own}/skills/alpha/SKILL.md": skill_text() for own in ("agents", "claude", "gemini")})
+    )
+    dropped = {folder: [id for id in row if row[id] == "dropped"] for folder, row in rows.items()}
+    assert dropped == {
+        ".agents/skills/alpha": ["opencode"],
+        ".claude/skills/alpha": ["copilot"],
+        ".gemini/skills/alpha": ["gemini"],
+    }
+
+
+def test_a_built_in_skill_displaces_a_projects_but_no_plugins(project):
+    files = {f"{top}/skills/claude-api/SKILL.md": skill_text("claude-api") for top in (".claude", "kit")}
+    rows = table(project.write(files | {"kit/.claude-plugin/plugin.json": '{"name": "kit"}'}), "--hosts", "claude")
+    assert rows == {".claude/skills/claude-api": {"claude": "dropped"}, "kit/skills/claude-api": {"claude": "loads"}}
+
+
+def test_a_host_loads_the_skills_that_it_unpacks_itself(project):
+    rows = table(project.write({".codex/skills/.system/alpha/SKILL.md": skill_text()}), "--hosts", "codex")
+    assert rows == {".codex/skills/.system/alpha": {"codex": "loads"}}

@@ -32,13 +32,15 @@ class Disk:
 
     @contextmanager
     def reading(self, path: str) -> Iterator[None]:
+        """What is not there is no fault."""
         try:
-            yield
+            with suppress(FileNotFoundError, NotADirectoryError):
+                yield
         except (UnreadableError, OSError) as error:
             self.unread[from_disk(path)] = getattr(error, "strerror", None) or str(error)
 
     def _entries(self, folder: str) -> dict[str, os.DirEntry[str]]:
-        with self.reading(folder), suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
+        with self.reading(folder), os.scandir(folder) as entries:
             return {entry.name: entry for entry in sorted(entries, key=lambda entry: entry.name)}
         return {}
 
@@ -101,4 +103,5 @@ def _found(path: str, real: str, inner: str, **traits: bool) -> Found:
 
 
 def _broken(link: str, inner: str) -> Found:
-    return _found(link, os.readlink(link), inner, is_broken=True)
+    path = link if link.lower().endswith(".md") else os.path.join(link, ENTRY)
+    return _found(path, os.readlink(link), inner, is_broken=True)

@@ -89,7 +89,8 @@ class PluginSearch:
         skills, usual = _named(folder, declarations, "skills"), os.path.join(folder, "skills")
         # To pick some of the usual folder's skills leaves the rest out.
         if not skills or (plugins.adds_skills and not any(lies_in(path, usual) for path in skills)):
-            skills.insert(0, usual if os.path.isdir(usual) or not os.path.isfile(f"{folder}/{ENTRY}") else folder)
+            is_skill = plugins.may_be_a_skill and os.path.isfile(f"{folder}/{ENTRY}") and not os.path.isdir(usual)
+            skills.insert(0, folder if is_skill else usual)
         yield from (Folder(path=path, search=plugins.search_under.get(manifest, {})) for path in skills)
         for part in plugins.parts:
             named = _named(folder, declarations, part.holds) if part.holds == "commands" else []

@@ -29,7 +29,7 @@ class Start:
         self._documents: dict[str, Any] = {}
         above = [here, *map(str, Path(here).parents)]
         root = next((folder for folder in above if os.path.exists(os.path.join(folder, ".git"))), None)
-        last = root or {"here": here, "home": os.path.realpath(home), "top": None}[machine.walks_to]
+        last = root or {"here": here, "home": home, "top": None}[machine.walks_to]
         self._project = {
             "here": [here],
             "root": [root or here],
@@ -51,7 +51,7 @@ class Start:
             return [template]
         rest = template[start.end() :]
         if start["project"]:
-            never = [os.path.realpath(path) for each in self.machine.never_project for path in self.paths(each)]
+            never = [path for each in self.machine.never_project for path in self.paths(each)]
             paths = [os.path.normpath(top.rstrip("/") + rest) for top in self._project[start["project"]]]
             return [path for path in paths if not any(lies_in(path, folder) for folder in never)]
         top = (self.variable(start["variable"]) or start["default"]) if start["variable"] else "~"
@@ -59,7 +59,7 @@ class Start:
 
     def absolute(self, written: str) -> str:
         expanded = self._home + written[1:] if written == "~" or written.startswith("~/") else written
-        return os.path.normpath(os.path.join(self.here, to_disk(expanded)))
+        return os.path.normpath(os.path.join(self.here, to_disk(expanded.replace("\0", "\ufffd"))))
 
     def awaits_trust(self, part: str) -> bool:
         return bool(self.machine.trust and part in self.machine.trust.guards and not self._is_trusted)
@@ -93,7 +93,7 @@ class Start:
 
     def _values(self, node: Any, keys: list[str], subject: str, only_in: str) -> Iterator[tuple[str, str]]:
         if isinstance(node, list):
-            for item in node:
+            for item in (item for item in node if not isinstance(item, list)):
                 if keys[:1] != ["*"]:
                     yield from self._values(item, keys, subject, only_in)
                 elif isinstance(item, dict):  # a list of tables, each of which says what it is about
@@ -114,9 +114,9 @@ class Start:
         """Empty if the file is not there, or holds no table."""
         if path not in self._documents:
             self._documents[path] = None
-            if os.path.exists(path):
-                with self.disk.reading(path):
-                    self._documents[path] = _parse(path)
+            with self.disk.reading(path):
+                os.stat(path)
+                self._documents[path] = _parse(path)
         document = self._documents[path]
         return document if isinstance(document, dict) else {}
 

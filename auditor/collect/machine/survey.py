@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -46,20 +45,15 @@ def _of_host(start: Start) -> HostSurvey:
     )
 
 
-def _folders(start: Start) -> Iterator[tuple[Folder, Scope]]:
-    read = [
-        (folder, path)
-        for folder in start.machine.folders
-        if not start.variable(folder.unless_set) and not any(map(os.path.exists, start.paths(folder.unless_there)))
-        for path in start.paths(folder.path)
-    ]
-    # In the home, a project's folders are the user's own.
-    users = {os.path.realpath(path) for folder, path in read if not is_projects(folder.path)}
-    for folder, path in read:
-        if not is_projects(folder.path):
-            yield replace(folder, path=path), "user"
-        elif path not in users:
-            yield replace(folder, path=path), "project"
+def _folders(start: Start) -> list[tuple[Folder, Scope]]:
+    read: dict[str, tuple[Folder, Scope]] = {}
+    for folder in start.machine.folders:
+        if not start.variable(folder.unless_set) and not any(map(os.path.exists, start.paths(folder.unless_there))):
+            for path in start.paths(folder.path):
+                # In the home, a project's folders are the user's own.
+                if not (is_projects(folder.path) and path in read):
+                    read[path] = replace(folder, path=path), "project" if is_projects(folder.path) else "user"
+    return list(read.values())
 
 
 def _found(start: Start, folder: Folder, scope: Scope, plugin: FoundPlugin | None = None) -> list[Found]:

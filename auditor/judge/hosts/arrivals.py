@@ -50,12 +50,13 @@ def arrivals(host: Host, survey: Survey) -> list[Arrival]:
 
 
 def _arrival(found: Found, page: Page | None, host: Host, awaited_trust: str) -> Arrival:
-    plugin, skill = found.plugin, page.skill if page else None
+    plugin, name = found.plugin, page.skill.name if page else None
     host = host.in_plugin if plugin and host.in_plugin else host
-    folder = os.path.basename(os.path.dirname(found.path)) if found.inner == "." else basename(found.inner)
-    folder = found.inner.replace("/", ":") if found.is_command else folder
+    folder = found.inner.replace("/", ":") if found.is_command else basename(found.inner)
+    if found.inner == ".":
+        folder = name or os.path.basename(found.shelf)
     row = InstalledSkill(
-        name=listed_name(host, folder, skill.name if skill else None, plugin.name if plugin else ""),
+        name=listed_name(host, folder, name, plugin.name if plugin else ""),
         path=found.path,
         real_path=None if found.is_broken else found.real,
         scope=found.scope,
@@ -90,12 +91,11 @@ def _effects(found: Found, page: Page, host: Host) -> Iterator[Effect]:
     if effect := passed_over(search, found.inner, "its skills folder", in_skill=found.in_skill):
         yield effect
     skill = replace(page.skill, entry_is_link=True) if found.is_link else page.skill
+    in_plugin = host is not load_hosts()[host.id]
     if not _candidates().is_plain(skill):
-        effects = _of_the_entry(_candidates().of(skill, page.keys), host.id, host is not load_hosts()[host.id])
-        # A command needs no frontmatter, unless the host is stricter with plugins.
-        is_strict = not found.is_command or host is not load_hosts()[host.id]
-        for effect in effects:
-            if effect.state == "hidden" or (is_strict and not (found.is_command and effect.cause == "entry_name")):
+        for effect in _of_the_entry(_candidates().of(skill, page.keys), host.id, in_plugin):
+            # A command needs no frontmatter, unless the host is stricter with plugins.
+            if not found.is_command or effect.state == "hidden" or (in_plugin and effect.cause != "entry_name"):
                 yield effect
 
 

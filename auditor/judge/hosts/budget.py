@@ -13,7 +13,7 @@ _PER_NAME = 3
 class Entry(NamedTuple):
     name: str
     chars: int
-    # Its place in `Listing.order`.
+    # Its place in `Listing.order`. What has none comes last.
     group: str = "project"
 
     @property
@@ -33,7 +33,8 @@ def entry_chars(host: Host, name: str, description_chars: int, folder: str, path
 
 
 def built_in_entries(host: Host) -> list[Entry]:
-    return [Entry(name, chars, "built-in") for name, chars in host.listing.built_in.items()]
+    listing = host.listing
+    return [Entry(name, chars, "" if name in listing.last else "built-in") for name, chars in listing.built_in.items()]
 
 
 def rank(listing: Listing, group: str) -> int:

@@ -34,8 +34,9 @@ class Listing(_Section, kw_only=True):
     commands: bool = False
     # Whether a skill that its author has hidden still wins its name.
     hidden_wins: bool = False
-    # The entry of each skill of its own.
+    # The entry of each skill of its own; and those of them that get room after all others.
     built_in: dict[str, int] = {}
+    last: list[str] = []
     # Who gets room first. `commands` stands for all of those, wherever they are.
     order: list[Scope | Literal["commands"]] = []
     # `descriptions` keeps room for every name and then takes each description that fits. The others stop at the
