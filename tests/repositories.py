@@ -227,11 +227,15 @@ def states(audit):
     return {rule["id"]: rule["state"] for rule in audit["rules"]}
 
 
-def check_case(tmp_path, edits, expected, *arguments, mend=None, says=None, command="audit"):
-    """The findings are exactly `expected`, and each one's evidence exits 0 until the defect is mended."""
+def check_case(tmp_path, edits, expected, *arguments, mend=None, says=None, command="audit", notes=True):
+    """The findings are exactly `expected`, and each one's evidence exits 0 until the defect is mended.
+
+    Without `notes`, only errors and warnings count.
+    """
     broken = Repository(tmp_path / "broken").fill().commit(edits)
     before = broken.snapshot()
     audit = broken.json(command, *arguments)
+    audit["findings"] = [finding for finding in audit["findings"] if notes or finding["level"] != "note"]
     assert places(audit) == sorted(expected)
     assert audit["exit"] == any(finding["severity"] != "MID" for finding in audit["findings"])
     assert says is None or says in audit["findings"][0]["message"]

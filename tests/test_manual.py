@@ -57,7 +57,7 @@ def test_the_walk_through_reaches_one_decision(sample):
 
 def test_every_recipe_passes_its_examples(sample):
     done = follow("references/recipes.md", sample)
-    assert done.returncode == 0 and len(list((sample / "house").iterdir())) == 8, done.stdout
+    assert done.returncode == 0 and len(list((sample / "house").iterdir())) == 9, done.stdout
 
 
 @pytest.mark.parametrize("page", sorted(PAGES))

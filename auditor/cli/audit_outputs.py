@@ -23,13 +23,24 @@ class Outputs(NamedTuple):
     phase: str
     quiet: bool
     verbose: bool
+    format: str
+    # The rules whose notes are listed; None stands for all.
+    notes: set[str] | None
 
     @property
     def wanted(self) -> list[str]:
         """What the outputs of `audit` hold beyond the tables that its rules read."""
         from auditor.model.tables.sizes import SIZES
 
-        return list(SIZES) if self.json or self.html or self.out else []
+        return [*(SIZES if self.json or self.html or self.out else ()), *self.needed]
+
+    @property
+    def needed(self) -> list[str]:
+        """What a facts.json and a page hold, whichever rules run."""
+        from auditor.judge.powers import WANTED
+        from auditor.model.facts import first_tables
+
+        return [*(first_tables() if self.out else ()), *(WANTED if self.html else ())]
 
 
 def add_outputs(parser: ArgumentParser, *, facts: bool = True) -> None:
@@ -44,7 +55,10 @@ def add_outputs(parser: ArgumentParser, *, facts: bool = True) -> None:
     if facts:
         parser.add_argument("--out", metavar="FILE", help="also keep facts.json")
     options.add_selection(parser)
-    parser.add_argument("--new-only", action="store_true", help="do not count findings that the baseline knows")
+    parser.add_argument("--new-only", action="store_true", help="do not count what the baseline or the merge base has")
+    parser.add_argument(
+        "--format", choices=["text", "line"], default="text", help="`line` prints path:line:column: level RULE message"
+    )
     options.add_force(parser)
     options.add_volume(parser)
     options.add_result(parser)
@@ -55,7 +69,8 @@ def outputs_of(args: Namespace, inputs: tuple[str, ...] = ()) -> Outputs:
     from auditor.system.outputs import check_outputs
 
     options.check_result(args)
-    outputs = Outputs(*(vars(args).get(name) for name in Outputs._fields))  # type: ignore[arg-type]
+    given = vars(args) | {"notes": options.notes_of(args)}
+    outputs = Outputs(*map(given.get, Outputs._fields))  # type: ignore[arg-type]
     check_outputs(
         [outputs.json, outputs.report, outputs.sarif, outputs.html, outputs.out], force=args.force, inputs=inputs
     )
@@ -65,18 +80,22 @@ def outputs_of(args: Namespace, inputs: tuple[str, ...] = ()) -> Outputs:
 def judge_and_write(rulebook: "Rulebook", facts: "Facts", outputs: Outputs) -> int:
     """Writes what was asked for, prints the summary, and gives the exit code."""
     from auditor.report.console import show
-    from auditor.report.terminal import render_terminal, render_verdict
+    from auditor.report.terminal import render_lines, render_terminal, render_verdict
     from auditor.system.outputs import write_outputs
 
     audit = rulebook.judge(facts)
     files = _render(rulebook, facts, audit, outputs)
     write_outputs(files)
-    if outputs.quiet:
+    stream, root = sys.stderr if "-" in files else sys.stdout, rulebook.request.root
+    if outputs.format == "line":
+        stream.write(render_lines(audit, root, outputs.notes))
+        lines, stream = [render_verdict(audit)], sys.stderr
+    elif outputs.quiet:
         lines = [render_verdict(audit)]
     else:
         configured = facts.config_file is not None or facts.isolated
-        lines = render_terminal(audit, rulebook.request.root, verbose=outputs.verbose, configured=configured)
-    show(lines, sys.stderr if "-" in files else sys.stdout)
+        lines = render_terminal(audit, root, outputs.notes, verbose=outputs.verbose, configured=configured)
+    show(lines, stream)
     if audit.exit_code == 2:
         raise InputError(f"{', '.join(rule.id for rule in audit.unexcused)} incomplete: {audit.unexcused[0].reason}")
     return audit.exit_code

@@ -16,6 +16,7 @@ from auditor.model.baseline import Baseline
 from auditor.model.errors import InputError
 from auditor.model.facts import Facts
 from auditor.model.findings import EDITION, Audit
+from auditor.model.tables.powers import Power
 from auditor.model.tables.sizes import SIZES, PluginRelease
 from auditor.parse.configuration import inside, repository_root
 from auditor.parse.names import to_disk
@@ -29,7 +30,7 @@ from auditor.track.adjudication import read_adjudications
 from auditor.track.baseline import prune, update
 from auditor.track.sides import audit_side
 from auditor.track.sizes import recorded_prompts, with_prompts
-from auditor.track.store import Stored, render_baseline
+from auditor.track.store import Stored, load_baseline, render_baseline
 
 EXAMPLES = (
     "auditor baseline update",
@@ -48,17 +49,19 @@ def configure(parser: ArgumentParser) -> None:
     options.add_root(parser)
     options.add_scope(parser)
     options.add_selection(parser)
-    options.add_configuration(parser, isolated=False)
+    options.add_configuration(parser)
 
 
 def run(args: Namespace) -> int:
     report = args.folder
     if args.action == "adjudicate":
         args.folder = None
-    request = replace(options.request_of(args), wanted=[*SIZES, PluginRelease.table])
+    request = replace(options.request_of(args), wanted=[*SIZES, PluginRelease.table, Power.table])
     with taking_turns(repository_root(request.root)):
         rulebook = Rulebook(request)
         path = inside(rulebook.root, to_disk(rulebook.config.baseline))
+        if request.isolated:  # what people have decided is kept all the same
+            rulebook.stored = load_baseline(rulebook.root, rulebook.config.baseline)
         stored = rulebook.stored or Stored(Baseline(edition=EDITION), {}, {})
         if args.action == "adjudicate":
             baseline, notes = _adjudicate(report, stored.baseline)

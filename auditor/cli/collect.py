@@ -5,8 +5,10 @@ from argparse import ArgumentParser, Namespace
 from msgspec.structs import replace
 
 from auditor.cli import options
+from auditor.judge.powers import WANTED as POWERS
 from auditor.judge.rules import load_rules, select_rules
 from auditor.model.errors import InputError
+from auditor.model.facts import first_tables
 from auditor.model.request import Request
 from auditor.model.tables.sizes import SIZES
 from auditor.parse.configuration import load_settings, repository_root
@@ -47,4 +49,11 @@ def _wanted(request: Request) -> list[str]:
         selected = [*select_rules(rules, settings, request), *(rule for rule in rules.values() if rule.builtin)]
     except InputError:
         selected = list(load_rules(root, load_settings(root, isolated=True)).values())
-    return sorted({*SIZES, *(part for rule in selected for part in rule.reads)})
+    return sorted(
+        {
+            *SIZES,
+            *first_tables(),
+            *(POWERS if request.since else ()),
+            *(part for rule in selected for part in rule.reads),
+        }
+    )

@@ -60,9 +60,8 @@ def run(args: Namespace) -> int:
     outputs: dict[str, str | bytes] = {args.json: pretty_json(diff)} if args.json else {}
     outputs |= {args.report: render_changes_report(diff, titles)} if args.report else {}
     write_outputs(outputs)
-    lines = render_changes(
-        diff, titles, f"{args.old or 'baseline'} → {args.new or 'working tree'}", verbose=args.verbose
-    )
+    sides = f"{args.old or 'baseline'} → {args.new or 'working tree'}"
+    lines = render_changes(diff, titles, sides, options.notes_of(args), verbose=args.verbose)
     show(lines[-1:] if args.quiet else lines, sys.stderr if "-" in outputs else sys.stdout)
     if args.require_complete and not diff.regressions and not diff.is_complete:
         reasons = [*diff.incomplete.values(), *(f"{path}: {why}" for path, why in diff.unchecked.items())]
@@ -100,5 +99,6 @@ def _sides(args: Namespace, collector: Collector, rulebook: "Rulebook") -> tuple
         raise InputError(f"there is no {rulebook.config.baseline}; run `auditor baseline update`, or name OLD")
     if args.new:
         return old, sides[args.new]
-    facts = collector.collect(replace(rulebook.request, gates=rulebook.request.gates and not revisions))
+    gates, base = rulebook.request.gates and not revisions, commits[0] if commits else None
+    facts = collector.collect(replace(rulebook.request, gates=gates, base=base))
     return old, audit_side(rulebook.judge(facts, old.facts), paths_under(rulebook.root), facts)

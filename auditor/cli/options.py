@@ -38,13 +38,12 @@ def root_of(args: Namespace) -> str:
     return folder or args.repo_root or "."
 
 
-def add_configuration(parser: ArgumentParser, *, isolated: bool = True) -> None:
+def add_configuration(parser: ArgumentParser) -> None:
     group = parser.add_mutually_exclusive_group()
     group.add_argument("--config", metavar="FILE", help="use this configuration file")
-    if isolated:
-        group.add_argument(
-            "--isolated", action="store_true", help="ignore the repository's configuration, rules, baseline and gates"
-        )
+    group.add_argument(
+        "--isolated", action="store_true", help="ignore the repository's configuration, rules, baseline and gates"
+    )
 
 
 def add_jobs(parser: ArgumentParser) -> None:
@@ -86,9 +85,15 @@ def add_force(parser: ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="overwrite an output that git tracks")
 
 
+def notes_of(args: Namespace) -> set[str] | None:
+    """The rules whose notes are listed; None stands for all."""
+    return None if args.all else {spelling for word in args.select or () for spelling in (word, word.upper())}
+
+
 def add_volume(parser: ArgumentParser) -> None:
+    parser.add_argument("--all", action="store_true", help="list the notes too")
     group = parser.add_mutually_exclusive_group()
-    group.add_argument("-v", "--verbose", action="store_true", help="list every finding")
+    group.add_argument("-v", "--verbose", action="store_true", help="fold nothing, and say all that was not checked")
     group.add_argument("-q", "--quiet", action="store_true", help="print only the verdict")
 
 

@@ -3,6 +3,8 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from msgspec.structs import replace
+
 from auditor.cli import options
 from auditor.judge.reach import why_it_never_fires
 from auditor.parse.text import counted
@@ -39,9 +41,12 @@ def run(args: Namespace) -> int:
     if args.markdown:
         write_outputs({"-": render_checks_spec(rules, examples=not args.no_examples)})
         return 0
-    on = {rule.id for rule in rulebook.selected}
-    rows = [[rule.id, rule.severity, "on" if rule.id in on else "off", rule.file.title] for rule in rules]
-    show(table(["Rule", "Severity", "State", "Title"], rows), sys.stdout)
+    comparing = Rulebook(replace(options.request_of(args), comparing=True))
+    states = {
+        rule.id: state for book, state in ((comparing, "on a change"), (rulebook, "on")) for rule in book.selected
+    }
+    rows = [[rule.id, rule.severity, rule.level, states.get(rule.id, "off"), rule.file.title] for rule in rules]
+    show(table(["Rule", "Severity", "Level", "State", "Title"], rows), sys.stdout)
     return 0
 
 

@@ -22,6 +22,7 @@ class _Batch(msgspec.Struct):
     tables: dict[str, msgspec.Raw]
     unread: list[Unread]
     unchecked: dict[str, str]
+    uncommitted: dict[str, str]
     notes: list[Note]
 
 
@@ -41,6 +42,7 @@ def read_in_batches(inventory: Inventory, owners: list[Owner], rows: Rows, reque
             rows.tables[name] += decode_rows(name, table) or []
         rows.unread += part.unread
         rows.unchecked |= part.unchecked
+        rows.uncommitted |= part.uncommitted
         rows.notes += part.notes
 
 

@@ -7,6 +7,7 @@ from auditor.collect.contents import symlink_row
 from auditor.collect.gates import run_gates
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.namesakes import join_namesakes
+from auditor.collect.inventory.owners import ENTRY
 from auditor.collect.inventory.scope import Scope, as_path, scope_of
 from auditor.collect.readers import read_repository, tables_of
 from auditor.collect.rows import Rows, gathered
@@ -17,6 +18,7 @@ from auditor.model.request import Request
 from auditor.model.tables import TABLES
 from auditor.model.tables.documents import Reference
 from auditor.model.tables.gates import GateRun
+from auditor.model.tables.hosts import InstallHint
 from auditor.model.tables.prompts import Prompt
 from auditor.parse.configuration import Settings, load_settings, repository_root
 from auditor.parse.names import from_disk, within
@@ -44,6 +46,10 @@ def collect(request: Request) -> Facts:
         from auditor.collect.inventory.changes import Changes
 
         changes = Changes(tree, request.since)
+    if base := changes.base if changes else request.base:
+        from auditor.collect.inventory.removals import Removals
+
+        tree.removed = Removals(tree, request.exported_from or root, base)
     facts = _read(inventory, scope, settings, request)
     if request.gates and not tree.exported:
         # A configuration from outside the repository cannot be an anchor.
@@ -101,12 +107,20 @@ def _read(inventory: Inventory, scope: Scope, settings: Settings, request: Reque
         within=scope.within,
         left_out={folder: why for folder, why in inventory.left_out.items() if scope.covers(folder)},
         unchecked=dict(sorted((rows.unchecked | dict.fromkeys(tree.not_checked_out, "not checked out")).items())),
+        uncommitted=dict(sorted((rows.uncommitted | dict.fromkeys(_ignored_skills(tree, scope), "ignored")).items())),
         notes=rows.notes,
         fields=sorted(part for part in rows.wanted if "." in part),
         tables={name: rows.tables[name] for name in TABLES if name in rows.wanted},
     )
     join_namesakes(inventory, facts.skills)
     return facts
+
+
+def _ignored_skills(tree: Tree, scope: Scope) -> list[str]:
+    """In a hidden folder, such a skill is one that somebody has installed for themselves."""
+    folders = (path.removesuffix(f"/{ENTRY}") for path in tree.ignored if path[0] != ".")
+    in_place = (folder for folder in folders if "skills" in folder.split("/")[:-1] and scope.covers(folder))
+    return [folder for folder in in_place if ENTRY in tree.entries_of(folder)]
 
 
 def _keep_what_is_covered(inventory: Inventory, scope: Scope, rows: Rows) -> None:
@@ -116,7 +130,7 @@ def _keep_what_is_covered(inventory: Inventory, scope: Scope, rows: Rows) -> Non
     # The plugin around an audited skill says which hosts the skill is meant for.
     around = {inventory.plugins[skill.plugin].owner.entry for skill in scope.skills if skill.plugin}
     for name, table in rows.tables.items():
-        also = around if name == "plugins" else ()
+        also = around if name == "plugins" else {row.path for row in table} if name == InstallHint.table else ()
         table[:] = [r for r in table if (r.folder in audited if r.folder else r.path in also or scope.covers(r.path))]
     rows.unread = [each for each in rows.unread if scope.covers(each.path)]
 

@@ -8,12 +8,13 @@ from types import TracebackType
 from auditor.model.errors import InputError, UnreadableError
 from auditor.model.facts import Note, Unread
 from auditor.model.tables import TABLES, Row
+from auditor.model.tables.skills import Key, Skill
 from auditor.system.tree import Tree
 
 
 def gathered(wanted: Iterable[str]) -> frozenset[str]:
     """The tables and on-demand fields that are gathered for a request."""
-    return frozenset([*wanted, *(name for name, table in TABLES.items() if table.always and not table.joins)])
+    return frozenset([*wanted, *(name for name, table in TABLES.items() if table.always), Skill.table, Key.table])
 
 
 class Rows:
@@ -23,6 +24,7 @@ class Rows:
         self.tables: dict[str, list[Row]] = defaultdict(list)
         self.unread: list[Unread] = []
         self.unchecked: dict[str, str] = {}
+        self.uncommitted: dict[str, str] = {}
         self.notes: list[Note] = []
 
     def wants(self, row: type[Row], field: str = "") -> bool:

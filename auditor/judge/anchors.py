@@ -8,7 +8,7 @@ from contextlib import suppress
 from auditor.model.errors import InputError, UnreadableError
 from auditor.parse.configuration import inside
 from auditor.parse.names import basename, from_disk, join, parent, to_disk
-from auditor.parse.text import counted, normalise, read_file, shorten
+from auditor.parse.text import counted, normalise, read_file
 
 _ANCHOR = re.compile(r"\[(SKILL|REPO):(.+?)(?::([0-9]{1,9}))?\]|\[RULE:(.+)\]", re.DOTALL)
 _CLAUSE = re.compile(r"§([0-9]+(?:\.[0-9]+)*)-(.*\S.*)", re.DOTALL)
@@ -19,7 +19,8 @@ class AnchorError(Exception):
 
 
 class Disk:
-    def __init__(self, root: str, root_prompts: Sequence[str]) -> None:
+    def __init__(self, root: str, root_prompts: Sequence[str], unsaved: Mapping[str, str] | None = None) -> None:
+        self._unsaved = unsaved or {}
         self._root = root
         self._root_prompts = root_prompts
         self._names: dict[str, frozenset[str]] = {}
@@ -28,7 +29,8 @@ class Disk:
 
     def place(self, path: str, line: int | None) -> str:
         """Raises unless `path` exists in that letter case and has that line. Returns the line's text."""
-        if basename(path) not in self._listing(parent(path)) or path.startswith(("/", "./")):
+        is_there = basename(path) in self._listing(parent(path)) or path in self._unsaved
+        if not is_there or path.startswith(("/", "./")):
             self._check_plain(path)
             raise AnchorError(f"{path} does not exist")
         if line is None:
@@ -39,7 +41,7 @@ class Disk:
         lines = self._lines[1]
         if not 0 < line <= len(lines):
             raise AnchorError(f"{path} has {counted(len(lines), 'line')}")
-        return shorten(lines[line - 1][:2000].decode(errors="ignore").strip(), 400)
+        return lines[line - 1].decode(errors="ignore")
 
     def _check_plain(self, path: str) -> None:
         if not {"", ".", ".."}.isdisjoint(path.split("/")):
@@ -63,6 +65,8 @@ class Disk:
         return self._names[folder]
 
     def text(self, path: str) -> bytes:
+        if path in self._unsaved:
+            return normalise(self._unsaved[path].encode())[0]
         located = f"{self._root}/{to_disk(path)}"
         try:
             return normalise(read_file(inside(self._root, to_disk(path)) if os.path.islink(located) else located)[0])[0]
@@ -121,6 +125,18 @@ class Disk:
         except InputError as error:
             raise AnchorError("it leads out of the repository") from error
         return None
+
+
+def columns_of(subject: str, line: str) -> tuple[int, int]:
+    """Where a line holds the subject as a whole word, in a link's destination if it is there. Else all its text."""
+    places = (rf"(?<=\]\(){re.escape(subject)}(?![\w/-]|\.\w)", rf"(?<![\w./-]){re.escape(subject)}(?![\w/-]|\.\w)")
+    for pattern in places if subject and line.count(subject) > 1 else ():
+        if found := re.search(pattern, line):
+            return found.start() + 1, found.end() + 1
+    if subject and subject in line:
+        return line.index(subject) + 1, line.index(subject) + len(subject) + 1
+    start = len(line) - len(line.lstrip()) if line.strip() else 0
+    return start + 1, max(len(line.rstrip()), start) + 1
 
 
 def write_anchor(path: str, line: int | None, folder: str | None, *, unique: bool) -> str:

@@ -3,46 +3,52 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from auditor.judge.anchors import AnchorError, Disk
+from auditor.judge.anchors import AnchorError, Disk, columns_of
 from auditor.judge.context import Context
 from auditor.judge.engine import Outcome, apply_rule
 from auditor.judge.findings import FindingWriter
 from auditor.judge.hosts.states import host_table
 from auditor.judge.joins import Tables
+from auditor.judge.powers import powers_of
 from auditor.judge.rules import Rule
 from auditor.judge.sizes import always_loaded, releases, skill_profiles
 from auditor.model.errors import InputError
 from auditor.model.facts import Facts
 from auditor.model.findings import EDITION, FINDINGS_VERSION, RANK, Audit, Finding, GateResult, PromptSize
 from auditor.model.tables import Coverage
-from auditor.model.tables.files import File
 from auditor.model.tables.gates import GateRun
 from auditor.model.tables.plugins import Plugin
+from auditor.model.tables.powers import Power
 from auditor.model.tables.sizes import PluginRelease
-from auditor.parse.names import to_disk
-from auditor.parse.text import sketch
+from auditor.parse.file_kinds import kind_by_name
+from auditor.parse.hidden import spelt_out
+from auditor.parse.names import basename, to_disk, within
+from auditor.parse.text import shorten, sketch
 
 
-def judge(context: Context, rules: Mapping[str, Rule], selected: Sequence[Rule]) -> Audit:
-    facts = context.facts
+def judge(context: Context, rules: Mapping[str, Rule], selected: Sequence[Rule]) -> tuple[Audit, Audit | None]:
+    """The audit and, under `--since`, that of the merge base, whose anchors are not proved."""
+    facts, base = context.facts, None
     if facts.whole:
         from auditor.judge.since import narrow
 
         now = context._replace(facts=facts.whole, earlier=facts.base)
         outcomes, findings = _apply(now, selected)
-        _prove_and_quote(now, findings)  # a change can also break the clause of a finding that is not new
-        before = _apply(context._replace(facts=facts.base, earlier=facts.base), selected) if facts.base else ([], [])
+        _prove_and_quote(now, findings, selected)  # a change can also break the clause of a finding that is not new
+        then = context._replace(facts=facts.base or facts, earlier=facts.base)
+        before = _apply(then, selected) if facts.base else ([], [])
+        base = _audit(then, rules, *before)
         facts, outcomes, findings = narrow(facts, (outcomes, findings), before)
     else:
         outcomes, findings = _apply(context, selected)
-        _prove_and_quote(context, findings)
+        _prove_and_quote(context, findings, selected)
     if facts.untouched:
         outcomes, findings = [Outcome(rule, [], {}, [Coverage("nothing was touched", [])]) for rule in selected], []
     findings.sort(key=lambda f: (RANK[f.severity], f.skill or "", f.criterion, f.path, f.line or 0, f.subject))
     for number, finding in enumerate(findings, 1):
         finding.id = f"F-{number:02}"
     _sketch_files(facts, findings)
-    return _audit(context._replace(facts=facts), rules, outcomes, findings)
+    return _audit(context._replace(facts=facts), rules, outcomes, findings), base
 
 
 def _apply(context: Context, selected: Sequence[Rule]) -> tuple[list[Outcome], list[Finding]]:
@@ -71,8 +77,6 @@ def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome],
     is_alone = facts.narrowed_by != "--since" and not request.comparing
     waiting = [id for id, rule in rules.items() if rule.file.compares and id not in ran and is_alone]
     notes = [note.text for note in facts.notes if note.table in read]
-    if waiting and request.house_rules and request.select is None and facts.rows(Plugin):
-        notes.append(f"{', '.join(waiting)} not executed: it needs --since or diff")
     gates = [GateResult(gate.name, gate.outcome, gate.exit_code == 0, gate.tail) for gate in facts.rows(GateRun)]
     return Audit(
         schema_version=FINDINGS_VERSION,
@@ -97,21 +101,31 @@ def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome],
         within=facts.within,
         left_out=facts.left_out,
         unchecked=facts.unchecked,
+        uncommitted=facts.uncommitted,
         notes=notes,
+        rules_waiting=waiting if request.house_rules and request.select is None and facts.rows(Plugin) else [],
         plugins=[plugin.root for plugin in facts.rows(Plugin)],
         hosts=host_table(context),
+        powers=powers_of(facts),
         always=always_loaded(facts),
         releases=releases(facts) if PluginRelease.table in request.wanted else None,
     )
 
 
-def _prove_and_quote(context: Context, findings: list[Finding]) -> None:
+def _prove_and_quote(context: Context, findings: list[Finding], selected: Sequence[Rule]) -> None:
     """Clauses live with the configuration, which for an exported revision is not at the facts' root."""
-    disk, home = Disk(to_disk(context.facts.root), []), Disk(context.request.root, context.config.root_prompts)
-    faults = {}
+    disk, home = (
+        Disk(to_disk(context.facts.root), [], context.request.unsaved),
+        Disk(context.request.root, context.config.root_prompts),
+    )
+    # The line of a server or a hook may hold a secret.
+    faults, secretive = {}, {rule.id for rule in selected if Power.table in rule.tables}
     for finding in sorted(findings, key=lambda finding: finding.path):  # so that each file is read once
         try:
-            finding.excerpt = disk.place(finding.path, finding.line)
+            text = disk.place(finding.path, finding.line)
+            finding.excerpt = spelt_out(shorten(text[:2000].strip(), 400)) if finding.criterion not in secretive else ""
+            if finding.line:
+                finding.column, finding.end_column = columns_of(finding.subject, text)
         except AnchorError as error:
             faults[finding.anchor] = f"{error}; collect the facts again"
     for anchor in {finding.rule for finding in findings if finding.rule}:
@@ -126,7 +140,8 @@ def _prove_and_quote(context: Context, findings: list[Finding]) -> None:
 def _sketch_files(facts: Facts, findings: list[Finding]) -> None:
     """Only the few files that have a finding need to be recognised after a move."""
     disk, sketches = Disk(to_disk(facts.root), []), {}
-    for path in {file.path for file in facts.rows(File) if file.lines} & {f.path for f in findings if not f.sketch}:
+    in_skills = {f.path for f in findings if f.folder and not f.sketch and within(f.path, f.folder)}
+    for path in (path for path in in_skills if kind_by_name(basename(path)) not in ("data", "binary")):
         with suppress(AnchorError):
             sketches[path] = sketch(disk.text(path))
     for finding in findings:

@@ -29,12 +29,14 @@ class Outcome(NamedTuple):
     coverage: list[Coverage]
     # Why some or all of its checks did not run.
     skipped: str = ""
+    lacks: Sequence[str] = ()
 
     @property
     def state(self) -> RuleState:
         rule, bounds = self.rule, [each.only for each in self.coverage]
         state = RuleState(id=rule.id, state="fired" if self.hits else "clean", title=rule.file.title)
         state.exclude, state.allow, state.reason = rule.exclude, rule.allow, self.skipped or None
+        state.lacks, state.never_fires = list(self.lacks), bool(self.skipped) and not self.lacks
         if None not in bounds:
             state.only = [each for bound in bounds for each in bound or ()]
         if self.unread:
@@ -72,7 +74,9 @@ def apply_rule(rule: Rule, running: Mapping[str, Rule], tables: Tables) -> Outco
     ]
     unread = {path: reason for path, reason in sorted(search.unread.items()) if not search.excluded.covers(path)}
     skipped = f"the facts lack {', '.join(sorted(lacked))}; collect them again" if lacked else ""
-    return Outcome(rule, list(_first_of_each(hits)), unread, [tables[name][1] for name in names], skipped)
+    return Outcome(
+        rule, list(_first_of_each(hits)), unread, [tables[name][1] for name in names], skipped, sorted(lacked)
+    )
 
 
 def _is_lacking(facts: Facts, part: str) -> bool:

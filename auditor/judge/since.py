@@ -6,8 +6,9 @@ Both sides are judged in full and compared, so no way in which one file breaks a
 from msgspec.structs import replace
 
 from auditor.judge.engine import Outcome
+from auditor.model.baseline import is_worse
 from auditor.model.facts import Facts
-from auditor.model.findings import RANK, Finding
+from auditor.model.findings import Finding
 from auditor.model.tables.gates import GateRun
 from auditor.parse.names import ancestors
 
@@ -57,6 +58,4 @@ def narrow(touched: Facts, now: Judged, before: Judged) -> tuple[Facts, list[Out
 
 
 def _is_new(finding: Finding, earlier: Finding | None) -> bool:
-    if earlier is None or earlier.about != finding.about:
-        return True
-    return RANK[finding.severity] < RANK[earlier.severity] or (finding.measure or 0) > (earlier.measure or 0)
+    return earlier is None or earlier.about != finding.about or is_worse(earlier, finding)

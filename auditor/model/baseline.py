@@ -5,11 +5,12 @@ from typing import Literal
 
 from msgspec import Struct
 
-from auditor.model.findings import Finding, PromptSize, Release, Severity, SkillProfile
+from auditor.model.findings import LEVELS, RANK, Finding, Level, PromptSize, Release, Severity, SkillProfile
+from auditor.model.powers import StoredPower
 
-BASELINE_VERSION = 2
-# In a file of version 1, keys of these names are its owner's.
-ADDED_IN_VERSION_2 = ("edition", "always", "releases")
+BASELINE_VERSION = 3
+# In a file of an earlier version, a key of one of these names is its owner's.
+ADDED_IN = {"edition": 2, "always": 2, "releases": 2, "powers": 3}
 
 
 class Entry(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -18,6 +19,7 @@ class Entry(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     path: str
     criterion: str
     severity: Severity
+    level: Level | None = None
     subject: str = ""
     occurrence: int = 1
     # Which defect at that place it was. An entry without it, such as one of version 1, stands for any.
@@ -30,6 +32,12 @@ class Entry(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     @staticmethod
     def of(finding: Finding) -> "Entry":
         return Entry(**{name: getattr(finding, name) for name in Entry.__struct_fields__})
+
+
+def is_worse(old: Finding | Entry, new: Finding | Entry) -> bool:
+    grew = old.measure is not None and new.measure is not None and new.measure > old.measure
+    rose = old.level is not None and new.level is not None and LEVELS.index(new.level) < LEVELS.index(old.level)
+    return grew or rose or RANK[new.severity] < RANK[old.severity]
 
 
 class Adjudication(Entry, kw_only=True):
@@ -49,6 +57,7 @@ class Baseline(Struct, kw_only=True):
     # As in the audit; None until an update has recorded them.
     always: dict[str, int] | None = None
     releases: dict[str, Release] | None = None
+    powers: list[StoredPower] | None = None
     audited_rules: list[str] = []
     audited_skills: dict[str, SkillProfile] = {}
     unaudited_skills: list[str] = []

@@ -64,6 +64,8 @@ class Facts(Struct, kw_only=True, forbid_unknown_fields=True):
     # Paths with a reason each: those that do not ship, and those that are, or rely on what is, not checked out.
     left_out: dict[str, str] = {}
     unchecked: dict[str, str] = {}
+    # What is on disk and would be missing from a commit, each with the reason.
+    uncommitted: dict[str, str] = {}
     notes: list[Note] = []
     # The on-demand fields that were filled in, each as `table.field`.
     fields: list[str] = []
@@ -94,10 +96,15 @@ class Facts(Struct, kw_only=True, forbid_unknown_fields=True):
     def as_json(self) -> dict[str, Any]:
         document = asdict(self)
         # Skipped gates are null.
-        tables = {name: None for name, table in TABLES.items() if table.always and not table.joins}
+        tables = dict.fromkeys(first_tables())
         tables |= document.pop("tables")
         sides = {key: side.as_json() for key in ("whole", "base") if (side := document.pop(key))}
         return document | tables | sides
+
+
+def first_tables() -> list[str]:
+    """Those of the first release. Programs read them, so a facts.json that is written has them all."""
+    return [name for name, table in TABLES.items() if table.since == 1 and not table.joins]
 
 
 def decode_rows(name: str, data: bytes | msgspec.Raw) -> list[Row] | None:
@@ -109,9 +116,7 @@ def decode_rows(name: str, data: bytes | msgspec.Raw) -> list[Row] | None:
 def decode_facts(data: bytes | msgspec.Raw) -> Facts:
     """Raises msgspec.DecodeError."""
     document = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
-    if lost := [
-        name for name, table in TABLES.items() if table.since == 1 and not table.joins and name not in document
-    ]:
+    if lost := [name for name in first_tables() if name not in document]:
         raise msgspec.ValidationError(f"Object missing required field `{lost[0]}`")
     tables = {name: decode_rows(name, document.pop(name)) for name in TABLES if name in document}
     sides = {key: decode_facts(document.pop(key)) for key in ("whole", "base") if key in document}

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from auditor.model.facts import SurfaceUsed
 from auditor.model.hosts import HostTable
+from auditor.model.powers import StoredPower
 
 FINDINGS_VERSION = 1
 # Raised by each release whose built-in rules find more. A baseline remembers the edition that wrote it.
@@ -46,6 +47,9 @@ class Finding(Struct, kw_only=True, gc=False):
     skill: str | None
     path: str
     line: int | None
+    # In code points from 1. The end is just past the last.
+    column: int | None = None
+    end_column: int | None = None
     anchor: str
     rule: str | None
     observed: str
@@ -94,6 +98,9 @@ class RuleState(Struct, kw_only=True):
     builtin_severity: bool = False
     # Incomplete only through findings that the baseline knows, or in checks that came after the baseline was written.
     excused: bool = False
+    # The tables that it reads and the facts lack, as those of an earlier release do.
+    lacks: list[str] = []
+    never_fires: bool = False
 
 
 class GateResult(Struct):
@@ -146,16 +153,25 @@ class Audit(Struct, kw_only=True):
     # The house rules, whether they ran or not; `check` runs none of them.
     house_rules: list[str] = []
     command: Literal["audit", "check"] = "audit"
-    # These three are as in the facts.
+    # These four are as in the facts.
     within: list[str] | None = None
     left_out: dict[str, str] = {}
     unchecked: dict[str, str] = {}
+    uncommitted: dict[str, str] = {}
     notes: list[str] = []
+    # The rules about a change, when there was none to look at.
+    rules_waiting: list[str] = []
+    # Under `--since --new-only`: the errors and warnings that the merge base had too.
+    known_at_base: int | None = None
     plugins: list[str] = []
     hosts: HostTable = field(default_factory=HostTable)
     # The characters of each file that is always loaded, and each plugin's release by its folder; None if not measured.
     always: dict[str, int] | None = None
     releases: dict[str, Release] | None = None
+    # None if they were not gathered. The other two are for `--since`.
+    powers: list[StoredPower] | None = None
+    powers_added: list[StoredPower] = []
+    powers_removed: list[StoredPower] = []
     # The first release wrote no edition.
     edition: int = 1
 
@@ -180,6 +196,10 @@ class Audit(Struct, kw_only=True):
     @property
     def pending(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.pending]
+
+    @property
+    def partial(self) -> list[RuleState]:
+        return [rule for rule in self.rules if rule.lacks]
 
     @property
     def exit_code(self) -> int:

@@ -22,6 +22,10 @@ class Request(Struct, kw_only=True, frozen=True):
     # For `diff`: rules about a change run too, as they do under `since`.
     comparing: bool = False
 
+    # For `diff`: the commit of the old side, if it is one.
+    base: str | None = None
+    # The text of files that an editor has not saved, by their paths from the root.
+    unsaved: dict[str, str] = {}
     gates: bool = True
     jobs: int | None = None
     progress: bool = False

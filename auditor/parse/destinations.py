@@ -13,6 +13,10 @@ _PLACEHOLDER = re.compile(
     r"[{}<>*$|\[\]…]|\.\.\.|%[sd(]|%[A-Z_]+%|YYYY|(?<![A-Za-z])(?:XXX|NNN|xxx)"
     r"|(?i:path/to/|path[-_]to[-_](?:(?:your|my|some|file|image|doc|skill)|[\w-]*(?:/|$)))"
 )
+_MADE_UP = re.compile(
+    r"(?:^|[/:])(?i:foo|bar|baz|xyz|x|name|file|file_?name|script|script[-_]name|example|(?:my|your|some)[-_][\w-]+"
+    r"|(?-i:[\w-]*[a-z_-]N))(?:\.\w+)?$"
+)
 _ONE_MACHINE = re.compile(r"(?i:file:/)|[A-Za-z]:[\\/]|/(?:Users|home)/(?!(?:user|username|you|me|name|claude)/)[^/]+/")
 
 
@@ -29,3 +33,8 @@ def is_on_one_machine(destination: str) -> bool:
 
 def is_placeholder(path: str) -> bool:
     return bool(_PLACEHOLDER.search(path))
+
+
+def is_made_up(path: str) -> bool:
+    """Whether its last name only stands for a name, as `foo.py` does."""
+    return bool(_MADE_UP.search(path))

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from auditor.parse.memo import scan
 from auditor.parse.search import holds
 
 DOCUMENT_LANGUAGES = ("markdown", "md", "mdx")
@@ -41,6 +42,7 @@ class Tangle(NamedTuple):
     closing: Mark | None
 
 
+@scan
 def may_be_tangled(data: bytes) -> bool:
     """False where every second fence is bare, and a gap follows each block that shows a document."""
     start = data.find(b"`")

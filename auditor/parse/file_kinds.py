@@ -25,6 +25,9 @@ _KINDS = {suffix: kind for kind, suffixes in _EXTENSIONS.items() for suffix in s
 _CONFIGURATION_NAMES = re.compile(r"package\.json|.*config\.json|settings\.json|dockerfile|makefile|pipfile")
 _DATA_NAMES = re.compile(r"[-._]lock\.|schema|openapi|swagger|(?:^|/)(?:data|datasets?|fixtures)/")
 FOLDERS = load_knowledge("knowledge/folders")
+BUILT_FOLDERS = frozenset(load_knowledge("knowledge/installed")["scripts"]["built"])
+# The extensions of what an agent is told to read or run.
+INSTRUCTIONS = ("md", "py", "sh")
 _FOLDER_ROLES: dict[str, Role] = {name: role for role, names in FOLDERS["roles"].items() for name in names}
 _WORDS = re.compile(r"[^a-z]+")
 _ABOUT = frozenset(["readme", "changelog", "contributing", "install", "installation", "license", "notice", "history"])

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from auditor.model import limits
 from auditor.model.errors import UnreadableError
+from auditor.parse.memo import scan
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
@@ -23,6 +24,7 @@ class Specifier(NamedTuple):
     guarded: bool = False
 
 
+@scan
 def candidates(source: bytes) -> list[Specifier]:
     """Without parsing: whatever looks like a relative import, be it in a comment or a string."""
     return [

@@ -2,13 +2,13 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 import pyromark
 
 from auditor.model import limits
 from auditor.model.errors import UnreadableError
+from auditor.parse.memo import scan
 
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
 _TOO_DEEP = re.compile(rb"\n(?:[ \t]*+(?:>|[-*+][ \t]|\d\.[ \t])){%d}" % limits.MARKDOWN_DEPTH)
@@ -29,6 +29,10 @@ _DEFINITION = re.compile(rb"\n[ \t>*+-]*+\[[^]]{1,999}+\]:\s*+<?+(?!https?:|#|ma
 _PLAIN_BLOCK = re.compile(rb"\n```[^`\n]*+\n(?:[^`]++|`(?!``))*+(?<=\n)```(?=\n)")
 # Any other fence, a link definition, and HTML, which can hide a fence or go on past a blank line.
 _FAR_REACHING = (b"```", b"~~~", b"]:", b"<")
+# A tag that starts a line makes HTML of all down to the next blank line, but an agent still reads Markdown there.
+_WRAPPING_TAG = re.compile(
+    rb"(?i)\n( {0,3})<(?=/?(?!pre|code|script|style|textarea)[a-z](?:(?!href|src)[^<>\n])*+>(?!.*<(?:!--|pre)))"
+)
 _FRONTMATTER = re.compile(rb"---[ \t]*\n(?:.*\n)*?---[ \t]*(?:\n|\Z)")
 
 
@@ -43,12 +47,13 @@ def body_start(data: bytes) -> int:
     return fenced.end() if fenced else 0
 
 
-def link_candidates(data: bytes) -> Iterator[tuple[int, str | None]]:
+@scan
+def link_candidates(data: bytes) -> list[tuple[int, str | None]]:
     """Without parsing: each place that may link to anything but an address, and where to if that is plain to see."""
-    for match in _INLINE_LINK.finditer(data):
-        yield match.end(), match[1].decode() if match[1] else None
+    places = [(match.end(), match[1].decode() if match[1] else None) for match in _INLINE_LINK.finditer(data)]
     if _HTML_LINK.search(data) or (_LABEL_END.search(data) and _DEFINITION.search(b"\n" + data)):
-        yield len(data), None
+        places.append((len(data), None))
+    return places
 
 
 def _fresh_start(data: bytes, body_start: int, offset: int) -> int:
@@ -96,7 +101,7 @@ class Document:
         if _TOO_DEEP.search(b"\n" + body):
             raise UnreadableError(f"Markdown nested deeper than the limit of {limits.MARKDOWN_DEPTH}")
         check_marks(body)
-        self._parse(body.decode(), start, end)
+        self._parse(_WRAPPING_TAG.sub(rb"\n\1'", b"\n" + body)[1:].decode(), start, end)
         self._starts = [region.start for region in self.regions]
         self._add_spaced_links(start, start + len(body))
 
@@ -185,6 +190,11 @@ class Document:
     def titles(self) -> list[tuple[int, str]]:
         """Each heading's level and plain text, white space folded."""
         return [(level, plain_text(self.data[start:end].decode())) for start, end, level in self.headings]
+
+
+@scan
+def parse_page(data: bytes, until: int | None = None, since: int = 0) -> Document:
+    return Document(data, until, since)
 
 
 def plain_text(heading: str, *, fold: bool = True) -> str:

@@ -2,12 +2,13 @@
 
 import re
 import string
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from auditor.model.tables.documents import Form
+from auditor.parse.commands import COMMANDS, INTERPRETER, SHELLS, UNLABELLED
 from auditor.parse.file_kinds import FOLDERS
 from auditor.parse.markdown import Document, Region
+from auditor.parse.memo import scan
 
 BUNDLE_FOLDERS = tuple(FOLDERS["bundle"])
 
@@ -21,15 +22,10 @@ _EXTENSION = re.compile(rb"\.(?:md|py|sh)\b")
 WIDE_PUNCTUATION = re.compile(r"[^\x00-\x7f\w]")
 _UNSPACED_TAIL = re.compile(r"(\.[A-Za-z]{1,5})[^\x00-\x7f].*")
 
-SHELLS = frozenset(["sh", "bash", "shell", "zsh", "console", "powershell", "pwsh", "ps1", "cmd", "bat", "terminal"])
-UNLABELLED = frozenset(["", "text", "txt", "plaintext"])
 _COMMAND_START = re.compile(r"(?:^|&&|\|\|?|;|\$\()\s*(?:[$>!]\s+)?(?:sudo\s+|exec\s+|[A-Z_]+=\S*\s+)*[\"']?$")
-_INTERPRETER = re.compile(
-    r"(?:^|[\s(/;&|])(?:python[\d.]*|py|bash|sh|zsh|node|tsx|ts-node|bun|ruby|perl|Rscript|pwsh|source|cat"
-    r"|(?:uv|bun|deno|poetry) run(?: --with \S+)*)(?:\s+-[-\w]+)*\s+[\"']?$"
-)
+_INTERPRETED = re.compile(rf"(?:^|[\s(/;&|]){INTERPRETER}$")
+_READ = re.compile(rf"(?:^|[\s(;&|])(?:{'|'.join(COMMANDS['readers'])})(?: +-\w+)* +[\"']?$")
 _DEFINITION = re.compile(r"^\s*\[[^]]+\]:\s*<?$")
-_RUN = re.compile(r"\b(?:run|runs|running|execute|invoke|call|launch|start(?: it)? with)\W*$", re.IGNORECASE)
 
 
 class Mention(NamedTuple):
@@ -42,14 +38,14 @@ class Usage(NamedTuple):
     form: Form
     # It stands alone or is what a command runs, rather than an argument that the command may well create.
     needed: bool
-    run_directly: bool
+    run_directly: bool = False
 
 
-def find_mentions(data: bytes, folders: Iterable[str]) -> list[Mention]:
-    """The path-like words of `data`. `folders` are further folder names that a path may go through."""
+@scan
+def find_mentions(data: bytes, parts: frozenset[str]) -> list[Mention]:
+    """The path-like words of `data`, and the words that hold one of `parts`."""
     offsets = [match.start() for pattern in (_SLASH, _EXTENSION) for match in pattern.finditer(data)]
-    for folder in set(folders).difference(BUNDLE_FOLDERS):
-        needle = folder.encode() + b"/"
+    for needle in map(str.encode, parts):
         offset = data.find(needle)
         while offset >= 0:
             offsets.append(offset)
@@ -99,35 +95,28 @@ def usage_of(document: Document, mention: Mention) -> Usage | None:
     if region is None:
         if _DEFINITION.search(line_around(data, mention.start, mention.end)[0]) or mention.start == 0:
             return None  # that of a reference-style link, or a symbolic link saved as text
-        return (
-            Usage("sentence", True, _is_told_to_run(data, mention, mention))
-            if mention.start >= document.body_start
-            else None
-        )
+        return Usage("sentence", True) if mention.start >= document.body_start else None
     if region.kind in ("link", "comment"):
         return None
     before, after = line_around(data, mention.start, mention.end, region.start, region.end)
     if region.kind == "span":
         before, after = before.lstrip("` "), after.rstrip("` ")
         if not before.strip("\"'") and not after.lstrip("\"'").startswith(" "):
-            return Usage("span", True, _is_told_to_run(data, mention, region))
+            return Usage("span", True)
     elif (region.language not in SHELLS and region.language not in UNLABELLED) or before.lstrip().startswith("#"):
         return None
-    return _in_a_command(data, mention, region, before)
+    return _in_a_command(data, mention, region, before, after)
 
 
-def _is_told_to_run(data: bytes, mention: Mention, around: Mention | Region) -> bool:
-    return mention.written.startswith("./") and bool(_RUN.search(line_around(data, around.start, around.end)[0]))
-
-
-def _in_a_command(data: bytes, mention: Mention, region: Region, before: str) -> Usage | None:
-    if _INTERPRETER.search(before):
-        return Usage("command", True, False)
+def _in_a_command(data: bytes, mention: Mention, region: Region, before: str, after: str) -> Usage | None:
+    if _INTERPRETED.search(before) or _READ.search(before):
+        return Usage("command", True)
     first = bool(_COMMAND_START.search(before))
     explicit = mention.written.startswith(("./", "$", "{"))
     if region.kind == "block" and region.language in UNLABELLED:
         # Unlabelled blocks also hold trees, lists and sample output.
-        return Usage("command", True, True) if first and explicit else None
+        is_only_shown = not after.strip() and not mention.written.startswith("./")
+        return Usage("command", True, not is_only_shown) if first and explicit else None
     line_start = mention.start - len(before.encode())
     first = first and not (region.kind == "block" and data[line_start - 2 : line_start] == b"\\\n")
     # In a span, `scripts/x.py FILE` is shorthand, and an agent supplies the interpreter.

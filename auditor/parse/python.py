@@ -8,12 +8,12 @@ import warnings
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 from itertools import accumulate, islice, pairwise
 from typing import TYPE_CHECKING, Literal
 
 from auditor.model import limits
 from auditor.model.errors import MalformedError, UnreadableError
+from auditor.parse.memo import scan
 from auditor.parse.packages import STANDARD
 from auditor.parse.python_imports import TOO_DEEP, Imported, asks_first, catches_imports
 from auditor.parse.text import LineIndex, count_lines
@@ -44,7 +44,7 @@ class RefusedError(MalformedError):
         self.step = step
 
 
-@lru_cache(maxsize=512)  # skills copy each other's scripts, and plugins mirror whole skills
+@scan
 def read_imports(saved: bytes, *, standard_too: bool = False) -> list[Imported]:
     """At least the imports from outside the standard library, of a script as it is on disk. Raises RefusedError."""
     if len(saved) > limits.PYTHON_BYTES or len(saved) > limits.PYTHON_TOKENS < _count_tokens(saved):

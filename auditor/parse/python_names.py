@@ -1,15 +1,15 @@
 """Finds a module that a script uses and never imports. It goes by words, so every Python gives the same answer."""
 
 import re
-from functools import lru_cache
 
+from auditor.parse.memo import scan
 from auditor.parse.packages import COMMON
 from auditor.parse.python import NOT_CODE
 
 _NAMES = frozenset(name.encode() for name in COMMON)
 
 
-@lru_cache(maxsize=512)
+@scan
 def first_unimported(source: bytes) -> tuple[int | None, str]:
     """The line and the name. A word that stands anywhere without a dot after it may be bound there, and is left."""
     others = _NAMES.difference(re.findall(rb"import (\w+)", source))

@@ -11,7 +11,9 @@ from auditor.model.errors import InputError, UnreadableError
 
 _FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 # Controls, line and direction marks, lone surrogates and carried bytes: nothing a reader should be shown raw.
-_UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\uf780-\uf7ff\ufeff]")
+_UNSEEN = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\uf780-\uf7ff\ufeff\U000e0000-\U000e007f]"
+)
 _SKETCH_SIZE = 8
 _SAMPLED_LINE = re.compile(rb"\n([A-Zd].*)")
 _IN_EVERY_FILE = {crc32(b""), crc32(b"---"), crc32(b"```")}

@@ -56,7 +56,7 @@ def audit_example(collect: Collect, rules: dict[str, Rule], rule: Rule, example:
     request = Request(root=root, gates=GateRun.table in wanted, wanted=wanted, house_rules=False)
     config = load_settings(root).config
     stored = load_baseline(root, config.baseline)
-    audit = judge(Context(collect(request), config, request, stored and stored.baseline), {}, running)
+    audit = judge(Context(collect(request), config, request, stored and stored.baseline), {}, running)[0]
     audit.rules, audit.findings = audit.rules[:1], [each for each in audit.findings if each.criterion == rule.id]
     return audit
 

@@ -27,13 +27,13 @@ def audit_revisions(
     """With `against_first`, rules about a change compare each revision with the first."""
     earlier: Facts | None = None
     with ExitStack() as cleanup:
-        for facts, export in _collect(collector, rulebook, commits, cleanup):
+        for facts, export in _collect(collector, rulebook, commits, commits[0] if against_first else None, cleanup):
             earlier = earlier or (facts if against_first else None)
             yield audit_side(rulebook.judge(facts, earlier), export.entries.__contains__, facts)
 
 
 def _collect(
-    first: Collector, rulebook: Rulebook, commits: Sequence[str], cleanup: ExitStack
+    first: Collector, rulebook: Rulebook, commits: Sequence[str], base: str | None, cleanup: ExitStack
 ) -> Iterator[tuple[Facts, Export]]:
     """Collectors take the commits in turn, each in a folder of its own, which stays as it is until the next step."""
     count = max(1, min(rulebook.request.jobs or min(cores(), _MOST_COLLECTORS), len(commits) // _COMMITS_PER_COLLECTOR))
@@ -46,7 +46,7 @@ def _collect(
     running: deque[tuple[Future[Facts], Export]] = deque()
     for commit, (collector, export) in zip(commits, cycle(zip(collectors, exports, strict=True))):
         export.move_to(commit)
-        request = _request(rulebook, export, one_of_many=len(commits) > 2)
+        request = replace(_request(rulebook, export, one_of_many=len(commits) > 2), base=base)
         if count == 1:
             yield collector.collect(request), export
             continue

@@ -10,6 +10,7 @@ from auditor.judge.context import Context
 from auditor.judge.hosts import chosen_hosts
 from auditor.judge.hosts.profile import load_hosts
 from auditor.judge.joins import joiner
+from auditor.judge.powers import WANTED as POWERS
 from auditor.judge.rules import load_rules, select_rules
 from auditor.model.baseline import Baseline
 from auditor.model.facts import Facts
@@ -19,7 +20,7 @@ from auditor.model.tables import TABLES
 from auditor.parse.configuration import load_settings, repository_root
 from auditor.parse.names import to_disk
 from auditor.track.sides import audit_side
-from auditor.track.status import excuse_gaps, mark_statuses
+from auditor.track.status import excuse_gaps, mark_against_base, mark_statuses
 from auditor.track.store import Stored, load_baseline
 
 
@@ -33,6 +34,7 @@ class Rulebook:
         self.selected = select_rules(self.rules, settings, request)
         self.stored = None if request.isolated else load_baseline(self.root, self.config.baseline)
         wanted = {*request.wanted, *(part for rule in self.selected for part in rule.reads)}
+        wanted.update(POWERS if request.since is not None or request.comparing else ())
         # What to ask the collector for.
         self.request = replace(request, wanted=sorted(wanted))
 
@@ -56,12 +58,16 @@ class Rulebook:
 
     def judge(self, facts: Facts, earlier: Facts | None = None) -> Audit:
         context = self.context(facts, earlier)
-        audit = judge(context, self.rules, self.selected)
+        audit, base = judge(context, self.rules, self.selected)
         for state, rule in zip(audit.rules, self.selected, strict=True):
             state.builtin_severity = rule.builtin and not rule.fixed_level
-        if context.baseline:
-            mark_statuses(audit, audit_side(audit, paths_under(to_disk(facts.root))), context.baseline, facts.today)
-            excuse_gaps(audit, facts, self.selected, context.baseline)
+        if context.baseline or base:
+            side = audit_side(audit, paths_under(to_disk(facts.root)))
+            if context.baseline:
+                mark_statuses(audit, side, context.baseline, facts.today)
+                excuse_gaps(audit, facts, self.selected, context.baseline)
+            if base:
+                mark_against_base(audit, side, base)
         return audit
 
 

@@ -1,12 +1,16 @@
 """A diff, for the terminal and as Markdown."""
 
 from collections import Counter
+from collections.abc import Container
+from itertools import zip_longest
 
 from auditor.model.findings import LAST_HEADING
 from auditor.parse.text import counted
 from auditor.report.console import STYLES, Line, Piece, line, verdict_line
 from auditor.report.escapes import code, prose
 from auditor.report.growth import growth_in_brief, growth_sections, render_growth
+from auditor.report.powers import render_gained
+from auditor.report.summary import gravity, is_shown, label
 from auditor.track.diff import CHANGE_KINDS, Change, Diff
 from auditor.track.growth import Shift
 
@@ -16,9 +20,13 @@ _MOST = 5
 
 
 def _verdict(diff: Diff) -> tuple[str, str]:
-    kinds = Counter(map(_kind, diff.changes))
-    counts = ", ".join(f"{kinds[kind]} {kind}" for kind in _KINDS if kinds[kind]) or "no finding changed"
-    counts = "; ".join([counts, *growth_in_brief(diff)])
+    kinds = Counter(_kind(change) for change in diff.changes if change.level != "note")
+    notes = [f"{counted(count, 'note')} changed (--all)"] if (count := len(diff.changes) - kinds.total()) else []
+    counts = (
+        ", ".join(f"{kinds[kind]} {kind}" for kind in _KINDS if kinds[kind])
+        or f"no {'error or warning' if notes else 'finding'} changed"
+    )
+    counts = "; ".join([counts, *notes, *growth_in_brief(diff)])
     if diff.regressions:
         return "FAIL", f"{counts}; {counted(len(diff.regressions), 'regression')} at BLOCKER or HIGH"
     if diff.incomplete:
@@ -34,7 +42,8 @@ def _kind(change: Change) -> str:
 
 def _notes(diff: Diff) -> list[str]:
     notes = [f"The {side} side has no sizes, so growth cannot be shown." for side in diff.without_sizes]
-    if pending := sum(change.pending for change in diff.changes):
+    notes += ["One side was stored without its powers, so what was gained is unknown."] * (diff.powers_added is None)
+    if pending := sum(change.pending and change.level != "note" for change in diff.changes):
         notes.append(f"Pending, and not counted: {counted(pending, 'finding')} of checks newer than the old side.")
     return [*notes, "If that side is the baseline, run `auditor baseline update`."] if notes else []
 
@@ -48,27 +57,29 @@ def _shift(shift: Shift, unit: str) -> str:
 
 
 def _figures(diff: Diff, most: int | None) -> dict[str, str]:
+    """With `most`, only those that say something, and at most so many items in each."""
+
     def listed(items: list[str]) -> str:
         rest = f" and {len(items) - most} more" if most and len(items) > most else ""
-        return ", ".join(items[:most]) + rest or "none"
+        return ", ".join(items[:most]) + rest or ("" if most else "none")
 
-    gaps = [] if diff.gates_run else ["gates"]
+    def shifted(*shifts: tuple[Shift, str]) -> str:
+        return ", ".join(_shift(*each) for each in shifts) if not most or any(each.step for each, _ in shifts) else ""
+
+    gaps = [] if diff.gates_run or most else ["gates"]
     gaps += [listed(list(dict.fromkeys(diff.incomplete.values())))] if diff.incomplete else []
     gaps += [listed([f"{path} ({why})" for path, why in diff.unchecked.items()])] if diff.unchecked else []
-    moved = (
-        {"Skills moved": listed([f"{old} → {new}" for old, new in diff.skills_moved.items()])}
-        if diff.skills_moved
-        else {}
-    )
-    return {
+    moves = [f"{old} → {new}" for old, new in diff.skills_moved.items()]
+    figures = {
         "Skills added": listed(diff.skills_added),
         "Skills removed": listed(diff.skills_removed),
-        **moved,
-        **({} if diff.always_changed else {"Always loaded": _shift(diff.always_chars, "characters")}),
-        "Root prompts": f"{_shift(diff.root_prompt_lines, 'lines')}, {_shift(diff.root_prompt_bytes, 'bytes')}",
-        "Descriptions": _shift(diff.description_chars, "characters"),
-        **({"Not checked": "; ".join(gaps)} if gaps else {}),
+        "Skills moved": listed(moves) if moves else "",
+        "Always loaded": "" if diff.always_changed else shifted((diff.always_chars, "characters")),
+        "Root prompts": shifted((diff.root_prompt_lines, "lines"), (diff.root_prompt_bytes, "bytes")),
+        "Descriptions": shifted((diff.description_chars, "characters")),
+        "Not checked": "; ".join(gaps),
     }
+    return {name: value for name, value in figures.items() if value}
 
 
 def _place(change: Change) -> str:
@@ -84,25 +95,33 @@ def _detail(change: Change) -> str:
     return "; ".join(filter(None, [*parts, "dismissed" if change.dismissed else ""]))
 
 
-def render_changes(diff: Diff, titles: dict[str, str], sides: str, *, verbose: bool) -> list[Line]:
-    groups: dict[tuple[str, str], list[Change]] = {}
-    for change in sorted(diff.changes, key=lambda change: _KINDS.index(_kind(change))):
-        groups.setdefault((_kind(change), change.criterion), []).append(change)
+def render_changes(
+    diff: Diff, titles: dict[str, str], sides: str, notes: Container[str] | None, *, verbose: bool
+) -> list[Line]:
+    changes = [change for change in diff.changes if is_shown(change, notes)]
+    groups: dict[tuple[str, str, str], list[Change]] = {}
+    for change in sorted(changes, key=lambda change: (_KINDS.index(_kind(change)), gravity(change))):
+        groups.setdefault((_kind(change), label(change), change.criterion), []).append(change)
     lines = render_growth(diff, verbose=verbose)
+    if gained := render_gained(diff.powers_added or (), diff.powers_removed or (), verbose=verbose):
+        lines += [*gained, line()]
     # Where much has changed, a rule gets one line and an example, so that what grew stays on the screen.
-    most = _MOST if len(diff.changes) <= 3 * _MOST else 1
-    for (kind, criterion), group in groups.items():
-        severity = Piece(group[0].severity, STYLES[group[0].severity])
-        shown = group if verbose else group[: most if kind in ("new", "worse") or most > 1 else 0]
+    most = _MOST if len(changes) <= 3 * _MOST else 1
+    for (kind, level, criterion), group in groups.items():
+        is_news = kind in ("new", "worse")
+        shown = group if verbose else group[: most if is_news or most > 1 else 0]
         title = Piece(f" {criterion} {titles.get(criterion, '')}", "bold")
         count = Piece(f": {counted(len(group), 'finding')} (--verbose)" if shown != group else "", "dim")
-        lines.append(line(Piece(f"{kind} ", _STYLES.get(kind, "yellow")), severity, title, count))
-        lines += [line(Piece(_place(c), "underline"), _detail(c) and f": {_detail(c)}", indent=2) for c in shown]
+        lines.append(line(Piece(f"{kind} ", _STYLES.get(kind, "yellow")), Piece(level, STYLES[level]), title, count))
+        for each, following in zip_longest(shown, shown[1:]):
+            lines.append(line(Piece(_place(each), "underline"), _detail(each) and f": {_detail(each)}", indent=2))
+            if is_news and each.remedy and (not following or following.remedy != each.remedy):
+                lines.append(line(Piece("remedy: ", "green"), each.remedy, indent=2))
     lines += [line()] if groups else []
     lines += [
         line(Piece(f"{name}: ", "bold"), value) for name, value in _figures(diff, None if verbose else 10).items()
     ]
-    lines += [line(" ".join(notes))] if (notes := _notes(diff)) else []
+    lines += [line(" ".join(remarks))] if (remarks := _notes(diff)) else []
     word, counts = _verdict(diff)
     return [*lines, verdict_line(word, f"{counts} ({sides})")]
 
@@ -111,6 +130,8 @@ def render_changes_report(diff: Diff, titles: dict[str, str]) -> str:
     word, counts = _verdict(diff)
     lines = ["# Skills audit: what changed", "", f"**{word}**: {counts}."]
     lines += ["", " ".join(notes)] if (notes := _notes(diff)) else []
+    lines += ["", "## Powers gained", ""] if diff.powers_added else []
+    lines += [f"- {code(each.path)}: {each.kind} {code(each.value)}" for each in diff.powers_added or ()]
     lines += [*growth_sections(diff), "", "## Totals", ""]
     lines += [f"- {name}: {prose(value)}" for name, value in _figures(diff, None).items()]
     for kind in _KINDS:
@@ -118,7 +139,7 @@ def render_changes_report(diff: Diff, titles: dict[str, str]) -> str:
         lines += ["", f"## {kind.capitalize()}", ""] if changes else []
         for change in changes:
             title = prose(f"{change.criterion} {titles.get(change.criterion, '')}".strip())
-            lines.append(f"- {change.severity} {title}, at {code(_place(change))}")
+            lines.append(f"- {change.severity} {change.level} {title}, at {code(_place(change))}")
             lines += [f"  - {prose(_detail(change))}"] if _detail(change) else []
             lines += [f"  - Evidence: {code(change.evidence_cmd)}"] if change.evidence_cmd else []
     note = "Notes may go below. Verdicts that a baseline should keep go in the report of `auditor audit --report`."

@@ -8,6 +8,7 @@ from auditor.parse.names import percent_encode
 from auditor.parse.text import visible
 
 STYLES = {"BLOCKER": "bold white on red", "HIGH": "bold red", "MID": "yellow"}
+STYLES |= {"error": "bold red", "warning": "yellow", "note": "dim"}
 _VERDICT_STYLES = {"PASS": "bold green", "FAIL": "bold red"}
 
 

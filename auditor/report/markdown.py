@@ -6,7 +6,16 @@ from collections.abc import Callable, Hashable, Iterable
 from auditor.model.findings import LAST_HEADING, RANK, Audit, Finding
 from auditor.parse.text import counted
 from auditor.report.escapes import code, prose, quoted_block, with_spans
-from auditor.report.summary import HOW_TO_ANSWER, by_cause, checked, is_convention, not_checked, verdict
+from auditor.report.summary import (
+    HOW_TO_ANSWER,
+    by_cause,
+    checked,
+    gravity,
+    is_convention,
+    not_checked,
+    not_in_git,
+    verdict,
+)
 from auditor.track.adjudication import record_of
 
 # Of one rule, the causes that are given in full; of one cause or house rule, the findings that get a line each.
@@ -17,6 +26,7 @@ def render_report(audit: Audit) -> str:
     word, counts = verdict(audit)
     titles = {rule.id: prose(rule.title) for rule in audit.rules}
     lines = ["# Skills audit", "", f"**{word}**: {counts}."]
+    lines += ["", f"{prose(text)}."] if (text := not_in_git(audit)) else []
     if audit.pending:
         found = f"Checks that came after the baseline was written give {counted(len(audit.pending), 'finding')}"
         lines += ["", f"{found}. Run `auditor baseline update`; until then `--new-only` does not count those."]
@@ -48,10 +58,10 @@ def _grouped(findings: Iterable[Finding], key: Callable[[Finding], Hashable]) ->
 def _broken(findings: list[Finding], titles: dict[str, str]) -> list[str]:
     lines = []
     news_first = sorted(findings, key=lambda f: (f.status == "dismissed", f.status == "known"))
-    rules = _grouped(news_first, lambda f: (f.severity, f.criterion))
+    rules = _grouped(news_first, lambda f: (gravity(f), f.criterion))
     # Within a severity the rare comes first: it is the likeliest to be news.
-    for group in sorted(rules, key=lambda group: (RANK[group[0].severity], len(group), group[0].criterion)):
-        rule = f"{group[0].severity} · {group[0].criterion} {titles[group[0].criterion]}"
+    for group in sorted(rules, key=lambda group: (gravity(group[0]), len(group), group[0].criterion)):
+        rule = f"{group[0].severity} {group[0].level} · {group[0].criterion} {titles[group[0].criterion]}"
         causes = by_cause(group)
         for first, *rest in causes[:_MOST]:
             lines += ["", f"### {first.id} · {rule}", "", *_in_full(first), *_same_cause(rest, "- ")]

@@ -8,12 +8,11 @@ from auditor.judge.rules import Rule
 from auditor.model.findings import Audit, Finding
 from auditor.parse.data import pretty_json
 from auditor.parse.names import from_disk, percent_encode
-from auditor.parse.text import counted
+from auditor.parse.text import counted, visible
 from auditor.report.summary import not_checked
 from auditor.version import __version__
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-_LEVELS = {"BLOCKER": "error", "HIGH": "error", "MID": "warning"}
 _BASELINE_STATES = {"new": "new", "known": "unchanged", "worse": "updated", "dismissed": "unchanged"}
 
 
@@ -35,6 +34,7 @@ def render_sarif(audit: Audit, rules: Sequence[Rule], root: str = ".") -> bytes:
     run = {
         "tool": {"driver": {"name": "auditor", "version": __version__, "rules": [_rule(rule) for rule in rules]}},
         "invocations": [{"executionSuccessful": not audit.incomplete, "toolExecutionNotifications": notes}],
+        "columnKind": "unicodeCodePoints",
         "results": results,
         "properties": {"dismissedResults": dismissed},
     }
@@ -53,8 +53,8 @@ def _way_from_git_root(root: str) -> str:
 
 
 def _message(text: str) -> dict[str, str]:
-    # Viewers read [text](target) in a plain message as a link.
-    return {"text": text.replace("[", "\\[").replace("]", "\\]")}
+    # Viewers read [text](target) in a plain message as a link, and {0} as an argument.
+    return {"text": visible(text).translate({ord("["): "\\[", ord("]"): "\\]", ord("{"): "{{", ord("}"): "}}"})}
 
 
 def _rule(rule: Rule) -> dict[str, Any]:
@@ -64,30 +64,34 @@ def _rule(rule: Rule) -> dict[str, Any]:
     ]
     return {
         "id": rule.id,
-        "shortDescription": {"text": file.title},
-        "fullDescription": {"text": " ".join(file.why.split()) or file.title},
-        "help": {"text": "\n\n".join(parts) or file.title},
-        "defaultConfiguration": {"level": _LEVELS[rule.severity]},
+        "shortDescription": _message(file.title),
+        "fullDescription": _message(" ".join(file.why.split()) or file.title),
+        "help": {"text": "\n\n".join(_message(part)["text"] for part in parts or [file.title])},
+        "defaultConfiguration": {"level": rule.level},
     }
 
 
 def _result(finding: Finding, rule_index: int, audit: Audit, prefix: str) -> dict[str, Any]:
+    columns = {"startColumn": finding.column, "endColumn": finding.end_column} if finding.column else {}
     location = {
         "artifactLocation": {"uri": percent_encode(prefix + finding.path), "uriBaseId": "%SRCROOT%"},
         # GitHub needs a line even for a finding about a whole file.
-        "region": {"startLine": finding.line or 1},
+        "region": {"startLine": finding.line or 1} | columns,
     }
     result = {
         "ruleId": finding.criterion,
         "ruleIndex": rule_index,
-        "level": _LEVELS[finding.severity],
+        "level": finding.level,
         "message": _message(finding.message),
         "locations": [{"physicalLocation": location}],
-        "partialFingerprints": {"auditor/v1": finding.fingerprint},
+        "partialFingerprints": {
+            "auditor/v1": finding.fingerprint,
+            "primaryLocationLineHash": f"{finding.fingerprint}:1",
+        },
         "suppressions": [],
         "properties": {"severity": finding.severity, "anchor": finding.anchor, "evidence_cmd": finding.evidence_cmd},
     }
-    if audit.baseline:
+    if audit.baseline or audit.known_at_base is not None:
         result["baselineState"] = _BASELINE_STATES[finding.status]
     if finding.dismissal:
         result["suppressions"] = [{"kind": "external", "status": "accepted", "justification": finding.dismissal.reason}]

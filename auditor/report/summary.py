@@ -1,9 +1,11 @@
 """The sentences that every format shares: the verdict, and what was and was not checked."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from typing import Protocol
 
-from auditor.model.findings import SEVERITIES, Audit, Finding
+from auditor.model.findings import LEVELS, RANK, SEVERITIES, Audit, Finding, Level, Severity
+from auditor.parse.names import relative
 from auditor.parse.text import counted
 
 _STATUSES = ("new", "worse", "pending", "known", "dismissed")
@@ -15,17 +17,51 @@ HOW_TO_ANSWER = (
 )
 
 
+class Rated(Protocol):
+    """A finding, or a change in one."""
+
+    criterion: str
+    severity: Severity
+    level: Level
+    house: bool
+
+
 def is_convention(finding: Finding) -> bool:
     """A failing gate comes from a house rule too, but then something is broken."""
     return finding.house and finding.severity != "BLOCKER"
 
 
 def by_cause(findings: Iterable[Finding]) -> list[list[Finding]]:
-    """Together, those of one rule that one edit would mend."""
-    causes: dict[tuple[str, str], list[Finding]] = {}
+    """Together, those of one rule that one edit would mend, or the same edit in each of many skills or mirrors."""
+    causes: dict[tuple[str, ...], list[Finding]] = {}
     for finding in findings:
         causes.setdefault((finding.criterion, finding.cause or finding.fingerprint), []).append(finding)
-    return list(causes.values())
+    repeats: dict[tuple[str, ...], list[Finding]] = {}
+    for first, *others in causes.values():
+        inner = relative(first.path, first.folder) if first.folder else first.fingerprint
+        key = first.criterion, inner, first.observed, first.subject or first.excerpt
+        repeats.setdefault(key, []).extend([first, *others])
+    return list(repeats.values())
+
+
+def is_shown(finding: Rated, notes: Container[str] | None) -> bool:
+    """`notes` are the rules whose notes were asked for; None stands for all."""
+    return finding.level != "note" or notes is None or finding.criterion in notes
+
+
+def gravity(finding: Rated) -> tuple[int, int]:
+    """The gravest sorts first."""
+    return RANK[finding.severity], LEVELS.index(finding.level)
+
+
+def label(finding: Rated) -> str:
+    """A house rule goes by the severity that the house gave it."""
+    return finding.severity if finding.house else finding.level
+
+
+def _levels(findings: Iterable[Finding]) -> str:
+    counts = Counter("BLOCKER" if finding.severity == "BLOCKER" else finding.level for finding in findings)
+    return ", ".join(counted(counts[name], name) for name in ("BLOCKER", "error", "warning") if counts[name])
 
 
 def _severities(findings: Iterable[Finding]) -> str:
@@ -43,17 +79,23 @@ def verdict(audit: Audit) -> tuple[str, str]:
     """A word, and the counts behind it."""
     if audit.untouched:
         return "NOTHING TO AUDIT", "nothing was touched in any skill, plugin or prompt since the merge base"
-    standing = audit.standing
-    broken = _severities(finding for finding in standing if not is_convention(finding))
+    standing = [finding for finding in audit.standing if finding.level != "note"]
+    broken = _levels(finding for finding in standing if not is_convention(finding))
     house = _severities(filter(is_convention, standing))
     new = " new" if audit.new_only else ""
-    text = f"{broken or (f'nothing{new} broken' if house else f'no{new} findings')} in {_owners(audit)}"
+    text = f"{broken or (f'nothing{new} broken' if house else f'no{new} errors or warnings')} in {_owners(audit)}"
     text += f"; house rules: {house}" if house else ""
-    statuses = Counter("pending" if finding.pending else finding.status for finding in audit.findings)
-    if audit.baseline and audit.findings:
+    statuses = Counter("pending" if f.pending else f.status for f in audit.findings if f.level != "note")
+    if audit.baseline and statuses:
         text += f" ({', '.join(f'{statuses[s]} {s}' for s in _STATUSES if statuses[s])})"
+    if audit.known_at_base:
+        text += f"; {audit.known_at_base} known from the merge base"
+    if notes := len(audit.standing) - len(standing):
+        text += f"; {counted(notes, 'note')} (--all)"
     if audit.incomplete:
         text += f"; {counted(len(audit.incomplete), 'rule')} incomplete"
+    if audit.partial:
+        text += f"; partial: the facts lack the tables of {counted(len(audit.partial), 'rule')}"
     return ("PASS", "FAIL", "INCOMPLETE")[audit.exit_code], text
 
 
@@ -75,7 +117,7 @@ def checked(audit: Audit) -> dict[str, str]:
 
 
 def not_checked(audit: Audit, most: int | None = None) -> list[str]:
-    """`most` bounds each list of files or rules."""
+    """With `most`, only what could hide a defect, and at most so many files or rules in each list."""
     if audit.untouched:
         return []
     lines = []
@@ -83,7 +125,7 @@ def not_checked(audit: Audit, most: int | None = None) -> list[str]:
         none_touched = "no skill was touched: " if not audit.skills and audit.narrowed_by == "--since" else ""
         outside = "these paths" if audit.narrowed_by == "paths" else audit.narrowed_by
         lines.append(f"{none_touched}{counted(len(audit.other_skills), 'skill')} outside {outside}")
-        if audit.narrowed_by != "--since":
+        if audit.narrowed_by != "--since" and not most:
             lines[-1] += "; --since REV also shows what a change broke in them"
     lines += _rules_not_run(audit, most)
     blocking = sorted({path for rule in audit.rules for path in rule.unread} & audit.unread.keys())
@@ -94,22 +136,29 @@ def not_checked(audit: Audit, most: int | None = None) -> list[str]:
         for reason in dict.fromkeys(reasons.values()):
             lines.append(f"{label.format(reason)}: {_some([p for p in reasons if reasons[p] == reason], most)}")
     lines += audit.notes
+    if audit.rules_waiting and not most:
+        lines.append(f"{', '.join(audit.rules_waiting)} not executed: it needs --since or diff")
     is_check = audit.command == "check"
     if off := [id for id in audit.rules_off if not (is_check and id in audit.house_rules)]:
         lines.append(f"turned off: {_some(off, most and 2 * most)}")
     if audit.exclude:
         lines.append(f"excluded: {', '.join(audit.exclude)}")
     if is_check:
-        lines.append("house rules and gates, which `auditor audit` runs")
+        lines += [] if most else ["house rules and gates, which `auditor audit` runs"]
     elif audit.gates is None:
         lines.append("gates were skipped; the last audit before a release must run without --no-gates")
     return lines
 
 
+def not_in_git(audit: Audit, most: int | None = None) -> str:
+    paths = [f"{path} ({why})" for path, why in audit.uncommitted.items()]
+    return f"Not in git, so users will not get it: {_some(paths, most)}" if paths else ""
+
+
 def _rules_not_run(audit: Audit, most: int | None) -> list[str]:
     reasons: dict[tuple[str, str], list[str]] = {}
     for rule in audit.rules:
-        if rule.reason:
+        if rule.reason and (not most or rule.unread or rule.lacks or rule.never_fires):
             reasons.setdefault((rule.state.replace("_", " "), rule.reason), []).append(rule.id)
     return [
         reason if ids[0] in reason.split() else f"{_some(ids, most)} {state}: {reason}"

@@ -1,12 +1,13 @@
 """An audit on the terminal: what is broken first, each cause once, a line per house rule, and the verdict last."""
 
 import os
+from collections.abc import Container
 from itertools import groupby
 
-from auditor.model.findings import RANK, Audit, Finding
-from auditor.parse.text import counted, shorten
+from auditor.model.findings import Audit, Finding
+from auditor.parse.text import counted, shorten, visible
 from auditor.report.console import STYLES, Line, Piece, line, verdict_line
-from auditor.report.summary import by_cause, is_convention, not_checked, verdict
+from auditor.report.summary import by_cause, gravity, is_convention, is_shown, label, not_checked, not_in_git, verdict
 
 _MOST_LINES = 160
 _LINES_EACH = 6
@@ -20,14 +21,18 @@ def render_verdict(audit: Audit) -> Line:
     return verdict_line(*verdict(audit))
 
 
-def render_terminal(audit: Audit, root: str, *, verbose: bool, configured: bool) -> list[Line]:
+def render_terminal(
+    audit: Audit, root: str, notes: Container[str] | None, *, verbose: bool, configured: bool
+) -> list[Line]:
     """`root` is the repository as the user named it, so that printed paths open from where they stand."""
     titles = {rule.id: rule.title for rule in audit.rules}
     places = _Places(root, marked=audit.baseline is not None)
-    listed = [each for each in audit.findings if audit.counts(each) or (each.pending and not each.dismissal)]
+    listed = _listed(audit, notes)
     broken = _groups([finding for finding in listed if not is_convention(finding)])
     house = _groups([finding for finding in listed if is_convention(finding)])
     crowds = [] if verbose else _crowds(broken)
+    if notes is None or notes:  # notes that were asked for are listed, not folded
+        crowds = [group for group in crowds if group[0][0].level != "note"]
     lines = []
     for group in broken + house if verbose else broken:
         title = titles[group[0][0].criterion]
@@ -44,16 +49,43 @@ def render_terminal(audit: Audit, root: str, *, verbose: bool, configured: bool)
             tail = gate.tail.split("\n")[0 if verbose else -8 :] if gate.tail else []
             lines += [line(Piece(f"Gate {gate.name} {gate.outcome}", "bold"))]
             lines += [*(line(Piece(f"│ {text}", "dim"), indent=2, overflow="cut") for text in tail), line()]
+    if audit.powers_added:
+        from auditor.report.powers import render_gained
+
+        lines += [*render_gained(audit.powers_added, audit.powers_removed, verbose=verbose), line()]
     lines += _dismissed(audit, places, verbose=verbose)
-    lines.append(render_verdict(audit))
-    lines += map(line, _upgrade_notice(audit))
-    if gaps := not_checked(audit, None if verbose else 5):
-        lines += [line(Piece("Not checked:", "bold")), *(line(gap, indent=2) for gap in gaps)]
-    if step := _next_step(audit, broken + house if verbose else broken, house, crowds, root, configured=configured):
-        lines.append(
+    if broken or (house and verbose):
+        where = "here" if os.path.abspath(root) == os.getcwd() else f"in {root}"
+        lines.append(line(Piece(f"Run {where}, an evidence command exits 0 for as long as its defect stands.", "dim")))
+    step = _next_step(audit, broken + house if verbose else broken, house, crowds, root, configured=configured)
+    closing = [render_verdict(audit), *map(line, _upgrade_notice(audit)), *_gaps(audit, None if verbose else 5)]
+    if step and (lines or len(closing) < 2 or verbose):
+        closing.append(
             line(Piece("Next: ", "bold"), Piece(step[0], "cyan"), Piece(f"  # {step[1]}", "dim"), overflow="keep")
         )
-    return lines
+    return lines + closing
+
+
+def _gaps(audit: Audit, most: int | None) -> list[Line]:
+    lines = [line(text)] if (text := not_in_git(audit, most)) else []
+    gaps = not_checked(audit, most)
+    if most and gaps and not audit.incomplete:
+        return [*lines, line(Piece("Not checked: ", "bold"), "; ".join(gaps))]
+    return [*lines, line(Piece("Not checked:", "bold")), *(line(gap, indent=2) for gap in gaps)] if gaps else lines
+
+
+def _listed(audit: Audit, notes: Container[str] | None) -> list[Finding]:
+    standing = (each for each in audit.findings if audit.counts(each) or (each.pending and not each.dismissal))
+    return [finding for finding in standing if is_shown(finding, notes)]
+
+
+def render_lines(audit: Audit, root: str, notes: Container[str] | None) -> str:
+    """As a compiler prints its errors."""
+    lines = []
+    for each in sorted(_listed(audit, notes), key=lambda each: (each.path, each.line or 0, each.column or 0)):
+        place = f"{os.path.normpath(os.path.join(root, each.path))}:{each.line or 1}:{each.column or 1}"
+        lines.append(visible(f"{place}: {each.level} {each.criterion} {each.message}") + "\n")
+    return "".join(lines)
 
 
 class _Places:
@@ -73,9 +105,9 @@ class _Places:
 
 def _groups(findings: list[Finding]) -> list[Group]:
     """Within a severity the rare comes first: it is the likeliest to be news."""
-    ordered = sorted(findings, key=lambda f: (RANK[f.severity], f.criterion, f.status == "known"))
-    groups = [by_cause(group) for _, group in groupby(ordered, lambda f: (f.severity, f.criterion))]
-    return sorted(groups, key=lambda group: (RANK[group[0][0].severity], len(group)))
+    ordered = sorted(findings, key=lambda f: (gravity(f), f.criterion, f.status == "known"))
+    groups = [by_cause(group) for _, group in groupby(ordered, lambda f: (gravity(f), f.criterion))]
+    return sorted(groups, key=lambda group: (gravity(group[0][0]), len(group)))
 
 
 def _crowds(groups: list[Group]) -> list[Group]:
@@ -88,17 +120,14 @@ def _crowds(groups: list[Group]) -> list[Group]:
 
 
 def _heading(finding: Finding, title: str, *rest: Piece) -> Line:
-    return line(
-        Piece(finding.severity, STYLES[finding.severity]), Piece(f" {finding.criterion} {title}", "bold"), *rest
-    )
+    return line(Piece(label(finding), STYLES[label(finding)]), Piece(f" {finding.criterion} {title}", "bold"), *rest)
 
 
-def _advice(finding: Finding, places: _Places) -> list[Line]:
+def _advice(finding: Finding) -> list[Line]:
     remedy = [line(Piece("remedy: ", "green"), finding.remedy, indent=2)] if finding.remedy else []
-    label = "evidence: " if os.path.abspath(places.root) == os.getcwd() else f"evidence (run in {places.root}): "
     return [
         *remedy,
-        line(Piece(label, "dim"), Piece(finding.evidence_cmd, "dim"), indent=2, overflow="keep"),
+        line(Piece("evidence: ", "dim"), Piece(finding.evidence_cmd, "dim"), indent=2, overflow="keep"),
         line(),
     ]
 
@@ -115,7 +144,7 @@ def _entry(cause: list[Finding], title: str, places: _Places) -> list[Line]:
         also = [piece for other in others[:2] for piece in (", ", places.of(other))][1:]
         more = Piece(f"{len(cause)} places in all; also ", "dim")
         lines.append(line(more, *also, ", …" if len(others) > 2 else "", indent=2))
-    return lines + _advice(finding, places)
+    return lines + _advice(finding)
 
 
 def _count(group: Group) -> str:
@@ -132,7 +161,7 @@ def _crowd(group: Group, title: str, places: _Places) -> list[Line]:
         lines.append(line(places.of(first), f": {first.observed}", also, places.status(first), indent=2))
     if rest := sum(map(len, group)) - sum(map(len, shown)):
         lines.append(line(Piece(f"… and {rest} more", "dim"), indent=2))
-    return lines + _advice(shown[0][0], places)
+    return lines + _advice(shown[0][0])
 
 
 def _house_rule(group: Group, title: str, places: _Places) -> Line:
@@ -144,7 +173,7 @@ def _house_rule(group: Group, title: str, places: _Places) -> Line:
 
 
 def _upgrade_notice(audit: Audit) -> list[str]:
-    if not (pending := audit.pending):
+    if not (pending := [finding for finding in audit.pending if finding.level != "note"]):
         return []
     rules = ", ".join(sorted({finding.criterion for finding in pending}))
     return [

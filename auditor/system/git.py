@@ -56,6 +56,12 @@ def ask(root: str, *arguments: str, settings: dict[str, str] | None = None) -> b
         return None
 
 
+def setting(root: str, key: str) -> str:
+    """As git reads it: `yes`, `on` and `1` are `true`. Empty if it is not set."""
+    value = ask(root, "config", "--type=bool", key) or ask(root, "config", key) or b""
+    return value.decode(errors="replace").strip().lower()
+
+
 def work_tree_of(folder: str) -> str | None:
     """The nearest folder at or above `folder` that has a `.git`."""
     while not os.path.lexists(os.path.join(folder, ".git")):

@@ -1,12 +1,14 @@
 """One listing of the repository. Every question about a path is answered from it, in exact letter case."""
 
 import os
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from enum import Enum
+from functools import cached_property
 from typing import NamedTuple
 
 from auditor.model.errors import UnreadableError
-from auditor.parse.names import basename, from_disk, join, parent, to_disk
+from auditor.parse.names import ancestors, basename, from_disk, join, parent, to_disk, within
 from auditor.parse.patterns import Patterns
 from auditor.parse.text import normalise, read_file
 from auditor.system import git
@@ -66,6 +68,9 @@ class Tree:
         self.not_checked_out: set[str] = set()
         # How often an answer has been that a path is among those.
         self.blind_answers = 0
+        # What the revision that is compared with had and this lacks, each with its new path or else "".
+        self.removed: Mapping[str, str] = {}
+        self._settings: dict[str, str] = {}
         self._absent = frozenset(absent)
         self._entries: dict[str, dict[str, Kind] | None] = {}
         self._spellings: dict[str, dict[str, str]] = {}
@@ -91,6 +96,25 @@ class Tree:
                 self._entries[folder] = None
                 self.unlisted[folder] = error.strerror or "cannot be listed"
         return self._entries[folder]
+
+    def entries_of(self, path: str) -> dict[str, Kind]:
+        """The same for any path, through links; empty unless it leads to a folder."""
+        place = self.locate(path)
+        return (self.entries(place.path) if place.kind is Kind.FOLDER else None) or {}
+
+    def only_one_called(self, name: str, folder: str) -> str:
+        """The one file or folder under `folder` with that name, in any letter case."""
+        found = [path for path in self._by_name.get(name.lower(), ()) if within(path, folder)]
+        return found[0] if len(found) == 1 else ""
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        paths = defaultdict(list)
+        for folder, names in self.folders.items():
+            paths[basename(folder).lower()].append(folder)
+            for name in names:
+                paths[name.lower()].append(join(folder, name))
+        return paths
 
     def spellings(self, folder: str) -> dict[str, str]:
         """The names in a real folder, by their lower case."""
@@ -202,9 +226,30 @@ class Tree:
             path = parent(path)
         return False
 
+    def is_unadded(self, path: str) -> bool:
+        """Whether it is a file of a checkout that git's index lacks. A submodule's files are in another index."""
+        if not self.modes or path in self.modes or self.locate(path) != (Kind.FILE, path):
+            return False
+        return not any(".git" in self.entries_of(folder) for folder in ancestors(path) if folder != ".")
+
     def is_passed_over(self, path: str) -> bool:
         """Whether it is ignored or excluded."""
         return self.is_ignored(path) or self.exclude.covers(path)
+
+    def is_executable(self, path: str, mode: int) -> bool:
+        """`mode` is the file's on disk. Where that cannot be trusted, only git can tell that the bit is missing."""
+        recorded = self.modes.get(path)
+        if mode & 0o100 and recorded != "100644":
+            return True
+        if (mode & 0o100 or os.name == "nt") and not self._trusts("core.filemode"):
+            return recorded != "100644"
+        return bool(mode & 0o100) or recorded == "100755"
+
+    def _trusts(self, setting: str) -> bool:
+        """Whether git takes that property of a file from the disk."""
+        if setting not in self._settings:
+            self._settings[setting] = git.setting(self.root, setting)
+        return self._settings[setting] != "false" if self.modes else os.name != "nt"
 
     def size(self, path: str) -> int:
         try:

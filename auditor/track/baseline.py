@@ -6,10 +6,12 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from auditor.model.baseline import Adjudication, Baseline, Entry
-from auditor.model.findings import RANK, Audit, Finding, SkillProfile
+from auditor.model.findings import LEVELS, RANK, Audit, Finding, SkillProfile
+from auditor.model.powers import StoredPower
 from auditor.track.editions import rated_as_today
 from auditor.track.matching import after_moves, match, steady_sketch
-from auditor.track.sides import Side
+from auditor.track.powers import powers_between
+from auditor.track.sides import Side, baseline_side
 from auditor.track.sizes import is_partly_absent, keeping_sizes, lower, lowered_sizes, with_totals
 
 Kept = TypeVar("Kept", bound=Entry)
@@ -29,12 +31,18 @@ def update(old: Baseline, audit: Audit, side: Side, *, every_rule: bool) -> Base
         with_totals(old, audit, whole=whole),
         # What later checks find in the part that was not looked at has not been recorded, and must not count yet.
         edition=max(old.edition, audit.edition) if whole else old.edition,
+        powers=_unanchored(audit.powers) if whole and audit.powers is not None else old.powers,
         audited_rules=sorted({rule.id for rule in audit.rules if rule.only != []}.union(old.audited_rules)),
         audited_skills=kept | _profiles(old, audit, every_rule=every_rule),
         unaudited_skills=sorted(side.other_skills - kept.keys()),
         known_findings=[*entries, *(after_moves(entry, known.moved_skills, {}) for entry in known.unchecked)],
         adjudications=[*followed, *(after_moves(verdict, known.moved_skills, {}) for verdict in judged.unchecked)],
     )
+
+
+def _unanchored(powers: list[StoredPower]) -> list[StoredPower]:
+    """Without lines, so that an edit above one does not change the baseline."""
+    return [replace(power, line=None) for power in powers]
 
 
 def _entry(finding: Finding, before: Entry | None) -> Entry:
@@ -67,6 +75,7 @@ def prune(old: Baseline, audit: Audit, side: Side, aliases: Mapping[str, str]) -
     entries = [*(_lowered(entry, current[key]) for key, entry in known.pairs.items()), *known.unchecked]
     verdicts = [*(_lowered(verdict, current[key]) for key, verdict in judged.pairs.items()), *judged.unchecked]
     alive = {*audit.profiles, *known.moved_skills, *(each.folder for each in (*entries, *verdicts))}
+    given_up = set(map(id, (powers_between(baseline_side(old), side, known.moved_skills) or ([], []))[1]))
     lowered = lowered_sizes(old, audit, aliases)
     return replace(
         lowered,
@@ -75,6 +84,7 @@ def prune(old: Baseline, audit: Audit, side: Side, aliases: Mapping[str, str]) -
             for folder, profile in lowered.audited_skills.items()
             if folder in alive or side.hides(folder)
         },
+        powers=old.powers and [power for power in old.powers if id(power) not in given_up],
         known_findings=entries,
         adjudications=verdicts,
     )
@@ -82,4 +92,5 @@ def prune(old: Baseline, audit: Audit, side: Side, aliases: Mapping[str, str]) -
 
 def _lowered(entry: Kept, now: Finding) -> Kept:
     severity = max(entry.severity, now.severity, key=RANK.__getitem__)
-    return replace(entry, measure=lower(entry.measure, now.measure), severity=severity, about=now.about)
+    level = entry.level and max(entry.level, now.level, key=LEVELS.index)
+    return replace(entry, measure=lower(entry.measure, now.measure), severity=severity, level=level, about=now.about)

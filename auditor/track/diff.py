@@ -5,11 +5,14 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from auditor.model.findings import RANK, Audit, Finding, Severity
+from auditor.model.baseline import is_worse
+from auditor.model.findings import RANK, Audit, Finding, Level, Severity, usual_level
+from auditor.model.powers import StoredPower
 from auditor.parse.names import within
 from auditor.track.editions import pending_of, rated_as_today
 from auditor.track.growth import Shift, SkillChange, always_shifts, changed_skills, has_sizes, sizes_of
-from auditor.track.matching import Matching, is_worse, match
+from auditor.track.matching import Matching, match
+from auditor.track.powers import powers_between
 from auditor.track.sides import Recorded, Side, needs_what_is_absent
 
 DIFF_VERSION = 1
@@ -22,6 +25,7 @@ class Change(Struct, kw_only=True):
     change: ChangeKind
     criterion: str
     severity: Severity
+    level: Level
     path: str
     line: int | None
     subject: str
@@ -35,6 +39,8 @@ class Change(Struct, kw_only=True):
     dismissed: bool
     # Found only by checks that came after the old side was written.
     pending: bool = False
+    remedy: str | None = None
+    house: bool = False
 
 
 class Diff(Struct, kw_only=True):
@@ -59,6 +65,9 @@ class Diff(Struct, kw_only=True):
     removed_chars: dict[str, int]
     # `old` or `new`, for a side that was stored before sizes were measured.
     without_sizes: list[str]
+    # None where a side was stored without its powers.
+    powers_added: list[StoredPower] | None
+    powers_removed: list[StoredPower] | None
 
     @property
     def regressions(self) -> list[Change]:
@@ -84,6 +93,7 @@ def compare(old: Side, new: Side) -> Diff:
         if profile.description_chars is None or old.hides(folder) or new.hides(folder)
     }
     always_chars, always_changed = always_shifts(old, new)
+    powers_added, powers_removed = powers_between(old, new, moved) or (None, None)
     return Diff(
         changes=_changes(old, new, matching),
         skills_added=added,
@@ -101,6 +111,8 @@ def compare(old: Side, new: Side) -> Diff:
         added_chars=sizes_of(new, added),
         removed_chars=sizes_of(old, removed),
         without_sizes=[name for name, side in (("old", old), ("new", new)) if not has_sizes(side)],
+        powers_added=powers_added,
+        powers_removed=powers_removed,
     )
 
 
@@ -146,6 +158,7 @@ def _change(kind: ChangeKind, old: Recorded | None, new: Recorded | None) -> Cha
         change=kind,
         criterion=shown.criterion,
         severity=shown.severity,
+        level=shown.level or usual_level(shown.severity),
         path=shown.path,
         line=full.line if full else None,
         subject=shown.subject,
@@ -156,6 +169,8 @@ def _change(kind: ChangeKind, old: Recorded | None, new: Recorded | None) -> Cha
         observed=full.observed if full else None,
         evidence_cmd=full.evidence_cmd if full else None,
         dismissed=full is not None and full.status == "dismissed",
+        remedy=full.remedy if full else None,
+        house=isinstance(shown, Finding) and shown.house,
     )
 
 

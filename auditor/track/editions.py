@@ -5,8 +5,9 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from auditor.model.baseline import is_worse
 from auditor.model.findings import RANK, Finding
-from auditor.track.matching import Old, is_worse
+from auditor.track.matching import Old
 from auditor.track.sides import Recorded, Side
 
 
@@ -17,8 +18,8 @@ def rated_as_today(pairs: Mapping[str, Old], edition: int, new: Side) -> dict[st
         ours = {rule.id for rule in new.audit.rules if rule.builtin_severity}
         for finding in new.findings:
             old = pairs.get(finding.fingerprint)
-            if old and finding.criterion in ours and RANK[finding.severity] < RANK[old.severity]:
-                rated[finding.fingerprint] = replace(old, severity=finding.severity)
+            if old and finding.criterion in ours and RANK[finding.severity] <= RANK[old.severity]:
+                rated[finding.fingerprint] = replace(old, severity=finding.severity, level=finding.level)
     return rated
 
 

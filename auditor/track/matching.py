@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from auditor.model.findings import RANK, SkillProfile, fingerprint
+from auditor.model.findings import SkillProfile, fingerprint
 from auditor.parse.names import basename, join, relative, within
 from auditor.track.sides import Recorded, Side
 
@@ -132,8 +132,3 @@ def _likeness(one: str, other: str) -> float:
 def steady_sketch(old: str, new: str) -> str:
     """The recorded sketch for as long as it still recognises its file, so that edits do not churn the baseline."""
     return old if _likeness(old, new) > _ALIKE else new
-
-
-def is_worse(old: Recorded, new: Recorded) -> bool:
-    grew = old.measure is not None and new.measure is not None and new.measure > old.measure
-    return grew or RANK[new.severity] < RANK[old.severity]

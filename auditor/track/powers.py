@@ -5,6 +5,7 @@ from collections.abc import Hashable, Mapping, Sequence
 
 from auditor.model.powers import StoredPower
 from auditor.parse.names import basename, relative
+from auditor.track.sides import Side
 
 Powers = list[StoredPower]
 
@@ -23,6 +24,16 @@ def compare_powers(
         added = [power for power in added if not ((same := waiting[power.owner, identity(power)]) and same.pop(0))]
         removed = [power for powers in waiting.values() for power in powers]
     return added, removed
+
+
+def powers_between(old: Side, new: Side, moved_skills: Mapping[str, str]) -> tuple[Powers, Powers] | None:
+    """Of the owners that both sides looked at. None if a side does not know its powers."""
+    if old.powers is None or new.powers is None:
+        return None
+    before, after = (
+        [each for each in side if old.covers(each) and new.covers(each)] for side in (old.powers, new.powers)
+    )
+    return compare_powers(before, after, moved_skills)
 
 
 def _in_any_file(power: StoredPower) -> Hashable:

@@ -8,6 +8,7 @@ from auditor.judge.engine import is_allowed, is_excluded
 from auditor.model.baseline import Baseline, Entry
 from auditor.model.facts import Facts
 from auditor.model.findings import Audit, Finding, PromptSize, Release, SkillProfile
+from auditor.model.powers import StoredPower
 from auditor.parse.names import ancestors, join, parent, within
 from auditor.parse.patterns import Patterns
 
@@ -29,6 +30,7 @@ class Side(NamedTuple):
     # None where that side did not measure them.
     always: dict[str, int] | None = None
     releases: dict[str, Release] | None = None
+    powers: list[StoredPower] | None = None
     edition: int = 1
     # None for a stored side.
     facts: Facts | None = None
@@ -36,6 +38,12 @@ class Side(NamedTuple):
     def description_of(self, folder: str) -> str | None:
         skills = self.facts.skills if self.facts else []
         return next((skill.description for skill in skills if skill.folder == folder), None)
+
+    def covers(self, power: StoredPower) -> bool:
+        """Whether this side looked at the power's owner."""
+        if power.owner_kind == "skill":
+            return not self.hides(power.owner)
+        return self.audit is None or self.audit.narrowed_by in ("", "--since")
 
     def hides(self, folder: str) -> bool:
         """Whether a skill may be at `folder` although this side has none there."""
@@ -96,6 +104,7 @@ def audit_side(audit: Audit, has: Callable[[str], bool] | None = None, facts: Fa
         audit,
         always=audit.always,
         releases=audit.releases,
+        powers=audit.powers,
         edition=audit.edition,
         facts=facts,
     )
@@ -112,6 +121,7 @@ def baseline_side(baseline: Baseline) -> Side:
         _entries_of(baseline.audited_skills),
         always=baseline.always,
         releases=baseline.releases,
+        powers=baseline.powers,
         edition=baseline.edition,
     )
 

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from datetime import date
 
 from auditor.judge.rules import Rule
-from auditor.model.baseline import Baseline
+from auditor.model.baseline import Baseline, is_worse
 from auditor.model.facts import Facts
 from auditor.model.findings import Audit, Dismissal
 from auditor.model.tables import TABLES
 from auditor.parse.text import counted
 from auditor.track.editions import pending_of, rated_as_today
-from auditor.track.matching import is_worse, match
-from auditor.track.sides import Side
+from auditor.track.matching import match
+from auditor.track.powers import powers_between
+from auditor.track.sides import Side, audit_side
 
 
 def mark_statuses(audit: Audit, side: Side, baseline: Baseline, today: date) -> None:
@@ -52,3 +53,20 @@ def excuse_gaps(audit: Audit, facts: Facts, rules: Sequence[Rule], baseline: Bas
         rule = by_id[state.id]
         excused = accepted | read_later if rule.builtin else accepted
         state.excused = (rule.builtin and rule.since > baseline.edition) or excused.issuperset(state.unread)
+
+
+def mark_against_base(audit: Audit, side: Side, base: Audit) -> None:
+    """What a change brings is never pending. With `new_only`, what the merge base had is known."""
+    pairs, _, _, moved = match(base.findings, base.profiles, side)
+    audit.powers_added, audit.powers_removed = powers_between(audit_side(base), side, moved) or ([], [])
+    inherited = [f for f in audit.findings if f.fingerprint in pairs and not is_worse(pairs[f.fingerprint], f)]
+    old = {finding.fingerprint for finding in inherited}
+    for finding in audit.findings:
+        finding.pending = finding.pending and finding.fingerprint in old and not audit.new_only
+    if audit.new_only:
+        audit.known_at_base = sum(finding.level != "note" for finding in inherited)
+        for finding in inherited:
+            finding.status = "dismissed" if finding.dismissal else "known"
+        gaps = {rule.id: set(rule.unread) for rule in base.rules}
+        for state in audit.incomplete:
+            state.excused = gaps.get(state.id, set()).issuperset(state.unread)

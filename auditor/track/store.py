@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from auditor.model.baseline import ADDED_IN_VERSION_2, BASELINE_VERSION, Baseline
+from auditor.model.baseline import ADDED_IN, BASELINE_VERSION, Baseline
 from auditor.model.errors import InputError, MalformedError, UnreadableError
 from auditor.model.findings import FINDINGS_VERSION, Audit, PromptSize
 from auditor.parse.configuration import inside
@@ -73,8 +73,8 @@ def as_baseline(document: Any, name: str) -> Stored:
 def _own_keys(document: dict[str, Any]) -> list[str]:
     if _OURS not in document:
         return ["root_prompt"]
-    later = ADDED_IN_VERSION_2 if document.get("schema_version", 1) == 1 else ()
-    return [key for key in Baseline.__struct_fields__ if key not in later]
+    version = document.get("schema_version", 1)
+    return [key for key in Baseline.__struct_fields__ if version not in range(1, ADDED_IN.get(key, 1))]
 
 
 def render_baseline(stored: Stored) -> str:

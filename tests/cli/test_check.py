@@ -77,12 +77,6 @@ HARMLESS = {
         f"docs/ja/skills/{name}/SKILL.md": skill_text(name, body=DEAD) for name in ("alpha", "beta", "gone")
     },
     "a maintainer's note": {"skills/alpha/TODO.md": DEAD, "skills/alpha/.notes/a.md": DEAD},
-    "an example in Chinese": body("例如把规则写进 `references/sales.md`。"),
-    "an example in Japanese": body("例えば、`references/sales.md` に書きます。"),
-    "a cloned program": {
-        **body("```sh\ngit clone https://example.com/tool && cd tool\n```\n\n## Use\n\nRun `python scripts/fit.py`."),
-        "skills/alpha/scripts": None,
-    },
     "after a cd elsewhere": body("```sh\ncd $UPLOADER && node scripts/send.mjs\n```"),
     "a secret that the user adds": {**body("Read `scripts/.env`."), "skills/alpha/scripts/.env.example": ""},
     "a page called SKILL.md": {**body("Then read deploy/SKILL.md."), "skills/alpha/deploy/SKILL.md": "# Deploy\n"},
@@ -91,7 +85,6 @@ HARMLESS = {
     "a script that may be there": body("Check whether `scripts/own.py` exists."),
     "a hand-over to a sibling": body("For tables, see `../beta/SKILL.md`."),
     "an example skill": {"examples/bad/SKILL.md": skill_text("other", body=DEAD)},
-    "a page to come": body("[Tools](tools.md) (coming soon)"),
     "another group's skill": {
         "skills/web/seo/SKILL.md": skill_text("seo", body="See [it](../speed/SKILL.md)."),
         "skills/tuning/speed/SKILL.md": skill_text("speed"),
@@ -99,7 +92,6 @@ HARMLESS = {
     "a variant of the whole set": {
         f"skills/{group}{name}/SKILL.md": skill_text(name) for group in ("", "for-codex/") for name in "abc"
     },
-    "a generator's notice": {"skills/alpha/references/guide.md": "Do not edit: run `python scripts/make.py`.\n"},
     "a site's route with a dot": {"skills/alpha/references/guide.md": "[Next](release-2.1-in-short)\n"},
     "where the README installs": {
         **body("Run `python $HOME/.claude/skills/alpha/scripts/go.py`."),
@@ -118,7 +110,7 @@ def test_what_is_broken_is_found(tmp_path, name):
 
 @pytest.mark.parametrize("name", HARMLESS)
 def test_what_harms_nobody_is_not(tmp_path, name):
-    check_case(tmp_path, HARMLESS[name], [], command="check")
+    check_case(tmp_path, HARMLESS[name], [], command="check", notes=False)
 
 
 def test_skills_that_ship_one_by_one_may_not_link_to_each_other(repo):
@@ -129,7 +121,7 @@ def test_skills_that_ship_one_by_one_may_not_link_to_each_other(repo):
 
 def test_what_is_left_out_is_said_and_can_be_asked_for(repo):
     repo.commit({"archive/old/SKILL.md": skill_text("old", body=DEAD), "skills/tests/SKILL.md": skill_text("tests")})
-    assert "left out, as archived: archive/old\n" in repo.run("check").stdout
+    assert "left out, as archived: archive/old" in repo.run("check").stdout
     assert repo.check()["skills"] == ["skills/alpha", "skills/beta", "skills/tests"]
     assert "archive/old is left out" in repo.refuses("audit", "--skills", "old")
     assert places(repo.check("archive/old")) == ["L-09 archive/old/SKILL.md:5"]
@@ -177,9 +169,7 @@ def test_a_dead_link_that_the_work_does_not_need_is_only_mid(repo):
     assert ([each["severity"] for each in audit["findings"]], audit["exit"]) == (["MID", "MID"], 0)
 
 
-@pytest.mark.parametrize(
-    ("words", "severity"), [("Related: ", "MID"), ("Follow ", "HIGH"), ("Read these:\n\n- ", "HIGH")]
-)
-def test_a_dead_link_out_of_the_skill_is_high_if_the_agent_is_sent_there(repo, words, severity):
+@pytest.mark.parametrize("words", ["Related: ", "Follow ", "Coming soon: "])
+def test_a_dead_link_out_of_the_skill_is_an_error_in_any_words(repo, words):
     audit = repo.write(body(f"{words}[gone](../gone/SKILL.md)")).check()
-    assert [each["severity"] for each in audit["findings"]] == [severity]
+    assert [each["level"] for each in audit["findings"]] == ["error"]

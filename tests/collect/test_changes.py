@@ -67,7 +67,7 @@ def test_deleting_a_module_breaks_the_skill_that_imports_it(repo):
 
 
 def test_a_review_of_some_skills_says_what_it_cannot_see(repo):
-    assert "1 skill outside --skills; --since REV" in repo.run("audit", "--skills", "beta").stdout
+    assert "1 skill outside --skills" in repo.run("audit", "--skills", "beta").stdout
 
 
 ENTANGLED = {

@@ -8,6 +8,7 @@ from repositories import BASELINE_FILE, ENTRY, Link, check_case, described, mark
 CLAUDE = {".claude-plugin/plugin.json": '{"name": "rows"}'}
 CODEX = {".codex-plugin/plugin.json": '{"name": "rows"}'}
 CURSOR = {".cursor-plugin/plugin.json": '{"name": "rows"}'}
+ANY = {"README.md": "Install with `npx skills add us/rows`.\n"}
 COLON = described("Sorts. Modes: two")
 MARK = {ENTRY: "\ufeff" + skill_text()}
 HINT = described("Sorts.", "argument-hint: [file]\n")
@@ -30,7 +31,8 @@ def many(folder, count, extra=""):
 
 # The edits; the place; the severity and the hosts; a part of the message.
 CASES = {
-    "colon": (COLON, f"L-01 {ENTRY}:3", "HIGH copilot skills", "dropped by copilot and the skills installer."),
+    "colon": (COLON | ANY, f"L-01 {ENTRY}:3", "HIGH copilot skills", "is served: README.md installs with `skills add`"),
+    "colon, for nobody": (COLON, f"L-01 {ENTRY}:3", "MID copilot skills", "`hosts = [...]`"),
     "colon in a plugin": (COLON | CLAUDE, f"L-01 {ENTRY}:3", "MID copilot skills", "but meant for claude"),
     "colon, configured": (COLON | CLAUDE | configured("copilot"), f"L-01 {ENTRY}:3", "HIGH copilot skills", "copilot"),
     "colon, for Cursor": (COLON | CURSOR, f"L-01 {ENTRY}:3", "MID copilot skills", "but meant for cursor"),
@@ -39,11 +41,11 @@ CASES = {
         gamma(".gemini/skills", description="Modes: two") | CODEX,
         "L-01 .gemini/skills/gamma/SKILL.md:3",
         "MID copilot skills",
-        "but meant for gemini",
+        "but meant for codex and gemini",
     ),
     "colon where Copilot reads too": (
-        gamma(".claude/skills", description="Modes: two") | CLAUDE,
-        "L-01 .claude/skills/gamma/SKILL.md:3",
+        gamma(".agents/skills", description="Modes: two") | CLAUDE,
+        "L-01 .agents/skills/gamma/SKILL.md:3",
         "HIGH copilot skills",
         "copilot",
     ),
@@ -53,25 +55,35 @@ CASES = {
         "HIGH claude skills",
         "left without its description in claude",
     ),
-    "mark": (MARK, f"L-02 {ENTRY}", "HIGH codex", "dropped by codex"),
+    "mark": (MARK | ANY, f"L-02 {ENTRY}", "HIGH codex", "dropped by codex"),
     "mark, not for Codex": (MARK | CLAUDE, f"L-02 {ENTRY}", "MID codex", "dropped by codex"),
     "mark, for two": (MARK | CLAUDE | CODEX, f"L-02 {ENTRY}", "HIGH codex", "dropped by codex"),
-    "no name": ({ENTRY: "---\ndescription: Sorts.\n---\n"}, f"L-03 {ENTRY}", "HIGH gemini opencode skills", "no name"),
+    "no name": (
+        {ENTRY: "---\ndescription: Sorts.\n---\n"} | ANY,
+        f"L-03 {ENTRY}",
+        "HIGH gemini opencode skills",
+        "no name",
+    ),
     "no name in a plugin": (
         {ENTRY: "---\ndescription: Sorts.\n---\n"} | CLAUDE,
         f"L-03 {ENTRY}",
         "MID gemini opencode skills",
         "no name",
     ),
-    "hint": (HINT, f"L-04 {ENTRY}:4", "HIGH copilot", "Write it as one quoted string"),
-    "yes": (described("Sorts.", "user-invocable: yes\n"), f"L-04 {ENTRY}:4", "HIGH copilot", "`true` or `false`"),
+    "hint": (HINT | ANY, f"L-04 {ENTRY}:4", "HIGH copilot", "Write it as one quoted string"),
+    "yes": (described("Sorts.", "user-invocable: yes\n") | ANY, f"L-04 {ENTRY}:4", "HIGH copilot", "`true` or `false`"),
     "misspelt key": (described("Sorts.", "allowed_tools: Read\n"), f"L-04 {ENTRY}:4", "MID", "allowed-tools"),
     "another name": ({ENTRY: skill_text("gamma")}, f"L-05 {ENTRY}:2", "MID", "the folder is 'alpha'"),
     "underscore": ({ENTRY: skill_text("al_pha")}, f"L-05 {ENTRY}:2", "MID", "other characters"),
-    "accent": ({"skills/é/SKILL.md": skill_text("é")}, "L-05 skills/é/SKILL.md:2", "HIGH copilot", "may not be 'é'"),
-    "long name": ({ENTRY: skill_text("a" * 65)}, f"L-05 {ENTRY}:2", "HIGH codex copilot", "longer than 64"),
+    "accent": (
+        {"skills/é/SKILL.md": skill_text("é")} | ANY,
+        "L-05 skills/é/SKILL.md:2",
+        "HIGH copilot",
+        "may not be 'é'",
+    ),
+    "long name": ({ENTRY: skill_text("a" * 65)} | ANY, f"L-05 {ENTRY}:2", "HIGH codex copilot", "longer than 64"),
     "one name twice": (
-        gamma("skills/a") | gamma("skills/b"),
+        gamma("skills/a") | gamma("skills/b") | ANY,
         "L-06 skills/b/gamma/SKILL.md:2",
         "HIGH copilot gemini opencode skills",
         "one is dropped",
@@ -82,14 +94,13 @@ CASES = {
         "MID copilot gemini opencode skills",
         "but meant for codex",
     ),
-    "comment": (described("Closes #7."), f"L-07 {ENTRY}:3", f"MID {EVERY_HOST}", "another description"),
-    "a criterion keeps its severity": (
-        described("a" * 1025) | CLAUDE,
+    "comment": (described("Closes #7."), f"L-07 {ENTRY}:3", f"HIGH {EVERY_HOST}", "another description"),
+    "past the limit": (
+        described("a" * 1025) | ANY,
         f"C-05 {ENTRY}:3",
         "HIGH codex copilot",
         "1025 characters; dropped by copilot",
     ),
-    "at the limit": (described("a" * 1024), f"C-05 {ENTRY}:3", "HIGH", "1024 characters."),
     "group in a host's folder": (gamma(".gemini/skills/data"), f"H-01 .gemini/{GAMMA}", "HIGH gemini", "2 folders"),
     "group in a plugin": (gamma("skills/data") | CLAUDE, f"H-01 {GAMMA}", "HIGH claude", "2 folders deep in skills"),
     "a group that the manifest forgets": (
@@ -98,7 +109,12 @@ CASES = {
         "HIGH claude",
         "2 folders deep in skills",
     ),
-    "too deep to install": (gamma("skills/a/b/c"), "H-01 skills/a/b/c/gamma/SKILL.md", "HIGH skills", "4 folders"),
+    "too deep to install": (
+        gamma("skills/a/b/c") | ANY,
+        "H-01 skills/a/b/c/gamma/SKILL.md",
+        "HIGH skills",
+        "4 folders",
+    ),
     "no folder of its own": (
         {".claude/skills/SKILL.md": skill_text("skills")},
         "H-01 .claude/skills/SKILL.md",
@@ -108,7 +124,7 @@ CASES = {
     "dashes": (described("Sorts --- up."), f"H-02 {ENTRY}:3", "MID claude", "another description in claude"),
     "dashes in quotes": (described('"Sorts --- up."') | CLAUDE, f"H-02 {ENTRY}:3", "HIGH claude", "dropped by claude"),
     "linked entry": (
-        {ENTRY: Link("text.md"), "skills/alpha/text.md": skill_text()},
+        {ENTRY: Link("text.md"), "skills/alpha/text.md": skill_text()} | ANY,
         f"H-03 {ENTRY}",
         "HIGH codex",
         "dropped by codex",
@@ -120,7 +136,7 @@ CASES = {
         "does not follow it",
     ),
     "large": ({ENTRY: skill_text(body="a" * 1_100_000)}, f"H-04 {ENTRY}", "HIGH claude copilot", "larger than"),
-    "emoji": (described("🙂" * 600), f"H-04 {ENTRY}:3", "HIGH copilot", "an emoji counted as two"),
+    "emoji": (described("🙂" * 600) | ANY, f"H-04 {ENTRY}:3", "HIGH copilot", "an emoji counted as two"),
     "full folder": (many(".github/skills", 40), "H-05 .github/skills", "MID copilot", "room for about 37"),
     "full plugin": (
         many("skills", 90) | CLAUDE,
@@ -216,7 +232,7 @@ def test_raising_the_limit_ends_the_evidence(tmp_path):
     ("edits", "edition"),
     [
         (COLON, 1),
-        (MARK, 2),
+        (MARK | ANY, 2),
         (MARK | CLAUDE, 1),
         (HINT, 2),
         (described('"Sorts\nrows."'), 2),
@@ -231,7 +247,7 @@ def test_what_is_raised_or_newly_found_has_the_new_edition(repo, edits, edition)
 
 
 def test_a_raised_severity_is_not_worse(repo):
-    repo.write(MARK).run("baseline", "update")
+    repo.write(MARK | ANY).run("baseline", "update")
     baseline = json.loads(repo.read(BASELINE_FILE))
     baseline.pop("edition")
     baseline["known_findings"][0]["severity"] = "MID"

@@ -64,7 +64,6 @@ PASSING = {
     "variables that are set": body(
         "```sh\nls ${CLAUDE_SKILL_DIR}/ ${CLAUDE_SKILL_ROOT:-.}/\nCODEX_SKILL_DIR=.\nls $CODEX_SKILL_DIR/\n```"
     ),
-    "a variable that is warned of": body("Do not use `${CLAUDE_SKILL_ROOT}/`."),
     "commands that are to run": body("Branch type: !`git branch`\n\n```sh\n!`date`\n```"),
     "marks that run nothing": body("Done!`a` and `!` or `not !`-like `rules`."),
     "syntax in a page that is only read": {**PLUGIN, GUIDE: "Write !`command`.\n", AGENT: "Write !`command`.\n"},

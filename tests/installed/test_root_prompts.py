@@ -52,7 +52,7 @@ PASSING = {
         "AGENTS.md": "`npm run lint -- --fix` `yarn run vitest` `bun run a.ts` `npm run <a>`"
         " `npm run a --if-present`"
         " `make test A=1` `make docs-html` `make -C x y` `just t` `just test it` `just web::up`; make sure.\n"
-        "For example `npm run other`.\n\n```\nmake sure that it works\n```\n",
+        "\n```\nmake sure that it works\n```\n",
         **PACKAGE,
         **MAKEFILE,
         **JUSTFILE,

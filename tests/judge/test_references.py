@@ -127,10 +127,6 @@ QUIET = {
     ),
     "a template's links": {"skills/alpha/templates/page.md": "[a](gone.md)\n"},
     "not bundled": body("Pick `references/kind-*.md` or `references/<topic>.md`. Edit `src/main.py`. End with `\\`."),
-    "outputs": body("Save the notes to `references/notes.md`.\n\n```sh\npython scripts/go.py -o templates/new.md\n```"),
-    "examples": body("Split it up (e.g. `references/finance.md`). Use `references/local.md` if it exists."),
-    "another checkout": body("Run `git clone x`, then `python scripts/train.py` in it."),
-    "that skill's": body("Read the build skill's `references/list.md`."),
     "a component": body('Use <Image src="logo.svg"> here.'),
     "code to copy": {"skills/alpha/references/server_reference.py": "from .settings import PORT\nimport torch\n"},
     "not links": body('<div><!-- a\n\n[a](gone.md) --></div>\n\n<img alt="a src=b.png"> [a](%OUT%/a.md)'),
@@ -154,7 +150,6 @@ QUIET = {
     "captions": body("### Page (`references/a.md`)\n\n```md\na\n```\n\n**File**: `scripts/b.py`\n```py\nb\n```"),
     "a file that the page shows": body("**Hook: scripts/b.js**\n\n```js\nb\n```\n\nRun `node scripts/b.js`."),
     "a script that the page shows": body("`scripts/b.sh`:\n```sh\n#!/bin/sh\n```\n\nRun `sh scripts/b.sh`."),
-    "a file that the page has written": body("Create the script at `scripts/b.sh`.\n\nRun `sh scripts/b.sh`."),
     "after a change of folder": body("```sh\ncd backend\npython scripts/backup.py\n```"),
     "a tagged sample": body("<template>\n\nSee [more](docs/more.md).\n\n</template>"),
     "a tool of the repository's CI": {
@@ -173,13 +168,6 @@ QUIET = {
         "skills/alpha/scripts/rows.js": "",
     },
     "PowerShell": {**body("```powershell\n./scripts/go.ps1\n```"), "skills/alpha/scripts/go.ps1": "exit 0\n"},
-    "another project's list": body("The shop project has these:\n\n| Script |\n|---|\n| `scripts/fill.sh` |"),
-    "a list of examples": body("| Kind | Example |\n|---|---|\n| Relative | `references/list.md` |"),
-    "files that were": {
-        **body("Distilled from the retired\n`references/a.md`. Never publish raw `references/b.md`."),
-        "skills/alpha/references/evolution-log.md": "- `references/c.md`\n",
-        GUIDE: "Deleted:\n- `references/d.md`\n",
-    },
     "a variable that the text sets": body('```sh\nSKILL_DIR="$X/scripts"\npython "$SKILL_DIR/go.py"\n```'),
     "a plugin without a manifest, in one that has": {
         ".claude-plugin/plugin.json": '{"name": "all"}',
@@ -189,7 +177,6 @@ QUIET = {
         "one/references/shared.md": "",
     },
     "an unfenced form": body("# Skill\n\n# Onboarding: [Service]\n\nSee the [runbooks](./docs/runbooks/)."),
-    "a page's origin": {GUIDE: "This page comes from `scripts/split.ts`.\n\nIncorrect:\n```sh\nsh scripts/old.sh\n```"},
     "sample code": body("```js\nimport x from './scripts/gone.js'\n```"),
     "credited": {**body("See `references/own.md` in the beta skill."), "skills/beta/references/own.md": ""},
     "plugin root": {**body("Run `python ${CLAUDE_PLUGIN_ROOT}/tools/a.py`."), "tools/a.py": ""},
@@ -202,6 +189,30 @@ QUIET = {
 }
 
 
+# Only the words say that these files need not exist.
+ONLY_WORDS = {
+    "outputs": body("Save the notes to `references/notes.md`.\n\n```sh\npython scripts/go.py -o templates/new.md\n```"),
+    "examples": body("Split it up (e.g. `references/finance.md`). Use `references/local.md` if it exists."),
+    "another checkout": body("Run `git clone x`, then `python scripts/train.py` in it."),
+    "that skill's": body("Read the build skill's `references/list.md`."),
+    "a file that the page has written": body("Create the script at `scripts/b.sh`.\n\nRun `sh scripts/b.sh`."),
+    "another project's list": body("The shop project has these:\n\n| Script |\n|---|\n| `scripts/fill.sh` |"),
+    "a list of examples": body("| Kind | Example |\n|---|---|\n| Relative | `references/list.md` |"),
+    "files that were": {
+        **body("Distilled from the retired\n`references/a.md`. Never publish raw `references/b.md`."),
+        "skills/alpha/references/evolution-log.md": "- `references/c.md`\n",
+        GUIDE: "Deleted:\n- `references/d.md`\n",
+    },
+    "a page's origin": {GUIDE: "This page comes from `scripts/split.ts`.\n\nIncorrect:\n```sh\nsh scripts/old.sh\n```"},
+}
+
+
+@pytest.mark.parametrize("name", ONLY_WORDS)
+def test_words_neither_hide_a_missing_file_nor_make_it_an_error(repo, name):
+    audit = repo.write(ONLY_WORDS[name]).check()
+    assert audit["exit"] == 0 and {f["criterion"] for f in audit["findings"] if f["level"] == "warning"} == {"L-11"}
+
+
 @pytest.mark.parametrize("name", FIRING)
 def test_fires(tmp_path, name):
     edits, place, says = FIRING[name]
@@ -210,7 +221,7 @@ def test_fires(tmp_path, name):
 
 @pytest.mark.parametrize("name", QUIET)
 def test_is_quiet(tmp_path, name):
-    check_case(tmp_path, QUIET[name], [], *ABOUT_PATHS)
+    check_case(tmp_path, QUIET[name], [], *ABOUT_PATHS, notes=False)
 
 
 @pytest.mark.parametrize(

@@ -44,8 +44,8 @@ def rule(each, when, more=""):
         ("modules", "package == 'pickle'", {GO: "import os\nimport pickle\n"}, [f"{GO}:2"]),
         (
             "references",
-            "set_aside == 'example' and cue == 'such as'",
-            body("A page such as `references/a.md`."),
+            "illustrative and set_aside == 'argument' and cue == ''",
+            body("Run `sort -o references/a.md`."),
             [f"{ENTRY}:5"],
         ),
     ],

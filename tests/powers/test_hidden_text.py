@@ -43,7 +43,6 @@ def test_ordinary_writing_gives_nothing(repo, text):
     assert repo.write(body(text)).check("--select", "I-10")["findings"] == []
 
 
-@pytest.mark.xfail(strict=True, reason="a finding's excerpt is not spelt out yet")
 def test_no_output_passes_the_characters_on(repo):
     done = repo.write(body("a" + tags("hi") + "\u200b" * 8)).run("check", "--json", "-")
     assert "I-10" in done.stdout and not {*tags("hi"), "\u200b"} & {*done.stdout, *done.stderr}

@@ -22,7 +22,7 @@ def test_results_carry_place_state_and_dismissal(sarif):
     [link], (tests, long) = run["properties"]["dismissedResults"], run["results"]
     assert [result["baselineState"] for result in (link, tests, long)] == ["unchanged", "new", "updated"]
     assert link["suppressions"][0]["justification"] == "built later"
-    assert link["locations"][0]["physicalLocation"]["region"] == {"startLine": 5}
+    assert link["locations"][0]["physicalLocation"]["region"] == {"startLine": 5, "startColumn": 5, "endColumn": 12}
     assert long["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "skills/alpha/a%20b.md"
     assert "Split it" in run["tool"]["driver"]["rules"][long["ruleIndex"]]["help"]["text"]
 

@@ -25,16 +25,15 @@ def on_a_terminal(repo, *arguments, **variables):
 def test_a_finding_shows_its_place_line_remedy_and_evidence(repo):
     lines = repo.write(body("See [it](references/GUIDE.md).")).run("audit").stdout.splitlines()
     assert lines[:4] == [
-        "HIGH L-09 Link in SKILL.md leads nowhere (F-01)",
+        "error L-09 Link in SKILL.md leads nowhere (F-01)",
         "  skills/alpha/SKILL.md:5: references/GUIDE.md does not exist in that letter case",
         "  5 │ See [it](references/GUIDE.md).",
         "  remedy: The file is references/guide.md.",
     ]
     assert repo.shell(lines[4].removeprefix("  evidence: ")) == 0
-    assert lines[6:8] == ["FAIL: 1 HIGH in 2 skills", "Not checked:"] and lines[-1].startswith(
-        "Next: auditor explain L-09"
-    )
-    assert repo.run("audit", "--quiet").stdout == "FAIL: 1 HIGH in 2 skills\n"
+    assert "exits 0" in lines[6] and lines[7] == "FAIL: 1 error in 2 skills"
+    assert lines[8].startswith("Next: auditor explain L-09")
+    assert repo.run("audit", "--quiet").stdout == "FAIL: 1 error in 2 skills\n"
 
 
 def test_400_skills_fit_and_a_lone_high_comes_first(repo):
@@ -42,7 +41,7 @@ def test_400_skills_fit_and_a_lone_high_comes_first(repo):
         {**body("[a](gone.md)"), **{f"skills/s{n}/SKILL.md": skill_text(f"s{n}", "a" * 600) for n in range(400)}}
     )
     shown = repo.run("audit").stdout
-    assert shown.startswith("HIGH L-09") and shown.count("\n") < 200 and "400 findings in 400 skills" in shown
+    assert shown.startswith("error L-09") and shown.count("\n") < 200 and "400 findings in 400 skills" in shown
     assert repo.run("audit", "--verbose").stdout.count("HIGH C-01") == 400
 
 
@@ -66,4 +65,4 @@ def test_a_narrow_encoding_gets_a_plain_gutter(repo):
 def test_evidence_says_where_it_runs(repo):
     repo.write(body("See [a](gone.md)."))
     done = subprocess.run([*AUDITOR, "check"], cwd=repo.root / "skills", capture_output=True, text=True)
-    assert "  evidence (run in ..): grep" in done.stdout
+    assert "Run in .., an evidence command" in done.stdout

@@ -116,7 +116,7 @@ def test_the_minimal_form_is_upgraded_with_its_other_keys(repo):
         [1],
         3,
         "a",
-        2,
+        3,
     ]
     assert known(repo) == [("L-09", None), ("C-06", 1100)]
 

@@ -104,7 +104,8 @@ def test_a_crowded_report_is_short_and_every_finding_can_be_answered(project):
     assert len(findings) == 240 and report.count("\n") < 350
     assert all(f"{finding['id']} " in shown for finding in findings)
     assert shown.index("L-09") < shown.index("## House rules") < shown.index("C-01")
-    assert shown.count("One cause in 40 places") == shown.count("**HIGH C-01 Skill has no tests**: 40 findings") == 1
+    assert shown.count("One cause in 40 places") == 3
+    assert shown.count("**HIGH C-01 Skill has no tests**: 40 findings") == 1
     (project.out / "r.md").write_text(report + "F-01..F-240 dismiss: a\n", "utf-8")
     project.run("baseline", "adjudicate", project.out / "r.md")
     assert len(json.loads(project.read(BASELINE_FILE))["adjudications"]) == 240

@@ -8,16 +8,12 @@ from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
 from auditor.model.tables.markup import InlineCommand
 from auditor.parse.fences import DOCUMENT_LANGUAGES
+from auditor.parse.load_commands import inline_commands
 from auditor.parse.mentions import Mention
-from auditor.parse.names import basename, join, within
+from auditor.parse.names import join, within
 from auditor.parse.samples import Samples
-from auditor.parse.search import holds
 from auditor.parse.text import LineIndex, shorten
 
-# As in Claude Code, which passes over a code span in single backticks and knows nothing of code blocks.
-_SPAN = rb"`[^`\n]+`"
-_COMMAND = rb"!(?<!\S!)`([^`]+)`"
-_ABOUT_THE_SYNTAX = r"(?i)\b(?:write|type|syntax:?|pattern|notation) *\0| *\0 *(?:syntax|pattern|notation)\b"
 _PLACEHOLDER = r"(?i)(?:(?:your|some|shell|bash|a)[-_ ])?(?:command|cmd)s?(?:[-_ ]here)?|\.\.\.|…|<[\w -]+>"
 
 
@@ -27,7 +23,7 @@ def read_inline_commands(bundle: Bundle, rows: Rows) -> None:
     for path in [owner.entry] if owner.kind == "skill" else _commands(bundle):
         with rows.reading(path, row_type):
             data = bundle.content(path).text
-            if holds(data, b"!`") and re.search(_COMMAND, data):
+            if any(inline_commands(data, 0)):
                 rows.add(*_inline_commands(bundle, path, row_type))
 
 
@@ -41,7 +37,7 @@ def _inline_commands(bundle: Bundle, path: str, row_type: type[InlineCommand]) -
     document = bundle.document(path)
     data = document.data
     lines, samples = LineIndex(data), Samples(document)
-    for match in re.compile(_COMMAND).finditer(re.sub(_SPAN, _blanked, data), document.body_start):
+    for match in inline_commands(data, document.body_start):
         start, command = match.start(), " ".join(match[1].decode().split())
         if not command:
             continue
@@ -54,17 +50,5 @@ def _inline_commands(bundle: Bundle, path: str, row_type: type[InlineCommand]) -
         elif region and region.kind != "link":
             row.setting = region.kind
         else:
-            row.cue = _cue(Passage(document, basename(path), Mention(start, match.end(), command)))
+            row.cue = Passage(document, Mention(start, match.end(), command)).cue("shows_syntax")
         yield row
-
-
-def _blanked(span: re.Match[bytes]) -> bytes:
-    is_kept = span.string[span.start() - 1 : span.start()] in (b"!", b"`")
-    return span[0] if is_kept else b"`%s`" % (b" " * (len(span[0]) - 2))
-
-
-def _cue(passage: Passage) -> str:
-    if cue := passage.cue("example"):
-        return cue.words
-    about_it = re.search(_ABOUT_THE_SYNTAX, f"{passage.before}\0{passage.after}")
-    return about_it[0].strip("\0 ") if about_it else ""

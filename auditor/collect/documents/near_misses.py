@@ -9,6 +9,7 @@ from auditor.parse.names import basename, climbs, extension, join, parent, relat
 from auditor.system.tree import Kind
 
 _MOST_SIBLINGS = 200
+_IN_EVERY_SKILL = ("skill.md", "readme.md", "__init__.py")
 
 
 class NearMisses:
@@ -27,7 +28,7 @@ class NearMisses:
         name = basename(targets[0].replace("\\", "/")).lower()
         namesakes = self._bundle.by_name.get(name, [])
         # Every skill has a SKILL.md, so another one proves nothing.
-        if len(namesakes) != 1 or name in ("skill.md", "readme.md", "__init__.py"):
+        if len(namesakes) != 1 or name in _IN_EVERY_SKILL:
             return "none", ""
         # Nor does a namesake, when the path was aimed at some other folder's file.
         aimed_here = any(within(target, self._owner.unit) for target in targets)
@@ -50,6 +51,12 @@ class NearMisses:
             return ""
         found = [file for name in siblings if self._tree.locate(file := join(holder, f"{name}/{tail}")).exists]
         return relative(found[0], start) if len(found) == 1 else ""
+
+    def in_the_plugin(self, target: str, start: str) -> str:
+        """The way from `start` to the one file of that name in the owner's plugin."""
+        name = basename(target).lower()
+        found = self._tree.only_one_called(name, self._owner.plugin) if self._owner.plugin else ""
+        return relative(found, start) if found and extension(name) and name not in _IN_EVERY_SKILL else ""
 
     def _in_any_case(self, target: str) -> str:
         folder = self._owner.folder

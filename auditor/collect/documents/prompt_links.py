@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+
+from msgspec.structs import replace
 
 from auditor.collect.documents.cues import Passage
 from auditor.collect.documents.ignoring import would_be_ignored
@@ -11,15 +12,16 @@ from auditor.collect.documents.resolver import Resolver, Target
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
 from auditor.model.tables.prompt_contents import PromptLink
-from auditor.parse.destinations import is_placeholder, link_path
+from auditor.parse.commands import COMMANDS
+from auditor.parse.destinations import is_made_up, is_placeholder, link_path
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.markdown import Link
-from auditor.parse.mentions import Mention, line_around
+from auditor.parse.mentions import Mention, find_mentions, line_around, usage_of
 from auditor.parse.names import basename, climbs, extension, join, parent, relative
 from auditor.parse.prompt_imports import imports_of
 from auditor.parse.samples import Samples
 from auditor.parse.text import LineIndex
-from auditor.system.tree import Kind, Tree
+from auditor.system.tree import Kind
 
 _DATA = ("json", "yaml", "yml", "toml")
 _CLOSING_MARKS = ".,;:!?)]*\"'"
@@ -32,20 +34,16 @@ def read_prompt_links(bundle: Bundle, rows: Rows) -> None:
         with rows.reading(path, PromptLink):
             page = _Page(bundle, path)
             imports = list(page.imports())
-            rows.add(*sorted([*imports, *(page.links() if path in prompts else ())], key=lambda row: row.line or 0))
+            rows.add(
+                *sorted(
+                    [*imports, *((*page.links(), *page.scripts()) if path in prompts else ())],
+                    key=lambda row: row.line or 0,
+                )
+            )
             for kind, real in (bundle.tree.locate(row.target) for row in imports if row.exists and not row.ignored):
                 is_page = kind is Kind.FILE and kind_by_name(real) == "markdown"
                 if is_page and real not in paths and real not in prompts and not bundle.tree.is_passed_over(real):
                     paths.append(real)
-
-
-@lru_cache(maxsize=1)
-def _files_by_name(tree: Tree) -> dict[str, list[str]]:
-    files: dict[str, list[str]] = {}
-    for folder, names in tree.folders.items():
-        for name in names:
-            files.setdefault(name.lower(), []).append(join(folder, name))
-    return files
 
 
 class _Page:
@@ -96,21 +94,47 @@ class _Page:
         is_ours = bool(slash) and any(first in (self._tree.entries(each) or ()) for each in (parent(self._path), "."))
         return (is_ours and (alone or bool(extension(written)))) or extension(written) in _DATA
 
+    def scripts(self) -> Iterator[PromptLink]:
+        """The scripts that its commands run, and whatever else it names that a change has removed."""
+        for mention in find_mentions(self._document.data, self._resolver.telling_parts):
+            usage, written = usage_of(self._document, mention), mention.written
+            if usage is None or is_placeholder(written) or written.startswith(("/", "~", "../")):
+                continue
+            paths = [posixpath.normpath(join(start, written)) for start in (parent(self._path), ".")]
+            gone = next((path for path in paths if path in self._tree.removed), "")
+            is_run = usage.needed and (usage.form == "command" or written.startswith("./"))
+            is_script = extension(written) in COMMANDS["script_endings"] and "/" in written.removeprefix("./")
+            if gone or (is_run and is_script):
+                there = next((path for path in paths if self._tree.locate(path).kind is not Kind.MISSING), "")
+                row = PromptLink(path=self._path, form="path", written=written, target="", exists=True)
+                yield self._completed(row, Link(*mention), Target("own", there or gone or paths[0], exists=bool(there)))
+
     def _completed(self, row: PromptLink, link: Link, target: Target) -> PromptLink:
-        row.line, row.exists, row.outside = self._lines.at(link.start), target.exists, target.leads == "outside"
-        row.ignored = not row.outside and would_be_ignored(self._tree, target.path)
-        if not row.exists:
-            passage = Passage(self._document, basename(self._path), Mention(link.start, link.end, row.written))
-            cue = passage.cue("example", "optional", "made_later")
-            row.illustrative = self._samples.holds(link.start) or cue is not None
-            row.meant = "" if row.outside else self._meant(target.path, link_path(row.written) or "")
-        return row
+        tree, is_outside = self._tree, target.leads == "outside"
+        meant = "" if target.exists or is_outside else self._meant(target.path, link_path(row.written) or "")
+        return replace(
+            row,
+            line=self._lines.at(link.start),
+            target=target.path,
+            exists=target.exists,
+            outside=is_outside,
+            ignored=not is_outside and would_be_ignored(tree, target.path),
+            illustrative=not target.exists and (self._samples.holds(link.start) or is_made_up(row.written)),
+            meant=meant,
+            folder_exists=not is_outside and bool(tree.entries_of(parent(target.path))),
+            sends=not target.exists and any(map(Passage(self._document, Mention(*link)).cue, ("sends", "reads"))),
+            removed=target.path in tree.removed,
+        )
 
     def _meant(self, target: str, written: str) -> str:
-        """The file that the same words give from the root, or else the only one of that name."""
-        name, from_root = basename(target).lower(), posixpath.normpath(written)
-        if not climbs(from_root) and self._tree.locate(from_root).exists:
-            return relative(from_root, parent(self._path))
-        found = _files_by_name(self._tree).get(name, [])
-        found = [path for path in found if path.lower() == target.lower()] or found
-        return relative(found[0], parent(self._path)) if len(found) == 1 and found != [self._path] else ""
+        """Its new name, the file that the same words give from the root, or else the only one of that name."""
+        tree, from_root = self._tree, posixpath.normpath(written)
+        if target in tree.removed:
+            found = tree.removed[target]
+        elif not climbs(from_root) and tree.locate(from_root).exists:
+            found = from_root
+        else:
+            found = tree.only_one_called(basename(target), parent(target)) or tree.only_one_called(
+                basename(target), "."
+            )
+        return relative(found, parent(self._path)) if found not in ("", self._path) else ""

@@ -5,20 +5,18 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-from auditor.collect.documents.cues import Passage
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
 from auditor.model.errors import UnreadableError
 from auditor.model.tables.prompt_contents import PromptTask
+from auditor.parse.commands import SHELLS
 from auditor.parse.markdown import Document
 from auditor.parse.mentions import Mention
-from auditor.parse.names import ancestors, basename, join, parent
+from auditor.parse.names import ancestors, join, parent
 from auditor.parse.samples import Samples
 from auditor.parse.tasks import ANY, Runner, calls_in, runner_of
 from auditor.parse.text import LineIndex
 from auditor.system.tree import Tree
-
-_SHELLS = ("", "sh", "bash", "shell", "zsh", "console", "terminal", "powershell", "pwsh", "fish")
 
 
 def read_prompt_tasks(bundle: Bundle, rows: Rows) -> None:
@@ -31,7 +29,7 @@ def read_prompt_tasks(bundle: Bundle, rows: Rows) -> None:
             if earlier is None or earlier.illustrative:
                 row = _row(bundle.tree, path, runner, mention.written)
                 row.line = lines.at(mention.start)
-                row.illustrative = samples.holds(mention.start) or _is_example(document, path, mention)
+                row.illustrative = samples.holds(mention.start)
                 found[runner, mention.written] = earlier if earlier and row.illustrative else row
         counts = Counter(runner for runner, _ in found)
         for row in found.values():
@@ -41,7 +39,7 @@ def read_prompt_tasks(bundle: Bundle, rows: Rows) -> None:
 
 def _calls(document: Document) -> Iterator[tuple[str, Mention]]:
     for start, end, kind, language in document.regions:
-        if kind == "span" or (kind == "block" and language in _SHELLS):
+        if kind == "span" or (kind == "block" and (not language or language in SHELLS)):
             code = document.data[start:end].decode().replace("`", " ")
             for offset, runner, task in calls_in(code):
                 # Without a language, a block may as well hold sentences that start with "make" or "just".
@@ -49,10 +47,6 @@ def _calls(document: Document) -> Iterator[tuple[str, Mention]]:
                 if language or not is_sentence:
                     place = start + len(code[:offset].encode())
                     yield runner, Mention(place, place + len(runner), task)
-
-
-def _is_example(document: Document, path: str, mention: Mention) -> bool:
-    return bool(Passage(document, basename(path), mention).cue("example", "optional"))
 
 
 def _row(tree: Tree, path: str, runner: str, task: str) -> PromptTask:

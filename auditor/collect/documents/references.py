@@ -3,47 +3,42 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, partial
 
-from auditor.collect.documents.cues import Cue, Passage
-from auditor.collect.documents.intent import Intent, supplied_by_page, use_of
-from auditor.collect.documents.resolver import Resolver, Target
+from msgspec.structs import replace
+
+from auditor.collect.documents.cues import Passage
+from auditor.collect.documents.explanations import credited_skill, explanation
+from auditor.collect.documents.patterns import link_pattern, mention_pattern
+from auditor.collect.documents.resolver import Resolver, Target, first_folder
 from auditor.collect.inventory.bundle import Bundle
-from auditor.model.tables.documents import Form, Reference
-from auditor.model.tables.files import Role
+from auditor.model.tables.documents import Position, Reference, Use
+from auditor.parse.destinations import is_made_up
 from auditor.parse.file_kinds import kind_by_name
-from auditor.parse.markdown import Document, check_marks, link_candidates
-from auditor.parse.mentions import Mention, find_mentions, starts_command, usage_of
-from auditor.parse.names import basename, grep_escape, relative
-from auditor.parse.samples import Samples
+from auditor.parse.markdown import Document, check_marks, link_candidates, parse_page
+from auditor.parse.mentions import BUNDLE_FOLDERS, Mention, Usage, find_mentions, line_around, starts_command, usage_of
+from auditor.parse.names import grep_escape, parent, relative
+from auditor.parse.samples import Samples, shows_content
 from auditor.parse.text import LineIndex
 
 _MOST_PATTERNS = 200
+_LINK = Usage("link", True)
+_ITEM = re.compile(r"[>\s]*(?:[-*+]|\d+[.)]|#+)\s+(?:.*[:→]\s*)?[\s*`\[]*")
 
 
 class References:
-    def __init__(self, bundle: Bundle, row_type: type[Reference]) -> None:
+    def __init__(self, bundle: Bundle) -> None:
         self.bundle = bundle
-        self.row_type = row_type
         self.resolver = Resolver(bundle)
         # Each file that is run without an interpreter, and the first place that does so.
         self.run_directly: dict[str, str] = {}
+        # The files that a page in git needs, and that were never added themselves.
+        self.unadded: set[str] = set()
 
-    @cached_property
-    def intent(self) -> Intent:
-        return Intent(self.bundle)
-
-    def read(self, path: str, role: Role) -> list[Reference]:
+    def read(self, path: str) -> list[Reference]:
         _, _, data, encoding = self.bundle.content(path)
         check_marks(data)
-        named = self._named(data, path)
-        targets: dict[str, Target | None] = {}
-
-        def link(destination: str) -> Target | None:
-            if destination not in targets:
-                targets[destination] = self.resolver.link(destination, path)
-            return targets[destination]
-
+        named, link = self._named(data, path), cache(partial(self._link, page=path))
         # Most files have nothing that could become a row, and are not parsed; the rest only as far as needed.
         places = [
             offset
@@ -52,26 +47,32 @@ class References:
         ]
         if not named and not places:
             return []
-        since = 0 if places else named[0][0].start
-        document = Document(data, max(places + [mention.end for mention, _ in named]), since)
-        page = _Page(self, path, role, document, encoding == "utf-8" and len(places) + len(named) <= _MOST_PATTERNS)
+        # What a dead link means may be told by a command further down.
+        document = parse_page(data) if places else parse_page(data, named[-1][0].end, named[0][0].start)
+        page = _Page(self, path, document, encoding == "utf-8" and len(places) + len(named) <= _MOST_PATTERNS)
         links = [(Mention(*each), target) for each in document.links if (target := link(each.destination))]
         rows = [page.link_row(mention, target) for mention, target in links if not target.is_portable]
         return sorted([*rows, *page.path_rows(named)], key=lambda row: row.line or 0)
 
+    def _link(self, destination: str, page: str) -> Target | None:
+        return self._noted(self.resolver.link(destination, page), page)
+
+    def _noted(self, target: Target | None, page: str) -> Target | None:
+        tree = self.bundle.tree
+        if target and target.ships == "yes" and target.exists and tree.is_unadded(target.path) and page in tree.modes:
+            self.unadded.add(target.path)
+        return target
+
     def _named(self, data: bytes, path: str) -> list[tuple[Mention, Target]]:
         """The words worth parsing the file for: paths that are not simply portable, and scripts that may be run."""
-        targets: dict[str, Target | None] = {}
-        named, intent = [], self.intent
-        for mention in find_mentions(data, intent.own_folders):
-            written = mention.written
-            if written not in targets:
-                target = self.resolver.mention(written, path) if intent.may_be_file(written, path) else None
-                targets[written] = target if target and intent.names_file(written, path, target) else None
-            target = targets[written]
-            if target and (not target.is_portable or _may_be_run_directly(data, mention)):
-                named.append((mention, target))
-        return named
+        mentions = find_mentions(data, self.resolver.telling_parts)
+        words = {mention.written for mention in mentions}
+        targets = {written: self._noted(self.resolver.named_file(written, path), path) for written in words}
+        return [
+            (mention, target)
+            for mention in mentions
+            if (target := targets[mention.written]) and (not target.is_portable or _may_be_run_directly(data, mention))
+        ]
 
 
 def _may_be_run_directly(data: bytes, mention: Mention) -> bool:
@@ -81,73 +82,91 @@ def _may_be_run_directly(data: bytes, mention: Mention) -> bool:
 
 
 class _Page:
-    def __init__(self, references: References, path: str, role: Role, document: Document, searchable: bool) -> None:
-        self._references = references
+    def __init__(self, references: References, path: str, document: Document, searchable: bool) -> None:
+        self._bundle, self._resolver = references.bundle, references.resolver
+        self._run_directly = references.run_directly
         self._path = path
-        self._role = role
+        self._role = self._bundle.roles[path]
         self._document = document
         self._searchable = searchable
         self._lines = LineIndex(document.data)
         self._samples = Samples(document)
 
     def link_row(self, link: Mention, target: Target) -> Reference:
-        row = self._row(link, "link", target)
-        passage = self._passage(link)
-        row.use = use_of(passage, None)
-        _set_aside(row, self._references.intent.link_aside(row, passage, self._samples))
-        row.pattern = _link_pattern(self._document.data, link) if self._searchable else None
-        return row
+        return self._row(link, _LINK, target, link_pattern(self._document.data, link) if self._searchable else None)
 
     def path_rows(self, named: list[tuple[Mention, Target]]) -> Iterator[Reference]:
         """One row per path, at the place that means it most."""
-        rows: dict[str, Reference] = {}
-        uses: dict[str, list[Mention]] = {}
+        data, targets = self._document.data, {mention.written: target for mention, target in named}
+        uses: dict[str, list[tuple[Mention, Usage]]] = {}
         for mention, target in named:
-            written, usage = mention.written, usage_of(self._document, mention)
-            if usage is None or (not target.exists and self._is_part_of_a_path(mention)):
-                continue
-            if usage.run_directly and target.leads == "own" and self._role == "working":
-                self._references.run_directly.setdefault(target.path, f"{self._path}:{self._lines.at(mention.start)}")
-            if target.is_portable:
-                continue
-            uses.setdefault(written, []).append(mention)
-            if written not in rows or _weight(rows[written]) < 2:
-                row, passage = self._row(mention, usage.form, target), self._passage(mention)
-                row.use = use_of(passage, usage)
-                _set_aside(row, self._references.intent.path_aside(row, usage, passage, self._samples))
-                rows[written] = max(rows.get(written, row), row, key=_weight)
-        # A document that gives one file by several install paths is searching for it, not assuming where it is.
-        installs = Counter(row.near_path for row in rows.values() if row.base == "home" and row.leads == "own")
-        for written, row in rows.items():
-            if row.base == "home" and installs[row.near_path] > 1:
-                _set_aside(row, Cue("one_of_several_places"))
-            elif not row.target_exists and not row.illustrative and row.near == "none":
-                _set_aside(row, next(filter(None, map(supplied_by_page, map(self._passage, uses[written]))), None))
-            row.pattern = _mention_pattern(self._document.data, uses[written]) if self._searchable else None
-            yield row
+            if usage := self._usage(mention, target):
+                if target.leads == "own" and self._role == "working" and self._is_run_directly(mention, usage):
+                    self._run_directly.setdefault(target.path, f"{self._path}:{self._lines.at(mention.start)}")
+                if not target.is_portable:
+                    uses.setdefault(mention.written, []).append((mention, usage))
+        # A page that gives one file by several install paths is searching for it, not assuming where it is.
+        installs = Counter(targets[written].path for written in uses if targets[written].base == "home")
+        for written, places in uses.items():
+            target, mentions = targets[written], [mention for mention, _ in places]
+            reason = "one_of_several_places" if target.base == "home" and installs[target.path] > 1 else ""
+            if not target.exists and target.near == "none" and any(map(self._is_caption, mentions)):
+                reason = "caption"
+            pattern = mention_pattern(data, mentions) if self._searchable else None
+            rows = (self._row(mention, usage, target, pattern, reason) for mention, usage in places[:_MOST_PATTERNS])
+            yield max(rows, key=lambda row: (not row.illustrative, row.use != "mention"))
 
-    def _passage(self, mention: Mention) -> Passage:
-        return Passage(self._document, basename(self._path), mention)
-
-    def _is_part_of_a_path(self, mention: Mention) -> bool:
-        """A space ends a word, but not a file's name in a code span."""
+    def _usage(self, mention: Mention, target: Target) -> Usage | None:
         region = self._document.region_at(mention.start)
-        if region is None or region.kind != "span" or region.end - region.start > 300:
-            return False
-        written = self._document.data[mention.start : region.end].decode().rstrip("`'\" ")
-        whole = self._references.resolver.mention(written, self._path) if written != mention.written else None
-        return whole is not None and whole.exists
+        if not target.exists and region and region.kind == "span" and region.end - region.start <= 300:
+            # A space ends a word, but not a file's name in a code span.
+            written = self._document.data[mention.start : region.end].decode().rstrip("`'\" ")
+            whole = self._resolver.mention(written, self._path) if written != mention.written else None
+            if whole and whole.exists:
+                return None
+        usage = usage_of(self._document, mention)
+        if usage is None and target.removed and (region is None or region.kind == "block"):
+            return Usage("span", True)
+        return usage
 
-    def _row(self, mention: Mention, form: Form, target: Target) -> Reference:
-        references = self._references
-        owner, inventory = references.bundle.owner, references.bundle.inventory
-        other = inventory.skill_of(inventory.tree.locate(target.path).path) if target.leads == "other_skill" else None
-        return references.row_type(
+    def _is_run_directly(self, mention: Mention, usage: Usage) -> bool:
+        return usage.run_directly or (
+            usage.form != "command" and mention.written.startswith("./") and self._use(mention, usage) == "run"
+        )
+
+    def _is_caption(self, mention: Mention) -> bool:
+        """The page shows the file here, so its other mentions need no file either."""
+        if not shows_content(self._document.data, mention):
+            return False
+        passage = Passage(self._document, mention)
+        return len(re.findall(r"\w+", passage.before)) <= 2 and not passage.cue("sends")
+
+    def _use(self, mention: Mention, usage: Usage) -> Use:
+        if usage.form == "command":
+            return "run" if usage.needed else "mention"
+        passage = Passage(self._document, mention)
+        return "run" if passage.cue("runs") else "read" if passage.cue("sends") or passage.cue("reads") else "mention"
+
+    def _position(self, mention: Mention, usage: Usage) -> Position:
+        before = line_around(self._document.data, mention.start, mention.end)[0]
+        if usage.form == "command":
+            return "command"
+        return "table" if before.lstrip().startswith("|") else "item" if _ITEM.fullmatch(before) else "prose"
+
+    def _row(self, mention: Mention, usage: Usage, target: Target, pattern: str | None, reason: str = "") -> Reference:
+        bundle, data, written = self._bundle, self._document.data, mention.written
+        owner, inventory, tree = bundle.owner, bundle.inventory, bundle.tree
+        other = inventory.skill_of(tree.locate(target.path).path) if target.leads == "other_skill" else None
+        has_folder, is_bundled = first_folder(written) != "", first_folder(written) in BUNDLE_FOLDERS
+        folder_exists = has_folder and any(tree.entries_of(parent(path)) for path in (target.path, target.alternative))
+        in_a_form = not (folder_exists or is_bundled) and usage is _LINK and mention.start > self._samples.form_start
+        paragraph = max(data.rfind(b"\n\n", 0, mention.start), self._document.body_start)
+        row = Reference.of(owner.kind)(
             path=self._path,
             line=self._lines.at(mention.start),
             folder=owner.skill_folder,
-            form=form,
-            written=mention.written,
+            form=usage.form,
+            written=written,
             target=target.path,
             base=target.base,
             leads=target.leads,
@@ -160,39 +179,38 @@ class _Page:
             in_entry=self._path == owner.entry,
             role=self._role,
             in_place=owner.hidden,
-            installed=references.resolver.is_installed(target),
+            pattern=pattern or (grep_escape(written) if target.removed else None),
+            use=self._use(mention, usage),
+            installed=self._resolver.is_installed(target),
             from_plugin=relative(target.path, owner.plugin) if owner.plugin and owner.installs(target.path) else "",
-            meant="" if target.exists else references.resolver.meant(mention.written, self._path, target),
+            meant="" if target.exists else self._resolver.meant(written, self._path, target),
+            position=self._position(mention, usage),
+            sends=bool(Passage(self._document, mention).cue("sends")),
+            argument=not usage.needed,
+            folder_exists=folder_exists,
+            bundle_folder=is_bundled,
+            placeholder=not target.exists and is_made_up(written),
+            in_sample=in_a_form or self._samples.holds(mention.start),
+            in_guide=self._samples.teach_authoring,
+            between_tags=data[paragraph : paragraph + 8].lstrip().startswith(b"<"),
+            in_plugin=bool(owner.plugin),
+            old_name=target.old_name,
+            removed=target.removed,
         )
+        credited = "" if target.exists or usage is _LINK else credited_skill(bundle, written, data, mention)
+        reason = reason or explanation(bundle, row, self._document, mention) or ("another_skills" if credited else "")
+        doubt = "" if row.removed else reason or _first_doubt(row)
+        return replace(row, explained_by=reason, set_aside=doubt, illustrative=bool(doubt), cue=credited)
 
 
-def _weight(row: Reference) -> int:
-    """A missing file is reported where it is first meant; one that exists, where it is first needed."""
-    return 0 if row.illustrative else 1 if row.target_exists and row.use == "mention" else 2
-
-
-def _set_aside(row: Reference, cue: Cue | None) -> None:
-    if cue:
-        row.illustrative, row.set_aside, row.cue = True, *cue
-
-
-def _link_pattern(data: bytes, link: Mention) -> str | None:
-    for spelling in (f"]({link.written})", f'="{link.written}"'):
-        text = spelling.encode()
-        if text in data[link.start : link.end] and data.count(text) == 1 and link.written.isprintable():
-            return grep_escape(spelling)
-    return None
-
-
-def _mention_pattern(data: bytes, uses: list[Mention]) -> str | None:
-    """Each use with the byte on either side, so that a longer, mended path no longer matches."""
-    spellings: Counter[bytes] = Counter()
-    for start, end, _ in uses:
-        stop = end + 1 + (data[end : end + 1] == b".")
-        spellings[data[max(0, start - 1) : stop]] += 1
-    if len(spellings) > 3 or any(not text.isascii() or data.count(text) != uses for text, uses in spellings.items()):
-        return None
-    patterns = [grep_escape(text.decode()) for text in spellings]
-    return "|".join(
-        re.sub(r"\n+\Z", "[[:space:]]*$", pattern.replace("\n", "^", pattern[0] == "\n")) for pattern in patterns
-    )
+def _first_doubt(row: Reference) -> str:
+    is_path, is_lost = row.form != "link", not row.target_exists and row.near == "none"
+    is_own = row.folder_exists or row.base != "relative" or (row.bundle_folder and row.position != "command")
+    doubts = {
+        "in_a_sample": row.in_sample and (is_lost or row.ships == "ignored"),
+        "argument": row.argument,
+        "made_up_name": is_path and row.placeholder,
+        "guide_to_writing_skills": is_lost and row.in_guide and not (row.in_entry and row.sends),
+        "not_evidently_its_own": is_path and is_lost and not is_own,
+    }
+    return next((name for name, holds in doubts.items() if holds), "")

@@ -9,7 +9,7 @@ from auditor.collect.documents.near_misses import NearMisses
 from auditor.collect.inventory.bundle import Bundle
 from auditor.model.tables.documents import Base, Leads, Near, Ships
 from auditor.parse.destinations import is_on_one_machine, is_placeholder, link_path
-from auditor.parse.file_kinds import FOLDERS
+from auditor.parse.file_kinds import FOLDERS, INSTRUCTIONS, kind_by_name
 from auditor.parse.mentions import BUNDLE_FOLDERS
 from auditor.parse.names import ancestors, basename, climbs, extension, join, parent, relative, within
 from auditor.system.tree import Kind, Place
@@ -21,6 +21,10 @@ _VARIABLE = re.compile(
     r"|(\$\{?CLAUDE_PLUGIN_ROOT\}?))(?:/|$)"
 )
 FILE_EXTENSION = re.compile(r"[a-z][a-z0-9]{0,9}")
+PROJECT_FILES = re.compile(
+    r"(?:skill|readme|agents|claude|changelog|contributing|code_of_conduct|license|security|design|architecture|todo"
+    r"|plan|spec)\.md|license"
+)
 _USUAL_FILES = ("LICENSE", "NOTICE", "README", "CHANGELOG", "Makefile", "Dockerfile")
 _INSTALLED = re.compile(r"(?:~|\$\{?[A-Z_]*HOME\}?|\.[a-z]+|/[^/]+)/(?:[^{}<>$*]*/)?skills/(?:[^/]+/)*?")
 # GitHub serves these two levels above a repository's files.
@@ -36,6 +40,8 @@ class Target(NamedTuple):
     near_path: str = ""
     alternative: str = ""
     ships: Ships = "yes"
+    old_name: bool = False
+    removed: bool = False
 
     @property
     def is_portable(self) -> bool:
@@ -45,6 +51,12 @@ class Target(NamedTuple):
 
 def _from(folder: str, path: str) -> str:
     return posixpath.normpath(f"{folder}/{path}")
+
+
+def first_folder(written: str) -> str:
+    """The folder that a path starts with, after any variable; empty for a bare name."""
+    *folders, _ = written.split("/")
+    return next(iter(folders[written.startswith(("./", "$", "{", "<")) :]), "")
 
 
 class Resolver:
@@ -66,20 +78,72 @@ class Resolver:
             target = self._by_full_path(path)
             return target if target and self._tree.locate(target.path).kind is Kind.FILE else None
         target = self._resolve(path, document)
-        unexplained = target and not target.exists and target.near == "none" and target.base == "relative"
+        unexplained = target and not (target.exists or target.removed) and target.near == "none"
         return None if target and unexplained and self._is_elsewhere(path, target, document) else target
+
+    @cached_property
+    def telling_parts(self) -> frozenset[str]:
+        """What makes a word a path here, beyond what does so anywhere: the owner's folders, and removed files."""
+        folders = self._own_folders.difference(BUNDLE_FOLDERS)
+        removed = (basename(path) for path in self._tree.removed if extension(path) and self._owner.installs(path))
+        return frozenset([*(f"{folder}/" for folder in folders), *removed])
+
+    def named_file(self, written: str, document: str) -> Target | None:
+        """None unless a word names something of this repository, or a file that the owner should hold."""
+        name = written.removeprefix("./")
+        is_bare = "/" not in name
+        if not name.strip("./") or (is_bare and not self._may_be_own(name, document)):
+            return None
+        target = self.mention(written, document)
+        if target is None or target.exists:
+            return target if target and target.path != document else None
+        if is_bare:
+            # A bare name may be anybody's file, and some usually are the project's.
+            is_named = (target.near == "case" or target.removed) and not PROJECT_FILES.fullmatch(name.lower())
+            return target if is_named else None
+        if re.search(r"\.(?:md|py|sh)[/-]", name):
+            return None  # two paths, or a path and a dash, run together
+        first = first_folder(written)
+        is_own = target.base != "relative" or first in BUNDLE_FOLDERS or first in self._own_folders
+        is_own = is_own or (first == ".." and self._is_in_a_skills_place(target.path))
+        is_file = target.near != "none" or FILE_EXTENSION.fullmatch(extension(written))
+        return target if target.removed or target.near == "case" or (is_own and is_file) else None
+
+    def _may_be_own(self, name: str, document: str) -> bool:
+        """A quick test that passes over most bare names before they are resolved."""
+        if name.lower() in self._bundle.by_name:
+            return True
+        tree, places = self._tree, (join(parent(document), name), join(self._owner.folder, name))
+        return any(place in tree.ignored or place in tree.removed for place in places)
+
+    def _is_in_a_skills_place(self, target: str) -> bool:
+        """That skill may itself be gone."""
+        holders = (folder for folder in ancestors(parent(target)) if folder != ".")
+        return extension(target) in INSTRUCTIONS and any(folder in self._inventory.parents for folder in holders)
+
+    @cached_property
+    def _own_folders(self) -> set[str]:
+        folders = {inner.partition("/")[0] for inner in map(self._bundle.inner, self._bundle.files) if "/" in inner}
+        if self._tree.ignored:  # a folder may hold nothing but ignored files
+            entries = self._tree.entries(self._owner.folder) or {}
+            folders.update(name for name in entries if entries[name] is Kind.FOLDER and name[0] != ".")
+        return folders
 
     def mention(self, written: str, document: str) -> Target | None:
         if written.startswith(("/", "~", "$")) and not _VARIABLE.match(written):
             return self._by_full_path(written)
         target = self._resolve(written, document)
-        if target is None or target.exists:
+        if target is None or target.exists or target.removed:
             return target
         if target.near == "folder" and written == "./" + basename(written):
             return Target("own", _from(parent(document), target.near_path))  # after a `cd`
         if target.base == "relative" and "/" in written and not written.startswith("../"):
             found = self._in_between(written, document) or self._by_full_path(written)
-            return found if found and found.exists else self._in_plugin(written) or found or target
+            found = found if found and found.exists else self._in_plugin(written) or found
+            elsewhere = [_from(start, written) for start in (*self._plugin_roots, ".")]
+            if not found and any(path in self._tree.removed for path in elsewhere):
+                return self._missing(elsewhere, "root", "", ".")
+            return found or target
         if target.base == "skill" and target.near == "none" and self._in_plugin(inner := written.partition("/")[2]):
             return target._replace(near="folder", near_path=f"${{CLAUDE_PLUGIN_ROOT}}/{inner}")
         return target
@@ -97,12 +161,18 @@ class Resolver:
     def meant(self, written: str, document: str, missing: Target) -> str:
         """A whole path that matches is better evidence than a file's name alone."""
         path, start, misses = link_path(written), parent(document), self._near_misses
+        if missing.removed:
+            renamed = self._tree.removed[missing.path]
+            return renamed and relative(renamed, self._owner.folder if self._owner.installs(renamed) else ".")
         if not path or path.startswith(("/", "~")) or is_placeholder(path) or missing.near in ("case", "extension"):
             return missing.near_path
-        return misses.at_another_level(path, start) or missing.near_path or misses.in_a_sibling(path, start)
+        nearby = misses.at_another_level(path, start) or missing.near_path or misses.in_a_sibling(path, start)
+        return nearby or misses.in_the_plugin(missing.path, start)
 
     def _is_elsewhere(self, path: str, target: Target, document: str) -> bool:
         """`[text](url)` shows where a link would go, and `[text](../api/client)` is a page of some web site."""
+        if target.base != "relative":
+            return False
         if path.startswith(".github/") and self._owner.kind != "prompt":
             return True  # the project in which the skill is used
         if FILE_EXTENSION.fullmatch(extension(path)) or path.endswith("/") or basename(path) in _USUAL_FILES:
@@ -149,6 +219,8 @@ class Resolver:
         return None if is_placeholder(path) else self._missing(targets, base, prefix, starts[0])
 
     def _missing(self, targets: list[str], base: Base, prefix: str, start: str) -> Target:
+        if gone := next((target for target in targets if target in self._tree.removed), ""):
+            return Target("nowhere", gone, base, False, alternative=gone, removed=True)
         if climbs(targets[0]):
             return Target("outside", targets[0], base, False, alternative=targets[0])
         near, file = self._near_misses.of_its_own(targets)
@@ -188,7 +260,15 @@ class Resolver:
                 return self._absolute(target, place.path, base)
         if targets and (installed or names[0] == "skills") and self._tree.locate(targets[0]).kind is Kind.MISSING:
             return self._missing(targets[:1], base, "", self._owner.folder)
-        return None
+        return None if targets or not (installed or names[0] == "skills") else self._under_old_name(path, base)
+
+    def _under_old_name(self, path: str, base: Base) -> Target | None:
+        """One of the skill's own scripts, in the folder of a skill that is not there."""
+        name, _, inner = f"/{path}".rpartition("/skills/")[2].partition("/")
+        own, stale = join(self._owner.folder, inner), join(parent(self._owner.unit), f"{name}/{inner}")
+        if name in self._inventory.by_name or kind_by_name(inner) != "source" or own not in self._bundle.files:
+            return None
+        return Target("nowhere", stale, base, False, "folder", inner, stale, old_name=True)
 
     def _named(self, name: str, inner: str) -> list[str]:
         if not inner.strip("/"):

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal
 
-from auditor.collect.documents.cues import Passage
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
 from auditor.model.errors import UnreadableError
 from auditor.model.tables.markup import Variable
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.knowledge import load_knowledge
-from auditor.parse.mentions import Mention
 from auditor.parse.names import basename
+from auditor.parse.samples import Samples
 from auditor.parse.search import first_of
 from auditor.parse.text import LineIndex
 
@@ -67,7 +66,8 @@ def _set_by(bundle: Bundle, name: str) -> Literal["host", "owner", "nobody"]:
 def _is_example(bundle: Bundle, path: str, use: re.Match[bytes]) -> bool:
     if path not in bundle.documents:
         return use.string[use.string.rfind(b"\n", 0, use.start()) + 1 : use.start()].lstrip().startswith(b"#")
-    passage = Passage(bundle.document(path), basename(path), Mention(use.start(), use.end(), use[0].decode()))
+    document = bundle.document(path)
+    region = document.region_at(use.start())
     # A variable that starts no path is talked about, not used.
-    is_bare = not passage.in_block and not re.match(rb"""\}?["']?/""", use.string[use.end() : use.end() + 3])
-    return is_bare or bool(passage.cue("example"))
+    starts_a_path = re.match(rb"""\}?["']?/""", use.string[use.end() : use.end() + 3])
+    return not (starts_a_path or (region and region.kind == "block")) or Samples(document).holds(use.start())

@@ -8,15 +8,17 @@ from typing import NamedTuple
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.owners import Owner
 from auditor.model.errors import UnreadableError
-from auditor.model.tables.files import Role
+from auditor.model.tables.files import FileKind, Role
+from auditor.parse.commands import INTERPRETER
 from auditor.parse.file_kinds import FOLDERS, kind_by_name, role_of
-from auditor.parse.markdown import Document
+from auditor.parse.markdown import Document, parse_page
 from auditor.parse.names import basename, join, within
 from auditor.parse.text import normalise
 from auditor.system.tree import Kind
 
 _LFS_POINTER = b"version https://git-lfs."
-_INTERPRETER = rb"(?:python[\d.]*|uv run|bash|sh|node) +(?:\S*/)?"
+_LARGEST_SCRIPT_WITHOUT_EXTENSION = 1024 * 1024
+_RUN = (INTERPRETER + r"(?:[^ ]*/)?").encode()
 
 
 class Content(NamedTuple):
@@ -35,7 +37,6 @@ class Bundle:
         self.files = inventory.files(owner)
         self._prefix = len(join(owner.folder, ""))
         self._contents: dict[str, Content] = {}
-        self._documents: dict[str, Document] = {}
 
     def inner(self, path: str) -> str:
         """The path of one of its own files, from the owner's folder."""
@@ -83,11 +84,27 @@ class Bundle:
             self._contents[path] = Content(raw, mode, *normalise(raw))
         return self._contents[path]
 
+    def text_or_nothing(self, path: str) -> bytes:
+        """For a reader to which the file is only context. Its own reader says that it cannot be read."""
+        with suppress(UnreadableError):
+            return self.content(path).text
+        return b""
+
     def document(self, path: str) -> Document:
         """The whole file parsed, which costs far more than searching its text. Most files should never need it."""
-        if path not in self._documents:
-            self._documents[path] = Document(self.content(path).text)
-        return self._documents[path]
+        return parse_page(self.content(path).text)
+
+    def kind(self, path: str) -> FileKind:
+        """Of one of its own files, by its name and first bytes."""
+        kind = kind_by_name(self.inner(path))
+        if kind in ("data", "binary") or (kind is None and self.tree.size(path) > _LARGEST_SCRIPT_WITHOUT_EXTENSION):
+            return kind or "binary"
+        raw, _, text, _ = self.content(path)
+        if text.find(0, 0, 8192) >= 0 and path != self.owner.entry:
+            return "binary"
+        if (kind is None and not text.startswith(b"#!")) or (len(raw) < 1024 and raw.startswith(_LFS_POINTER)):
+            return "data"
+        return kind or "source"
 
     def is_lfs_pointer(self, path: str) -> bool:
         try:
@@ -108,7 +125,7 @@ class Bundle:
         if role == "about" or (role == "working" and self._is_for_maintainers(inner)):
             return "working" if basename(inner).lower().encode() in self._entry_text else "about"
         if role != "working" and kind_by_name(inner) == "source" and inner.lower().encode() in self._entry_text:
-            return "working" if re.search(_INTERPRETER + re.escape(inner.lower().encode()), self._entry_text) else role
+            return "working" if re.search(_RUN + re.escape(inner.lower().encode()), self._entry_text) else role
         return role
 
     def _is_for_maintainers(self, inner: str) -> bool:
@@ -122,6 +139,4 @@ class Bundle:
 
     @cached_property
     def _entry_text(self) -> bytes:
-        with suppress(UnreadableError):
-            return self.content(self.owner.entry).text.lower()
-        return b""
+        return self.text_or_nothing(self.owner.entry).lower()

@@ -18,6 +18,24 @@ from auditor.parse.python_imports import Imported
 from auditor.parse.python_names import first_unimported
 from auditor.parse.text import shorten
 
+_BLANK = rb"\{\{ ?\w[\w. |-]*\}\}|\{%|<[A-Za-z][\w -]*>|\$\{\w+\}"
+
+
+def read_scripts(bundle: Bundle, rows: Rows) -> None:
+    if paths := [path for path in bundle.roles if path.endswith(".py") or "." not in basename(path)]:
+        tables = Script.of(bundle.owner.kind), Import.of(bundle.owner.kind)
+        imports = _Imports(bundle, *tables)
+        for path in paths:
+            with rows.reading(path, *tables):
+                if _is_python(bundle, path):
+                    rows.add(*imports.read(path, bundle.roles[path]))
+
+
+def _is_python(bundle: Bundle, path: str) -> bool:
+    if path.endswith(".py"):
+        return bundle.kind(path) != "data"
+    return bundle.kind(path) == "source" and bool(re.match(rb"#!.*(?:python|uv run)", bundle.content(path).text))
+
 
 def read_modules(bundle: Bundle, rows: Rows) -> None:
     for path, role in bundle.roles.items():
@@ -40,7 +58,7 @@ def _module_rows(bundle: Bundle, path: str, role: Role) -> Iterator[Module]:
         yield row
 
 
-class Imports:
+class _Imports:
     def __init__(self, bundle: Bundle, script_type: type[Script], import_type: type[Import]) -> None:
         self._bundle = bundle
         self._script_type = script_type
@@ -58,6 +76,8 @@ class Imports:
         except RefusedError as error:
             script.parses, script.line, script.stopped_at = False, error.line, error.step
             script.text = shorten(content.text.split(b"\n")[error.line - 1].decode().strip(), 200) if error.line else ""
+            stop = b"\n".join(content.text.split(b"\n")[max(0, (error.line or 1) - 1) : error.line])
+            script.has_blanks = bool(re.search(_BLANK, stop))
             return [script]
         script.unimported_line, script.unimported = first_unimported(content.text)
         modules: dict[str, list[Imported]] = {}
@@ -79,6 +99,7 @@ class Imports:
             row.used = row.mentioned is not False or row.guarded or self._usage.is_used(script.path)
             row.reachable = bool(provider) and self._resolver.reaches(provider)
             row.sought = origin == "other_skill" and self._resolver.seeks(script.path, provider)
+            row.extends_path = bool(provider) and self._resolver.extends_path(script.path)
             row.first = origin != "repository" and row.role == "working" and not row.guarded
             row.first = row.first and row.provider not in self._reported
             self._reported.update([row.provider] if row.first else [])

@@ -12,8 +12,9 @@ from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
 from auditor.model.errors import UnreadableError
 from auditor.model.tables.loading import ScriptLoad
+from auditor.parse.commands import INTERPRETER
+from auditor.parse.file_kinds import BUILT_FOLDERS
 from auditor.parse.javascript import EXTENSIONS, candidates, imports_among
-from auditor.parse.knowledge import load_knowledge
 from auditor.parse.names import basename, climbs, extension, join, parent, relative
 from auditor.parse.shell_loads import Load, loads_of
 from auditor.parse.text import LineIndex
@@ -25,7 +26,7 @@ _TRIED = (*EXTENSIONS, ".json", ".node", ".d.ts", ".vue", ".svelte")
 # TypeScript names a module by the file that it will be compiled to.
 _SOURCES = {"js": (".ts", ".tsx", ".d.ts", ".jsx"), "jsx": (".tsx",), "mjs": (".mts",), "cjs": (".cts",)}
 _RUN_FROM = frozenset(["scripts", "script", "hooks", "bin"])
-_COMMAND = rb"\b(?:node|tsx|ts-node|bun|deno|bash|sh|source) [^\n`]{0,300}"
+_COMMAND = rf"\b{INTERPRETER}[^\n`]{{0,300}}".encode()
 _OTHER_LOADERS = rb"\b(?:bun|tsx|esbuild|vite|webpack|createRequire)\b"
 
 
@@ -109,8 +110,7 @@ class _Loads:
         skill = None if climbs(target) else bundle.inventory.skill_of(target)
         row.other_skill = basename(skill.folder) if skill and skill.folder not in (".", bundle.owner.folder) else ""
         way = target if climbs(target) else relative(target, parent(path))
-        built = load_knowledge("knowledge/installed")["scripts"]["built"]
-        row.built = any(name in built for name in re.split(r"/|(?<=\w)\.", way)[:-1])
+        row.built = any(name in BUILT_FOLDERS for name in re.split(r"/|(?<=\w)\.", way)[:-1])
         row.ignored = not row.built and not climbs(target) and would_be_ignored(self._tree, target)
         if not row.exists and not row.built and not climbs(target):
             guesses = [target, *(target + ending for ending in EXTENSIONS if not extension(target))]

@@ -42,10 +42,13 @@ class ModuleResolver:
         """Whether a module outside the owner's own files can be imported once installed."""
         return (self._owner.installs(provider) or self._owner.hidden) and self._extends_the_path
 
+    def extends_path(self, script: str) -> bool:
+        return bool(_SEARCH_PATH.search(self._bundle.content(script).text))
+
     def seeks(self, script: str, provider: str) -> bool:
         """Whether a script adds to its search path a host's folder for the skill that has `provider`."""
         skill, text = self._inventory.skill_of(provider), self._bundle.content(script).text
-        if skill is None or not _SEARCH_PATH.search(text):
+        if skill is None or not self.extends_path(script):
             return False
         return bool(re.search(rb"\.\w+/skills/%s[/\"']" % re.escape(basename(skill.folder).encode()), text))
 

@@ -1,13 +1,14 @@
 """How a script is started: its first line, its executable bit, and who runs it directly."""
 
-import codecs
-import os
 import re
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
+from functools import cached_property
+from typing import Any
 
 from auditor.collect.inventory.bundle import Bundle, Content
 from auditor.model.tables.files import File
+from auditor.parse.commands import INTERPRETER
 from auditor.parse.file_kinds import is_shell
 from auditor.parse.names import basename, extension, to_disk
 from auditor.parse.text import shorten
@@ -19,16 +20,21 @@ _WINDOWS_SCRIPTS = ("ps1", "bat", "cmd")
 _ADDS_THE_BIT = re.compile(rb"chmod +(?:-\w+ +)*(?:[ugoa]*[+=][rw]*x\w*|0?[1357][0-7]{2}) +([^\n`;&|#]*)")
 
 
-def add_shebang(tree: Tree, row: File, content: Content) -> None:
-    row.executable = bool(content.mode & 0o100) and os.name != "nt"
+def shebang_fields(tree: Tree, path: str, content: Content) -> dict[str, Any]:
+    """What the start of a text file says, as fields of its `files` row."""
     has_shebang = content.text.startswith(b"#!")
-    first_line = content.raw[:512].removeprefix(codecs.BOM_UTF8).partition(b"\n")[0] if has_shebang else b""
-    row.shell = is_shell(row.path, first_line)
-    if first_line:
-        row.shebang, row.shebang_line = shorten(first_line.decode(errors="replace").rstrip(), 200), 1
-    if first_line.endswith(b"\r"):
-        row.shebang_cr = _ships_with_cr(tree, row.path)
-        row.executable = row.executable or tree.modes.get(row.path) == "100755"
+    first_line = content.text[:512].partition(b"\n")[0] if has_shebang else b""
+    fields: dict[str, Any] = {"executable": tree.is_executable(path, content.mode), "shell": is_shell(path, first_line)}
+    if has_shebang:
+        fields["shebang"], fields["shebang_line"] = shorten(first_line.decode(errors="replace").rstrip(), 200), 1
+        fields["before_shebang"] = not content.raw.startswith(b"#!")
+        fields["shebang_cr"] = content.raw.partition(b"\n")[0].endswith(b"\r") and _ships_with_cr(tree, path)
+    return fields
+
+
+def add_shebang(tree: Tree, row: File, content: Content) -> None:
+    for name, value in shebang_fields(tree, row.path, content).items():
+        setattr(row, name, value)
 
 
 def _ships_with_cr(tree: Tree, path: str) -> bool:
@@ -39,26 +45,33 @@ def _ships_with_cr(tree: Tree, path: str) -> bool:
     attributes = records[0].partition("attr/")[2].partition("\t")[0].strip()
     if attributes:
         return attributes == "-text" or "eol=crlf" in attributes
-    return git.ask(tree.root, "config", "core.autocrlf") not in (b"true\n", b"input\n")
+    return git.setting(tree.root, "core.autocrlf") not in ("true", "input")
 
 
 def is_executable(tree: Tree, path: str, mode: int) -> bool:
-    """On disk or in git. Windows has no such bit, so there only git can tell that it is missing."""
-    if os.name == "nt":
-        return tree.modes.get(path, "100755") == "100755"
-    return bool(mode & 0o100) or tree.modes.get(path) == "100755" or extension(path) in _WINDOWS_SCRIPTS
+    return tree.is_executable(path, mode) or extension(path) in _WINDOWS_SCRIPTS
 
 
-def add_how_it_is_run(bundle: Bundle, files: list[File], run_directly: Mapping[str, str]) -> None:
-    """`run_directly` gives, for each file that is run without an interpreter, the first place that does so."""
-    if not run_directly:
-        return
-    texts = (bundle.content(row.path).text for row in files if row.kind == "markdown")
-    arguments = [word.decode() for text in texts for line in _ADDS_THE_BIT.findall(text) for word in line.split()]
-    globs = [basename(word.strip("\"'")) for word in arguments]
-    for row in files:
-        if row.path in run_directly and extension(row.path) not in _WINDOWS_SCRIPTS:
-            row.run_from = run_directly[row.path]
-            row.executable = row.executable or is_executable(bundle.tree, row.path, 0)
-            names = (basename(row.path), *bundle.inner(row.path).split("/")[:-1])
-            row.made_executable = any(fnmatchcase(name, glob) for glob in globs for name in names)
+class Runs:
+    """How an owner's pages run its files."""
+
+    def __init__(self, bundle: Bundle, run_directly: Mapping[str, str]) -> None:
+        """`run_directly` gives, for each file that is run without an interpreter, the first place that does so."""
+        self._bundle, self._run_directly = bundle, run_directly
+
+    @cached_property
+    def _pages(self) -> bytes:
+        return b"\n".join(map(self._bundle.text_or_nothing, self._bundle.documents))
+
+    def fields_of(self, path: str) -> dict[str, Any]:
+        if path not in self._run_directly or extension(path) in _WINDOWS_SCRIPTS:
+            return {}
+        names = (basename(path), *self._bundle.inner(path).split("/")[:-1])
+        arguments = [word.decode() for line in _ADDS_THE_BIT.findall(self._pages) for word in line.split()]
+        globs = [basename(word.strip("\"'")) for word in arguments]
+        interpreted = rf"\b{INTERPRETER}(?:\S*/)?{re.escape(basename(path))}".encode()
+        return {
+            "run_from": self._run_directly[path],
+            "made_executable": any(fnmatchcase(name, glob) for glob in globs for name in names),
+            "interpreted": bool(re.search(interpreted, self._pages)),
+        }

@@ -25,7 +25,7 @@ def join_lost_links(context: Context) -> tuple[list[LostLink], Coverage]:
             installers = {*plugins[link.plugin], *places.chosen} if link.plugin in plugins else set()
             losers = [id for id, host in hosts.items() if id in installers and host.install.symbolic_links == "dropped"]
         if losers:
-            serious = not set(losers).isdisjoint(places.meant_for(link.path, link.plugin))
+            serious = not set(losers).isdisjoint(places.served(link.path, link.plugin))
             in_place = bool(shelf and shelf.own)
             rows.append(
                 LostLink(**asdict(link), lost_by="search" if in_place else "install", hosts=losers, serious=serious)

@@ -10,7 +10,7 @@ from auditor.judge.context import Context
 from auditor.judge.coverage import of_skills
 from auditor.judge.hosts.candidate import Candidate, Effect, State
 from auditor.judge.hosts.candidates import Candidates
-from auditor.judge.hosts.places import Places
+from auditor.judge.hosts.places import Places, presumed_host
 from auditor.judge.hosts.profile import Host, load_hosts
 from auditor.judge.hosts.reading import effects_on
 from auditor.judge.hosts.wording import outcome_of
@@ -84,16 +84,17 @@ def join_loading(context: Context) -> tuple[list[Loading], Coverage]:
         for id, effect in effects:
             cause = "frontmatter" if effect.cause == "key" and effect.key in at_fault else effect.cause
             by_cause.setdefault((cause, effect.key if cause == "key" else ""), []).append((id, effect))
-        meant_for = places.meant_for(skill.folder or ".", skill.plugin)
+        served = places.served(skill.folder or ".", skill.plugin)
         shelf = places.shelf(skill.folder or ".")
         for (why, key), group in by_cause.items():
-            row = Loading(**asdict(skill), cause=why, key=key, meant_for=meant_for)  # type: ignore[arg-type]
+            row = Loading(**asdict(skill), cause=why, key=key, meant_for=list(served or load_hosts()))  # type: ignore[arg-type]
             row.host_folder = shelf.folder if shelf and shelf.own else ""
-            rows.append(_filled(row, group, keys))
+            row.unstated = not served
+            rows.append(_filled(row, group, keys, served))
     return rows, of_skills(context.facts)
 
 
-def _filled(row: Loading, effects: list[tuple[str, Effect]], keys: list[Key]) -> Loading:
+def _filled(row: Loading, effects: list[tuple[str, Effect]], keys: list[Key], served: dict[str, str]) -> Loading:
     if row.frontmatter != "read" and row.cause == "frontmatter":
         row.line = row.frontmatter_line
     if not effects:
@@ -108,10 +109,10 @@ def _filled(row: Loading, effects: list[tuple[str, Effect]], keys: list[Key]) ->
     first = effects[0][1]
     states = {id: effect.state for id, effect in sorted(effects, key=lambda each: (each[0], HARM[each[1].state]))}
     row.reason, row.wanted, row.hosts = first.reason, first.wanted, list(states)
-    row.outcome = outcome_of(states, row.meant_for)
-    losers = {id for id in states if states[id] in ("altered", "dropped")}
+    row.harmed = [id for id in states if states[id] in ("altered", "dropped")]
     # What no measured host takes is lost on one that was not measured too.
-    row.serious = not losers.isdisjoint(row.meant_for) or losers == set(load_hosts())
+    row.serious = any(id in row.harmed for id in served or [presumed_host()]) or row.harmed == sorted(load_hosts())
+    row.outcome = outcome_of(states, row.harmed, served, serious=row.serious)
     if key := next((each for each in keys if each.key == row.key.partition(".")[0]), None):
         row.line, row.type, row.chars, row.resembles = key.line, key.type, key.chars, key.resembles
     elif row.cause in _LINES:

@@ -9,8 +9,10 @@ from typing import NamedTuple
 from auditor.judge.context import Context
 from auditor.judge.hosts.candidate import Effect, pattern
 from auditor.judge.hosts.profile import Host, chosen_hosts, load_hosts
+from auditor.model.tables.hosts import InstallHint
 from auditor.model.tables.plugins import Plugin
 from auditor.model.tables.skills import Skill
+from auditor.parse.knowledge import load_knowledge
 from auditor.parse.names import ancestors, basename, parent, relative, within
 
 
@@ -28,6 +30,7 @@ class Places:
         self._facts = context.facts
         self._hosts = load_hosts()
         self.chosen = chosen_hosts(context.request.hosts, context.config.hosts, context.facts.config_file)
+        self._chosen_by = "--hosts says so" if context.request.hosts else f"{context.facts.config_file} says so"
         self._shelves: dict[str, Shelf | None] = {}
         self._installers = [host for host in self._hosts.values() if host.installer]
         self._plugins = {plugin.root: plugin.hosts for plugin in context.facts.rows(Plugin)}
@@ -56,10 +59,27 @@ class Places:
                 return Shelf(folder.partition("/")[0], [], own=False)
         return None
 
-    def meant_for(self, folder: str, plugin: str) -> list[str]:
-        """A plugin may be for a host that was not measured."""
+    def served(self, folder: str, plugin: str) -> dict[str, str]:
+        """The hosts that a skill is meant for, each with what shows that. One of them may not have been measured."""
+        if self.chosen:
+            return dict.fromkeys(self.chosen, self._chosen_by)
         shelf = self.shelf(folder)
-        return self.chosen or (shelf and shelf.hosts) or self._plugins.get(plugin) or list(self._hosts)
+        served = dict.fromkeys(self._plugins.get(plugin, ()), "it is in a plugin for that host")
+        if shelf and shelf.own:
+            served |= dict.fromkeys(self._owners_of(shelf), f"it lies in {shelf.folder}")
+        for hint in self._facts.rows(InstallHint):
+            if parent(hint.path) in (".", plugin):
+                is_installer = self._hosts[hint.host].installer
+                for id in self._hosts if is_installer else [hint.host]:
+                    served.setdefault(id, f"{hint.path} installs with `{hint.words}`")
+        return served
+
+    def meant_for(self, folder: str, plugin: str) -> list[str]:
+        return list(self.served(folder, plugin) or self._hosts)
+
+    def _owners_of(self, shelf: Shelf) -> list[str]:
+        """Other hosts read `.claude/skills` too, but whoever chose it had Claude Code in mind."""
+        return [id for id in shelf.hosts if f"/.{id}/" in f"{self._root}{shelf.folder}/"] or shelf.hosts
 
     def as_plugin(self, skill: Skill) -> tuple[str, ...]:
         """The hosts that get the skill as a part of a plugin of theirs."""
@@ -134,3 +154,9 @@ class Places:
         """The installers that find a skill where they look first."""
         shelved = [folder for folder in self._skills if "/" not in folder or self.shelf(folder)]
         return {h.id for h in self._installers if any(not any(self._effects_at(folder, h)) for folder in shelved)}
+
+
+def presumed_host() -> str:
+    """The one that must be taken as served where nothing shows any."""
+    host: str = load_knowledge("knowledge/installed")["presumed_host"]
+    return host

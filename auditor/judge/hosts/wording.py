@@ -19,8 +19,14 @@ def host_names(ids: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def outcome_of(states: Mapping[str, State], meant_for: list[str]) -> str:
+def outcome_of(states: Mapping[str, State], harmed: list[str], served: Mapping[str, str], *, serious: bool) -> str:
+    """What the hosts do, and why that matters or may not."""
     hosts = {state: [id for id in states if states[id] == state] for state in _OUTCOMES}
     outcome = ", and ".join(words.format(host_names(hosts[each])) for each, words in _OUTCOMES.items() if hosts[each])
-    spares_them = states.keys().isdisjoint(meant_for) and len(states) < len(load_hosts())
-    return f"{outcome}, but meant for {host_names(meant_for)}" if spares_them else outcome
+    if victim := next((id for id in harmed if id in served), ""):
+        return f"{outcome} ({host_names([victim])} is served: {served[victim]})"
+    if not harmed or serious:
+        return outcome
+    if served:
+        return f"{outcome}, but meant for {host_names(served)}"
+    return f"{outcome} (nothing shows which hosts it is for; `hosts = [...]` in auditor.toml would)"

@@ -61,7 +61,7 @@ class Table(NamedTuple):
     of: Literal["skill", "plugin", "prompt", "repository"] = "skill"
     # The edition of the built-in rules that brought it.
     since: int = 2
-    # Gathered even when no selected rule reads it.
+    # Gathered even when no selected rule reads it, since every report draws on it.
     always: bool = False
     # Fields that are filled in only when a selected rule reads them.
     on_demand: tuple[str, ...] = ()
@@ -91,7 +91,7 @@ def table(name: str, also: Sequence[str] = (), **declared: Any) -> Callable[[typ
 
     def declare(row: type[R]) -> type[R]:
         row.table = name
-        first_release: dict[str, Any] = {"since": 1, "always": True} if "reserved_through" in declared else {}
+        first_release: dict[str, Any] = {"since": 1} if "reserved_through" in declared else {}
         TABLES[name] = Table(row, **first_release | declared)
         for owner in also:
             about = {"__doc__": f"As `{name}`, for {_VIEWS[owner]}."}

@@ -11,6 +11,7 @@ Leads = Literal["own", "other_skill", "repository", "nowhere", "outside"]
 Near = Literal["none", "case", "extension", "folder"]
 Ships = Literal["yes", "ignored", "lfs_pointer"]
 Use = Literal["run", "read", "mention"]
+Position = Literal["command", "item", "table", "prose"]
 
 
 @table("lines", reader="documents.pages:read_lines")
@@ -100,13 +101,13 @@ class Reference(Row, kw_only=True):
     in_place: bool = False
     """Whether the skill is under a top-level hidden folder, and so is used where it lies."""
     illustrative: bool = False
-    """Whether it is set aside: as an example, an output or the user's own file, say. `set_aside` gives the reason."""
+    """Whether `set_aside` gives a reason."""
     pattern: str | None = None
     """An extended regular expression that finds just this reference, where one does."""
     set_aside: str = ""
-    """Why it is `illustrative`: the name of a cue, such as `example`, or of a structural test."""
+    """The first doubt that the fields below raise, such as `argument` or `in_a_sample`; empty if there is none."""
     cue: str = ""
-    """The words that set it aside, when words did."""
+    """For `another_skills`, that skill's name."""
     use: Use = "read"
     """Whether the text runs it, sends the reader to it, or only mentions it."""
     installed: bool = False
@@ -115,6 +116,36 @@ class Reference(Row, kw_only=True):
     """The target from the root of the skill's plugin, if it is installed with that plugin; otherwise empty."""
     meant: str = ""
     """For a missing target, the way to write the file that was probably meant; otherwise empty."""
+    position: Position = "prose"
+    """Where it stands. `item` is the start of a list's item or of a heading."""
+    sends: bool = False
+    """Whether the words right next to it, such as `see` or `run`, send the reader to it."""
+    argument: bool = False
+    """Whether it is only handed to a command, which may well create it."""
+    folder_exists: bool = False
+    """Whether it is written with a folder, and that folder is there."""
+    bundle_folder: bool = False
+    """Whether it starts with a folder in which skills usually keep their files, such as `references`."""
+    placeholder: bool = False
+    """Whether its name is a made-up one, such as `foo.py` or `my-script.sh`."""
+    in_sample: bool = False
+    """Whether it is part of a sample of some other document."""
+    in_guide: bool = False
+    """Whether the page teaches how to write skills or plugins."""
+    between_tags: bool = False
+    """Whether its paragraph starts with a tag such as `<instructions>`."""
+    explained_by: str = ""
+    """What in the layout accounts for it, such as `caption` or `readme_installs_there`; empty if nothing does."""
+    in_plugin: bool = False
+    """Whether the page is part of a plugin."""
+    old_name: bool = False
+    """Whether it names one of the skill's own files under a skill's name that the repository lacks."""
+    removed: bool = False
+    """Whether the target was there in the revision that is compared with. `meant` is then its new name, if any."""
+
+    @property
+    def since(self) -> int:
+        return 3 if self.between_tags or self.old_name or self.removed else 1
 
     @property
     def subject(self) -> str:

@@ -36,11 +36,15 @@ class File(Row, kw_only=True):
     """The first `path:line` at which the skill runs it directly, as in `./x`; never set for a Windows script."""
     made_executable: bool = False
     """Whether the skill's instructions run `chmod` on it."""
+    interpreted: bool = False
+    """For a file that is run directly: whether the skill also runs it through an interpreter."""
+    before_shebang: bool = False
+    """Whether the system cannot see its `#!`, because a byte order mark comes first or the file is in UTF-16."""
     size: int | None = None
     """Its size in bytes, as it is on disk."""
 
 
-@table("symlinks", reader="contents:read_contents", reserved_through="leads")
+@table("symlinks", reader="contents:read_symlinks", reserved_through="leads", always=True)
 class Symlink(Row, kw_only=True):
     """One row per symbolic link in an audited skill, or in the place of a skill or its SKILL.md."""
 

@@ -47,11 +47,15 @@ class Loading(Skill, kw_only=True):
     outcome: str = ""
     """What they do, in words."""
     meant_for: list[str] = []
-    """The hosts that the skill is meant for."""
+    """The hosts that the skill is meant for; all of them where nothing shows which."""
+    unstated: bool = False
+    """Whether nothing shows which hosts it is meant for."""
+    harmed: list[str] = []
+    """The hosts that drop the skill or lose its whole description."""
     host_folder: str = ""
     """The host's own folder that it lies in, such as `.gemini/skills`, or empty."""
     serious: bool = True
-    """Whether one of those drops the skill or loses its description."""
+    """Whether a host that it is meant for is harmed. Where that is `unstated`, only the commonest host counts."""
 
     @property
     def subject(self) -> str:
@@ -86,6 +90,20 @@ class Listing(Row, kw_only=True):
     @property
     def subject(self) -> str:
         return self.part or self.root
+
+
+@table("install_hints", of="repository", reader="documents.install_hints:read_install_hints", always=True, since=3)
+class InstallHint(Row, kw_only=True):
+    """One row per README at the root or of a plugin, and host for which it has skills installed."""
+
+    host: str
+    """The host, or the installer."""
+    words: str
+    """The command or folder that shows it."""
+
+    @property
+    def subject(self) -> str:
+        return self.host
 
 
 @table("link_places", of="repository", reader="inventory.links:read_link_places")

@@ -78,7 +78,7 @@ class Variable(Row, kw_only=True):
     meant: str = ""
     """For one that no host sets, the one that a host does."""
     illustrative: bool = False
-    """Whether the words around each use mark it as an example."""
+    """Whether each use is in a sample or a comment, or starts no path."""
     role: Role = "working"
     """The file's role, as in `files`."""
 

@@ -7,10 +7,10 @@ from auditor.model.tables.declaration import Row, table
 
 @table("prompt_links", of="prompt", reader="documents.prompt_links:read_prompt_links", coverage="prompts")
 class PromptLink(Row, kw_only=True):
-    """One row per link to a path, and per `@path` import, in a root prompt. Imports are followed to further imports."""
+    """One row per link, `@path` import and script that is run in a root prompt. Imports are followed further."""
 
-    form: Literal["link", "import"]
-    """`link` covers images and HTML `href` and `src`."""
+    form: Literal["link", "import", "path"]
+    """`link` covers images and HTML `href` and `src`. `path` is a script that is run, or a file that was removed."""
     written: str
     """The path as the author wrote it, without the `@`."""
     target: str
@@ -24,9 +24,19 @@ class PromptLink(Row, kw_only=True):
     alone: bool = False
     """Whether an import has its line to itself."""
     illustrative: bool = False
-    """Whether it is in a sample, or the words around it mark it as an example or optional."""
+    """Whether it is in a sample, or has a made-up name."""
     meant: str = ""
     """For a missing target, the way to write the file that was probably meant."""
+    folder_exists: bool = False
+    """Whether the target's folder is there."""
+    sends: bool = False
+    """For a missing target, whether the words before it send the reader there."""
+    removed: bool = False
+    """Whether the target was there in the revision that is compared with."""
+
+    @property
+    def since(self) -> int:
+        return 3 if self.form == "path" or self.removed else 2
 
     @property
     def subject(self) -> str:
@@ -48,7 +58,7 @@ class PromptTask(Row, kw_only=True):
     tasks_of_runner: int = 0
     """On a runner's first row, how many tasks the prompt gives to it; 0 on the others."""
     illustrative: bool = False
-    """Whether it is in a sample, or the words around it mark it as an example or optional."""
+    """Whether it is in a sample."""
     meant: str = ""
     """For a task that is not defined, the closest that is."""
 

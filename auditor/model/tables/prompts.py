@@ -4,7 +4,12 @@ from auditor.model.tables.declaration import Row, table
 
 
 @table(
-    "prompts", of="repository", reader="documents.prompts:read_prompts", coverage="prompts", reserved_through="plain"
+    "prompts",
+    of="repository",
+    reader="documents.prompts:read_prompts",
+    coverage="prompts",
+    reserved_through="plain",
+    always=True,
 )
 class Prompt(Row, kw_only=True):
     """One row per root prompt. Prompts that link to one file are one prompt."""

@@ -8,7 +8,7 @@ from auditor.model.tables.files import Role
 Origin = Literal["own", "absent", "ignored", "other_skill", "repository", "package"]
 
 
-@table("scripts", also=["plugin"], reader="contents:read_contents", reserved_through="parses")
+@table("scripts", also=["plugin"], reader="scripts.imports:read_scripts", reserved_through="parses")
 class Script(Row, kw_only=True):
     """One row per Python file of an audited skill. `line` is where parsing stopped."""
 
@@ -20,6 +20,8 @@ class Script(Row, kw_only=True):
     """The step at which Python refuses it. `return` outside a function is found only by compiling."""
     text: str = ""
     """The line at which it stopped."""
+    has_blanks: bool = False
+    """Whether one that does not parse has places to fill in first, such as `{{NAME}}`, in that line."""
     unimported: str = ""
     """The first common module of the standard library that it uses, as in `os.path`, and never imports."""
     unimported_line: int | None = None
@@ -29,7 +31,7 @@ class Script(Row, kw_only=True):
 @table(
     "imports",
     also=["plugin"],
-    reader="contents:read_contents",
+    reader="scripts.imports:read_scripts",
     reserved_through="first",
     never=Never("module in standard_modules", "imports has no row for the standard library; use the table modules"),
 )
@@ -58,6 +60,8 @@ class Import(Row, kw_only=True):
     """The line of that import."""
     sought: bool = False
     """For a module of another skill: whether the script looks for it where that skill is installed."""
+    extends_path: bool = False
+    """For a module of another skill or of the repository: whether the script adds to `sys.path`."""
     used: bool = True
     """For a package that is not mentioned: false if the script is two folders down, and nothing runs or imports it."""
     plugin: str = ""

@@ -1,0 +1,57 @@
+"""What an earlier revision had and this one lacks, and what each file has become."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+
+from auditor.model.errors import UnreadableError
+from auditor.parse.names import ancestors, basename, extension, from_bytes, join
+from auditor.system import git
+from auditor.system.tree import Kind, Tree
+
+_MOST_RIVALS = 200
+
+
+class Removals(Mapping[str, str]):
+    """Each file and folder with its new path, or with "" if it has none."""
+
+    def __init__(self, tree: Tree, repository: str, commit: str) -> None:
+        self._tree, self._repository = tree, repository
+        listing = from_bytes(git.demand(repository, "ls-tree", "-r", "-z", commit))
+        self._blobs = {path: blob for blob, path in re.findall(r"\d+ \w+ (\w+)\t([^\0]*)\0", listing)}
+        files = [path for path in self._blobs if tree.locate(path).kind is Kind.MISSING]
+        folders = {folder for path in files for folder in ancestors(path) if tree.locate(folder).kind is Kind.MISSING}
+        self._gone = folders.union(files)
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._gone
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._gone)
+
+    def __len__(self) -> int:
+        return len(self._gone)
+
+    def __getitem__(self, path: str) -> str:
+        """A new file that has most of its lines. Git cannot be asked, since that file may not have been added."""
+        if path not in self._blobs:
+            return ""
+        before = set((git.ask(self._repository, "cat-file", "blob", self._blobs[path]) or b"").splitlines())
+        rivals = sorted(self._new, key=lambda new: (basename(new) != basename(path), extension(new) != extension(path)))
+        likeness = {new: self._likeness(before, new) for new in rivals[:_MOST_RIVALS]}
+        best = max(likeness, key=likeness.__getitem__, default="")
+        return best if best and likeness[best] > 0.5 else ""
+
+    @cached_property
+    def _new(self) -> list[str]:
+        listed = (join(folder, name) for folder, names in self._tree.folders.items() for name in names)
+        return sorted(
+            path for path in listed if path not in self._blobs and self._tree.locate(path) == (Kind.FILE, path)
+        )
+
+    def _likeness(self, before: set[bytes], path: str) -> float:
+        with suppress(UnreadableError):
+            now = set(self._tree.read(path)[0].splitlines())
+            return len(before & now) / max(len(before), len(now), 1)
+        return 0
