@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import sha256
+from operator import attrgetter
 
 from auditor.collect.documents.entry import SETTINGS_FILE, describe_entry, turned_off
 from auditor.collect.documents.keys import key_rows
@@ -28,6 +29,7 @@ class Disk:
         self.pages: dict[str, Page] = {}
         self.unread: dict[str, str] = {}
         self.entries = cache(self._entries)
+        self._contents = cache(self._list_contents)
         self.search = cache(self._search)
 
     @contextmanager
@@ -41,7 +43,7 @@ class Disk:
 
     def _entries(self, folder: str) -> dict[str, os.DirEntry[str]]:
         with self.reading(folder), os.scandir(folder) as entries:
-            return {entry.name: entry for entry in sorted(entries, key=lambda entry: entry.name)}
+            return {entry.name: entry for entry in sorted(entries, key=attrgetter("name"))}
         return {}
 
     def _search(self, top: str, commands: bool) -> list[Found]:
@@ -65,22 +67,28 @@ class Disk:
             if real in seen:
                 continue
             seen.add(real)
-            entries = self.entries(folder)
-            own = ENTRY if ENTRY in entries else next((name for name in entries if name.lower() == "skill.md"), None)
-            for name, entry in entries.items():
-                is_link, below = entry.is_symlink(), join(inner, name)
-                target = os.path.realpath(entry.path) if is_link else os.path.join(real, name)
+            own, entries = self._contents(real, commands)
+            for entry in entries:
+                name, is_link = entry.name, entry.is_symlink()
+                path, below = f"{folder}{os.sep}{name}", join(inner, name)
+                target = os.path.realpath(entry.path) if is_link else entry.path
                 if is_link and not os.path.exists(target):
                     if name == own or not (in_skill or own):
-                        yield _broken(entry.path, inner if name == own else below)
+                        yield _broken(path, inner if name == own else below)
                 elif entry.is_dir():
                     # A link to a folder above is a loop, and could lead through the whole home.
                     if name != ".git" and not (is_link and (lies_in(real, target) or lies_in(folder, target))):
-                        pending.append((entry.path, target, below, in_skill or (bool(own) and inner != ".")))
+                        pending.append((path, target, below, in_skill or (bool(own) and inner != ".")))
                 elif name == own:
-                    yield _found(entry.path, target, inner, is_link=is_link, in_skill=in_skill, is_command=commands)
+                    yield _found(path, target, inner, is_link=is_link, in_skill=in_skill, is_command=commands)
                 elif commands and name.endswith(".md") and not (own or in_skill):
-                    yield _found(entry.path, target, below[:-3], is_command=True)
+                    yield _found(path, target, below[:-3], is_command=True)
+
+    def _list_contents(self, real: str, commands: bool) -> tuple[str | None, list[os.DirEntry[str]]]:
+        """A folder's entry file, if it has one, and all in it that can be or lead to a page."""
+        entries = self.entries(real)
+        own = ENTRY if ENTRY in entries else next((name for name in entries if name.lower() == "skill.md"), None)
+        return own, [e for e in entries.values() if commands or e.name == own or not e.is_file(follow_symlinks=False)]
 
     def _page(self, path: str) -> Page:
         (raw, mode), (folder, name) = read_file(path), os.path.split(path)
@@ -88,7 +96,7 @@ class Disk:
         skill = Skill.unread(path=from_disk(path), skill=from_disk(os.path.basename(folder)))
         skill.entry_name = from_disk(name)
         frontmatter = describe_entry(skill, content)
-        for file in self.entries(os.path.join(folder, "agents")).values() if "agents" in self.entries(folder) else ():
+        for file in self.entries(os.path.join(folder, "agents")).values():
             if SETTINGS_FILE.fullmatch(inner := f"agents/{from_disk(file.name)}"):
                 with self.reading(file.path):
                     skill.settings += turned_off(inner, normalise(read_file(file.path)[0])[0])
@@ -103,5 +111,5 @@ def _found(path: str, real: str, inner: str, **traits: bool) -> Found:
 
 
 def _broken(link: str, inner: str) -> Found:
-    path = link if link.lower().endswith(".md") else os.path.join(link, ENTRY)
+    path = link if inner == "." or link.lower().endswith(".md") else os.path.join(link, ENTRY)
     return _found(path, os.readlink(link), inner, is_broken=True)

@@ -41,9 +41,9 @@ def arrivals(host: Host, survey: Survey) -> list[Arrival]:
     by_file = host.search.namesakes == "first file"
     found.sort(key=lambda each: (each.is_command, shelves[each.shelf], each.path if by_file else each.inner))
     every = [_arrival(each, survey.pages.get(each.real), host, facts.awaited_trust) for each in found]
-    # A file that the host reaches in one way is not lost for being out of reach in another.
-    reached = {each.row.real_path for each in every if each.row.state != "dropped"}
-    every = [each for each in every if each.row.state != "dropped" or each.row.real_path not in reached]
+    # A file is lost only if every way to it fails, and then it is lost once.
+    best = {each.row.real_path: each for each in sorted(every, key=lambda each: each.row.state != "dropped")}
+    every = [e for e in every if e.row.state != "dropped" or not e.row.real_path or best[e.row.real_path] is e]
     for entry in built_in_entries(host):
         every.append(Arrival(InstalledSkill(name=entry.name, path=None, scope="built-in"), entry, entry.name))
     return every
