@@ -1,9 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 HOSTS ?= $(HOME)/.cache/auditor-hosts
+WINDOWS ?= $(HOME)/.cache/auditor-windows
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint docs benchmark hosts compare
+.PHONY: demo test lint docs benchmark hosts compare windows
 
 demo: $(VENV)/has-auditor
 	@# The sample has defects, so 1 is the right exit code.
@@ -24,14 +25,19 @@ docs: $(VENV)/has-auditor
 
 benchmark: $(VENV)/has-auditor
 	$(BIN)/python tests/benchmark/run.py "$(or $(TREE),$(error give TREE=a folder that holds skills/))" $(ARGS)
+	$(BIN)/python tests/benchmark/editor.py "$(TREE)"
 
 compare: $(VENV)/has-auditor
 	$(BIN)/python tests/corpus/compare.py "$(or $(CLONES),$(error give CLONES=a folder of repositories))" $(ARGS)
+
+windows:
+	tests/windows/run.sh "$(WINDOWS)" $(ARGS)
 
 # Installs the agent hosts outside the checkout and asks them again; see references/hosts.md.
 hosts: $(VENV)/has-auditor
 	cd tests && $(abspath $(BIN))/python -m hosts.ask --into "$(abspath $(HOSTS))" $(ARGS)
 	$(if $(ARGS),,cd tests && $(abspath $(BIN))/python -m plugins.ask "$(abspath $(HOSTS))")
+	$(if $(ARGS),,cd tests && $(abspath $(BIN))/python -m hosts.prompts "$(abspath $(HOSTS))")
 
 $(VENV)/has-auditor: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -42,13 +42,14 @@ def run(args: Namespace) -> int:
 def _point_to_the_root(request: "Request") -> None:
     """A folder inside a configured repository is audited as it was asked, but that is seldom what was meant."""
     from auditor.judge.templates import shell_word
+    from auditor.parse.names import way_to
     from auditor.parse.text import visible
     from auditor.pipeline.roots import configured_root
 
     folder = os.path.realpath(request.root)
     root = None if request.isolated or request.config else configured_root(folder)
     if root and root != folder:
-        here, there = shell_word(request.root), shell_word(os.path.relpath(root))
+        here, there = shell_word(request.root), shell_word(way_to(root))
         hint = (
             f"auditor: {here} is inside the configured repository {there}, whose configuration and baseline "
             f"do not apply to it; you may have meant `auditor check {here}`, or `auditor audit {there}`"

@@ -24,6 +24,7 @@ class Outputs(NamedTuple):
     quiet: bool
     verbose: bool
     format: str
+    archive: str | None
     # The rules whose notes are listed; None stands for all.
     notes: set[str] | None
 
@@ -94,7 +95,9 @@ def judge_and_write(rulebook: "Rulebook", facts: "Facts", outputs: Outputs) -> i
         lines = [render_verdict(audit)]
     else:
         configured = facts.config_file is not None or facts.isolated
-        lines = render_terminal(audit, root, outputs.notes, verbose=outputs.verbose, configured=configured)
+        lines = render_terminal(
+            audit, root, outputs.notes, verbose=outputs.verbose, configured=configured, archive=outputs.archive
+        )
     show(lines, stream)
     if audit.exit_code == 2:
         raise InputError(f"{', '.join(rule.id for rule in audit.unexcused)} incomplete: {audit.unexcused[0].reason}")

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import NoReturn
 
+from auditor.cli.arguments import interpreted
 from auditor.model.errors import InputError, suggest
 from auditor.version import __version__
 
@@ -33,5 +34,7 @@ def dispatch(arguments: list[str], commands: Mapping[str, str], overview: str) -
     examples = "examples:\n" + "\n".join(f"  {example}" for example in command.EXAMPLES)
     parser = _Parser(f"auditor {name}", None, command.__doc__, examples, formatter_class=raw, allow_abbrev=False)
     command.configure(parser)
-    code: int = command.run(parser.parse_intermixed_args(arguments[1:]))
+    args = parser.parse_intermixed_args(arguments[1:])
+    with interpreted(name, args):
+        code: int = command.run(args)
     return code

@@ -13,6 +13,7 @@ COMMANDS = {
     "cost": "show what enters an agent's context",
     "powers": "list what a skill can make a host do",
     "installed": "show what each host loads on this machine",
+    "lsp": "show findings in an editor as you type",
     "audit": "audit a repository: collect, then judge",
     "collect": "write a repository's facts",
     "judge": "apply the rules to collected facts",

@@ -77,7 +77,9 @@ def add_hosts(parser: ArgumentParser) -> None:
 
 
 def add_paths(parser: ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders (default: the current folder)")
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="files, folders or one archive (default: the current folder)"
+    )
     add_root(parser, default="found upwards from the paths")
 
 
@@ -118,4 +120,4 @@ def request_of(args: Namespace) -> "Request":
     shared = ("config", "isolated", "skills", "since", "select", "ignore", "hosts", "new_only", "jobs")
     given = {name: value for name in shared if (value := getattr(args, name, None)) is not None}
     gates, quiet = not getattr(args, "no_gates", False), getattr(args, "quiet", False)
-    return Request(root=root_of(args), gates=gates, progress=not quiet, **given)
+    return Request(root=root_of(args), gates=gates, progress=not quiet, every_file="archive" in args, **given)

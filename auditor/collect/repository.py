@@ -1,6 +1,7 @@
 """Collects a repository: the listing, its owners, their rows and, last, the gates."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from auditor.collect.batches import read_in_batches
 from auditor.collect.contents import symlink_row
@@ -10,6 +11,7 @@ from auditor.collect.inventory.namesakes import join_namesakes
 from auditor.collect.inventory.owners import ENTRY
 from auditor.collect.inventory.scope import Scope, as_path, scope_of
 from auditor.collect.readers import read_repository, tables_of
+from auditor.collect.resident import Resident
 from auditor.collect.rows import Rows, gathered
 from auditor.collect.surfaces.surfaces import Surfaces
 from auditor.model.errors import InputError
@@ -26,20 +28,16 @@ from auditor.parse.patterns import Patterns
 from auditor.system import clock
 from auditor.system.tree import Kind, Tree
 
+_RESIDENT = Resident()
+
 
 def collect(request: Request) -> Facts:
     root = repository_root(request.root)
     settings = load_settings(request.exported_from or root, request.config, isolated=request.isolated)
-    exclude = Patterns(settings.config.exclude, source=settings.file)
-    tree = Tree(
-        root, exclude, exported=request.exported_from is not None, absent=request.absent, every_file=request.every_file
-    )
-    if "." in tree.unlisted:
-        raise InputError(f"{request.root}: {tree.unlisted['.']}")
-    named = [as_path(root, word) for word in request.paths or request.skills or ()]
-    inventory = Inventory(tree, settings.config, named)
-    scope = scope_of(inventory, request)
-    if not tree.exported:
+    take_stock = partial(_inventory, root, settings, request)
+    inventory = take_stock() if request.listing is None else _RESIDENT.inventory(request, take_stock)
+    tree, scope = inventory.tree, scope_of(inventory, request)
+    if not tree.exported and request.listing is None:
         _refuse_emptiness(inventory, scope, request)
     changes = None
     if request.since is not None:
@@ -61,6 +59,22 @@ def collect(request: Request) -> Facts:
     from auditor.collect.since import compare_with_base
 
     return compare_with_base(inventory, changes, facts, request, collect)
+
+
+def _inventory(root: str, settings: Settings, request: Request) -> Inventory:
+    tree = Tree(
+        root,
+        Patterns(settings.config.exclude, source=settings.file),
+        exported=request.exported_from is not None,
+        absent=request.absent,
+        every_file=request.every_file,
+        unsaved=request.unsaved,
+    )
+    if "." in tree.unlisted:
+        raise InputError(f"{request.root}: {tree.unlisted['.']}")
+    # To have a file open is not to ask for one that does not ship.
+    named = request.paths or request.skills if request.listing is None else None
+    return Inventory(tree, settings.config, [as_path(root, word) for word in named or ()])
 
 
 def _refuse_emptiness(inventory: Inventory, scope: Scope, request: Request) -> None:
@@ -87,7 +101,9 @@ def _read(inventory: Inventory, scope: Scope, settings: Settings, request: Reque
     if scope.narrowed_by == "--skills":  # a review of some skills also sees the files that list them, and the prompts
         shared = {*surfaces.manifests, *(each.used.path for each in surfaces.in_use)}
         shared.update(path for paths in inventory.root_prompts.values() for path in paths)
-        scope = scope._replace(within=sorted(shared.union(row.path for row in rows.tables[Prompt.table])))
+        scope = scope._replace(
+            within=sorted(shared.union(scope.within or (), (row.path for row in rows.tables[Prompt.table])))
+        )
     _keep_what_is_covered(inventory, scope, rows)
     read_in_batches(inventory, scope.owners, rows, request)
     audited = {skill.folder for skill in scope.skills}
@@ -108,6 +124,7 @@ def _read(inventory: Inventory, scope: Scope, settings: Settings, request: Reque
         left_out={folder: why for folder, why in inventory.left_out.items() if scope.covers(folder)},
         unchecked=dict(sorted((rows.unchecked | dict.fromkeys(tree.not_checked_out, "not checked out")).items())),
         uncommitted=dict(sorted((rows.uncommitted | dict.fromkeys(_ignored_skills(tree, scope), "ignored")).items())),
+        on_disk=tree.places_on_disk(),
         notes=rows.notes,
         fields=sorted(part for part in rows.wanted if "." in part),
         tables={name: rows.tables[name] for name in TABLES if name in rows.wanted},

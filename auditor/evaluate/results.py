@@ -9,8 +9,8 @@ import msgspec
 
 from auditor.evaluate.coverage import COVERAGE_KEY, REVIEW, Coverage, family
 from auditor.model.errors import InputError, suggest
+from auditor.parse import names
 from auditor.parse.data import pretty_json
-from auditor.parse.names import from_disk, to_bytes
 from auditor.parse.text import encodable, shorten
 from auditor.system import clock
 
@@ -72,12 +72,12 @@ def result_finding(id: str, severity: str, kind: str, subject: str, description:
 
 def way_to(source: str, folder: str) -> str:
     """From a results folder to what a result is about."""
-    return from_disk(os.path.relpath(os.path.realpath(source), os.path.realpath(folder))).replace(os.sep, "/")
+    return names.way_to(os.path.realpath(source), os.path.realpath(folder))
 
 
 def distinct_name(name: str, source: str, folder: str) -> str:
     """A name that another file of the same name does not get, and that a move of the whole project keeps."""
-    return f"{name[:80]}-{crc32(to_bytes(way_to(source, folder))):08x}"
+    return f"{name[:80]}-{crc32(names.to_bytes(way_to(source, folder))):08x}"
 
 
 def own_result(

@@ -19,8 +19,10 @@ class AnchorError(Exception):
 
 
 class Disk:
-    def __init__(self, root: str, root_prompts: Sequence[str], unsaved: Mapping[str, str] | None = None) -> None:
-        self._unsaved = unsaved or {}
+    def __init__(
+        self, root: str, root_prompts: Sequence[str], unsaved: Mapping[str, str] = {}, spelt: Mapping[str, str] = {}
+    ) -> None:
+        self._unsaved, self._spelt = unsaved, spelt
         self._root = root
         self._root_prompts = root_prompts
         self._names: dict[str, frozenset[str]] = {}
@@ -29,7 +31,8 @@ class Disk:
 
     def place(self, path: str, line: int | None) -> str:
         """Raises unless `path` exists in that letter case and has that line. Returns the line's text."""
-        is_there = basename(path) in self._listing(parent(path)) or path in self._unsaved
+        saved = self._spelt.get(path, path)
+        is_there = basename(saved) in self._listing(parent(saved)) or path in self._unsaved
         if not is_there or path.startswith(("/", "./")):
             self._check_plain(path)
             raise AnchorError(f"{path} does not exist")
@@ -67,6 +70,7 @@ class Disk:
     def text(self, path: str) -> bytes:
         if path in self._unsaved:
             return normalise(self._unsaved[path].encode())[0]
+        self._check_plain(path := self._spelt.get(path, path))
         located = f"{self._root}/{to_disk(path)}"
         try:
             return normalise(read_file(inside(self._root, to_disk(path)) if os.path.islink(located) else located)[0])[0]

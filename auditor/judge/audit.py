@@ -115,7 +115,7 @@ def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome],
 def _prove_and_quote(context: Context, findings: list[Finding], selected: Sequence[Rule]) -> None:
     """Clauses live with the configuration, which for an exported revision is not at the facts' root."""
     disk, home = (
-        Disk(to_disk(context.facts.root), [], context.request.unsaved),
+        Disk(to_disk(context.facts.root), [], context.request.unsaved, context.facts.on_disk),
         Disk(context.request.root, context.config.root_prompts),
     )
     # The line of a server or a hook may hold a secret.

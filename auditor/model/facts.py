@@ -66,6 +66,8 @@ class Facts(Struct, kw_only=True, forbid_unknown_fields=True):
     unchecked: dict[str, str] = {}
     # What is on disk and would be missing from a commit, each with the reason.
     uncommitted: dict[str, str] = {}
+    # Where the disk has a file or folder that git spells otherwise, or records as a link.
+    on_disk: dict[str, str] = {}
     notes: list[Note] = []
     # The on-demand fields that were filled in, each as `table.field`.
     fields: list[str] = []

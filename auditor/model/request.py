@@ -26,6 +26,8 @@ class Request(Struct, kw_only=True, frozen=True):
     base: str | None = None
     # The text of files that an editor has not saved, by their paths from the root.
     unsaved: dict[str, str] = {}
+    # For an editor: the collector keeps its listing from one request to the next for as long as this stays the same.
+    listing: int | None = None
     gates: bool = True
     jobs: int | None = None
     progress: bool = False

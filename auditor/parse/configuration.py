@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from auditor.model.config import CONFIG_VERSION, Config
 from auditor.model.errors import InputError, MalformedError, UnreadableError
 from auditor.parse.data import check_version, convert, parse_toml
-from auditor.parse.names import climbs, from_disk
+from auditor.parse.names import climbs, way_to
 from auditor.parse.text import read_input
 
 
@@ -36,7 +36,7 @@ def load_settings(root: str, given: str | None = None, *, isolated: bool = False
         return Settings(Config(), None)
     if given is not None:
         located = os.path.join(os.path.realpath(os.path.dirname(given)), os.path.basename(given))
-        name = from_disk(os.path.relpath(located, root)).replace(os.sep, "/")
+        name = way_to(located, root)
         return Settings(_checked(_table(given, given) or {}, given), name)
     if found := configuration_file(root):
         return Settings(_checked(_table(inside(root, found), found) or {}, found), found)

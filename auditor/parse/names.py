@@ -31,6 +31,15 @@ def to_disk(path: str) -> str:
     return path if path.isascii() else os.fsdecode(to_bytes(path))
 
 
+def way_to(path: str, start: str = ".") -> str:
+    """From one place on disk to another, as a repository's path. No way leads to another drive, so that stays whole."""
+    try:
+        way = os.path.relpath(path, start)
+    except ValueError:
+        way = os.path.abspath(path)
+    return from_disk(way).replace(os.sep, "/")
+
+
 def join(folder: str, name: str) -> str:
     return name if folder == "." else f"{folder}/{name}"
 

@@ -37,6 +37,10 @@ class Collector:
         with suppress(OSError):
             self._process.__exit__(None, None, None)
 
+    @property
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
+
     def collect(self, request: "Request", meanwhile: Callable[[], None] = lambda: None) -> "Facts":
         from auditor.model.facts import decode_facts
 

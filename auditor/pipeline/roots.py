@@ -10,7 +10,7 @@ from auditor.model.errors import InputError
 from auditor.model.request import Request
 from auditor.parse.configuration import configuration_file, repository_root
 from auditor.parse.knowledge import load_knowledge
-from auditor.parse.names import from_disk, within
+from auditor.parse.names import climbs, to_disk, way_to
 from auditor.system import git
 
 
@@ -21,9 +21,9 @@ def for_paths(request: Request, paths: Sequence[str], root: str | None = None) -
             raise InputError(f"{path}: no such file or folder")
     located = [_located(path) for path in paths or [root or "."]]
     found = repository_root(root) if root else _common_root(located, paths)
-    inner = [from_disk(os.path.relpath(path, found)).replace(os.sep, "/") for path in located]
-    if any(within(path, "..") for path in inner):
-        raise InputError(f"{next(p for p, i in zip(paths, inner, strict=True) if within(i, '..'))}: not inside {root}")
+    inner = [way_to(path, found) for path in located]
+    if any(map(climbs, inner)):
+        raise InputError(f"{next(p for p, i in zip(paths, inner, strict=True) if climbs(i))}: not inside {root}")
     is_narrowed = request.skills is not None or request.since is not None
     if is_narrowed and paths and inner != ["."]:
         raise InputError("give paths inside the repository, or --skills or --since, but not both")
@@ -34,9 +34,11 @@ def _common_root(located: list[str], paths: Sequence[str]) -> str:
     """Loose skills, which are each their own root, are checked from the folder that holds them all."""
     folders = [path if os.path.isdir(path) else os.path.dirname(path) for path in located]
     roots = {folder: root_of(folder) for folder in dict.fromkeys(folders)}
+    if len({os.path.splitdrive(root)[0].lower() for root in roots.values()}) > 1:
+        raise InputError(f"{', '.join(paths)}: on several drives; check each by itself")
     common = os.path.commonpath(list(roots.values()))
     for path, folder in zip(paths, folders, strict=False):
-        if roots[folder] != common and (_holds(roots[folder], [".git"]) or configuration_file(roots[folder])):
+        if roots[folder] != common and (_holds(roots[folder], [".git"]) or _is_configured(roots[folder])):
             raise InputError(f"{path}: in another repository than the other paths; check each by itself")
     return common
 
@@ -49,7 +51,7 @@ def _located(path: str) -> str:
 
 def _as_shown(root: str, paths: Sequence[str]) -> str:
     """So that printed paths open from where the user stands."""
-    return root if any(map(os.path.isabs, paths)) else os.path.relpath(root)
+    return root if any(map(os.path.isabs, paths)) else to_disk(way_to(root))
 
 
 def root_of(start: str) -> str:
@@ -61,6 +63,8 @@ def root_of(start: str) -> str:
     for names in (places["marketplaces"], places["manifests"].values()):
         if found := next((folder for folder in folders if _holds(folder, names)), None):
             return found
+    if os.path.isdir(os.path.join(start, "skills")) and os.path.basename(start) == "skills":
+        return start
     skill = next((folder for folder in folders if _holds(folder, ["SKILL.md"])), None)
     # A skill is seen with the others of its `skills` folder, so that its links to them resolve.
     above = folders[folders.index(skill or start) :][: 4 if skill else 1]
@@ -75,7 +79,14 @@ def _holds(folder: str, names: Iterable[str]) -> bool:
 
 
 def configured_root(start: str) -> str | None:
-    return next(filter(configuration_file, _upwards(start)), None)
+    return next(filter(_is_configured, _upwards(start)), None)
+
+
+def _is_configured(folder: str) -> bool:
+    try:
+        return configuration_file(folder) is not None
+    except InputError:
+        return True  # whoever reads the file says what is wrong with it
 
 
 def _upwards(start: str) -> list[str]:

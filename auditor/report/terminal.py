@@ -22,7 +22,7 @@ def render_verdict(audit: Audit) -> Line:
 
 
 def render_terminal(
-    audit: Audit, root: str, notes: Container[str] | None, *, verbose: bool, configured: bool
+    audit: Audit, root: str, notes: Container[str] | None, *, verbose: bool, configured: bool, archive: str | None
 ) -> list[Line]:
     """`root` is the repository as the user named it, so that printed paths open from where they stand."""
     titles = {rule.id: rule.title for rule in audit.rules}
@@ -55,11 +55,17 @@ def render_terminal(
         lines += [*render_gained(audit.powers_added, audit.powers_removed, verbose=verbose), line()]
     lines += _dismissed(audit, places, verbose=verbose)
     if broken or (house and verbose):
-        where = "here" if os.path.abspath(root) == os.getcwd() else f"in {root}"
+        where = (
+            f"where {archive} is unpacked"
+            if archive
+            else "here"
+            if os.path.abspath(root) == os.getcwd()
+            else f"in {root}"
+        )
         lines.append(line(Piece(f"Run {where}, an evidence command exits 0 for as long as its defect stands.", "dim")))
     step = _next_step(audit, broken + house if verbose else broken, house, crowds, root, configured=configured)
     closing = [render_verdict(audit), *map(line, _upgrade_notice(audit)), *_gaps(audit, None if verbose else 5)]
-    if step and (lines or len(closing) < 2 or verbose):
+    if step and not archive and (lines or len(closing) < 2 or verbose):
         closing.append(
             line(Piece("Next: ", "bold"), Piece(step[0], "cyan"), Piece(f"  # {step[1]}", "dim"), overflow="keep")
         )

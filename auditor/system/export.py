@@ -10,6 +10,7 @@ from auditor.parse.names import ancestors, from_bytes, parent, to_disk
 from auditor.system import git
 
 _RECORD = re.compile(r"(\d+) \w+ (\w+)\t([^\0]*)\0")
+_REFUSED_BY_WINDOWS = r'(?i)[<>:"|?*\\\x01-\x1f]|[. ](?:/|$)|(?:^|/)(?:con|prn|aux|nul|com\d|lpt\d) *(?:[./]|$)'
 _LINK, _SUBMODULE = "120000", "160000"
 
 
@@ -72,6 +73,8 @@ class Export:
         located = self._on_disk(path)
         if not self._is_real_folder(parent(path)):
             return  # only a forged tree has a link and a folder of one name
+        if os.name == "nt" and re.search(_REFUSED_BY_WINDOWS, path):
+            return  # no checkout there has it either
         os.makedirs(located if mode == _SUBMODULE else os.path.dirname(located), exist_ok=True)
         if mode == _SUBMODULE or os.path.lexists(located):
             return

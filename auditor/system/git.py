@@ -7,7 +7,7 @@ from auditor.model.errors import InputError
 from auditor.parse.names import from_bytes
 
 _SAFE = {"core.fsmonitor": "false", "core.hooksPath": os.devnull, "protocol.allow": "never", "gc.auto": "0"}
-_SAFE |= {"log.showSignature": "false"}
+_SAFE |= {"log.showSignature": "false", "i18n.logOutputEncoding": "UTF-8"}
 # Set inside a hook, these would point git at some other repository.
 _LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX")
 
@@ -18,7 +18,9 @@ def start(
     environment = {key: value for key, value in os.environ.items() if key not in _LOCATIONS}
     environment |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
     environment |= {"GIT_TERMINAL_PROMPT": "0"}
-    first = int(environment.get("GIT_CONFIG_COUNT") or 0)
+    if not (count := environment.get("GIT_CONFIG_COUNT", "").strip() or "0").isdecimal():
+        raise InputError(f"GIT_CONFIG_COUNT is {count!r}, which git refuses; give a number, or unset it")
+    first = int(count)
     chosen = _SAFE | (settings or {})
     # `-c` cannot give a key that holds `=`. The environment can, from git 2.31 on.
     for index, (key, value) in enumerate([each for each in chosen.items() if "=" in each[0]], first):
@@ -93,6 +95,14 @@ def is_tracked(path: str) -> bool:
 def is_disowned(folder: str) -> bool:
     """Whether the work tree around `folder` ignores all of it, as it may a download or a scratch copy."""
     return work_tree_of(folder) not in (None, folder) and ask(folder, "check-ignore", "-q", ".") is not None
+
+
+def ignoring_file(root: str, path: str) -> str:
+    """The file whose pattern makes git ignore `path`, in words. One that is not the repository's goes unnamed."""
+    source = from_bytes(ask(root, "check-ignore", "-v", "--", path) or b".gitignore").partition(":")[0]
+    if source.endswith((".gitignore", "info/exclude")) and not os.path.isabs(source) and len(source) > 1:
+        return source
+    return "your core.excludesFile"
 
 
 def commit_of(root: str, revision: str) -> str:

@@ -30,7 +30,7 @@ def run_and_exit(work: Callable[[], int]) -> NoReturn:
     sys.excepthook = _unless_stopped(sys.excepthook)
     sys.unraisablehook = _unless_stopped(sys.unraisablehook)
     for number in STOPPING:
-        if number != signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN:  # as it is in a background job
+        if number == signal.SIGTERM or signal.getsignal(number) != signal.SIG_IGN:  # as in a background job
             signal.signal(number, _stop)
     let_signals_in()
     _prepare_streams()
@@ -88,5 +88,7 @@ def _prepare_streams() -> None:
         elif isinstance(stream.buffer, io.RawIOBase):
             # Under PYTHONUNBUFFERED a write may take only part of its bytes, and nothing would notice.
             stream = io.TextIOWrapper(io.BufferedWriter(stream.buffer), stream.encoding, line_buffering=True)
-        stream.reconfigure(errors="backslashreplace")
+        # Windows gives a pipe or a file the local code page, in which most names cannot be written.
+        is_narrowed = os.name == "nt" and not os.environ.get("PYTHONIOENCODING")
+        stream.reconfigure(errors="backslashreplace", encoding="utf-8" if is_narrowed else None)
         setattr(sys, name, stream)

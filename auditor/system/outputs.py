@@ -6,6 +6,7 @@ import stat
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from typing import IO
 
 from auditor.model.errors import InputError
 from auditor.model.findings import LAST_HEADING
@@ -21,10 +22,10 @@ _PAGE_CLOSERS = re.compile(rb"</(?:main|body|html)>")
 def check_outputs(
     paths: Iterable[str | None], *, force: bool, inputs: Iterable[str] = (), new_folders: bool = False
 ) -> None:
-    """Refuses before any slow work is done. With `new_folders`, an output's folder need not exist yet."""
+    """Refuses before any slow work is done. `new_folders` is for the companions, which audit nothing."""
     taken = {os.path.realpath(path): "an input" for path in inputs if path != "-"}
     for path in paths:
-        if path is None or (path != "-" and _is_device(path)):
+        if path is None or (path != "-" and _is_stream(path)):
             continue
         real = path if path == "-" else os.path.realpath(path)
         if real in taken:
@@ -40,13 +41,28 @@ def _check_file(path: str, real: str, force: bool, new_folders: bool) -> None:
     if not new_folders and not os.path.isdir(os.path.dirname(real)):
         raise InputError(f"{path}: its folder does not exist; create it first")
     if os.path.exists(real):
+        from auditor.system.audited import is_audited
+
         _spare_adjudication(path)
+        if not new_folders and is_audited(real):
+            raise InputError(
+                f"{path}: an audit reads this file, so it is never overwritten. "
+                "To audit it, give it as a path before the option, and give the option - or another file"
+            )
         if not force and git.is_tracked(real):
             raise InputError(f"{path}: git tracks this file; pass --force to overwrite it")
 
 
-def _is_device(path: str) -> bool:
-    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+def is_same_file(path: str, stream: IO[str]) -> bool:
+    with suppress(OSError, ValueError):
+        status = os.stat(path)
+        return bool(status.st_ino) and path != os.devnull and os.path.samestat(status, os.fstat(stream.fileno()))
+    return False
+
+
+def _is_stream(path: str) -> bool:
+    is_device = os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+    return is_device or is_same_file(path, sys.stdout) or is_same_file(path, sys.stderr)
 
 
 def _spare_adjudication(path: str) -> None:
@@ -70,7 +86,7 @@ def write_outputs(outputs: Mapping[str, str | bytes], *, durable: bool = False) 
     staged: dict[str, str] = {}
     path = ""
     try:
-        streams = [path for path in outputs if path == "-" or _is_device(path)]
+        streams = [path for path in outputs if path == "-" or _is_stream(path)]
         for path, content in contents.items():
             if path not in streams:
                 real = os.path.realpath(path)
@@ -79,10 +95,12 @@ def write_outputs(outputs: Mapping[str, str | bytes], *, durable: bool = False) 
                 staged[real] = os.path.join(os.path.dirname(real), f".auditor-{os.urandom(6).hex()}.tmp")
                 _stage(staged[real], real, content, durable)
         for path in streams:
-            if path == "-":
-                sys.stdout.flush()
-                sys.stdout.buffer.write(contents[path])
-                sys.stdout.buffer.flush()
+            if stream := next(
+                (each for each in (sys.stdout, sys.stderr) if path == "-" or is_same_file(path, each)), None
+            ):
+                stream.flush()
+                stream.buffer.write(contents[path])
+                stream.buffer.flush()
             else:
                 with open(path, "wb") as device:
                     device.write(contents[path])

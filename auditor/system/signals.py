@@ -1,15 +1,15 @@
-"""Ctrl-C and SIGTERM, which both ask a run to stop."""
+"""Ctrl-C, SIGTERM and SIGHUP, which all ask a run to stop."""
 
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-STOPPING = (signal.SIGINT, signal.SIGTERM)
+STOPPING = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 @contextmanager
 def signals_held() -> Iterator[None]:
-    """Puts off both signals until the block ends. A process started inside it begins with them put off too."""
+    """Puts off these signals until the block ends. A process started inside it begins with them put off too."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return

@@ -8,13 +8,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from auditor.model.errors import UnreadableError
-from auditor.parse.names import ancestors, basename, from_disk, join, parent, to_disk, within
+from auditor.parse.names import ancestors, basename, from_bytes, from_disk, join, parent, to_disk, within
 from auditor.parse.patterns import Patterns
 from auditor.parse.text import normalise, read_file
 from auditor.system import git
 from auditor.system.ignores import Ignores
+from auditor.system.index import Index
 
 _NEVER_LISTED = (".git", "node_modules")
+_APPLE_DOUBLE = "._"
 _MOST_HOPS = 40
 
 
@@ -49,6 +51,7 @@ class Tree:
         exported: bool = False,
         absent: Iterable[str] = (),
         every_file: bool = False,
+        unsaved: Mapping[str, str] | None = None,
     ) -> None:
         """In an `exported` revision every file is tracked, and the `absent` ones have no content.
 
@@ -70,32 +73,70 @@ class Tree:
         self.blind_answers = 0
         # What the revision that is compared with had and this lacks, each with its new path or else "".
         self.removed: Mapping[str, str] = {}
-        self._settings: dict[str, str] = {}
         self._absent = frozenset(absent)
         self._entries: dict[str, dict[str, Kind] | None] = {}
         self._spellings: dict[str, dict[str, str]] = {}
         self._kept: dict[str, tuple[bytes, int]] = {}
-        index = [] if exported else git.list_files(root, "--stage", "-t") or []
-        # The mode of every path in git's index, such as 100755.
-        self.modes = {record[record.index("\t") + 1 :]: record[2:8] for record in index}
+        # The text of the files that an editor has not saved.
+        self.unsaved = unsaved or {}
+        # Where the disk has the content of a path that git spells otherwise, or checked out as text and not as a link.
+        self.elsewhere: dict[str, str] = {}
+        self._links_as_text: set[str] = set()
+        self.index = Index(root, [] if exported else git.list_files(root, "--stage", "-t") or [])
+        self.modes = self.index.modes
         self._walk(None if exported or every_file else Ignores(root, self._ignore_file))
-        for record in index:
-            if record[0] == "S":
-                self._mark_if_not_checked_out(record[record.index("\t") + 1 :])
+        for path in self.index.skipped:
+            self._mark_if_not_checked_out(path)
 
     def on_disk(self, path: str) -> str:
-        return f"{self.root}/{to_disk(path)}"
+        return f"{self.root}/{to_disk(self.elsewhere.get(path, path))}"
 
     def entries(self, folder: str) -> dict[str, Kind] | None:
         """All that a real folder holds, audited or not; None if it cannot be listed."""
         if folder not in self._entries:
             try:
                 with os.scandir(self.on_disk(folder)) as found:
-                    self._entries[folder] = {from_disk(entry.name): _kind(entry) for entry in found}
+                    self._entries[folder] = self._as_committed(folder, {from_disk(e.name): _kind(e) for e in found})
             except OSError as error:
                 self._entries[folder] = None
                 self.unlisted[folder] = error.strerror or "cannot be listed"
         return self._entries[folder]
+
+    def _as_committed(self, folder: str, entries: dict[str, Kind]) -> dict[str, Kind]:
+        prefix, listed = join(folder, ""), dict(entries)
+        for name, kind in entries.items() if self.modes else ():
+            path = prefix + name
+            if self.modes.get(path) == "100644" and folder not in self.elsewhere:
+                continue
+            recorded = self.index.spelling(path)
+            if recorded != path and basename(recorded) not in entries:
+                path, listed[basename(recorded)] = recorded, listed.pop(name)
+            if path != prefix + name or folder in self.elsewhere:
+                self.elsewhere[path] = join(self.elsewhere.get(folder, folder), name)
+            if kind is Kind.FILE and self.index.is_link_as_text(path):
+                listed[basename(path)] = Kind.LINK
+                self._links_as_text.add(path)
+        return {basename(path): Kind.FILE for path in self.unsaved if parent(path) == folder} | listed
+
+    def has_changed(self, folder: str) -> bool:
+        """Whether a file has come or gone there since it was listed."""
+        try:
+            names = {join(folder, from_disk(name)) for name in os.listdir(self.on_disk(folder))}
+        except OSError:
+            return folder in self.folders
+        listed = (join(folder, name) for name in self._entries.get(folder) or ())
+        return not (names ^ {self.elsewhere.get(path, path) for path in listed}) <= {
+            *self.unsaved,
+            *self.not_checked_out,
+        }
+
+    def forget_contents(self, unsaved: Mapping[str, str]) -> None:
+        self.unsaved, self._kept = unsaved, {}
+
+    def places_on_disk(self) -> dict[str, str]:
+        """For the judge, who proves anchors there."""
+        ends = {link: self.locate(link) for link in sorted(self._links_as_text)}
+        return self.elsewhere | {link: end.path for link, end in ends.items() if end.exists}
 
     def entries_of(self, path: str) -> dict[str, Kind]:
         """The same for any path, through links; empty unless it leads to a folder."""
@@ -129,9 +170,16 @@ class Tree:
             entries = self.entries(folder)
             if not entries and folder != "." and (self.exported or self.modes.get(folder) == "160000"):
                 self._mark_unknown(folder)  # an exported revision has no empty folders but submodules
+            elif entries and entries.get(".git") is Kind.FILE and self._is_another_work_tree(folder):
+                self.passed_over.add(folder)
             elif entries is not None:
                 ignores = ignores and ignores.entering(folder, entries)
                 pending += [(path, ignores) for path in self._keep(folder, entries, ignores)]
+
+    def _is_another_work_tree(self, folder: str) -> bool:
+        """A submodule has such a `.git` file too, and is in the index."""
+        is_inside = folder != "." and bool(self.modes) and folder not in self.modes
+        return is_inside and b"/worktrees/" in self._ignore_file(join(folder, ".git"))
 
     def _keep(self, folder: str, entries: dict[str, Kind], ignores: Ignores | None) -> list[str]:
         """Notes the audited files of a folder, and gives its audited folders."""
@@ -139,7 +187,11 @@ class Tree:
         prefix, below, excludes, ignoring = join(folder, ""), [], bool(self.exclude), ignores and ignores.has_any
         for name, kind in entries.items():
             path, is_folder = prefix + name, kind is Kind.FOLDER
-            if name in _NEVER_LISTED or (excludes and self.exclude.verdict(path, folder=is_folder)):
+            if (
+                name.startswith(_APPLE_DOUBLE)
+                or name in _NEVER_LISTED
+                or (excludes and self.exclude.verdict(path, folder=is_folder))
+            ):
                 self.passed_over.add(path)
             elif ignoring and ignores and ignores.covers(path, is_folder=is_folder):
                 self.ignored.add(path)
@@ -215,8 +267,10 @@ class Tree:
 
     def link_text(self, path: str) -> str | None:
         try:
+            if path in self._links_as_text:
+                return from_bytes(read_file(self.on_disk(path))[0])
             return from_disk(os.readlink(self.on_disk(path))).replace(os.sep, "/")
-        except OSError:
+        except (OSError, UnreadableError):
             return None
 
     def is_ignored(self, path: str) -> bool:
@@ -236,21 +290,6 @@ class Tree:
         """Whether it is ignored or excluded."""
         return self.is_ignored(path) or self.exclude.covers(path)
 
-    def is_executable(self, path: str, mode: int) -> bool:
-        """`mode` is the file's on disk. Where that cannot be trusted, only git can tell that the bit is missing."""
-        recorded = self.modes.get(path)
-        if mode & 0o100 and recorded != "100644":
-            return True
-        if (mode & 0o100 or os.name == "nt") and not self._trusts("core.filemode"):
-            return recorded != "100644"
-        return bool(mode & 0o100) or recorded == "100755"
-
-    def _trusts(self, setting: str) -> bool:
-        """Whether git takes that property of a file from the disk."""
-        if setting not in self._settings:
-            self._settings[setting] = git.setting(self.root, setting)
-        return self._settings[setting] != "false" if self.modes else os.name != "nt"
-
     def size(self, path: str) -> int:
         try:
             return os.lstat(self.on_disk(path)).st_size
@@ -264,6 +303,8 @@ class Tree:
 
     def read(self, path: str, *, keep: bool = False) -> tuple[bytes, int]:
         """The bytes and mode of a located file. `keep` saves a second reading of a file that has two uses."""
+        if path in self.unsaved:
+            return self.unsaved[path].encode(), 0o755 if os.access(self.on_disk(path), os.X_OK) else 0o644
         if path in self._kept:
             return self._kept[path]
         if path in self._absent:

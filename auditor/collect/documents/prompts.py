@@ -33,7 +33,9 @@ def read_prompts(inventory: Inventory, scope: Scope, rows: Rows) -> None:
 
 def _prompt(tree: Tree, path: str) -> Prompt:
     raw = tree.read(path, keep=True)[0]
-    text = normalise(raw)[0]
+    text, encoding = normalise(raw)
     headings = [f"{'#' * level} {title}" for level, title in Document(text).titles()]
     plain = raw.replace(b"\r", b"") == text
-    return Prompt(path=path, lines=count_lines(text), bytes=len(text), headings=headings, plain=plain)
+    return Prompt(
+        path=path, lines=count_lines(text), bytes=len(text), headings=headings, plain=plain, encoding=encoding
+    )

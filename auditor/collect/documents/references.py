@@ -17,9 +17,10 @@ from auditor.parse.destinations import is_made_up
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.markdown import Document, check_marks, link_candidates, parse_page
 from auditor.parse.mentions import BUNDLE_FOLDERS, Mention, Usage, find_mentions, line_around, starts_command, usage_of
-from auditor.parse.names import grep_escape, parent, relative
+from auditor.parse.names import grep_escape, parent, relative, to_disk
 from auditor.parse.samples import Samples, shows_content
 from auditor.parse.text import LineIndex
+from auditor.system import git
 
 _MOST_PATTERNS = 200
 _LINK = Usage("link", True)
@@ -49,7 +50,8 @@ class References:
             return []
         # What a dead link means may be told by a command further down.
         document = parse_page(data) if places else parse_page(data, named[-1][0].end, named[0][0].start)
-        page = _Page(self, path, document, encoding == "utf-8" and len(places) + len(named) <= _MOST_PATTERNS)
+        is_as_on_disk = encoding == "utf-8" and not self.bundle.tree.elsewhere
+        page = _Page(self, path, document, is_as_on_disk and len(places) + len(named) <= _MOST_PATTERNS)
         links = [(Mention(*each), target) for each in document.links if (target := link(each.destination))]
         rows = [page.link_row(mention, target) for mention, target in links if not target.is_portable]
         return sorted([*rows, *page.path_rows(named)], key=lambda row: row.line or 0)
@@ -173,6 +175,7 @@ class _Page:
             target_exists=target.exists,
             target_skill=inventory.name(other) if other else "",
             ships=target.ships,
+            ignored_by=git.ignoring_file(tree.root, to_disk(target.path)) if target.ships == "ignored" else "",
             near=target.near,
             near_path=target.near_path,
             alternative=target.alternative,

@@ -9,6 +9,7 @@ from auditor.collect.inventory.owners import ENTRY, Owner
 from auditor.collect.inventory.plugins import PluginFinder
 from auditor.collect.inventory.shipping import is_for_readers, names_with_originals, why_only_shown, why_unshipped
 from auditor.collect.inventory.skills import SkillFinder
+from auditor.model import limits
 from auditor.model.config import Config
 from auditor.model.errors import UnreadableError
 from auditor.parse.file_kinds import role_of
@@ -19,6 +20,7 @@ from auditor.parse.text import normalise
 from auditor.system.tree import Kind, Tree
 
 _PROMPT_NAMES = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "GEMINI.md")
+_MANY_NAMES = 200
 _WORKFLOWS = ".github/workflows"
 
 
@@ -30,6 +32,7 @@ class Inventory:
         self._named = [path for path in named if why_unshipped(path) or is_for_readers(path)]
         # Skills and plugins that do not ship, each with the reason.
         self.left_out: dict[str, str] = {}
+        self._name_lines: dict[str, bytes] = {}
         finder = SkillFinder(tree)
         self.skills = {skill.folder: skill for skill in finder.skills()}
         plugins = PluginFinder(tree, self._admits_plugin)
@@ -245,6 +248,18 @@ class Inventory:
             return read_frontmatter(*normalise(data)).text("name")
         except UnreadableError:
             return ""
+
+    def name_among(self, skill: Owner, names: Sequence[bytes]) -> str:
+        """Its declared name, if that may be one of `names`. Parsing every frontmatter would cost too much."""
+        if skill.entry not in self._name_lines:
+            try:
+                text = normalise(self.tree.read(self.tree.locate(skill.entry).path)[0])[0]
+            except UnreadableError:
+                text = b""
+            start = text.find(b"\nname", 0, limits.YAML_BYTES)
+            self._name_lines[skill.entry] = text[max(start, 0) :][: 200 if start >= 0 else 4096]
+        is_near = len(names) > _MANY_NAMES or any(name in self._name_lines[skill.entry] for name in names)
+        return self.declared_name(skill) if is_near else ""
 
     def at(self, path: str) -> Owner | None:
         """The skill whose folder or entry file is at `path`, directly or through links."""

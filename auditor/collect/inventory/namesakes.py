@@ -1,4 +1,4 @@
-"""Joins each skill to an earlier one of the same name under the same `skills` folder."""
+"""Joins each skill to another of the same name under the same `skills` folder."""
 
 from collections import Counter
 
@@ -15,20 +15,17 @@ def _skills_folder(folder: str) -> str | None:
 
 
 def join_namesakes(inventory: Inventory, rows: list[Skill]) -> None:
-    names = {row.folder or ".": row.name for row in rows}
-    # Of the skills outside a narrowed audit, only those in a folder of the same name are looked into.
-    for name in {row.name for row in rows if row.name}:
-        for other in inventory.by_name.get(name, ()):
-            if other.folder not in names:
-                names[other.folder] = inventory.declared_name(other)
-    by_folder = {row.folder: row for row in rows}
-    first: dict[tuple[str, str], str] = {}
-    for skill in sorted((inventory.skills[folder] for folder in names), key=lambda skill: skill.entry):
-        declared, group = names[skill.folder], _skills_folder(skill.folder)
-        if declared and group and not skill.nested:
-            earlier = first.setdefault((group, declared), skill.entry)
-            if earlier != skill.entry and skill.folder in by_folder:
-                by_folder[skill.folder].namesake = earlier
+    """Of a pair, the later one is at fault; but an audited skill always is, rather than one that is not audited."""
+    audited = {row.folder or ".": row for row in rows}
+    wanted = {(_skills_folder(folder), row.name) for folder, row in audited.items() if row.name}
+    groups, first = {group for group, _ in wanted if group}, dict[tuple[str, str], str]()
+    names = sorted({name.encode() for _, name in wanted})
+    for skill in sorted(inventory.skills.values(), key=lambda skill: (skill.folder in audited, skill.entry)):
+        if not skill.nested and (group := _skills_folder(skill.folder)) in groups:
+            row = audited.get(skill.folder)
+            name = row.name if row else inventory.name_among(skill, names)
+            if name and first.setdefault((group, name), skill.entry) != skill.entry and row:
+                row.namesake = first[group, name]
     _mark_mirrors(inventory, [row for row in rows if row.namesake])
 
 

@@ -3,11 +3,13 @@
 import os
 from typing import NamedTuple
 
+from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.owners import Owner
 from auditor.model.errors import InputError, suggest
 from auditor.model.request import Request
-from auditor.parse.names import basename, from_disk, join, within
+from auditor.parse.file_kinds import kind_by_name
+from auditor.parse.names import basename, from_disk, join, way_to, within
 
 
 class Scope(NamedTuple):
@@ -27,7 +29,8 @@ class Scope(NamedTuple):
 def scope_of(inventory: Inventory, request: Request) -> Scope:
     everything = [*inventory.skills.values(), *(each.owner for each in inventory.plugins.values()), *inventory.prompts]
     if request.skills is not None:
-        return Scope(sorted({skill for word in request.skills for skill in _called(inventory, word)}), "--skills", [])
+        skills = sorted({skill for word in request.skills for skill in _called(inventory, word)})
+        return Scope(skills, "--skills", _manifests_around(inventory, skills))
     if request.paths is None or "." in request.paths:
         return Scope(everything)
     chosen = set()
@@ -40,7 +43,13 @@ def scope_of(inventory: Inventory, request: Request) -> Scope:
         chosen.update(below or _around(inventory, real))
     owners = [owner for owner in everything if owner in chosen]
     others = [owner.entry if owner.kind == "prompt" else owner.folder for owner in owners if owner.kind != "skill"]
-    return Scope(owners, "paths", sorted({*request.paths, *others}))
+    return Scope(owners, "paths", sorted({*request.paths, *others, *_manifests_around(inventory, owners)}))
+
+
+def _manifests_around(inventory: Inventory, owners: list[Owner]) -> list[str]:
+    """A skill does not load if its plugin does not."""
+    plugins = [inventory.plugins[folder] for folder in {owner.plugin for owner in owners} if folder]
+    return sorted({path for plugin in plugins for path in (plugin.owner.entry, *plugin.manifests.values())})
 
 
 def _links(inventory: Inventory, folder: str) -> list[str]:
@@ -49,11 +58,25 @@ def _links(inventory: Inventory, folder: str) -> list[str]:
 
 
 def _around(inventory: Inventory, path: str) -> list[Owner]:
-    return [] if inventory.tree.is_passed_over(path) else inventory.owners_of(path)
+    owners = [] if inventory.tree.is_passed_over(path) else inventory.owners_of(path)
+    if path not in inventory.tree.folders:
+        return owners
+    return [owner for owner in owners if owner.kind != "plugin" or _holds_a_part(inventory, owner, path)]
+
+
+def _holds_a_part(inventory: Inventory, plugin: Owner, folder: str) -> bool:
+    """A page that a host loads, a script, or settings."""
+    bundle = Bundle(inventory, plugin)
+    files = [path for path in bundle.files if within(path, folder)]
+    if within(folder, join(plugin.folder, "skills")) and basename(folder) != "skills":
+        return False
+    return any(
+        path in bundle.documents or kind_by_name(path) in ("source", None) or path.endswith(".json") for path in files
+    )
 
 
 def as_path(root: str, word: str) -> str:
-    path = from_disk(os.path.relpath(word, root) if os.path.isabs(word) else word)
+    path = way_to(word, root) if os.path.isabs(word) else from_disk(word)
     return os.path.normpath(path.replace("\\", "/")).replace(os.sep, "/")
 
 

@@ -22,7 +22,8 @@ def why_unshipped(above: str) -> str:
         if name == "skills" and index and names[index - 1].startswith("."):
             break  # a host's own folder, which the host reads
         word = re.sub(r"^skills?-|-skills$", "", name.strip("._").replace("_", "-"))
-        if reason := _ANYWHERE.get(word) or ("skills" not in names[:index] and _ABOVE_SKILLS.get(word)):
+        is_a_topic = "skills" in names[:index] and not name.startswith(("_", "."))
+        if reason := _ANYWHERE.get(word) or (not is_a_topic and _ABOVE_SKILLS.get(word)):
             return str(reason)
     return ""
 

@@ -12,7 +12,7 @@ from auditor.system.tree import Kind, Tree
 
 _SAMPLE_FOLDERS = frozenset(FOLDERS["samples"])
 # What editors and case-blind file systems make of the name.
-_MISNAMED = ("skill.md", "skill.md.txt", "skill.md.md", "skill.txt", "skill.markdown")
+_MISNAMED = ("skill.md", "skill.md.txt", "skill.md.md", "skill.txt", "skill.markdown", "skills.md")
 
 
 class SkillFinder:
@@ -41,12 +41,13 @@ class SkillFinder:
         path = join(folder, name)
         if not name or (names[name] is Kind.LINK and not self._is_entry_link(path)):
             return None
-        if name == ENTRY or basename(parent(folder)) == "skills":
+        if name == ENTRY or (basename(parent(folder)) == "skills" and name.lower() != "skills.md"):
             return path
         # Elsewhere a skill.md may well be a page about skills.
         grouped = "skills" in folder.split("/")[:-1] and not outer
         beside_skills = folder != "." and parent(folder) in self._with_entry
-        return path if (grouped or beside_skills) and self._has_fence(path) else None
+        is_an_index = name.lower() == "skills.md" and folder in self._with_entry
+        return path if (grouped or beside_skills) and not is_an_index and self._has_fence(path) else None
 
     def _is_entry_link(self, path: str) -> bool:
         """A link to another SKILL.md is audited at its real path."""

@@ -24,7 +24,10 @@ def shebang_fields(tree: Tree, path: str, content: Content) -> dict[str, Any]:
     """What the start of a text file says, as fields of its `files` row."""
     has_shebang = content.text.startswith(b"#!")
     first_line = content.text[:512].partition(b"\n")[0] if has_shebang else b""
-    fields: dict[str, Any] = {"executable": tree.is_executable(path, content.mode), "shell": is_shell(path, first_line)}
+    fields: dict[str, Any] = {
+        "executable": tree.index.is_executable(path, content.mode),
+        "shell": is_shell(path, first_line),
+    }
     if has_shebang:
         fields["shebang"], fields["shebang_line"] = shorten(first_line.decode(errors="replace").rstrip(), 200), 1
         fields["before_shebang"] = not content.raw.startswith(b"#!")
@@ -49,7 +52,7 @@ def _ships_with_cr(tree: Tree, path: str) -> bool:
 
 
 def is_executable(tree: Tree, path: str, mode: int) -> bool:
-    return tree.is_executable(path, mode) or extension(path) in _WINDOWS_SCRIPTS
+    return tree.index.is_executable(path, mode) or extension(path) in _WINDOWS_SCRIPTS
 
 
 class Runs:

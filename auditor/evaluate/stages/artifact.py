@@ -8,7 +8,7 @@ from hashlib import sha256
 from auditor.evaluate.stages.repository import repository_around
 from auditor.model.errors import UnreadableError
 from auditor.parse.frontmatter import read_frontmatter
-from auditor.parse.names import basename, from_disk, join, parent
+from auditor.parse.names import basename, from_disk, join, parent, way_to
 from auditor.parse.patterns import Patterns
 from auditor.parse.text import normalise
 from auditor.system.tree import Kind, Tree
@@ -30,9 +30,7 @@ class Artifact:
         # Where commands run and anchors start; and the one file in it that is the work, if not all of it is.
         self.root, name = (self.path, "") if os.path.isdir(path) else os.path.split(self.path)
         self.file = from_disk(name)
-        self._apart = {
-            from_disk(os.path.relpath(os.path.realpath(each), self.root)).replace(os.sep, "/") for each in apart
-        }
+        self._apart = {way_to(os.path.realpath(each), self.root) for each in apart}
         self.tree = self._list()
         self.files = self._files(self.tree)
         self.repository = repository_around(self.root)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from auditor.model.config import Config
 from auditor.parse.configuration import load_settings
-from auditor.parse.names import from_disk
+from auditor.parse.names import way_to
 from auditor.parse.patterns import Patterns
 from auditor.system.tree import Tree
 
@@ -26,7 +26,7 @@ def repository_around(folder: str) -> Repository | None:
         settings = load_settings(root)
         if settings.file:
             tree = Tree(root, Patterns(settings.config.exclude, source=settings.file))
-            inner = from_disk(os.path.relpath(folder, root)).replace(os.sep, "/")
+            inner = way_to(folder, root)
             return Repository(tree, settings.config, settings.file, inner) if inner in tree.folders else None
     return None
 

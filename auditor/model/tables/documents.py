@@ -116,6 +116,8 @@ class Reference(Row, kw_only=True):
     """The target from the root of the skill's plugin, if it is installed with that plugin; otherwise empty."""
     meant: str = ""
     """For a missing target, the way to write the file that was probably meant; otherwise empty."""
+    ignored_by: str = ""
+    """For a target that git ignores, the file that has the pattern."""
     position: Position = "prose"
     """Where it stands. `item` is the start of a list's item or of a heading."""
     sends: bool = False

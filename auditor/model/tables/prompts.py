@@ -24,6 +24,8 @@ class Prompt(Row, kw_only=True):
     """Its headings, each with its `#` marks."""
     plain: bool = True
     """Whether dropping every CR from the file leaves just those bytes."""
+    encoding: str = "utf-8"
+    """As in `files`."""
 
 
 @table("growth", reader="growth:join_growth", joins=("prompts",), reserved_through="baseline_bytes")
