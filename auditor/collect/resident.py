@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from auditor.collect.inventory.inventory import Inventory
 from auditor.model.request import Request
-from auditor.parse.names import ancestors, parent, within
+from auditor.parse.names import ancestors, join, parent
 
 
 class Resident:
@@ -29,5 +29,5 @@ def _folders_near(inventory: Inventory, paths: list[str]) -> set[str]:
     """Those of the page's own skill, and those above. For the rest, the editor says when to look again."""
     folders = {folder for path in paths for folder in ancestors(path)}
     units = [skill.unit for path in paths if (skill := inventory.skill_of(path))]
-    tops = units or [folder for folder in map(parent, paths) if folder != "."]
-    return folders.union(folder for top in tops for folder in inventory.tree.folders if within(folder, top))
+    tops = tuple(join(top, "") for top in units or [folder for folder in map(parent, paths) if folder != "."])
+    return folders.union(folder for folder in inventory.tree.folders if folder.startswith(tops))

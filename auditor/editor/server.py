@@ -26,7 +26,7 @@ class Server(LanguageServer):
 
     def path_of(self, uri: str) -> str | None:
         given = to_fs_path(uri) if uri.startswith("file:") else None
-        if given is None:
+        if given is None or not os.path.isdir(os.path.dirname(given)):
             return None
         path = os.path.join(os.path.realpath(os.path.dirname(given)), os.path.basename(given))
         self._uris[path] = uri
@@ -83,5 +83,6 @@ def serve() -> None:
         if any("/.git/" not in change.uri for change in params.changes):
             server.publish(server.session.disk_changed())
 
-    with server.session:
-        server.start_io()
+    # The library closes the stream that it is given.
+    with server.session, open(os.dup(1), "wb") as output:
+        server.start_io(stdout=output)

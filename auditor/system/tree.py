@@ -75,6 +75,7 @@ class Tree:
         self.removed: Mapping[str, str] = {}
         self._absent = frozenset(absent)
         self._entries: dict[str, dict[str, Kind] | None] = {}
+        self._as_listed: dict[str, list[str]] = {}
         self._spellings: dict[str, dict[str, str]] = {}
         self._kept: dict[str, tuple[bytes, int]] = {}
         # The text of the files that an editor has not saved.
@@ -96,15 +97,19 @@ class Tree:
         if folder not in self._entries:
             try:
                 with os.scandir(self.on_disk(folder)) as found:
-                    self._entries[folder] = self._as_committed(folder, {from_disk(e.name): _kind(e) for e in found})
+                    kinds = {entry.name: _kind(entry) for entry in found}
+                self._as_listed[folder] = list(kinds)
+                self._entries[folder] = self._as_committed(folder, {from_disk(name): kinds[name] for name in kinds})
             except OSError as error:
                 self._entries[folder] = None
                 self.unlisted[folder] = error.strerror or "cannot be listed"
         return self._entries[folder]
 
     def _as_committed(self, folder: str, entries: dict[str, Kind]) -> dict[str, Kind]:
+        if not self.modes and not self.unsaved:
+            return entries
         prefix, listed = join(folder, ""), dict(entries)
-        for name, kind in entries.items() if self.modes else ():
+        for name, kind in entries.items():
             path = prefix + name
             if self.modes.get(path) == "100644" and folder not in self.elsewhere:
                 continue
@@ -121,14 +126,9 @@ class Tree:
     def has_changed(self, folder: str) -> bool:
         """Whether a file has come or gone there since it was listed."""
         try:
-            names = {join(folder, from_disk(name)) for name in os.listdir(self.on_disk(folder))}
+            return os.listdir(self.on_disk(folder)) != self._as_listed.get(folder)
         except OSError:
-            return folder in self.folders
-        listed = (join(folder, name) for name in self._entries.get(folder) or ())
-        return not (names ^ {self.elsewhere.get(path, path) for path in listed}) <= {
-            *self.unsaved,
-            *self.not_checked_out,
-        }
+            return folder in self._as_listed
 
     def forget_contents(self, unsaved: Mapping[str, str]) -> None:
         self.unsaved, self._kept = unsaved, {}
@@ -296,10 +296,10 @@ class Tree:
         except OSError:
             return 0
 
-    def text_at(self, path: str) -> bytes:
+    def text_at(self, path: str, *, keep: bool = True) -> bytes:
         """The text of the file that `path` leads to, kept for the next reader. Empty if it leads to no file."""
         place = self.locate(path)
-        return normalise(self.read(place.path, keep=True)[0])[0] if place.kind is Kind.FILE else b""
+        return normalise(self.read(place.path, keep=keep)[0])[0] if place.kind is Kind.FILE else b""
 
     def read(self, path: str, *, keep: bool = False) -> tuple[bytes, int]:
         """The bytes and mode of a located file. `keep` saves a second reading of a file that has two uses."""

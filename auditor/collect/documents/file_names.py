@@ -8,7 +8,7 @@ from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.rows import Rows
 from auditor.model.tables.loading import FileName
-from auditor.parse.names import basename, join, parent, within
+from auditor.parse.names import ancestors, basename, join, parent, within
 from auditor.parse.text import visible
 
 _Trait = Literal["character", "ending", "device", "twin"]
@@ -22,6 +22,9 @@ _REFUSED: dict[_Trait, str] = {
 
 def read_file_names(inventory: Inventory, scope: Scope, rows: Rows) -> None:
     folders = inventory.tree.folders
+    if scope.within is not None and "." not in (tops := {*scope.within, *(skill.folder for skill in scope.skills)}):
+        above, below = {folder for top in tops for folder in (top, *ancestors(top))}, tuple(f"{top}/" for top in tops)
+        folders = {folder: files for folder, files in folders.items() if folder in above or folder.startswith(below)}
     names = {folder: [*files] for folder, files in folders.items()}
     for folder in folders.keys() - {"."}:
         names[parent(folder)].append(basename(folder))
@@ -32,8 +35,8 @@ def read_file_names(inventory: Inventory, scope: Scope, rows: Rows) -> None:
         for name, trait in [*((name, refused[name]) for name in refused.keys() & listed), *_twins(listed)]
     ]
     for name, trait, detail in sorted(found):
-        below = (join(folder, file) for folder in folders if within(folder, name) for file in folders[folder])
-        if path := min(below, default="") if name in folders else name:
+        files = (join(folder, file) for folder in folders if within(folder, name) for file in folders[folder])
+        if path := min(files, default="") if name in folders else name:
             skill = inventory.skill_of(path)
             rows.add(FileName(path=path, folder=skill and skill.folder, name=name, trait=trait, detail=detail))
 

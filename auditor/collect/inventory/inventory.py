@@ -2,14 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from auditor.collect.inventory.owners import ENTRY, Owner
 from auditor.collect.inventory.plugins import PluginFinder
 from auditor.collect.inventory.shipping import is_for_readers, names_with_originals, why_only_shown, why_unshipped
 from auditor.collect.inventory.skills import SkillFinder
-from auditor.model import limits
 from auditor.model.config import Config
 from auditor.model.errors import UnreadableError
 from auditor.parse.file_kinds import role_of
@@ -20,7 +19,6 @@ from auditor.parse.text import normalise
 from auditor.system.tree import Kind, Tree
 
 _PROMPT_NAMES = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "GEMINI.md")
-_MANY_NAMES = 200
 _WORKFLOWS = ".github/workflows"
 
 
@@ -228,9 +226,9 @@ class Inventory:
         text = b"\n".join(map(self._text, [guide, *workflows])).decode()
         return {word.removeprefix("./").rstrip(".") for word in re.findall(r"[\w./-]+", text)}
 
-    def _text(self, path: str) -> bytes:
+    def _text(self, path: str, *, keep: bool = True) -> bytes:
         try:
-            return self.tree.text_at(path)
+            return self.tree.text_at(path, keep=keep)
         except UnreadableError:
             return b""
 
@@ -249,17 +247,15 @@ class Inventory:
         except UnreadableError:
             return ""
 
-    def name_among(self, skill: Owner, names: Sequence[bytes]) -> str:
-        """Its declared name, if that may be one of `names`. Parsing every frontmatter would cost too much."""
-        if skill.entry not in self._name_lines:
-            try:
-                text = normalise(self.tree.read(self.tree.locate(skill.entry).path)[0])[0]
-            except UnreadableError:
-                text = b""
-            start = text.find(b"\nname", 0, limits.YAML_BYTES)
-            self._name_lines[skill.entry] = text[max(start, 0) :][: 200 if start >= 0 else 4096]
-        is_near = len(names) > _MANY_NAMES or any(name in self._name_lines[skill.entry] for name in names)
-        return self.declared_name(skill) if is_near else ""
+    def named_among(self, skills: Sequence[Owner], names: Collection[str]) -> list[tuple[Owner, str]]:
+        """Those that may have one of these names, each with its own. To parse every frontmatter costs too much."""
+        for skill in skills:
+            if skill.entry not in self._name_lines:
+                text = self._text(skill.entry, keep=False)
+                start = text.find(b"\nname")
+                self._name_lines[skill.entry] = text[start : start + 200] if start >= 0 else text[:4096]
+        has_one = re.compile(b"|".join(re.escape(name.encode()) for name in names) or b"(?!)").search
+        return [(skill, self.declared_name(skill)) for skill in skills if has_one(self._name_lines[skill.entry])]
 
     def at(self, path: str) -> Owner | None:
         """The skill whose folder or entry file is at `path`, directly or through links."""

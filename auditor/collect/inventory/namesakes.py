@@ -4,28 +4,31 @@ from collections import Counter
 
 from auditor.collect.inventory.inventory import Inventory
 from auditor.model.tables.skills import Skill
-from auditor.parse.names import basename, parent
+from auditor.parse.names import parent
 
 
-def _skills_folder(folder: str) -> str | None:
-    while (folder := parent(folder)) != ".":
-        if basename(folder) == "skills":
-            return folder
-    return None
+def _skills_folder(folder: str) -> str:
+    above, found, _ = f"/{folder}".rpartition("/skills/")
+    return (above + found)[1:-1]
 
 
 def join_namesakes(inventory: Inventory, rows: list[Skill]) -> None:
     """Of a pair, the later one is at fault; but an audited skill always is, rather than one that is not audited."""
     audited = {row.folder or ".": row for row in rows}
-    wanted = {(_skills_folder(folder), row.name) for folder, row in audited.items() if row.name}
-    groups, first = {group for group, _ in wanted if group}, dict[tuple[str, str], str]()
-    names = sorted({name.encode() for _, name in wanted})
-    for skill in sorted(inventory.skills.values(), key=lambda skill: (skill.folder in audited, skill.entry)):
-        if not skill.nested and (group := _skills_folder(skill.folder)) in groups:
-            row = audited.get(skill.folder)
-            name = row.name if row else inventory.name_among(skill, names)
-            if name and first.setdefault((group, name), skill.entry) != skill.entry and row:
-                row.namesake = first[group, name]
+    groups = {_skills_folder(folder) for folder in audited} - {""}
+    names = {row.name for row in rows if row.name}
+    shelves = tuple(f"{group}/" for group in groups)
+    others = [
+        skill for folder, skill in inventory.skills.items() if folder.startswith(shelves) and folder not in audited
+    ]
+    named = inventory.named_among(others, names)
+    named += [(inventory.skills[folder], row.name or "") for folder, row in audited.items()]
+    first: dict[tuple[str, str], str] = {}
+    for skill, name in sorted(named, key=lambda each: (each[0].folder in audited, each[0].entry)):
+        if name and not skill.nested and (group := _skills_folder(skill.folder)):
+            earlier = first.setdefault((group, name), skill.entry)
+            if earlier != skill.entry and skill.folder in audited:
+                audited[skill.folder].namesake = earlier
     _mark_mirrors(inventory, [row for row in rows if row.namesake])
 
 

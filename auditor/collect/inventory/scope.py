@@ -36,7 +36,8 @@ def scope_of(inventory: Inventory, request: Request) -> Scope:
     chosen = set()
     for path in request.paths:
         real = inventory.tree.locate(path).path
-        below = [owner for owner in everything if within(owner.entry, real) or within(owner.folder, real)]
+        start = join(real, "")
+        below = [each for each in everything if real in (each.entry, each.folder) or each.entry.startswith(start)]
         below += filter(
             None, [inventory.at(path), *(inventory.at(join(real, name)) for name in _links(inventory, real))]
         )

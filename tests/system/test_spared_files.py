@@ -1,0 +1,69 @@
+"""An output never takes the place of what is audited, of an answer, or of the stream that it names."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+from repositories import AUDITOR, ENTRY, GUIDE, body, gate, wait_for
+
+PLUGIN = {".claude-plugin/plugin.json": '{"name": "rows"}', "hooks/stop.sh": "exit 0\n", "agents/a.md": "A.\n"}
+FLAGS = ["--json", "--report", "--sarif", "--html", "--out"]
+
+
+@pytest.mark.parametrize("path", [ENTRY, GUIDE, "AGENTS.md", "README.md", *PLUGIN, "notes/prompt.txt"])
+def test_an_audited_file_is_never_overwritten(repo, path):
+    repo.write(PLUGIN | {"auditor.toml": 'root_prompts = ["notes/prompt.txt"]\n', "notes/prompt.txt": "A.\n"})
+    before = repo.snapshot()
+    for words in [*(["check", flag] for flag in FLAGS), ["check", "--force", "--json"], ["collect", "--out"]]:
+        assert "give it as a path" in repo.refuses(*words, path)
+    assert repo.snapshot() == before
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *(["check", flag] for flag in FLAGS),
+        ["cost", "--json"],
+        ["hosts", "--json"],
+        ["powers", "--json"],
+        ["history", "--svg"],
+        ["history", "--json"],
+        ["diff", "HEAD", "--json"],
+        ["diff", "HEAD", "--report"],
+    ],
+    ids=" ".join,
+)
+def test_an_empty_file_and_our_own_output_are_overwritten(repo, words):
+    repo.commit().write({"skills/alpha/out": "", "other.txt": "Old.\n"})
+    for path in ("skills/alpha/out", "skills/alpha/out", "other.txt"):
+        assert repo.run(*words, path).returncode == 0 and len(repo.read(path)) > 10
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs /dev")
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_an_output_that_is_a_stream_is_appended_to(repo, stream):
+    for name in (f"/dev/{stream}", repo.out / "log.txt"):
+        (repo.out / "log.txt").write_text("Earlier.\n")
+        with open(repo.out / "log.txt", "a") as log:
+            subprocess.run([*AUDITOR, "check", "--report", name], cwd=repo.root, **{stream: log}, check=True)
+        assert (repo.out / "log.txt").read_text().startswith("Earlier.\n# Skills audit")
+
+
+def test_an_answer_that_is_written_while_the_gates_run_is_kept(repo):
+    report = repo.out / "report.md"
+    repo.write(body("[a](gone.md)")).run("audit", "--report", report)
+    repo.write({"auditor.toml": gate(f"open({str(report)!r}, 'a').write('F-01 uphold')")})
+    assert "below Human Adjudication" in repo.refuses("audit", "--report", report)
+    assert report.read_text("utf-8").endswith("F-01 uphold")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="has no SIGHUP")
+def test_a_hangup_leaves_no_copy_of_a_revision(repo):
+    for number in range(12):
+        repo.commit({f"skills/alpha/{number}.md": "A.\n"})
+    with repo.start("history", env=repo.environment({"TMPDIR": str(repo.out)})) as process:
+        wait_for(lambda: any(repo.out.glob("*/skills")))
+        process.send_signal(signal.SIGHUP)
+    assert (process.returncode, list(repo.out.iterdir())) == (130, [])
