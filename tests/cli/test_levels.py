@@ -169,5 +169,4 @@ def test_only_the_tables_of_the_selected_rules_are_gathered_unless_facts_are_kep
     parsed = []
     monkeypatch.setattr("auditor.collect.scripts.imports.read_imports", lambda source: parsed.append(source) or [])
     assert (repo.check("--select", "L-01")["exit"], parsed) == (0, [])
-    assert repo.check("--select", "L-14")["exit"] == 0 and b"import lxml
-" in parsed
+    assert repo.check("--select", "L-14")["exit"] == 0 and b"import lxml\n" in parsed
