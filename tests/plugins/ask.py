@@ -26,6 +26,29 @@ echo $?
 "$0" plugin list --json | grep -c '"errors"'
 "$0" -p hello --output-format stream-json --verbose
 """
+CALLER = [sys.executable, str(Path(__file__).with_name("caller.py"))]
+# How each host installs the plugin p of the marketplace in $1, and starts a session with the prompt $2.
+SESSION_STEPS = {
+    "claude": """"$0" plugin marketplace add "$1"; "$0" plugin install p@shop; "$0" plugin list --json
+        "$0" -p "$2" --output-format stream-json --verbose""",
+    "codex": """"$0" plugin marketplace add "$1"; "$0" plugin add p@shop; "$0" debug prompt-input "$2" """,
+    "copilot": """"$0" plugin install "$1/p"; "$0" -p "$2" """,
+    "gemini": """yes | "$0" extensions install "$1/p" --consent; "$0" -m gemini-2.5-pro -p "$2" """,
+}
+
+
+def transcript(modules: Path, host: str, edits: dict, prompt: str = "hello", call: tuple = ()) -> str:
+    """All that the host printed, and all that it sent its model. What is under project/ is the user's project."""
+    program = PROGRAMS["programs"][host]
+    with tempfile.TemporaryDirectory() as scratch:
+        shop, home = (Repository(Path(scratch, name)) for name in ("shop", "home"))
+        shop.write(PLAIN).write(edits)
+        home.write(program.get("home", {}))
+        (project := shop.root / "project").mkdir(exist_ok=True)
+        command = ["sh", "-c", SESSION_STEPS[host], str(next(modules.glob(program["program"]))), str(shop.root), prompt]
+        command = [*CALLER, json.dumps(call), *command] if call else command
+        run = run_isolated(command, project, home.root, PROGRAMS["variables"] | program["variables"])
+    return "\n".join([run.output, run.errors, *run.requests])
 
 
 def answer(modules: Path, edits: dict) -> tuple[bool, str]:
