@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +17,8 @@ KNOWN = load_knowledge("knowledge/plugins")
 MANIFESTS: dict[str, str] = KNOWN["manifests"]
 MARKETPLACES: dict[str, str] = KNOWN["marketplaces"]
 HOSTS: dict[str, dict[str, Any]] = KNOWN["hosts"]
+PORTABLE: dict[str, Any] = KNOWN["portable"]
+_HOMES = {basename(parent(path)) for path in MANIFESTS.values() if "/" in path}
 
 
 @dataclass
@@ -28,6 +31,8 @@ class Plugin:
     declarations: list[dict[str, Any]] = field(default_factory=list)
     # The same, by host.
     declared_to: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    # Its manifest of the Agent Plugins format, or empty.
+    portable: str = ""
 
     @property
     def owner(self) -> Owner:
@@ -37,6 +42,10 @@ class Plugin:
     @property
     def hosts(self) -> list[str]:
         return sorted({*self.manifests, *self.marketplaces})
+
+    def since(self, host: str) -> int:
+        """The edition that first read its manifest for a host. Those at a plugin's root came with the third."""
+        return 3 if parent(self.manifests.get(host, "")) == self.folder and host in self.manifests else 2
 
     def declared(self, key: str) -> str:
         return next((each[key] for each in self.declarations if isinstance(each.get(key), str)), "")
@@ -68,9 +77,9 @@ def source_of(tree: Tree, host: str, root: str, marketplace: dict[str, Any], ent
     plugin_root = metadata.get("pluginRoot") if isinstance(metadata, dict) else None
     starts = [root, join(root, plugin_root)] if isinstance(plugin_root, str) else [root]
     starts = starts if source.startswith(".") else starts[::-1]
-    # Only of Claude Code is it known that it tries just the one.
+    starts = starts[:1] if HOSTS[host].get("tries_one_start") else starts
     places = [tree.locate(posixpath.normpath(posixpath.join(start, source))) for start in starts]
-    return next((place.path for place in places if place.exists or host == "claude"), places[0].path)
+    return next((place.path for place in places if place.exists), places[0].path)
 
 
 def manifest_for(tree: Tree, host: str, folder: str) -> str:
@@ -86,8 +95,9 @@ class PluginFinder:
         self.plugins: dict[str, Plugin] = {}
         # The host of each marketplace file, and the folder that its sources start from.
         self.marketplaces: dict[str, tuple[str, str]] = {}
-        homes = {basename(parent(path)) for path in (*MANIFESTS.values(), *MARKETPLACES)}
-        self._candidates = sorted(folder for folder in tree.folders if basename(folder) in homes)
+        names = {basename(path) for path in (*MANIFESTS.values(), *MARKETPLACES)}
+        folders = tree.folders.items()
+        self._candidates = sorted(join(folder, name) for folder, held in folders for name in names if name in held)
         entries = []
         for place, host in MARKETPLACES.items():
             for root in filter(ships, self._roots(place)):
@@ -103,9 +113,23 @@ class PluginFinder:
             for root in self._roots(place):
                 if root in sources or (ships(root) and root not in parts):
                     self._plugin(root, host, read_object(tree, join(root, place))).manifests[host] = join(root, place)
+        for root in self._roots(PORTABLE["manifest"]):
+            if (root in sources or ships(root)) and basename(root) not in _HOMES:
+                self._add_portable(root, {host for host, _, folder, _ in entries if folder == root})
         for host, path, folder, entry in entries:
             self._plugin(folder, host, entry).marketplaces.setdefault(host, path)
         self.plugins = dict(sorted(self.plugins.items()))
+
+    def _add_portable(self, root: str, listed_by: set[str]) -> None:
+        """Many programs have a plugin.json. It is a plugin's by its schema, or if a marketplace sends a host there."""
+        path, is_portable = join(root, PORTABLE["manifest"]), False
+        with suppress(UnreadableError):
+            is_portable = PORTABLE["sign"].encode() in self._tree.text_at(path)
+        for host in PORTABLE["hosts"]:
+            if is_portable or (host in listed_by and manifest_for(self._tree, host, root) == path):
+                plugin = self._plugin(root, host, read_object(self._tree, path))
+                plugin.manifests.setdefault(host, path)
+                plugin.portable = path if is_portable or HOSTS[host].get("needs_schema") else plugin.portable
 
     def _plugin(self, folder: str, host: str, declaration: dict[str, Any]) -> Plugin:
         plugin = self.plugins.setdefault(folder, Plugin(folder))
@@ -114,9 +138,9 @@ class PluginFinder:
         return plugin
 
     def _roots(self, place: str) -> Iterator[str]:
-        for folder in self._candidates:
-            if f"/{folder}".endswith("/" + parent(place)) and basename(place) in self._tree.folders[folder]:
-                yield folder.removesuffix(parent(place)).rstrip("/") or "."
+        for path in self._candidates:
+            if f"/{path}".endswith("/" + place):
+                yield path.removesuffix(place).rstrip("/") or "."
 
     def _entries(self, host: str, body: dict[str, Any], root: str) -> Iterator[tuple[str, dict[str, Any]]]:
         for entry in body["plugins"] if isinstance(body.get("plugins"), list) else ():

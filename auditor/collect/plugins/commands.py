@@ -15,7 +15,7 @@ from auditor.model.tables.files import File
 from auditor.model.tables.hooks import CommandPath, Start, StartedFile
 from auditor.parse.file_kinds import role_of
 from auditor.parse.knowledge import load_knowledge
-from auditor.parse.names import climbs, extension, join, parent, relative, within
+from auditor.parse.names import basename, climbs, extension, join, parent, relative, within
 from auditor.parse.shell_words import Word
 from auditor.parse.text import normalise
 from auditor.system.tree import Kind
@@ -31,6 +31,11 @@ class Origin(NamedTuple):
     # The plugin's, the marketplace's or the project's.
     folder: str
     in_plugin: bool = True
+    # The edition that first read it.
+    since: int = 2
+    # The skill whose frontmatter it is. One in no plugin is `copied` to a place that its commands may well name.
+    skill: str | None = None
+    copied: bool = False
 
 
 class Commands:
@@ -50,7 +55,11 @@ class Commands:
             is_file = "/" in use.word.text or use.role == "script"
             if base is None or (not (runs and is_file) and (base in ("relative", "home") or not _is_rooted(use.word))):
                 continue
+            if origin.copied and base in ("home", "project"):
+                continue
             row = CommandPath(
+                folder=origin.skill,
+                edition=origin.since,
                 path=origin.path,
                 line=line,
                 host=origin.host,
@@ -61,11 +70,14 @@ class Commands:
                 runs=runs,
                 optional=use.word.text in tested,
             )
-            _add_quoting(row, use)
+            if not HOSTS[origin.host].get("fills_variables"):
+                _add_quoting(row, use)
             if base == "unset" and f"{row.variable}=" in str(settings.get("command")):
                 continue
             if not re.search(r"[$*?`{]", rest):
                 self._follow(row, origin, posixpath.normpath(join(origin.folder, rest.replace("\\", "/"))))
+            if row.runs and (row.exists is False or row.ignored):
+                row.built = self._is_built(origin, row.target, settings)
             self._rows.add(row)
             if use.role == "program" and row.target and row.exists and not row.ignored:
                 self._add_started(self._tree.locate(row.target).path, origin, str(settings.get("command")))
@@ -85,11 +97,28 @@ class Commands:
         if row.exists is False and row.runs:
             row.meant = namesake(tree, origin.folder, target)
 
+    def _is_built(self, origin: Origin, target: str, settings: dict[str, Any]) -> bool:
+        """By the command itself, or by a hook of its plugin or a script that such a hook names."""
+        tree, name = self._tree, basename(target)
+        if re.search(KNOWN["builds"], f"{settings.get('command')} {settings.get('args', '')}".rpartition(name)[0]):
+            return True
+        is_output = not set(target.split("/")).isdisjoint(_WORDS["built_folders"])
+        if not origin.in_plugin or (is_output and HOSTS[origin.host].get("installs_releases")):
+            return origin.in_plugin
+        files = [origin.path, *(join(origin.folder, path) for path in HOSTS[origin.host]["parts"]["hooks"])]
+        hooks = "\n".join(tree.text_at(path).decode() for path in files if path.endswith(".json"))
+        named = (join(origin.folder, path) for path in re.findall(r'ROOT\}?\\?"?/([\w./-]+)', hooks))
+        scripts = [tree.text_at(path).decode() for path in named if tree.size(path) < 1 << 20 and path != target]
+        texts = [hooks, *scripts] if is_output else [script for script in scripts if name in script]
+        return any(re.search(KNOWN["builds"], text) for text in texts)
+
     def _own_file(self, row: CommandPath, origin: Origin, target: str) -> str:
         """The file of the plugin that a path on the user's machine seems to stand for."""
         tree, may_be_users = self._tree, row.base in ("relative", "project")
         if within(target, origin.folder) and tree.locate(target).kind is Kind.FILE:
             found = relative(target, origin.folder)
+        elif origin.copied and may_be_users:
+            return ""
         else:
             found = namesake(tree, origin.folder, target)
             is_beside = parent(join(origin.folder, found)) == parent(origin.path) and parent(target) == origin.folder
@@ -112,6 +141,7 @@ class Commands:
                 StartedFile(
                     path=path,
                     started_from=origin.path,
+                    edition=origin.since,
                     executable=is_executable(tree, path, mode) or "chmod " in command,
                     shebang=file.shebang,
                     shebang_cr=file.shebang_cr,

@@ -1,16 +1,16 @@
-"""The `plugin_offers` and `plugin_places` rows: what each host finds in a plugin, and what lies where none looks."""
+"""The `plugin_offers` rows: what each host finds in a plugin."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.plugins import HOSTS, KNOWN, Plugin, manifest_for, read_object
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.plugins.entries import named_entries
-from auditor.collect.plugins.sources import JsonFile, files_under, listed_faults
+from auditor.collect.plugins.sources import JsonFile, files_under, is_there, listed_faults
 from auditor.collect.rows import Rows
-from auditor.model.tables.plugins import PluginOffer, PluginPlace
+from auditor.model.tables.plugins import PluginOffer
+from auditor.parse.file_kinds import role_of
 from auditor.parse.names import basename, join, parent, relative, within
 from auditor.system.tree import Kind, Tree
 
@@ -38,11 +38,19 @@ def read_offers(inventory: Inventory, scope: Scope, rows: Rows) -> None:
                 row.line = entries.get(marketplace, {}).get(str(plugin.declared_to[host][-1].get("name")))
                 row.sample = bool(re.fullmatch(KNOWN["sample_names"], basename(plugin.folder)))
                 row.in_listings = any((path, str(each.get("source"))) in faults for each in declarations)
-                row.is_package = any(_is_there(tree, join(plugin.folder, name)) for name in KNOWN["package_files"])
+                row.is_package = any(is_there(tree, join(plugin.folder, name)) for name in KNOWN["package_files"])
+                row.edition = 2 if row.sourced else plugin.since(host)
                 if not row.parts:
+                    row.bare = all(
+                        _is_about(relative(each, plugin.folder)) for each in files_under(tree, plugin.folder)
+                    )
                     below = (folder for folder in inventory.skills if within(folder, plugin.folder))
                     row.stray_skill = next((relative(folder, plugin.folder) for folder in below), "")
                 rows.add(row)
+
+
+def _is_about(inner: str) -> bool:
+    return inner.startswith(".") or basename(inner).startswith(".") or role_of(inner) == "about"
 
 
 def _entry_lines(tree: Tree, marketplace: str) -> dict[str, int]:
@@ -61,37 +69,3 @@ def _has(inventory: Inventory, plugin: Plugin, host: str, key: str, declarations
         if any(basename(path)[0] != "." for path in files_under(tree, place.path)):
             return True
     return False
-
-
-def read_places(inventory: Inventory, scope: Scope, rows: Rows) -> None:
-    tree = inventory.tree
-    for plugin in inventory.plugins.values():
-        if "claude" in plugin.hosts and scope.covers(plugin.folder):
-            with rows.reading(plugin.owner.entry, PluginPlace):
-                rows.add(*_places(tree, plugin))
-    for path, wanted in KNOWN["misplaced_marketplaces"].items():
-        if _is_there(tree, path) and {"owner", "plugins"} <= read_object(tree, path).keys():
-            replaced = bool(inventory.marketplaces)
-            rows.add(PluginPlace(path=path, part="marketplace", wanted=wanted, used=False, replaced=replaced))
-
-
-def _places(tree: Tree, plugin: Plugin) -> Iterator[PluginPlace]:
-    others = [HOSTS[host] for host in plugin.hosts if host != "claude"]
-    for place, (key, wanted) in KNOWN["misplaced"].items():
-        path = join(plugin.folder, place)
-        if not _is_there(tree, path):
-            continue
-        row = PluginPlace(path=path, part=key or "manifest", wanted=join(plugin.folder, wanted), used=False)
-        row.replaced = tree.locate(row.wanted).exists or any(each.get(key) for each in plugin.declared_to["claude"])
-        if key:
-            named = any(within(each, path) for each in plugin.listed(key))
-            row.used = named or any(place in host["parts"].get(key, ()) for host in others)
-        else:
-            body = read_object(tree, path)
-            row.used = "$schema" in body or any(place in host.get("also_reads", ()) for host in others)
-            row.replaced = row.replaced or any(body.keys() <= entry.keys() for entry in plugin.declared_to["claude"])
-        yield row
-
-
-def _is_there(tree: Tree, path: str) -> bool:
-    return tree.locate(path).exists and not tree.is_passed_over(path)

@@ -5,11 +5,12 @@ import re
 from typing import Any
 
 from auditor.collect.inventory.inventory import Inventory
-from auditor.collect.inventory.plugins import HOSTS, KNOWN, Plugin, source_of
+from auditor.collect.inventory.plugins import HOSTS, KNOWN, PORTABLE, Plugin, source_of
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.plugins.commands import Commands, Origin
-from auditor.collect.plugins.shapes import Part, Walk, settings_of
-from auditor.collect.plugins.sources import JsonFile, listed_faults, namesake
+from auditor.collect.plugins.frontmatters import frontmatters
+from auditor.collect.plugins.shapes import Part, parts_of, settings_of, spelt
+from auditor.collect.plugins.sources import FrontmatterFile, JsonFile, listed_faults, namesake
 from auditor.collect.rows import Rows
 from auditor.model.errors import MalformedError
 from auditor.model.tables.hooks import CommandPath, StartedFile
@@ -18,7 +19,10 @@ from auditor.parse.data import Pointer
 from auditor.parse.names import climbs, join, within
 from auditor.system.tree import Kind
 
-_FAMILIES: dict[str | int, Family] = {"hooks": "hooks", "mcpServers": "servers", "lspServers": "servers"}
+_FAMILIES: dict[str | int, Family] = KNOWN["families"]
+# Hooks and servers may be written inside these.
+_HOLDERS = ("manifest", "frontmatter")
+Document = JsonFile | FrontmatterFile
 
 
 def read_manifests(inventory: Inventory, scope: Scope, rows: Rows) -> None:
@@ -26,13 +30,19 @@ def read_manifests(inventory: Inventory, scope: Scope, rows: Rows) -> None:
     for path, (host, root) in inventory.marketplaces.items():
         reader.read(Origin(path, host, root), HOSTS[host]["marketplace"])
     for plugin in inventory.plugins.values():
+        if plugin.portable:
+            reader.read(Origin(plugin.portable, PORTABLE["hosts"][0], plugin.folder, since=3), PORTABLE["plugin"])
         for host, path in plugin.manifests.items():
-            reader.read(Origin(path, host, plugin.folder), HOSTS[host]["plugin"])
+            reader.read(Origin(path, host, plugin.folder, since=plugin.since(host)), HOSTS[host]["plugin"])
         for origin, key in _part_files(plugin):
+            origin = origin._replace(since=3) if key == "monitors" else origin
             reader.read(origin, HOSTS[origin.host]["files"][key], _FAMILIES[key])
     for path, shape in KNOWN["project"]["files"].items():
         origin = Origin(path, KNOWN["project"]["host"], ".", in_plugin=False)
         reader.read(origin, shape, "servers" if "wrapper" in settings_of(shape) else "hooks")
+    for origin, file, shape in frontmatters(inventory, scope):
+        with rows.reading(file.path, ManifestValue, ManifestPath, CommandPath, StartedFile):
+            reader.walk(origin, file, shape, "frontmatter")
 
 
 def _part_files(plugin: Plugin) -> list[tuple[Origin, str]]:
@@ -40,7 +50,8 @@ def _part_files(plugin: Plugin) -> list[tuple[Origin, str]]:
     hosts = [(host, key) for host in HOSTS if host in plugin.hosts for key in HOSTS[host]["files"]]
     named = [(path, host, key) for host, key in hosts for path in plugin.listed(key, host) if path.endswith(".json")]
     usual = [(join(plugin.folder, path), host, key) for host, key in hosts for path in HOSTS[host]["parts"][key]]
-    return [(Origin(path, host, plugin.folder), key) for path, host, key in named + usual]
+    files = sorted(named + usual, key=lambda file: plugin.since(file[1]))
+    return [(Origin(path, host, plugin.folder, since=plugin.since(host)), key) for path, host, key in files]
 
 
 class _Reader:
@@ -63,22 +74,30 @@ class _Reader:
             try:
                 file = JsonFile(tree, path)
             except MalformedError as error:
-                row = ManifestValue(path=path, line=error.line, host=origin.host, family=family, key="", fits=False)
-                row.found, row.wanted, row.in_listings = error.reason, "JSON", (path, "") in self._listed
-                self._rows.add(row)
-            else:
-                self._walk(origin, file, shape, family)
+                self._add_unreadable(origin, family, error.reason, "JSON", error.line)
+                return
+            settings = settings_of(shape)
+            if file.encoding.startswith(("utf-16", "utf-32")) and not settings.get("reads_utf16"):
+                self._add_unreadable(origin._replace(since=3), family, file.encoding[:6].upper(), "UTF-8")
+            elif file.has_mark and origin.in_plugin and settings.get("refuses_mark"):
+                self._add_unreadable(origin._replace(since=3), family, "UTF-8 with a byte order mark", "UTF-8")
+            self.walk(origin, file, shape, family)
 
-    def _walk(self, origin: Origin, file: JsonFile, shape: str, family: Family) -> None:
-        is_marketplace = shape == HOSTS[origin.host]["marketplace"] and isinstance(file.body, dict)
-        metadata = file.body.get("metadata") if is_marketplace else None
-        has_root = isinstance(metadata, dict) and "pluginRoot" in metadata
-        for part in Walk(settings_of(shape).get("with_plugin_root", {}) if has_root else {}).parts(file.body, shape):
+    def _add_unreadable(self, origin: Origin, family: Family, found: str, wanted: str, line: int | None = None) -> None:
+        row = ManifestValue(path=origin.path, line=line, host=origin.host, family=family, key="", fits=False)
+        row.found, row.wanted, row.in_listings = found, wanted, (origin.path, "") in self._listed
+        row.edition = origin.since
+        self._rows.add(row)
+
+    def walk(self, origin: Origin, file: Document, shape: str, family: Family) -> None:
+        is_marketplace = shape == HOSTS[origin.host].get("marketplace") and isinstance(file.body, dict)
+        for part in parts_of(file.body, shape):
+            part = part._replace(since=max(part.since, origin.since))
             is_of_entry = is_marketplace and len(part.pointer) > 2 and part.pointer[0] == "plugins"
             keys = part.pointer[2:] if is_of_entry else part.pointer
             if is_marketplace and part.pointer == ("name",) and not part.found:
                 part = _unless_reserved(part, file.body, HOSTS[origin.host])
-            inline = _FAMILIES.get(keys[0], family) if family == "manifest" and len(keys) > 1 else family
+            inline = _FAMILIES.get(keys[0], family) if family in _HOLDERS and len(keys) > 1 else family
             self._add_value(origin, file, part, inline)
             if part.found or not ("path" in part.shape or "runs" in part.shape):
                 continue
@@ -90,7 +109,7 @@ class _Reader:
                     self._add_path(origin, file, part, "source", folder or "..")
                 if keys[0] == "source" or not self._is_plugin(origin, folder, entry):
                     continue
-            here = origin._replace(folder=folder or ".")
+            here = origin._replace(folder=folder or ".", since=part.since)
             if "runs" in part.shape:
                 self._commands.read(here, file.line((*part.pointer, "command")), part.shape["runs"], part.value)
             else:
@@ -101,25 +120,25 @@ class _Reader:
         """Paths from a source that is itself wrong would only repeat its fault."""
         return folder in self._tree.folders and (origin.path, str(entry["source"])) not in self._listed
 
-    def _add_value(self, origin: Origin, file: JsonFile, part: Part, family: Family) -> None:
+    def _add_value(self, origin: Origin, file: Document, part: Part, family: Family) -> None:
         key = _label(file.body, part.pointer)
         row = ManifestValue(path=file.path, line=file.line(part.pointer), host=origin.host, family=family, key=key)
-        row.tolerated = part.tolerated
+        row.folder, row.tolerated, row.edition = origin.skill, part.tolerated, part.since
         if part.found:
             row.fits, row.found, row.wanted, row.meant = False, part.found, part.wanted, part.meant
-            numbered = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in part.pointer)
-            spellings = [numbered[1:] or "the manifest", *([part.value] if "path" in part.shape else [])]
+            spellings = [spelt(part.pointer), *([part.value] if "path" in part.shape else [])]
             row.in_listings = any((file.path, each) in self._listed for each in spellings)
         self._rows.add(row)
 
-    def _add_path(self, origin: Origin, file: JsonFile, part: Part, key: str, target: str) -> None:
+    def _add_path(self, origin: Origin, file: Document, part: Part, key: str, target: str) -> None:
         tree, written = self._tree, part.value
-        if "://" in written or ("*" in written and origin.host != "claude"):
+        if "://" in written or ("*" in written and not HOSTS[origin.host].get("literal_paths")):
             return
         row = ManifestPath(
             path=file.path, line=file.line(part.pointer), host=origin.host, key=key, written=written, exists=False
         )
         row.tolerated, row.in_listings = part.tolerated, (file.path, written) in self._listed
+        row.edition = part.since
         row.inside = not climbs(target) and within(target, origin.folder)
         if row.inside:
             place = tree.locate(target)
@@ -135,10 +154,10 @@ class _Reader:
 
 def _unless_reserved(name: Part, marketplace: dict[str, Any], host: dict[str, Any]) -> Part:
     """Who publishes a repository is not written in it, so the marketplace's owner is believed."""
-    if not re.fullmatch(host.get("reserved_names", "(?!)"), name.value):
+    editions = [since for since, names in host.get("reserved_names", {}).items() if re.fullmatch(names, name.value)]
+    if not editions or host["maker"] in str(marketplace.get("owner")).lower():
         return name
-    is_makers = host["maker"] in str(marketplace.get("owner")).lower()
-    return name if is_makers else name._replace(found=f'"{name.value}"', wanted="a name that is not reserved")
+    return name._replace(found=f'"{name.value}"', wanted="a name that is not reserved", since=int(editions[0]))
 
 
 def _label(value: Any, pointer: Pointer) -> str:

@@ -45,7 +45,9 @@ def _groups(inventory: Inventory) -> Iterator[tuple[Sort, str, bool, dict[str, s
     tree, project = inventory.tree, KNOWN["project"]
     for key, sort in SORTS.items():
         for folder, plugin in inventory.plugins.items():
-            yield from ((sort, folder, False, pages_of(tree, plugin, key, host)) for host in plugin.hosts)
+            for host in sorted(plugin.hosts, key=plugin.since):
+                is_loose = plugin.since(host) > 2 and host not in plugin.marketplaces
+                yield sort, folder, is_loose, pages_of(tree, plugin, key, host)
         yield sort, "", False, dict(_pages(tree, project["folders"][key]))
         for folder in project["loose_folders"][key]:
             yield sort, "", True, dict(_pages(tree, folder))
@@ -67,15 +69,18 @@ def read_agents_and_commands(inventory: Inventory, scope: Scope, rows: Rows) -> 
 
 def _read_page(inventory: Inventory, row: AgentOrCommand, path: str, rows: Rows) -> AgentOrCommand | None:
     with rows.reading(row.path, AgentOrCommand):
-        row.note = basename(path)[:-3].isupper() or basename(path).startswith(("_", "."))
-        row.note = row.note or (row.plugin in inventory.skills and _is_named(inventory, row.plugin, path))
+        row.note = is_note(path) or (row.plugin in inventory.skills and is_named(inventory, row.plugin, path))
         _add_frontmatter(row, *normalise(inventory.tree.read(row.path)[0]))
         rows.add(row)
         return row
     return None
 
 
-def _is_named(inventory: Inventory, skill: str, page: str) -> bool:
+def is_note(page: str) -> bool:
+    return basename(page)[:-3].isupper() or basename(page).startswith(("_", "."))
+
+
+def is_named(inventory: Inventory, skill: str, page: str) -> bool:
     entry = inventory.tree.locate(inventory.skills[skill].entry).path
     return relative(page, skill).encode() in inventory.tree.read(entry, keep=True)[0]
 

@@ -14,6 +14,8 @@ _PLAIN = {"text": "text", "number": "a number", "boolean": "a boolean", "object"
 # Keys that people use for a schema or a comment.
 _ASIDES = ("$", "_", "//")
 _DEEPEST = 50
+# Hosts add names that are much like their others, so only a very near one is taken for a slip.
+_SLIP = 0.9
 
 
 class Part(NamedTuple):
@@ -26,12 +28,16 @@ class Part(NamedTuple):
     found: str = ""
     wanted: str = ""
     meant: str = ""
+    # For a value that is absent or of another type, the types that would do.
+    types: str = ""
+    # The edition that first asked this of it.
+    since: int = 2
 
 
 @cache
 def settings_of(shape: str) -> dict[str, Any]:
     known = load_knowledge("knowledge/manifests")
-    own: dict[str, Any] = known["text"].get(shape) or known["object"].get(shape, {})
+    own: dict[str, Any] = next((known[kind][shape] for kind in _PLAIN if shape in known.get(kind, ())), {})
     if "like" not in own:
         return own
     base = settings_of(own["like"])
@@ -44,7 +50,7 @@ def _choices(shape: str) -> dict[str, str]:
     known = load_knowledge("knowledge/manifests")
     choices = {}
     for name in known["either"].get(shape, [shape]):
-        kind = "text" if name in known["text"] else "an object" if name in known["object"] else _PLAIN.get(name, name)
+        kind = next((words for kind, words in _PLAIN.items() if name == kind or name in known.get(kind, ())), name)
         choices["a list" if name.startswith("list of ") else kind] = name
     return choices
 
@@ -54,11 +60,23 @@ def _in_words(shape: str) -> str:
     return ", or ".join("a list of those" if word == "a list" and len(words) > 1 else word for word in words)
 
 
-def closest(word: str, known: list[str]) -> str:
+def closest(word: str, known: list[str], cutoff: float = 0.75) -> str:
     from difflib import get_close_matches
 
     folded = {each.lower(): each for each in known}
-    return next((folded[each] for each in get_close_matches(word.lower(), folded, n=1, cutoff=0.75)), "")
+    return next((folded[each] for each in get_close_matches(word.lower(), folded, n=1, cutoff=cutoff)), "")
+
+
+def parts_of(body: Any, shape: str) -> Iterator[Part]:
+    """Of a whole document."""
+    metadata = body.get("metadata") if isinstance(body, dict) else None
+    has_root = isinstance(metadata, dict) and "pluginRoot" in metadata
+    return Walk(settings_of(shape).get("with_plugin_root", {}) if has_root else {}).parts(body, shape)
+
+
+def spelt(pointer: Pointer) -> str:
+    """As in `listings`."""
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in pointer)[1:] or "the manifest"
 
 
 class Walk:
@@ -67,56 +85,84 @@ class Walk:
 
     def parts(self, value: Any, shape: str, pointer: Pointer = (), tolerated: bool = False) -> Iterator[Part]:
         """Each value that has a shape, outermost first. Nothing within a value that does not fit is looked at."""
-        if len(pointer) > _DEEPEST:
+        return self._parts(Part(pointer, value, {}, tolerated), shape)
+
+    def _parts(self, part: Part, shape: str) -> Iterator[Part]:
+        if len(part.pointer) > _DEEPEST:
             raise UnreadableError("JSON nested too deeply")
-        kind, choices = JSON_TYPES.get(type(value), "null"), _choices(shape)
-        if kind not in choices:
+        value, choices = part.value, _choices(shape)
+        if (kind := JSON_TYPES.get(type(value), "null")) not in choices:
             if "anything" not in choices:
-                yield Part(pointer, value, {}, tolerated, kind, _in_words(shape))
+                yield part._replace(found=kind, wanted=_in_words(shape), types=" or ".join(choices))
             return
         shape = self._stand_ins.get(choices[kind], choices[kind])
-        part = Part(pointer, value, settings_of(shape), tolerated)
+        settings = settings_of(shape)
+        part = part._replace(shape=settings, since=max(part.since, settings.get("since", 0)))
         if isinstance(value, list):
             for index, item in enumerate(value):
-                yield from self.parts(item, shape.removeprefix("list of "), (*pointer, index), tolerated)
+                yield from self._parts(_inner(part, index, item), shape.removeprefix("list of "))
         elif isinstance(value, str):
             yield _text(part)
-        elif "tag" in part.shape:
+        elif "above" in settings and value <= settings["above"]:
+            yield part._replace(found=str(value), wanted=settings["says"])
+        elif "tag" in settings:
             yield from self._variant(part)
-        elif (wrapper := part.shape.get("wrapper")) and wrapper in value:
+        elif (wrapper := settings.get("wrapper")) and wrapper in value:
             yield part
-            yield from self.parts(value[wrapper], shape, (*pointer, wrapper), tolerated)
+            yield from self._parts(_inner(part, wrapper, value[wrapper]), shape)
         else:
             yield part
-            yield from self._members(part) if part.shape else ()
+            yield from self._members(part) if settings and isinstance(value, dict) else ()
 
     def _variant(self, part: Part) -> Iterator[Part]:
         tag, variants = part.shape["tag"], part.shape["variants"]
         chosen = part.value.get(tag)
         if shape := variants.get(str(chosen)) if tag in part.value else part.shape.get("untagged"):
-            yield from self.parts(part.value, shape, part.pointer, part.tolerated)
+            yield from self._parts(part, shape)
         else:
             found = _quoted(chosen) if isinstance(chosen, str) else JSON_TYPES.get(type(chosen), "absent")
-            yield Part((*part.pointer, tag), chosen, {}, part.tolerated, found, "one of " + ", ".join(variants))
+            yield _inner(part, tag, chosen)._replace(found=found, wanted="one of " + ", ".join(variants))
 
     def _members(self, part: Part) -> Iterator[Part]:
-        pointer, table, shape = part.pointer, part.value, part.shape
-        keys, lenient = shape.get("keys", {}), shape.get("tolerated", ())
+        table, shape = part.value, part.shape
+        keys = shape.get("keys", {})
         for key in shape.get("required", ()):
             if key not in table and shape.get("unless") not in table:
                 hollow = "tolerated_if_hollow" in shape and not any(isinstance(v, dict | list) for v in table.values())
-                wanted = shape.get("absent_says") or _in_words(keys[key])
-                yield Part((*pointer, key), None, {}, part.tolerated or hollow, "absent", wanted)
+                wanted, types = shape.get("absent_says") or _in_words(keys[key]), " or ".join(_choices(keys[key]))
+                absent = _inner(part, key, None)._replace(found="absent", wanted=wanted, types=types)
+                yield absent._replace(tolerated=part.tolerated or hollow)
         for key, value in table.items():
+            member = _inner(part, key, value)
             if key in keys:
-                yield from self.parts(value, keys[key], (*pointer, key), part.tolerated or key in lenient)
-            elif "others" not in shape or key.startswith(_ASIDES):
-                continue
-            elif "only" not in shape or key in shape["only"]:
-                yield from self.parts(value, shape["others"], (*pointer, key), part.tolerated)
-            # Beside the right spelling, another is there for another host.
-            elif value and isinstance(value, dict | list) and (meant := closest(key, shape["only"])) not in table:
-                yield Part((*pointer, key), value, {}, part.tolerated, "unknown", shape["only_says"], meant)
+                yield from self._parts(member, keys[key])
+            elif key in shape.get("ignored", ()):
+                yield member._replace(found="ignored", wanted=shape["ignored"][key])
+            elif shape.get("closed"):
+                meant = closest(key, list(keys), _SLIP)
+                yield member._replace(found="unknown", wanted="one of " + ", ".join(keys), meant=meant, since=3)
+            elif "others" in shape and not key.startswith(_ASIDES):
+                yield from self._other(part, key, member)
+
+    def _other(self, table: Part, key: str, member: Part) -> Iterator[Part]:
+        shape = table.shape
+        if "names" in shape:
+            yield from (name for name in self._parts(member._replace(value=key), shape["names"]) if name.found)
+        if "only" not in shape or key in shape["only"]:
+            yield from self._parts(member, shape["others"])
+        # Beside the right spelling, another is there for another host.
+        elif (meant := closest(key, shape["only"], _SLIP)) not in table.value and _is_filled(member.value):
+            yield member._replace(found="unknown", wanted=shape["only_says"], meant=meant)
+
+
+def _is_filled(value: Any) -> bool:
+    return isinstance(value, dict | list) and bool(value)
+
+
+def _inner(outer: Part, step: str | int, value: Any) -> Part:
+    tolerated = outer.tolerated or step in outer.shape.get("tolerated", ())
+    since = max(outer.since, outer.shape.get("keys_since", {}).get(step, 0))
+    return Part((*outer.pointer, step), value, {}, tolerated, since=since)
 
 
 def _text(part: Part) -> Part:

@@ -1,16 +1,21 @@
-"""What the readers of plugins share: JSON files with their lines, and the faults that `listings` already holds."""
+"""What the readers of plugins share: JSON and frontmatter with their lines, and the faults in `listings`."""
 
+import codecs
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import Any
 
+from yaml.nodes import MappingNode, Node, SequenceNode
+
 from auditor.collect.rows import Rows
 from auditor.model.errors import UnreadableError
 from auditor.model.tables.surfaces import Listing
 from auditor.parse.data import Pointer, json_lines, parse_json
+from auditor.parse.frontmatter import Frontmatter, read_frontmatter
 from auditor.parse.names import basename, join, relative, within
 from auditor.parse.text import normalise
+from auditor.parse.yaml_nodes import parse_yaml
 from auditor.system.tree import Kind, Tree
 
 
@@ -21,7 +26,9 @@ class JsonFile:
         if place.kind is not Kind.FILE:
             raise UnreadableError("not a file of the repository")
         self.path = path
-        self._text = normalise(tree.read(place.path, keep=True)[0])[0].decode()
+        raw = tree.read(place.path, keep=True)[0]
+        text, self.encoding = normalise(raw)
+        self._text, self.has_mark = text.decode(), raw.startswith(codecs.BOM_UTF8)
         self.body: Any = parse_json(self._text)
 
     @cached_property
@@ -35,10 +42,40 @@ class JsonFile:
         return self._lines[pointer]
 
 
+class FrontmatterFile:
+    def __init__(self, path: str, frontmatter: Frontmatter) -> None:
+        """Raises MalformedError or UnreadableError."""
+        self.path, self._frontmatter = path, frontmatter
+        self.body: Any = parse_yaml(frontmatter.source) or {}
+
+    def line(self, pointer: Pointer) -> int:
+        node: Node | None = self._frontmatter.node
+        start = 0
+        for step in pointer:
+            pairs: dict[Any, Any] = (
+                dict(enumerate((item, item) for item in node.value)) if isinstance(node, SequenceNode) else {}
+            )
+            pairs = (
+                {str(key.value): (key, item) for key, item in node.value} if isinstance(node, MappingNode) else pairs
+            )
+            if step not in pairs:
+                break
+            start, node = pairs[step][0].start_mark.index, pairs[step][1]
+        return self._frontmatter.source.count("\n", 0, start) + 2 if node else 1
+
+
 def listed_faults(rows: Rows) -> set[tuple[str, str]]:
     """The file and the key or path of each."""
     listings = (row for row in rows.tables[Listing.table] if isinstance(row, Listing))
     return {(row.path, row.written) for row in listings if row.found != "folder" or row.ignored or row.meant}
+
+
+def is_there(tree: Tree, path: str) -> bool:
+    return tree.locate(path).exists and not tree.is_passed_over(path)
+
+
+def frontmatter_at(tree: Tree, path: str) -> Frontmatter:
+    return read_frontmatter(tree.text_at(path), "utf-8")
 
 
 def files_under(tree: Tree, folder: str) -> Iterator[str]:

@@ -1,46 +1,51 @@
-"""Claude Code's manifests: their shape, and the skills that a marketplace's plugins would load."""
+"""The manifests that `listings` covers: the faults in what they list, and the skills that their plugins would load."""
 
 import posixpath
 from typing import Any
 
 from auditor.collect.inventory.inventory import Inventory
-from auditor.collect.plugins.sources import namesake
-from auditor.collect.surfaces.register import Reader, Register, first_lines
+from auditor.collect.inventory.plugins import HOSTS, KNOWN, MANIFESTS, MARKETPLACES
+from auditor.collect.plugins.shapes import Part, parts_of, spelt
+from auditor.collect.plugins.sources import JsonFile, namesake
+from auditor.collect.surfaces.register import Register
 from auditor.model.errors import MalformedError, UnreadableError
 from auditor.model.facts import Unread
 from auditor.model.tables.surfaces import Listing
-from auditor.parse.data import JSON_TYPES, parse_json
+from auditor.parse.data import Pointer
 from auditor.parse.names import basename, join, parent, relative, within
 from auditor.system.tree import Kind
 
-MANIFEST_FOLDER = ".claude-plugin"
-MARKETPLACE = f"{MANIFEST_FOLDER}/marketplace.json"
-PLUGIN = f"{MANIFEST_FOLDER}/plugin.json"
+HOST: str = KNOWN["surface_host"]
+MARKETPLACE = next(path for path, host in MARKETPLACES.items() if host == HOST)
+PLUGIN = MANIFESTS[HOST]
+MANIFEST_FOLDER = parent(PLUGIN)
 
 
 class Manifest:
-    """One parsed manifest, which notes what it lists and where it departs from its format."""
+    """One parsed manifest, which notes what it lists. Its shape says what is a fault on the way there."""
 
-    def __init__(self, inventory: Inventory, path: str, read: Reader) -> None:
+    def __init__(self, inventory: Inventory, path: str, shape: str) -> None:
         self.path = path
         self.register = Register()
         self.body: dict[str, Any] | None = None
         # The marketplace's entry that is being read.
         self.entry = ""
         self._inventory = inventory
-        self._lines: dict[str, int] = {}
+        self._faults: dict[Pointer, Part] = {}
+        if inventory.tree.locate(path).kind in (Kind.DANGLING, Kind.OUTSIDE):
+            self._note("syntax", "", "a symbolic link that leads to nothing in the repository", "a file", None)
+            return
         try:
-            data = read(path) or b""
-            document = parse_json(data.decode())
+            self._file = JsonFile(inventory.tree, path)
+            self._faults = {part.pointer: part for part in parts_of(self._file.body, HOSTS[HOST][shape]) if part.found}
         except MalformedError as error:
             self._note("syntax", "", error.reason, "JSON", error.line)
         except UnreadableError as error:
             self.register.unread.append(Unread(path, str(error), ["listings"]))
         else:
-            self._lines = first_lines(data)
-            self.body = self.take({"": document}, "", "the manifest", dict)
+            self.body = self.take()
             if self.body is not None:
-                self.take(self.body, "name", "name", str)
+                self.take("name")
 
     def _note(self, about: Any, written: str, found: str, wanted: str, line: int | None) -> Listing:
         row = Listing(path=self.path, line=line, about=about, written=written, found=found, wanted=wanted)
@@ -48,27 +53,33 @@ class Manifest:
         self.register.listings.append(row)
         return row
 
-    def take(self, table: dict[str, Any], key: str, where: str, *types: type, required: bool = True) -> Any:
-        """`table[key]` if it is of one of `types`; otherwise None, and a note."""
-        value = table.get(key)
-        if isinstance(value, types):
+    def value(self, *pointer: str | int) -> Any:
+        value = self._file.body
+        for step in pointer:
+            value = value.get(step) if isinstance(step, str) else value[step]
+        return value
+
+    def take(self, *pointer: str | int, required: bool = True) -> Any:
+        """The value if it has a type that its shape allows; otherwise None, and a note."""
+        value, fault = self.value(*pointer), self._faults.get(pointer)
+        if not (fault and fault.types):
             return value
         if required or value is not None:
-            found = JSON_TYPES.get(type(value), "null" if key in table else "absent")
-            line = self._lines.get(key) if where == key else None
-            self._note("shape", where, found, " or ".join(JSON_TYPES[each] for each in types), line)
+            self._note("shape", spelt(pointer), fault.found, fault.types, self._file.line(pointer))
         return None
 
-    def folder(self, about: str, start: str, written: str) -> str | None:
+    def folder(self, about: str, start: str, pointer: Pointer) -> str | None:
         """The real folder that a listed path means."""
-        tree = self._inventory.tree
+        tree, written = self._inventory.tree, self.value(*pointer)
         place = tree.locate(posixpath.normpath(posixpath.join(start, written)))
         if place.kind is Kind.UNKNOWN:
             return None
         found = place.kind.value if place.exists and not written.startswith("/") else "nothing"
         if about == "skill" and found == "folder" and self._is_hollow(place.path):
             found = "nothing"
-        row = self._note(about, written, found, "folder", self._lines.get(written))
+        row = self._note(about, written, found, "folder", self._file.line(pointer))
+        if found == "nothing" and (fault := self._faults.get(pointer)) and not fault.meant:
+            row.wanted = fault.wanted
         row.ignored = found == "folder" and tree.is_ignored(place.path)
         if not place.exists and (meant := namesake(tree, start, place.path)):
             row.meant = f"./{meant}"
@@ -82,15 +93,16 @@ class Manifest:
             return False
         return basename(folder) != "skills" and not any(within(skill, folder) for skill in inventory.skills)
 
-    def listed_folders(self, table: dict[str, Any], where: str, source: str) -> list[str] | None:
+    def listed_folders(self, table: Pointer, source: str) -> list[str] | None:
         """The folders of a `skills` key; None if it has the wrong shape."""
-        value = self.take(table, "skills", where + "skills", str, list, required=False)
+        key = (*table, "skills")
+        value = self.take(*key, required=False)
         if value is None:
-            return [] if table.get("skills") is None else None
-        items = [value] if isinstance(value, str) else value
-        paths = [self.take({"": item}, "", f"{where}skills[{index}]", str) for index, item in enumerate(items)]
-        folders = [self.folder("skill", source, path) for path in paths if path is not None]
-        return None if None in paths else [folder for folder in folders if folder]
+            return [] if self.value(*key) is None else None
+        items = [key] if isinstance(value, str) else [(*key, index) for index in range(len(value))]
+        paths = [item for item in items if self.take(*item) is not None]
+        folders = [self.folder("skill", source, path) for path in paths]
+        return [folder for folder in folders if folder] if paths == items else None
 
 
 def _identity(entry: Any) -> str:
@@ -98,9 +110,8 @@ def _identity(entry: Any) -> str:
 
 
 class Manifests:
-    def __init__(self, inventory: Inventory, read: Reader) -> None:
+    def __init__(self, inventory: Inventory) -> None:
         self._inventory = inventory
-        self._read = read
         self._plugins: dict[str, list[str] | None] = {}
         self._local: dict[str, bool] = {}
         self.parsed: dict[str, Manifest] = {}
@@ -111,48 +122,45 @@ class Manifests:
         if source not in self._plugins:
             self._plugins[source] = []
             if self._inventory.tree.locate(path).exists:
-                manifest = self.parsed[path] = Manifest(self._inventory, path, self._read)
-                self._plugins[source] = (
-                    None if manifest.body is None else manifest.listed_folders(manifest.body, "", source)
-                )
+                manifest = self.parsed[path] = Manifest(self._inventory, path, "plugin")
+                self._plugins[source] = None if manifest.body is None else manifest.listed_folders((), source)
         return self._plugins[source]
 
     def marketplace(self, path: str) -> tuple[Register, bool]:
         """What a marketplace registers, and whether it may have a plugin with a local source."""
         if path not in self._local:
-            manifest = self.parsed[path] = Manifest(self._inventory, path, self._read)
+            manifest = self.parsed[path] = Manifest(self._inventory, path, "marketplace")
             self._local[path] = self._read_marketplace(manifest)
         return self.parsed[path].register, self._local[path]
 
     def _read_marketplace(self, manifest: Manifest) -> bool:
-        body, register = manifest.body, manifest.register
-        plugins = None if body is None else manifest.take(body, "plugins", "plugins", list)
-        if body is None or plugins is None:
+        register = manifest.register
+        plugins = None if manifest.body is None else manifest.take("plugins")
+        if plugins is None:
             register.unknown.add(".")
             return True
-        if (owner := manifest.take(body, "owner", "owner", dict)) is not None:
-            manifest.take(owner, "name", "owner.name", str)
-        metadata = manifest.take(body, "metadata", "metadata", dict, required=False) or {}
-        plugin_root = manifest.take(metadata, "pluginRoot", "metadata.pluginRoot", str, required=False) or "."
+        if manifest.take("owner") is not None:
+            manifest.take("owner", "name")
+        has_metadata = manifest.take("metadata", required=False)
+        plugin_root = (has_metadata and manifest.take("metadata", "pluginRoot", required=False)) or "."
         root = parent(parent(manifest.path)) if parent(manifest.path).endswith(MANIFEST_FOLDER) else "."
         local = False
         for index, item in enumerate(plugins):
-            where = f"plugins[{index}]"
-            manifest.entry = _identity(item)
-            entry = manifest.take({"": item}, "", where, dict)
-            written = None if entry is None else manifest.take(entry, "source", f"{where}.source", str, dict)
+            manifest.entry, where = _identity(item), ("plugins", index)
+            entry = manifest.take(*where)
+            written = None if entry is None else manifest.take(*where, "source")
             if entry is not None:
-                manifest.take(entry, "name", f"{where}.name", str)
+                manifest.take(*where, "name")
             if written is None:
                 register.unknown.add(".")
             local = local or not isinstance(written, dict)
             if isinstance(written, str):
                 start = root if written.startswith(".") else join(root, plugin_root)
-                if source := manifest.folder("source", start, written):
+                if source := manifest.folder("source", start, (*where, "source")):
                     if source != root and self._is_too_deep(source, entry):
                         source = parent(source)
                         register.listings[-1].meant = "./" if source == root else f"./{relative(source, root)}"
-                    self._load(register, source, manifest.listed_folders(entry, f"{where}.", source), source == root)
+                    self._load(register, source, manifest.listed_folders(where, source), source == root)
         return local
 
     def _is_too_deep(self, source: str, entry: dict[str, Any]) -> bool:

@@ -1,20 +1,22 @@
 """Finds the surfaces, configured or detected, and reads each of them once."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.owners import Owner
+from auditor.collect.plugins.sources import listed_faults
 from auditor.collect.rows import Rows
 from auditor.collect.surfaces.indexes import read_index
 from auditor.collect.surfaces.lists import read_list
-from auditor.collect.surfaces.marketplace import MARKETPLACE, Manifests
+from auditor.collect.surfaces.marketplace import HOST, MARKETPLACE, Manifests
 from auditor.collect.surfaces.register import Reader, Register
 from auditor.model.config import Surface
 from auditor.model.errors import InputError, MalformedError, UnreadableError
 from auditor.model.facts import Note, SurfaceUsed, Unread
-from auditor.model.tables.surfaces import Listing, Registration
+from auditor.model.tables import Row
+from auditor.model.tables.surfaces import Listing, Registration, UninstalledSkill
 from auditor.parse.names import basename, grep_escape, join, parent, within
 from auditor.parse.patterns import glob_pattern
 from auditor.parse.text import normalise
@@ -54,7 +56,7 @@ class Surfaces:
         self._inventory = inventory
         self._rows = rows
         self._read = tree_reader(tree)
-        self._manifests = Manifests(inventory, self._read)
+        self._manifests = Manifests(inventory)
         self.in_use: list[InUse] = []
         for surface in DETECTED if configured is None else configured:
             paths = self._files(surface.path, detected=configured is None)
@@ -149,7 +151,7 @@ class Surfaces:
             return False
         if surface.kind != "marketplace":
             return skill.folder != "."
-        return skill.plugin in ("", ".") or "claude" in self._inventory.plugins[skill.plugin].hosts
+        return skill.plugin in ("", ".") or HOST in self._inventory.plugins[skill.plugin].hosts
 
     def _read_other_manifests(self) -> None:
         for path in self._inventory.marketplaces:
@@ -157,8 +159,8 @@ class Surfaces:
                 with self._rows.reading(path, Listing):
                     self._manifests.marketplace(path)
         for folder, plugin in self._inventory.plugins.items():
-            if "claude" in plugin.manifests:
-                with self._rows.reading(plugin.manifests["claude"], Listing):
+            if HOST in plugin.manifests:
+                with self._rows.reading(plugin.manifests[HOST], Listing):
                     self._manifests.plugin(folder)
         self._keep(self._manifests.parsed[path].register for path in self.manifests)
 
@@ -167,8 +169,8 @@ class Surfaces:
             self._rows.add(*register.listings)
             self._rows.unread += register.unread
 
-    def rows(self, audited: list[Owner]) -> list[Registration]:
-        rows = []
+    def rows(self, audited: list[Owner]) -> list[Row]:
+        rows: list[Row] = []
         for used, registered, text in self.in_use:
             words = None
             for skill in audited:
@@ -187,4 +189,17 @@ class Surfaces:
                         if name.encode() not in words:
                             row.pattern = f"(^|[^[:alnum:]_-]){grep_escape(name)}($|[^[:alnum:]_-])"
                     rows.append(row)
+            if used.kind == "marketplace":
+                rows += self._uninstalled(used.path, registered, audited)
         return rows
+
+    def _uninstalled(self, path: str, registered: dict[str, bool | None], audited: list[Owner]) -> Iterator[Row]:
+        inventory, faulty = self._inventory, {path for path, _ in listed_faults(self._rows)}
+        loading = {inventory.skills[folder].plugin for folder in registered if registered[folder]}
+        for skill in (skill for skill in audited if registered.get(skill.folder) is False):
+            row = UninstalledSkill(path=skill.entry, folder=skill.folder, surface=path, group=parent(skill.folder))
+            plugin = inventory.plugins.get(skill.plugin)
+            row.beside_fault = not faulty.isdisjoint([path, *(plugin.manifests.values() if plugin else ())])
+            row.plugin, row.plugin_loads = skill.plugin, skill.plugin in loading
+            row.plugin_listed = bool(plugin and HOST in plugin.marketplaces)
+            yield row

@@ -39,6 +39,14 @@ class CommandPath(Row, kw_only=True):
     """Whether the command first tests for it, or it lies in a folder that an install or a project's build makes."""
     meant: str = ""
     """The file of the plugin or project that was probably meant, from its folder."""
+    built: bool = False
+    """For a target that a clone lacks, whether the command or a hook of its plugin builds or fetches it."""
+    edition: int = 2
+    """The edition of the built-in rules that first looked at such a command."""
+
+    @property
+    def since(self) -> int:
+        return self.edition
 
     @property
     def subject(self) -> str:
@@ -59,3 +67,21 @@ class StartedFile(Row, kw_only=True):
     """Whether that line ends in CR, in git's copy too if there is one."""
     in_files: bool = False
     """Whether `files` or `plugin_files` has a row for it."""
+    edition: int = 2
+    """The edition of the built-in rules that first looked at such a file."""
+
+    @property
+    def since(self) -> int:
+        return self.edition
+
+
+@table("module_requires", also=["plugin"], reader="plugins.requires:read_requires", since=3)
+class ModuleRequire(Row, kw_only=True):
+    """One row per ES module that a page, hook or server gives to Node and that calls `require`, at its first call."""
+
+    written: str
+    """What it requires."""
+    module_by: str
+    """What makes it an ES module: a package.json, or `its ending`."""
+    started_from: str
+    """The first file that runs it."""

@@ -4,23 +4,23 @@ from typing import Literal
 
 from auditor.model.tables.declaration import Row, table
 
-Family = Literal["manifest", "hooks", "servers"]
+Family = Literal["manifest", "hooks", "servers", "monitors", "frontmatter"]
 
 
 @table("manifest_values", of="repository", reader="plugins.manifests:read_manifests", coverage="plugin_files")
 class ManifestValue(Row, kw_only=True):
-    """One row per manifest, marketplace, hooks or servers file, and per value in it that its host has a shape for."""
+    """One row per manifest, marketplace, hooks or servers file, and per shaped value there or in frontmatter."""
 
     host: str
     """The host that reads the file."""
     family: Family
-    """What the value is part of. Hooks and servers may be written inside a manifest."""
+    """What the value is part of. Hooks and servers may be written inside a manifest or frontmatter."""
     key: str
     """The way to it, as in `plugins[rows].author`; empty for the file itself."""
     fits: bool = True
     """Whether it has the shape that the host asks for. For the file itself, also whether it is JSON."""
     found: str = ""
-    """Where it does not fit: its type, its text in quotes, `absent`, or the parser's message."""
+    """Where it does not fit: its type, its text in quotes, `absent`, `unknown`, `ignored`, or why it is unreadable."""
     wanted: str = ""
     """Where it does not fit: the shape, in words."""
     meant: str = ""
@@ -29,6 +29,12 @@ class ManifestValue(Row, kw_only=True):
     """Whether the host loads everything even if it does not fit."""
     in_listings: bool = False
     """Whether `listings` has a row for the same fault."""
+    edition: int = 2
+    """The edition of the built-in rules that first looked at such a value."""
+
+    @property
+    def since(self) -> int:
+        return self.edition
 
     @property
     def subject(self) -> str:
@@ -59,6 +65,12 @@ class ManifestPath(Row, kw_only=True):
     """Whether it names the usual place of a part that the plugin does without, and the host does not mind."""
     in_listings: bool = False
     """Whether `listings` has a row for the same fault."""
+    edition: int = 2
+    """The edition of the built-in rules that first looked at such a path."""
+
+    @property
+    def since(self) -> int:
+        return self.edition
 
     @property
     def subject(self) -> str:

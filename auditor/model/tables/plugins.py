@@ -6,6 +6,9 @@ from auditor.model.tables.declaration import Row, table
 from auditor.model.tables.files import Role
 from auditor.model.tables.skills import FrontmatterState
 
+Lies = Literal["elsewhere", "case", "flat", "in_skill", "unlisted"]
+Form = Literal["name", "agent", "skill", "tool"]
+
 
 @table("plugins", of="repository", reader="plugins.plugins:read_plugins", coverage="plugins", always=True)
 class Plugin(Row, kw_only=True):
@@ -53,24 +56,40 @@ class PluginOffer(Row, kw_only=True):
     """Whether `listings` has a row for a fault in its source."""
     is_package: bool = False
     """Whether it has a package.json, a Makefile or the like, and so can be installed in another way."""
+    bare: bool = False
+    """For a plugin without parts, whether it holds nothing but hidden files, a README and the like."""
+    edition: int = 2
+    """The edition of the built-in rules that first read such a plugin."""
+
+    @property
+    def since(self) -> int:
+        return self.edition
 
     @property
     def subject(self) -> str:
         return self.root
 
 
-@table("plugin_places", of="repository", reader="plugins.layout:read_places", coverage="plugin_files")
+@table("plugin_places", of="repository", reader="plugins.places:read_places", coverage="plugin_files")
 class PluginPlace(Row, kw_only=True):
-    """One row per manifest, marketplace or part of a plugin that lies where Claude Code does not look by itself."""
+    """One row per manifest, marketplace, part of a plugin or skill that lies where its host does not look by itself."""
 
     part: str
     """`manifest`, `marketplace`, or the manifest's key for such a part."""
     wanted: str
-    """Where Claude Code looks for it, from the root."""
+    """Where the host looks for it, from the root; for `unlisted`, the manifest that leaves it out."""
     used: bool
-    """Whether a manifest names it, or another host reads it there."""
+    """Whether a manifest or its skill names it, or another host reads it there."""
     replaced: bool = False
-    """Whether Claude Code gets the same from another place."""
+    """Whether the host gets the same from another place."""
+    lies: Lies = "elsewhere"
+    """In other letter `case`; `flat` among the folders of skills; `in_skill`; or `unlisted` by a manifest's key."""
+    described: bool = False
+    """For a page that is not `used`, whether its frontmatter has a description."""
+
+    @property
+    def since(self) -> int:
+        return 2 if self.lies == "elsewhere" else 3
 
 
 @table("agents_and_commands", of="repository", reader="plugins.parts:read_agents_and_commands", coverage="plugin_files")
@@ -115,7 +134,7 @@ class LinkText(Row, kw_only=True):
 
 @table("called_names", also=["plugin"], reader="plugins.names:read_called_names", coverage="plugins")
 class CalledName(Row, kw_only=True):
-    """One row per `plugin:name` of this repository's plugins in a skill's page, and per `/name` with their prefix."""
+    """One row per `plugin:name` of this repository's plugins in a page, per `/name` with their prefix, and per call."""
 
     written: str
     """The name as the author wrote it."""
@@ -126,14 +145,36 @@ class CalledName(Row, kw_only=True):
     exists: bool = True
     """Whether the plugin has something of that name."""
     called: bool = False
-    """Whether it starts with a slash, or stands next to a word such as `skill` or `agent`."""
+    """Whether it follows a slash or is next to a word such as `skill`; for a `tool`, whether a host reads it there."""
     meant: str = ""
     """The name that was probably meant."""
     role: Role = "working"
     """The document's role, as in `files`."""
     set_aside: str = ""
     """For a name that does not exist: `made_up_name`, or `sample` in a comment or a block of data; else empty."""
+    form: Form = "name"
+    """`agent` and `tool` are a plugin's without its prefix, and `skill` is as in `Skill(name)`."""
+    elsewhere: bool = False
+    """Whether it is a whole code span, and just one other plugin has that name."""
+    for_users: bool = False
+    """For a `skill`, whether it has `disable-model-invocation`."""
+
+    @property
+    def since(self) -> int:
+        return 2 if self.form == "name" else 3
 
     @property
     def subject(self) -> str:
         return self.written
+
+
+@table("argument_slots", also=["plugin"], reader="plugins.slots:read_argument_slots", since=3)
+class ArgumentSlot(Row, kw_only=True):
+    """One row per `$0` or `$1` in a shell block of a SKILL.md."""
+
+    written: str
+    """Which it is."""
+    setting: str = ""
+    """What has a use of its own for it: a `function`, a `script`, `awk`, or an `awk_action` in braces; else empty."""
+    takes_arguments: bool = False
+    """Whether the page has an `argument-hint` or `$ARGUMENTS`."""

@@ -20,10 +20,33 @@ class Registration(Row, kw_only=True):
     """Whether the surface registers the skill."""
     pattern: str | None = None
     """An extended regular expression that any registration would match and the surface does not, if there is one."""
+    surface: str = ""
+    """The surface's file."""
+
+    def __post_init__(self) -> None:
+        self.surface = self.surface or self.path
 
     @property
     def subject(self) -> str:
         return self.folder or ""
+
+
+@table("uninstalled_skills", coverage="surfaces", since=3, always=True)
+class UninstalledSkill(Row, kw_only=True):
+    """One row per skill that no plugin of the repository's marketplace loads, anchored at its SKILL.md."""
+
+    surface: str
+    """The marketplace."""
+    group: str
+    """The folder that holds the skill."""
+    beside_fault: bool = False
+    """Whether `listings` has a fault of that marketplace, or of the skill's plugin, which may be the cause."""
+    plugin: str = ""
+    """The folder of the plugin that it lies in, or empty."""
+    plugin_listed: bool = False
+    """Whether the marketplace has an entry for that plugin."""
+    plugin_loads: bool = False
+    """Whether the marketplace loads any skill from that plugin."""
 
 
 @table("listings", coverage="lists", reserved_through="wanted")
@@ -37,7 +60,7 @@ class Listing(Row, kw_only=True):
     found: str
     """`folder`, `file` or `nothing` for a source or skill; a type for `shape`; the parser's message for `syntax`."""
     wanted: str = "folder"
-    """What the format asks for there."""
+    """What the format asks for there; for a path that is not there and could not be, its form."""
     entry: str = ""
     """For `shape`, the name or else the source of the marketplace's entry that it is in."""
     ignored: bool = False

@@ -1,0 +1,68 @@
+"""The `called_names` rows of calls that name something of this repository in a way that its host may not take."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from auditor.collect.inventory.bundle import Bundle
+from auditor.collect.inventory.plugins import HOSTS, Plugin
+from auditor.collect.plugins.offers import Offer, servers_of
+from auditor.collect.plugins.sources import frontmatter_at
+from auditor.model.errors import UnreadableError
+from auditor.model.tables.plugins import CalledName, Form
+from auditor.parse.markdown import body_start
+
+_NAME = rb"([\w-]++(?::[\w-]++)*+)(?![<{$*./])"
+_AGENT = rb"""subagent_type["'`*]{0,3} ?[:=] ?["'`* ]{0,4}""" + _NAME
+_FORKED = rb"""\nagent: *["']?""" + _NAME
+_SKILL = rb"""Skill\((?<!\wSkill\()\{?\s*(?:["']?(?:skill|name|command)["']? ?[:=] ?)?["'`]?/?""" + _NAME
+_TOOL = rb"mcp__(?!plugin_)([\w-]+?)(?:__|(?![\w-]))"
+
+
+def calls_in(bundle: Bundle, path: str, offers: dict[str, Offer]) -> Iterator[tuple[int, CalledName]]:
+    """Each with its offset. A skill in a hidden folder is the project's, whatever plugin lies around it."""
+    owner, text = bundle.owner, bundle.content(path).text
+    plugin = None if owner.kind == "skill" and owner.hidden else bundle.inventory.plugins.get(owner.plugin)
+    if plugin and not any(HOSTS[host].get("prefixes_names") for host in plugin.hosts):
+        return
+    row_type, own = CalledName.of(owner.kind), plugin.declared("name") if plugin else ""
+    for match in re.finditer(_SKILL, text) if b"Skill(" in text else ():
+        prefix, _, name = (written := match[1].decode()).rpartition(":")
+        page = _page_of(bundle, offers.get(prefix or own), name, is_bare=not prefix)
+        if page and page not in (path, owner.entry) and match.start() >= body_start(text):
+            row = row_type(path=path, written=written, plugin=prefix or own, name=name, form="skill", called=True)
+            with suppress(UnreadableError):
+                setting = frontmatter_at(bundle.tree, page).values.get("disable-model-invocation")
+                row.for_users = bool(setting and setting.text.lower() == "true")
+            yield match.start(), row
+    if plugin and own:
+        for start, form, written, meant in (*_agents(text, own, offers), *_tools(bundle, text, plugin, own)):
+            row = row_type(path=path, written=written, plugin=own, name=written, exists=False, meant=meant, form=form)
+            row.called = form == "agent" or start < body_start(text) or path.endswith(".json")
+            yield start, row
+
+
+def _page_of(bundle: Bundle, offer: Offer | None, name: str, *, is_bare: bool) -> str:
+    """The one skill or command that a name stands for."""
+    pages = [path for path, each in offer.files.items() if each == name and name not in offer.agents] if offer else []
+    pages = pages or [skill.entry for skill in bundle.inventory.by_name.get(name, ()) if is_bare]
+    return pages[0] if len(pages) == 1 else ""
+
+
+def _agents(text: bytes, own: str, offers: dict[str, Offer]) -> Iterator[tuple[int, Form, str, str]]:
+    head = text[: body_start(text)] if b"\ncontext: fork" in text else b""
+    for match in (*re.finditer(_FORKED, head), *(re.finditer(_AGENT, text) if b"subagent_type" in text else ())):
+        name = match[1].decode()
+        homes = [own] if name in offers[own].agents else [each for each in offers if name in offers[each].agents]
+        is_hosts = any(name in host.get("own_agents", ()) for host in HOSTS.values())
+        if homes and not is_hosts:
+            yield match.start(1), "agent", name, f"{homes[0]}:{name}"
+
+
+def _tools(bundle: Bundle, text: bytes, plugin: Plugin, own: str) -> Iterator[tuple[int, Form, str, str]]:
+    """A page that has both spellings is written for both ways to get the server."""
+    servers = servers_of(bundle.tree, plugin) if b"mcp__" in text else ()
+    for match in re.finditer(_TOOL, text) if servers else ():
+        meant = re.sub(r"[^\w-]", "_", f"mcp__plugin_{own}_{match[1].decode()}")
+        if match[1].decode() in servers and meant.encode() not in text:
+            yield match.start(), "tool", f"mcp__{match[1].decode()}", meant
