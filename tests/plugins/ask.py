@@ -1,4 +1,4 @@
-"""Asks Claude Code about each of the recorded installs, and prints those whose answer has changed.
+"""Asks the hosts about each of the recorded installs and sessions, and prints those whose answer has changed.
 
 Run it from tests/, as `python -m plugins.ask FOLDER`, where FOLDER is where the hosts are installed.
 """
@@ -11,6 +11,7 @@ from pathlib import Path
 from hosts.ask import check_tools, install
 from hosts.sandbox import run_isolated
 from plugins.installs import INSTALLS, NOT_ADDED, NOT_INSTALLED, PLAIN
+from plugins.sessions import SESSIONS
 from repositories import Repository
 
 from auditor.parse.data import parse_toml
@@ -72,7 +73,13 @@ def main(folder: str) -> int:
         if (now := answer(modules, case.edits)) != (case.valid, case.shown):
             print(f"{name}: was {case.valid, case.shown}, is {now}", flush=True)
             changed += 1
-    print(f"{len(INSTALLS) - changed} of {len(INSTALLS)} answers are as recorded")
+    for name, session in SESSIONS.items():
+        seen = session.text in transcript(modules, session.host, session.edits, session.prompt, session.call)
+        if seen != session.seen:
+            print(f"{name}: {session.text!r} is {'now' if seen else 'no longer'} seen", flush=True)
+            changed += 1
+    total = len(INSTALLS) + len(SESSIONS)
+    print(f"{total - changed} of {total} answers are as recorded")
     return int(changed > 0)
 
 

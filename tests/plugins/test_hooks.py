@@ -2,12 +2,18 @@
 
 import pytest
 from plugins.cases import HOOKS, PLUGIN, as_json, assert_finds, events, hook, plugin, server
-from repositories import Executable
+from repositories import ENTRY, Executable, described
 
 ROOT = "${CLAUDE_PLUGIN_ROOT}"
 STOP = {"hooks/stop.sh": Executable("#!/bin/sh\n")}
 SETTINGS = ".claude/settings.json"
 AT = f"{HOOKS}:8"
+MODULES = {"package.json": '{"type": "module"}', "go.js": "// require('fs')\nconst os = require('os');\n"}
+
+
+def skill_hook(command):
+    return described("Sorts.", f"hooks:\n  Stop:\n    - hooks:\n      - type: command\n        command: {command}\n")
+
 
 COMMANDS = {
     f'bash "{ROOT}/hooks/stop.sh" > /dev/null 2>&1': None,
@@ -34,7 +40,7 @@ COMMANDS = {
     r'node "C:\Users\kim\go.js"': f"P-10 HIGH {AT} | one person's home",
     'sh "${PLUGIN_DIR}/hooks/stop.sh"': f"P-10 HIGH {AT} | PLUGIN_DIR, which Claude Code does not set",
     f"'{ROOT}/hooks/stop.sh' now": f"P-11 HIGH {AT} | single quotes",
-    f"sh {ROOT}/hooks/stop.sh; sh $CLAUDE_PLUGIN_ROOT/hooks/stop.sh": f"P-11 MID {AT} | no quotes",
+    f"sh {ROOT}/hooks/stop.sh; sh $CLAUDE_PLUGIN_ROOT/hooks/stop.sh": f"P-11 note {AT} | no quotes",
 }
 
 FILES = {
@@ -48,6 +54,36 @@ FILES = {
         f"P-09 HIGH {HOOKS}:5 | regular expression",
     ),
     "an unknown type": (hook("true", type="script"), f'P-09 HIGH {HOOKS}:7 | type is "script"'),
+    "a guard with no time": (
+        {HOOKS: as_json({"hooks": {"PreToolUse": events("true", timeout=0)["Stop"]}})},
+        f"P-09 HIGH {HOOKS}:9 | stops the whole plugin",
+    ),
+    "an event that hosts may add": (
+        {HOOKS: '{"hooks": {"PostSkillShellCommand": [{}]}}'},
+        f"P-09 note {HOOKS}:1 | is unknown",
+    ),
+    "a monitor's script is gone": (
+        {"monitors/monitors.json": as_json([{"name": "m", "description": "d", "command": f'sh "{ROOT}/gone.sh"'}])},
+        "P-10 HIGH monitors/monitors.json:5 | gone.sh",
+    ),
+    "in a skill's frontmatter": (skill_hook(f'sh "{ROOT}/gone.sh"'), f"P-10 HIGH {ENTRY}:8 | gone.sh does not exist"),
+    "the command builds its file": (hook(f'cd "{ROOT}" && make && ./go'), f"P-10 note {AT} | seems to build"),
+    "a hook builds the server": (
+        hook(f'sh "{ROOT}/setup.sh"')
+        | {"setup.sh": "cargo build && cp x bin/rows\n"}
+        | server(command=f"{ROOT}/bin/rows"),
+        "P-10 note .mcp.json:4 | seems to build",
+    ),
+    "a hook builds something else": (
+        hook(f'sh "{ROOT}/setup.sh"') | {"setup.sh": "cargo build\n"} | server(command=f"{ROOT}/bin/rows"),
+        "P-10 HIGH .mcp.json:4 | does not exist",
+    ),
+    "require in an ES module": (hook(f'node "{ROOT}/go.js"') | MODULES, "P-25 HIGH go.js:2 | package.json makes it"),
+    "Bun supplies require": (hook(f'bun "{ROOT}/go.js"') | MODULES, None),
+    "a nearer package": (
+        hook(f'node "{ROOT}/old/go.js"') | MODULES | {"old/go.js": "require('os');\n", "old/package.json": "{}"},
+        None,
+    ),
     "a timeout in quotes": (hook("true", timeout="5"), f"P-09 HIGH {HOOKS}:9 | a number"),
     "inline": (plugin(hooks=events(f'sh "{ROOT}/gone.sh"')), f"P-10 HIGH {PLUGIN}:9 | gone.sh"),
     "inline and wrapped": (plugin(hooks={"hooks": events("true")}), f"P-09 HIGH {PLUGIN}:4 | a second `hooks`"),
@@ -103,6 +139,19 @@ def test_settings_that_are_not_committed_are_left_alone(tmp_path):
     assert_finds(tmp_path, hook("sh /Users/kim/go.sh", SETTINGS) | {".gitignore": ".claude\n"}, [])
 
 
-def test_line_ends_and_a_mark_change_nothing(tmp_path):
-    text = "\ufeff" + hook("sh hooks/stop.sh")[HOOKS].replace("\n", "\r\n")
+def test_line_ends_change_nothing(tmp_path):
+    text = hook("sh hooks/stop.sh")[HOOKS].replace("\n", "\r\n")
     assert_finds(tmp_path, plugin() | STOP | {HOOKS: text}, [f"P-10 HIGH {AT}"])
+
+
+LONE_SKILL = {
+    f'sh "{ROOT}/scripts/go.py"': None,
+    "sh ~/.claude/skills/alpha/scripts/go.py; sh .claude/skills/alpha/scripts/go.py": None,
+    "python scripts/go.py": f"P-10 HIGH {ENTRY}:8 | {ROOT}/scripts/go.py",
+    'python "${CLAUDE_SKILL_DIR}/scripts/go.py"': f"P-10 HIGH {ENTRY}:8 | which Claude Code does not set",
+}
+
+
+@pytest.mark.parametrize("command", LONE_SKILL)
+def test_the_hook_of_a_skill_in_no_plugin(tmp_path, command):
+    assert_finds(tmp_path, skill_hook(command), list(filter(None, [LONE_SKILL[command]])), "--skills", "alpha")

@@ -1,7 +1,9 @@
-"""The findings on each marketplace agree with what Claude Code did with it."""
+"""The findings on each marketplace agree with what its host did with it."""
 
 import pytest
+from plugins.cases import graded
 from plugins.installs import INSTALLS, NOT_ADDED, NOT_INSTALLED, PLAIN
+from plugins.sessions import SESSIONS
 from repositories import Repository
 
 
@@ -9,8 +11,16 @@ from repositories import Repository
 def test_the_findings_follow_the_host(tmp_path, name):
     case = INSTALLS[name]
     audit = Repository(tmp_path / "shop").write(PLAIN).write(case.edits).check("--select", "P,L-18")
-    assert ", ".join(f"{each['criterion']} {each['severity']}" for each in audit["findings"]) == case.findings
+    assert ", ".join(map(graded, audit["findings"])) == case.findings
     if case.shown in (NOT_ADDED, NOT_INSTALLED, "") or case.shown.endswith("an error"):
         assert audit["exit"] == 1
     else:
         assert case.valid or audit["findings"]
+
+
+@pytest.mark.parametrize("name", SESSIONS)
+def test_the_findings_follow_the_session(tmp_path, name):
+    case = SESSIONS[name]
+    edits = {path.removeprefix("project/"): text for path, text in case.edits.items()}
+    audit = Repository(tmp_path / "shop").write(PLAIN).write(edits).check("--select", "P,L-18")
+    assert ", ".join(map(graded, audit["findings"])) == case.findings

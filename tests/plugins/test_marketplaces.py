@@ -1,11 +1,17 @@
 """Marketplaces and manifests of each host, and one finding for one cause."""
 
+import json
+
 import pytest
 from plugins.cases import PLUGIN, as_json, assert_finds, plugin
+from plugins.sessions import SCHEMA
 from repositories import MARKET, Link, Repository, marketplace, skill_text
 
 CODEX, CURSOR, COPILOT = (f"{home}/plugin.json" for home in (".codex-plugin", ".cursor-plugin", ".github/plugin"))
 CODEX_MARKET = ".agents/plugins/marketplace.json"
+GEMINI = "gemini-extension.json"
+WHOLE = {"source": "./"}
+PICKED = [("skills", "gamma"), ("kit/skills", "gamma"), ("kit/skills", "alpha")]
 LISTED = ["./skills/alpha", "./skills/beta"]
 
 
@@ -25,7 +31,7 @@ CASES = {
         f"P-04 HIGH {CODEX_MARKET}:8 | {PLUGIN} says cells",
     ),
     "Cursor's folder is gone": (plugin(CURSOR, agents="./agents/"), f"P-02 HIGH {CURSOR}:3 | ./agents/"),
-    "Cursor's logo is gone": (plugin(CURSOR, logo="logo.png"), f"P-02 MID {CURSOR}:3 | logo.png"),
+    "Cursor's logo is gone": (plugin(CURSOR, logo="logo.png"), f"P-02 note {CURSOR}:3 | logo.png"),
     "Cursor cannot parse it": ({CURSOR: '{\n"name": "rows",\n}'}, f"P-01 HIGH {CURSOR}:3 | trailing comma"),
     "Copilot needs no dot": (plugin(COPILOT, skills=["skills/alpha"], version=1), None),
     "Copilot's source is gone": (
@@ -48,11 +54,11 @@ CASES = {
     ),
     "a stale version": (
         plugin(name="p0", version="2.0.0") | marketplace({"source": "./", "version": "1.0.0"}),
-        f"P-04 MID {MARKET}:10 | says 1.0.0, but {PLUGIN} says 2.0.0",
+        f"P-04 note {MARKET}:10 | says 1.0.0, but {PLUGIN} says 2.0.0",
     ),
     "a manifest that is never read": (
         marketplace({"source": "./"}) | plugin("plugin.json", version="1.0.0"),
-        f"P-08 MID plugin.json | Move it to {PLUGIN}",
+        f"P-08 note plugin.json | Move it to {PLUGIN}",
     ),
     "a manifest that strayed into hooks": (
         marketplace({"source": "./"}) | plugin(f"hooks/{PLUGIN}") | {"hooks/hooks.json": '{"hooks": {}}'},
@@ -60,7 +66,35 @@ CASES = {
     ),
     "a marketplace that is never read": (listing("marketplace.json", "./"), f"P-08 MID marketplace.json | {MARKET}"),
     "another tool's list in a subfolder": ({f"tool/{MARKET}": '{"agents": []}'}, None),
-    "an empty plugin": (marketplace({"source": "./docs"}), f"P-06 HIGH {MARKET}:8 | docs has nothing"),
+    "an empty plugin": (marketplace({"source": "./docs"}, WHOLE), f"P-06 HIGH {MARKET}:8 | docs has nothing"),
+    "a plugin that is empty on purpose": (
+        marketplace({"source": "./old"}, WHOLE) | {"old/README.md": "Moved.\n"},
+        f"P-06 MID {MARKET}:8",
+    ),
+    "a shorthand for a source": (
+        marketplace({"source": "github:us/rows"}),
+        f"L-18 HIGH {MARKET}:9 | is not a path that starts with ./",
+    ),
+    "a source above the marketplace": (marketplace({"source": "../"}), f"L-18 HIGH {MARKET}:9 | stay within it"),
+    "a marketplace that is a broken link": ({MARKET: Link("gone.json")}, f"L-18 HIGH {MARKET} | symbolic link"),
+    "Cursor needs no owner": ({".cursor-plugin/marketplace.json": '{"name": "shop", "plugins": []}'}, None),
+    "a skill that no entry picks": (
+        marketplace({"source": "./", "skills": LISTED[:1]}),
+        f"P-20 MID skills/beta/SKILL.md | no entry of {MARKET}",
+    ),
+    "a skill that a build did not pick": (
+        marketplace({"source": "./kit"}) | {f"{top}/{name}/SKILL.md": skill_text(name) for top, name in PICKED},
+        "P-20 note skills/beta/SKILL.md",
+    ),
+    "another program's plugin.json": ({"plugin.json": "{,}", "tool/plugin.json": '{"version": 1}'}, None),
+    "a plugin.json that Copilot is sent to": (
+        listing(".github/plugin/marketplace.json", "./") | {"plugin.json": "{,}"},
+        "P-01 HIGH plugin.json:1 | malformed JSON",
+    ),
+    "an extension's server is gone": (
+        plugin(GEMINI, version="1", mcpServers={"s": {"command": "node", "args": ["${extensionPath}/s.js"]}}),
+        f"P-10 HIGH {GEMINI}:6 | s.js does not exist",
+    ),
     "an ignored skill": (
         marketplace({"source": "./", "skills": ["./skills/build"]})
         | {"skills/build/SKILL.md": skill_text("build"), ".gitignore": "build/\n"},
@@ -99,3 +133,43 @@ def test_an_index_that_lists_too_few_skills_is_mentioned(tmp_path):
 def test_a_collection_of_mostly_other_skills_is_no_surface(tmp_path):
     collection = as_json({"skills": [{"names": ["alpha", "maps", "charts"]}]})
     assert_finds(tmp_path, {"tools/skills-manager/collections/liked.json": collection}, [], command="audit")
+
+
+def test_an_uninstalled_skill_is_one_finding_in_an_audit(tmp_path):
+    edits = marketplace({"source": "./", "skills": LISTED[:1]})
+    assert_finds(tmp_path, edits, [f"C-07 HIGH {MARKET} | skills/beta"], command="audit")
+
+
+@pytest.mark.parametrize("text", ["{,}", '{"name": "shop", "plugins": []}', marketplace({"source": "./gone"})[MARKET]])
+def test_a_broken_marketplace_fails_without_l_18(tmp_path, text):
+    audit = Repository(tmp_path / "shop").fill().write({MARKET: text}).check("--ignore", "L-18")
+    assert (audit["exit"], [each["criterion"] for each in audit["findings"]]) == (1, ["P-18"])
+
+
+def test_one_fault_of_a_manifest_hides_no_other(tmp_path):
+    expected = [f"L-18 HIGH {PLUGIN}:3", f"P-01 HIGH {PLUGIN}:4"]
+    assert_finds(tmp_path, plugin(skills="./gone", version=1), expected)
+
+
+@pytest.mark.parametrize(
+    ("edits", "hosts"),
+    [
+        (plugin(GEMINI, version="1"), [["gemini"]]),
+        (plugin("plugin.json", **SCHEMA), [["codex", "copilot"]]),
+        (plugin("plugin.json"), []),
+    ],
+)
+def test_a_manifest_at_the_root_shows_its_hosts(tmp_path, edits, hosts):
+    facts = Repository(tmp_path / "shop").fill().write(edits).run("collect", "--out", "-").stdout
+    assert [row["hosts"] for row in json.loads(facts)["plugins"]] == hosts
+
+
+def test_what_is_newly_checked_is_of_the_third_edition(tmp_path):
+    hooks = [{"type": "command", "command": "true", "timeout": timeout} for timeout in ("5", 0)]
+    edits = plugin(hooks={"Stop": [{"hooks": hooks}]}) | plugin(GEMINI)
+    audit = Repository(tmp_path / "shop").fill().write(edits).check()
+    assert {each["observed"].rpartition(".")[2]: each["edition"] for each in audit["findings"]} == {
+        "timeout is text": 2,
+        "timeout is 0": 3,
+        "version is absent": 3,
+    }

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.plugins import HOSTS, Plugin
 from auditor.collect.plugins.offers import Offer, servers_of
 from auditor.collect.plugins.sources import frontmatter_at
-from auditor.model.errors import UnreadableError
 from auditor.model.tables.plugins import CalledName, Form
 from auditor.parse.markdown import body_start
 
@@ -31,15 +29,19 @@ def calls_in(bundle: Bundle, path: str, offers: dict[str, Offer]) -> Iterator[tu
         page = _page_of(bundle, offers.get(prefix or own), name, is_bare=not prefix)
         if page and page not in (path, owner.entry) and match.start() >= body_start(text):
             row = row_type(path=path, written=written, plugin=prefix or own, name=name, form="skill", called=True)
-            with suppress(UnreadableError):
-                setting = frontmatter_at(bundle.tree, page).values.get("disable-model-invocation")
-                row.for_users = bool(setting and setting.text.lower() == "true")
+            setting = frontmatter_at(bundle.tree, page).values.get("disable-model-invocation")
+            row.for_users = bool(setting and setting.text.lower() == "true")
             yield match.start(), row
     if plugin and own:
         for start, form, written, meant in (*_agents(text, own, offers), *_tools(bundle, text, plugin, own)):
             row = row_type(path=path, written=written, plugin=own, name=written, exists=False, meant=meant, form=form)
-            row.called = form == "agent" or start < body_start(text) or path.endswith(".json")
+            row.called = form == "agent" or path.endswith(".json") or _is_a_setting(text, start)
             yield start, row
+
+
+def _is_a_setting(text: bytes, start: int) -> bool:
+    keys = re.findall(rb"\n([\w-]+):", text[:start]) if start < body_start(text) else []
+    return bool(keys) and keys[-1].lower().endswith((b"tools", b"hooks"))
 
 
 def _page_of(bundle: Bundle, offer: Offer | None, name: str, *, is_bare: bool) -> str:

@@ -52,7 +52,8 @@ def read_called_names(bundle: Bundle, rows: Rows) -> None:
                     found[key] = row
             for start, row in calls_in(bundle, path, offers):
                 row.line, row.folder, row.role = lines.at(start), owner.skill_folder, bundle.roles[path]
-                found.setdefault(f"{row.form} {row.written}", row)
+                first = found.get(key := f"{row.form} {row.written}")
+                found[key] = first if first and first.called >= row.called else row
             rows.add(*found.values())
 
 

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.plugins import Plugin, read_object
 from auditor.collect.plugins.parts import SORTS, pages_of
-from auditor.collect.plugins.sources import files_under
+from auditor.collect.plugins.sources import files_under, frontmatter_at
 from auditor.model.errors import UnreadableError
 from auditor.parse.names import basename, join, within
 from auditor.system.tree import Kind, Tree
@@ -53,8 +53,9 @@ class Offer:
 
     @cached_property
     def agents(self) -> set[str]:
-        pages = (page for plugin in self.plugins for page in pages_of(self._inventory.tree, plugin, "agents").items())
-        return {self._declared(path) or name for path, name in pages}
+        tree = self._inventory.tree
+        pages = (page for plugin in self.plugins for page in pages_of(tree, plugin, "agents").items())
+        return {frontmatter_at(tree, path).text("name") or name for path, name in pages}
 
     def _declared(self, path: str) -> str:
         with suppress(UnreadableError):

@@ -81,7 +81,7 @@ def _in_skills(inventory: Inventory, plugin: Plugin) -> Iterator[PluginPlace]:
 
 def _folders_of_skills(inventory: Inventory) -> list[str]:
     """Those that a host reads as they are: its own in the project, and each plugin's."""
-    own = {folder for host in load_each("hosts").values() for folder in host.get("folders", ()) if folder[0] == "."}
+    own = {folder for host in load_each("hosts").values() for folder in host["search"]["folders"] if folder[0] == "."}
     return sorted({*own, *(join(folder, "skills") for folder in inventory.plugins)})
 
 

@@ -7,7 +7,7 @@ from auditor.collect.inventory.plugins import HOSTS, read_object
 from auditor.collect.rows import Rows
 from auditor.model.tables.hooks import ModuleRequire
 from auditor.parse.javascript import Specifier, imports_among
-from auditor.parse.names import ancestors, basename, join
+from auditor.parse.names import ancestors, basename, join, parent
 from auditor.parse.text import LineIndex
 
 _REQUIRE = rb"""require\((?<![\w.]require\()\s*["']([^"'\n]+)"""
@@ -37,13 +37,16 @@ def _why_a_module(bundle: Bundle, path: str) -> str:
 
 def _started_from(bundle: Bundle, path: str) -> str:
     """Bun and bundlers supply `require`, so only a file that is given to Node, or asks for it, is of interest."""
-    owner, name = bundle.owner, re.escape(basename(path).encode())
+    owner = bundle.owner
+    folder, name = (re.escape(basename(each).encode()) for each in (parent(path), path))
     files = [owner.entry, *bundle.documents]
     if plugin := bundle.inventory.plugins.get(owner.plugin):
         keys = [(host, key) for host in plugin.hosts for key in HOSTS[host]["files"]]
         files += [join(plugin.folder, place) for host, key in keys for place in HOSTS[host]["parts"][key]]
         files += [*plugin.manifests.values(), *(place for _, key in keys for place in plugin.listed(key))]
-    start = rb"""\bnode(?: |",\s*"args": *\[\s*)[^\n;&|]*(?<![\w.-])"""
+    start = rb"""\bnode(?: |",\s*"args": *\[\s*)[^\n;&|]*"""
     if re.match(rb"#!.*\bnode\b", bundle.content(path).text):
-        start = rb"""(?:%s|"command": *"[^ \n]*/)""" % start
-    return next((file for file in files if re.search(start + name + rb"\b", bundle.tree.text_at(file))), "")
+        start = rb"""(?:%s|"command": *"[^ \n]*)""" % start
+    # After its own folder or a variable, or alone: a file of that name may be in another folder too.
+    written = rb"""(?<![\w./-])(?:[\w./-]*\b%s/|[A-Z_]*/|\./)?%s\b""" % (folder, name)
+    return next((file for file in files if re.search(start + written, bundle.tree.text_at(file))), "")

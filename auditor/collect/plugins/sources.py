@@ -67,7 +67,11 @@ class FrontmatterFile:
 def listed_faults(rows: Rows) -> set[tuple[str, str]]:
     """The file and the key or path of each."""
     listings = (row for row in rows.tables[Listing.table] if isinstance(row, Listing))
-    return {(row.path, row.written) for row in listings if row.found != "folder" or row.ignored or row.meant}
+    return {(row.path, row.written) for row in listings if is_fault(row)}
+
+
+def is_fault(row: Listing) -> bool:
+    return row.found != "folder" or row.ignored or bool(row.meant)
 
 
 def is_there(tree: Tree, path: str) -> bool:
@@ -75,7 +79,11 @@ def is_there(tree: Tree, path: str) -> bool:
 
 
 def frontmatter_at(tree: Tree, path: str) -> Frontmatter:
-    return read_frontmatter(tree.text_at(path), "utf-8")
+    """Empty for a file that cannot be read, which the table of that file reports."""
+    try:
+        return read_frontmatter(tree.text_at(path), "utf-8")
+    except UnreadableError:
+        return Frontmatter("absent", {})
 
 
 def files_under(tree: Tree, folder: str) -> Iterator[str]:

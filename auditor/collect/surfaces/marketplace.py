@@ -6,7 +6,7 @@ from typing import Any
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.plugins import HOSTS, KNOWN, MANIFESTS, MARKETPLACES
 from auditor.collect.plugins.shapes import Part, parts_of, spelt
-from auditor.collect.plugins.sources import JsonFile, namesake
+from auditor.collect.plugins.sources import JsonFile, is_fault, namesake
 from auditor.collect.surfaces.register import Register
 from auditor.model.errors import MalformedError, UnreadableError
 from auditor.model.facts import Unread
@@ -52,6 +52,11 @@ class Manifest:
         row.entry = self.entry if about == "shape" else ""
         self.register.listings.append(row)
         return row
+
+    @property
+    def has_faults(self) -> bool:
+        """Such as may keep a skill from being installed."""
+        return any(map(is_fault, self.register.listings)) or any(not part.tolerated for part in self._faults.values())
 
     def value(self, *pointer: str | int) -> Any:
         value = self._file.body

@@ -1,12 +1,12 @@
 """Finds the surfaces, configured or detected, and reads each of them once."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.owners import Owner
-from auditor.collect.plugins.sources import listed_faults
 from auditor.collect.rows import Rows
 from auditor.collect.surfaces.indexes import read_index
 from auditor.collect.surfaces.lists import read_list
@@ -194,12 +194,23 @@ class Surfaces:
         return rows
 
     def _uninstalled(self, path: str, registered: dict[str, bool | None], audited: list[Owner]) -> Iterator[Row]:
-        inventory, faulty = self._inventory, {path for path, _ in listed_faults(self._rows)}
+        inventory, faulty = self._inventory, {each.path for each in self._manifests.parsed.values() if each.has_faults}
         loading = {inventory.skills[folder].plugin for folder in registered if registered[folder]}
+        copied = self._copied_groups(path, registered) if False in registered.values() else set()
         for skill in (skill for skill in audited if registered.get(skill.folder) is False):
-            row = UninstalledSkill(path=skill.entry, folder=skill.folder, surface=path, group=parent(skill.folder))
+            row = UninstalledSkill(path=skill.entry, folder=skill.folder, surface=path)
+            row.among_copied = parent(skill.folder) in copied
             plugin = inventory.plugins.get(skill.plugin)
             row.beside_fault = not faulty.isdisjoint([path, *(plugin.manifests.values() if plugin else ())])
             row.plugin, row.plugin_loads = skill.plugin, skill.plugin in loading
             row.plugin_listed = bool(plugin and HOST in plugin.marketplaces)
             yield row
+
+    def _copied_groups(self, path: str, registered: dict[str, bool | None]) -> set[str]:
+        """The folders most of whose skills are loaded as copies, under their own names or with a prefix."""
+        loaded = self._manifests.parsed[path].register.folders
+        names = {basename(folder).split("-", words)[-1] for folder in loaded for words in range(3)}
+        groups = defaultdict(list)
+        for folder in registered.keys() - loaded:
+            groups[parent(folder)].append(basename(folder) in names)
+        return {group for group, copies in groups.items() if 2 * sum(copies) > max(2, len(copies))}

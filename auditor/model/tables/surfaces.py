@@ -37,10 +37,10 @@ class UninstalledSkill(Row, kw_only=True):
 
     surface: str
     """The marketplace."""
-    group: str
-    """The folder that holds the skill."""
+    among_copied: bool = False
+    """Whether most of the skills beside it are loaded as copies, as when a build picks from its folder."""
     beside_fault: bool = False
-    """Whether `listings` has a fault of that marketplace, or of the skill's plugin, which may be the cause."""
+    """Whether that marketplace, or the manifest of the skill's plugin, has a fault that may be the cause."""
     plugin: str = ""
     """The folder of the plugin that it lies in, or empty."""
     plugin_listed: bool = False
