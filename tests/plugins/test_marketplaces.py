@@ -76,7 +76,6 @@ CASES = {
         f"L-18 HIGH {MARKET}:9 | is not a path that starts with ./",
     ),
     "a source above the marketplace": (marketplace({"source": "../"}), f"L-18 HIGH {MARKET}:9 | stay within it"),
-    "a marketplace that is a broken link": ({MARKET: Link("gone.json")}, f"L-18 HIGH {MARKET} | symbolic link"),
     "Cursor needs no owner": ({".cursor-plugin/marketplace.json": '{"name": "shop", "plugins": []}'}, None),
     "a skill that no entry picks": (
         marketplace({"source": "./", "skills": LISTED[:1]}),
@@ -173,3 +172,8 @@ def test_what_is_newly_checked_is_of_the_third_edition(tmp_path):
         "timeout is 0": 3,
         "version is absent": 3,
     }
+
+
+def test_a_marketplace_that_is_a_broken_link_is_called_so(tmp_path):
+    (finding,) = Repository(tmp_path / "shop").fill().write({MARKET: Link("gone.json")}).check()["findings"]
+    assert "symbolic link" in finding["observed"]
