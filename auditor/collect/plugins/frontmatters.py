@@ -24,7 +24,9 @@ def frontmatters(inventory: Inventory, scope: Scope) -> Iterator[tuple[Origin, F
             head = head_of(normalise(tree.read(tree.locate(origin.path).path)[0])[0])
             if any(sign in head for sign in settings_of(shape).get("signs", [""])):
                 frontmatter = read_frontmatter(head.encode(), "utf-8")
-                if frontmatter.is_read or (frontmatter.state == "absent" and head.strip()):
+                # A repair makes text of the faulty value, which does no harm to a description.
+                is_sound = frontmatter.is_read and frontmatter.line in (None, frontmatter.line_of("description"))
+                if is_sound or (frontmatter.state == "absent" and head.strip()):
                     yield origin, FrontmatterFile(origin.path, frontmatter), shape
 
 
