@@ -40,35 +40,30 @@ def render_chart(history: History) -> str:
         "All descriptions, characters": {"plain": [point.description_chars for point in points]},
     }
     parts = [
-        '<svg xmlns="http://www.w3.org/2000/svg" width="1080" height="725" viewBox="0 0 1080 725" role="img">',
+        '<svg xmlns="http://www.w3.org/2000/svg" width="1080" height="750" viewBox="0 0 1080 750" role="img">',
         f"<title>{len(points)} commits, {points[0].date} to {points[-1].date}</title>",
-        f'<style>{_STYLE}</style><rect width="1080" height="725"/>',
+        f'<style>{_STYLE}</style><rect width="1080" height="750"/>',
     ]
     for index, (title, series) in enumerate(panels.items()):
-        parts.append(f'<g transform="translate({80 + index % 2 * 530} {50 + index // 2 * 235})">')
+        parts.append(f'<g transform="translate({80 + index % 2 * 530} {75 + index // 2 * 235})">')
         steps = [step for step in history.steps if MEASURES.index(step.measure) == index]
-        parts += [
-            f'<text class="title" y="-27">{title}</text>',
-            *_marks(points, steps),
-            *_panel(points, series),
-            "</g>",
-        ]
+        parts.append(f'<text class="title" y="{-52 if index < len(MEASURES) else -16}">{title}</text>')
+        parts += [*_marks(points, steps), *_panel(points, series), "</g>"]
     return "\n".join([*parts, "</svg>", ""])
 
 
 def _marks(points: list[Point], steps: list[Step]) -> list[str]:
-    """A band over each of the largest steps, with its commit where there is room."""
+    """A band over each step that the eye can see beside the largest. Each label has a line, so none is crowded out."""
     xs = dict(zip((point.commit for point in points), _positions(points), strict=True))
-    parts, labelled = [], list[float]()
-    for step in steps:
-        left, right = xs[step.old], xs[step.new]
-        tip = f"<title>{escape(visible(f'{step.change:+,}: {step.commit[:8]} {step.subject}'))}</title>"
+    parts, large = [], [step for step in steps if 20 * abs(step.change) >= abs(steps[0].change)]
+    for row, step in enumerate(sorted(large, key=lambda step: xs[step.old])):
+        left, right, y = xs[step.old], xs[step.new], 13 * row - 35
+        label = f"{step.change:+,} {step.commit[:8]}"
         parts.append(
-            f'<rect class="step" x="{left:.1f}" width="{max(right - left, 2):.1f}" height="{_HEIGHT}">{tip}</rect>'
+            f"<g><title>{escape(visible(f'{label}: {step.subject}'))}</title>"
+            f'<rect class="step" x="{left:.1f}" y="{y + 3}" width="{max(right - left - 1, 2):.1f}" '
+            f'height="{_HEIGHT - y - 3}"/><text x="{left:.1f}" y="{y}">{label}</text></g>'
         )
-        if all(abs((left + right) / 2 - other) > 64 for other in labelled):
-            labelled.append((left + right) / 2)
-            parts.append(f'<text x="{labelled[-1]:.1f}" y="-9" text-anchor="middle">{step.commit[:8]}</text>')
     return parts
 
 
