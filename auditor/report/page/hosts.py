@@ -1,11 +1,10 @@
 """The page's table of skills against hosts."""
 
-from html import escape
-
 from auditor.model.findings import Audit
 from auditor.model.hosts import HostState
-from auditor.parse.text import counted, visible
+from auditor.parse.text import counted
 from auditor.report.hosts import alike, hosts_by_state
+from auditor.report.page.markup import named, spans, text
 
 
 def hosts_section(audit: Audit) -> str:
@@ -16,23 +15,17 @@ def hosts_section(audit: Audit) -> str:
     rows = [_row(_skills(folders), states) for states, folders in groups]
     if fine := len(audit.skills) - sum(len(folders) for _, folders in groups):
         rows.append(_row(counted(fine, "other skill" if groups else "skill"), table.states("")))
-    heads = "".join(
-        f'<th scope="col">{_text(id)}<br><small>{_text(v)}</small></th>' for id, v in table.versions.items()
-    )
+    heads = "".join(f'<th scope="col">{text(id)}<br><small>{text(v)}</small></th>' for id, v in table.versions.items())
     head = f'<thead><tr><th scope="col">Skill</th>{heads}<th scope="col">Why</th></tr></thead>'
     return f'<h2 id="hosts">Hosts</h2><table class="hosts">{head}<tbody>{"".join(rows)}</tbody></table>'
 
 
 def _skills(folders: list[str]) -> str:
-    names = "<br>".join(map(_text, folders))
+    names = "".join(map(named, folders))
     return names if len(folders) <= 3 else f"<details><summary>{len(folders)} skills</summary>{names}</details>"
 
 
 def _row(skills: str, states: dict[str, HostState]) -> str:
-    cells = "".join(f'<td class="{each.state}">{each.state}</td>' for each in states.values())
-    reasons = [_text(f"{', '.join(ids)}: {each.reason}") for each, ids in hosts_by_state(states).items() if each.reason]
+    cells = "".join(f'<td class="{at.state}" data-host="{text(id)}">{at.state}</td>' for id, at in states.items())
+    reasons = [spans(f"{', '.join(ids)}: {each.reason}") for each, ids in hosts_by_state(states).items() if each.reason]
     return f'<tr><th scope="row">{skills}</th>{cells}<td>{"<br>".join(reasons)}</td></tr>'
-
-
-def _text(text: str) -> str:
-    return escape(visible(text))

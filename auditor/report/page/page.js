@@ -1,15 +1,34 @@
-// Repository text only ever becomes text nodes. Long lists are drawn a page at a time.
-const { skills, rules, findings } = JSON.parse(document.getElementById("data").textContent);
-const PAGE = 100;
-const FILTERS = ["kind", "severity", "criterion", "folder", "status"];
-const WEIGHT = { BLOCKER: 1e10, HIGH: 1e5, MID: 1 };
-const MARKS = {
-  upheld: "A person has agreed that this is a defect.",
-  pending: "Found by a check that is newer than the baseline, so --new-only does not count it.",
-};
-const isHouse = (finding) => finding.kind === "House rules";
-const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+// Repository text only ever becomes text nodes. Long lists are drawn a part at a time.
+const data = JSON.parse(document.getElementById("data").textContent);
+const PAGE = 50;
+const LONGEST = 200;
+const CHOICES = ["criterion", "label", "status"];
+const FILTERS = ["search", "folder", ...CHOICES];
+const OUTSIDE = "(outside the skills)";
+const UNASKED = ["hook", "server", "load_command"];
+const PENDING = "Found by a check that is newer than the baseline, so --new-only does not count it.";
+const ECHO = '; echo "exit $? (0: it stands)"';
+const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 const byId = (id) => document.getElementById(id);
+
+// The reverse of `pack` in data.py.
+function unpack([parent, name, shape, id, cause], fields) {
+  const parts = { "\x01": data.texts[parent], "\x02": data.texts[name] };
+  const row = { folder: data.texts[parent] + data.texts[name] || OUTSIDE, id, cause };
+  data.shapes[shape].forEach((text, at) => (row[fields[at]] = data.texts[text].replace(/[\x01\x02]/g, (mark) => parts[mark])));
+  return row;
+}
+const FINDING = "section criterion label level status upheld place observed expected remedy excerpt evidence hosts clause reason".split(" ");
+const POWER = "holder kind value place mark".split(" ");
+const findings = data.findings.map((row) => unpack(row, FINDING));
+const skills = data.skills.map((row) => unpack(row).folder);
+const folders = new Set([...findings.map(({ folder }) => folder), ...skills]);
+
+function groupBy(rows, key) {
+  const groups = new Map();
+  for (const row of rows) groups.get(key(row))?.push(row) ?? groups.set(key(row), [row]);
+  return [...groups.values()];
+}
 
 function make(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -17,131 +36,153 @@ function make(tag, properties, ...children) {
   return element;
 }
 
-async function copy(button, code) {
-  getSelection().selectAllChildren(code);
-  const copied = await navigator.clipboard?.writeText(code.textContent).then(() => true, () => false);
+const code = (text, className = "") => text && make("code", { className }, text);
+const quiet = (text) => make("span", { className: "quiet" }, text);
+const spans = (text) => text && make("span", {}, ...text.split(/(?<!`)`([^`]+)`(?!`)/).map((part, at) => (at % 2 ? code(part) : part)));
+const lastName = (folder) => folder.split("/").pop();
+const parentOf = (folder) => folder.split("/").slice(0, -1).join("/");
+const named = (folder) => make("span", { className: "named" }, lastName(folder), " ", make("small", {}, parentOf(folder)));
+const terms = (pairs) => make("dl", {}, ...pairs.filter(([, value]) => value).flatMap(([name, value]) => [make("dt", {}, name), make("dd", {}, value)]));
+
+// Draws the first items into `list`, and gives it with a button for the others.
+function inParts(list, items, first, draw) {
+  const more = make("button", { type: "button", className: "more" });
+  const add = (count) => {
+    const drawn = items.slice(list.children.length, list.children.length + count).map(draw);
+    list.append(...drawn);
+    const left = items.length - list.children.length;
+    const words = ["Show", Math.min(left, PAGE), list.children.length && "more", left > PAGE && `of ${left.toLocaleString("en")}`];
+    more.textContent = words.filter(Boolean).join(" ");
+    more.hidden = !left;
+    return drawn[0];
+  };
+  more.onclick = () => Object.assign(add(PAGE), { tabIndex: -1 }).focus();
+  add(first);
+  return [list, more];
+}
+
+// What is folded is drawn only once it is opened.
+function folded(summary, draw, properties = {}) {
+  const details = make("details", properties, make("summary", {}, ...summary));
+  details.ontoggle = () => details.children.length > 1 || details.append(...draw());
+  if (details.open) details.ontoggle();
+  return details;
+}
+
+// Findings
+
+async function copy(button, command) {
+  getSelection().selectAllChildren(command);
+  const copied = await navigator.clipboard?.writeText(command.textContent).then(() => true, () => false);
   button.textContent = copied || document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
   setTimeout(() => (button.textContent = "Copy"), 2000);
 }
 
-const code = (text) => text && make("code", {}, text);
-const standing = ({ id, status, mark }) => [id, status, mark].filter(Boolean).join(" · ");
+const standing = ({ id, status, upheld }) => quiet([id, status, upheld].filter(Boolean).join(" · "));
 
-// The other findings of one cause, listed only once they are asked for.
-function others(group) {
-  const list = make("ul", {});
-  const item = (finding) => make("li", {}, code(finding.place), ` ${finding.observed} `,
-    make("span", { className: "quiet" }, standing(finding)));
-  const ontoggle = () => list.children.length || group.slice(1).forEach((finding) => list.append(item(finding)));
-  return make("details", { ontoggle }, make("summary", {}, `${counted(group.length - 1, "more place")} with the same cause`), list);
-}
-
-function card(group) {
-  const [finding] = group;
-  const command = code(finding.evidence_cmd);
+function card([finding, ...others]) {
+  // Most commands print nothing, so the one that is copied says how it ended.
+  const command = make("code", { className: "evidence" }, finding.evidence, quiet(ECHO));
   const button = make("button", { type: "button", onclick: () => copy(button, command) }, "Copy");
   button.ariaLabel = `Copy the evidence command of ${finding.id}`;
-  const rows = {
-    Where: code(finding.place), Line: code(finding.excerpt), Observed: finding.observed, Expected: finding.expected,
-    Hosts: finding.hosts, Remedy: finding.remedy, Anchor: code(finding.anchor), Clause: code(finding.clause),
-    Dismissed: finding.reason, Status: MARKS[finding.mark], Evidence: make("span", {}, command, button),
-    Also: group.length > 1 && others(group),
-  };
-  const details = Object.entries(rows).filter(([, value]) => value);
-  return make("article", { className: finding.severity, tabIndex: -1 },
-    make("h4", {},
-      make("span", { className: "severity" }, finding.severity),
-      make("span", {}, `${finding.criterion} ${rules[finding.criterion]}`),
-      group.length > 1 ? make("span", { className: "times" }, `${group.length} places`) : "",
-      make("span", { className: "quiet" }, standing(finding))),
-    make("dl", {}, ...details.flatMap(([name, value]) => [make("dt", {}, name), make("dd", {}, value)])));
+  const other = (each) => make("li", {}, code(each.place), " ", each.observed === finding.observed ? "" : spans(each.observed), " ", standing(each));
+  return make("article", {},
+    make("p", {}, code(finding.place, "place"), " ", standing(finding), " ",
+      others.length ? make("span", { className: "times" }, counted(others.length + 1, "place")) : ""),
+    make("p", {}, spans(finding.observed)),
+    terms(Object.entries({
+      Remedy: spans(finding.remedy), Line: code(finding.excerpt), Expected: spans(finding.expected), Hosts: finding.hosts,
+      Clause: code(finding.clause), Dismissed: finding.reason, Pending: finding.status === "pending" && PENDING,
+      Evidence: make("span", {}, command, " ", button),
+      Also: others.length && folded([`${counted(others.length, "more place")} with the same cause`], () => inParts(make("ul", {}), others, PAGE, other)),
+    })));
 }
 
-// The findings that pass the filters, those of one cause together, and how many of these groups are drawn.
-let groups = [];
-let drawn = 0;
-const size = (some) => some.reduce((sum, group) => sum + group.length, 0);
-
-function showMoreFindings() {
-  const cards = groups.slice(drawn, drawn + PAGE).map(card);
-  for (const each of cards) {
-    const { kind } = groups[drawn][0];
-    if (kind !== groups[drawn++ - 1]?.[0].kind) {
-      const total = size(groups.filter(([finding]) => finding.kind === kind));
-      byId("findings").append(make("h3", {}, `${kind}: ${counted(total, "finding")}`));
-    }
-    byId("findings").append(each);
-  }
-  byId("more").hidden = drawn === groups.length;
-  byId("count").textContent = `Showing ${size(groups.slice(0, drawn))} of ${size(groups)} findings`;
-  return cards[0];
+// A common rule shows its first causes only, so that it does not bury the next rule.
+function rule(group, isNarrowed) {
+  const [{ label, criterion, section }] = group;
+  const first = isNarrowed ? PAGE : section === "Broken" ? 3 : 1;
+  return make("section", { className: label },
+    make("h4", {}, make("span", { className: "level" }, label), ` ${criterion} `, spans(data.rules[criterion]), " ", quiet(counted(group.length, "finding"))),
+    ...inParts(make("div", {}), groupBy(group, ({ cause }) => cause), first, card));
 }
 
-const valuesOf = (finding, name) => (name === "status" ? [finding.status, finding.mark] : [finding[name]]);
+// A whole path is that skill alone. Anything else is a part of a path, and the best matches are offered.
+function matchingSkills(typed) {
+  const isWhole = folders.has(typed);
+  const part = typed.toLowerCase();
+  const matches = isWhole ? [typed] : [...folders].filter((folder) => folder.toLowerCase().includes(part));
+  const distance = (folder) => (lastName(folder).toLowerCase().includes(part) ? lastName(folder).length : 1e6);
+  const offered = isWhole || !typed ? [] : [...matches].sort((a, b) => distance(a) - distance(b)).slice(0, 6);
+  byId("matches").replaceChildren(...offered.map((folder) => make("button", { type: "button", onclick: () => choose({ ...chosen(), folder }) }, named(folder))));
+  return new Set(matches);
+}
+
+const chosen = () => Object.fromEntries(FILTERS.map((name) => [name, byId(name).value]));
+const valuesOf = (finding, name) => (name === "status" ? [finding.status, finding.upheld] : [finding[name]]);
+const searched = (finding) => (finding.text ??= [data.rules[finding.criterion], finding.id, ...FINDING.map((name) => finding[name])].join(" ").toLowerCase());
+// The filters are kept with the history entry: a browser would put them back only after the list was drawn.
+const remember = () => history.replaceState(chosen(), "");
 
 function filter() {
-  const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
-  const chosen = FILTERS.map((name) => [name, byId(name).value]).filter(([, value]) => value);
-  const text = (finding) => (finding.text ??= [rules[finding.criterion], ...Object.values(finding)].join(" ").toLowerCase());
-  const causes = new Map();
-  for (const finding of findings) {
-    const isChosen = chosen.every(([name, value]) => valuesOf(finding, name).includes(value));
-    if (!isChosen || !words.every((word) => text(finding).includes(word))) continue;
-    if (!causes.has(finding.cause)) causes.set(finding.cause, []);
-    causes.get(finding.cause).push(finding);
-  }
-  [groups, drawn] = [[...causes.values()], 0];
-  byId("findings").replaceChildren();
-  showMoreFindings();
+  const values = chosen();
+  const words = values.search.toLowerCase().split(/\s+/).filter(Boolean);
+  const within = matchingSkills(values.folder.trim());
+  const shown = findings.filter((finding) => within.has(finding.folder)
+    && CHOICES.every((name) => !values[name] || valuesOf(finding, name).includes(values[name]))
+    && words.every((word) => searched(finding).includes(word)));
+  const isNarrowed = Boolean(values.criterion) || (Boolean(values.folder) && within.size === 1);
+  byId("findings").replaceChildren(...groupBy(shown, ({ section }) => section).flatMap((group) => {
+    const [{ section }] = group;
+    const title = data.newOnly && ["Broken", "House rules"].includes(section) ? `New: ${section.toLowerCase()}` : section;
+    const rules = groupBy(group, ({ label, criterion }) => label + criterion);
+    return [make("h3", {}, title, " ", quiet(counted(group.length, "finding"))), ...rules.map((each) => rule(each, isNarrowed))];
+  }));
+  const count = shown.length ? `${shown.length.toLocaleString("en")} of ${counted(findings.length, "finding")}` : "No finding matches.";
+  byId("count").textContent = Object.values(values).some(Boolean) ? count : "";
+  byId("proof").hidden = !shown.length;
+  remember();
+}
+
+function setFilters(values) {
+  for (const name of FILTERS) byId(name).value = values[name] ?? "";
+  filter();
 }
 
 function choose(values) {
-  for (const name of [...FILTERS, "search"]) byId(name).value = values[name] ?? "";
-  filter();
+  setFilters(values);
   byId("findings-heading").focus();
+  byId("findings-heading").scrollIntoView();
 }
 
-// Within a severity the rare comes first, so that a lone finding is not buried under a common one.
-const totals = {};
-for (const { criterion } of findings) totals[criterion] = (totals[criterion] ?? 0) + 1;
-findings.sort((a, b) =>
-  isHouse(a) - isHouse(b) || WEIGHT[b.severity] - WEIGHT[a.severity] || totals[a.criterion] - totals[b.criterion]
-  || (a.status === "dismissed") - (b.status === "dismissed"));
-
-// Each rule and each cell keeps its first finding, which is its worst.
-const rows = new Map();
-const columns = new Map();
-for (const finding of findings) {
-  const { folder, criterion, severity } = finding;
-  if (!rows.has(folder)) rows.set(folder, { folder, weights: [0, 0], cells: new Map() });
-  const { weights, cells } = rows.get(folder);
-  weights[Number(isHouse(finding))] += WEIGHT[severity];
-  if (!cells.has(criterion)) cells.set(criterion, { severity, count: 0 });
-  cells.get(criterion).count += 1;
-  if (!columns.has(criterion)) columns.set(criterion, finding);
-}
-const ranked = [...rows.values()].sort((a, b) => b.weights[0] - a.weights[0] || b.weights[1] - a.weights[1]);
-const ruleIds = [...columns.keys()];
-const namesakes = new Map();
-const lastName = (folder) => folder.split("/").pop();
-for (const folder of skills) namesakes.set(lastName(folder), namesakes.has(lastName(folder)));
-
-function chooser(text, title, values, className = "") {
-  return make("button", { type: "button", tabIndex: -1, className, title, ariaLabel: title, onclick: () => choose(values) }, text);
-}
-
-function showMoreSkills() {
-  const body = byId("map").tBodies[0];
-  for (const { folder, cells } of ranked.slice(body.rows.length, body.rows.length + PAGE)) {
-    const cell = (criterion, { count, severity } = {}) => count
-      ? chooser(String(count), `${folder}: ${count} of ${criterion} ${rules[criterion]}`, { folder, criterion }, severity)
-      : "";
-    body.append(make("tr", {},
-      make("th", { scope: "row" }, chooser(namesakes.get(lastName(folder)) ? folder : lastName(folder), folder, { folder })),
-      ...ruleIds.map((criterion) => make("td", {}, cell(criterion, cells.get(criterion))))));
+function showFindings() {
+  for (const name of CHOICES) {
+    const values = [...new Set(findings.flatMap((finding) => valuesOf(finding, name)))].filter(Boolean).sort();
+    byId(name).append(...values.map((value) => make("option", { value }, name === "criterion" ? titleOf(value) : value)));
+    byId(name).hidden = !values.length;
   }
-  byId("more-skills").hidden = body.rows.length === ranked.length;
+  byId("filters").oninput = byId("filters").onchange = (event) => {
+    // Leaving a text box must not redraw the list under the pointer.
+    if ((event.type === "input") === event.target.matches("input")) filter();
+  };
+  byId("filters").onsubmit = (event) => event.preventDefault();
+  byId("clear").onclick = () => choose({});
+  document.onkeydown = (event) => {
+    if (event.key === "/" && !event.target.matches("input, select")) {
+      event.preventDefault();
+      byId("search").focus();
+    }
+  };
+  window.onhashchange = remember;
+  byId("listing").hidden = false;
+  setFilters(history.state ?? {});
 }
+
+// The map of skills against rules
+
+const titleOf = (criterion) => `${criterion} ${data.rules[criterion].replaceAll("`", "")}`;
+const chooser = (content, title, values, className = "") =>
+  make("button", { type: "button", tabIndex: -1, className, title, ariaLabel: title, onclick: () => choose(values) }, content);
 
 // The map is one stop for the Tab key, however many cells it has.
 function moveInMap(event) {
@@ -149,49 +190,73 @@ function moveInMap(event) {
   const from = event.target.closest("td, th");
   if (!step || !from) return;
   event.preventDefault();
+  const map = byId("map");
   let [row, column] = [from.parentElement.rowIndex, from.cellIndex];
-  for (let cell; (cell = byId("map").rows[(row += step[0])]?.cells[(column += step[1])]); ) {
-    const button = cell.querySelector("button:enabled");
-    if (button) {
-      [event.target.tabIndex, button.tabIndex] = [-1, 0];
-      return button.focus();
-    }
+  for (let cell; (cell = map.rows[(row += step[0])]?.cells[(column += step[1])]); ) {
+    const button = cell.querySelector("button");
+    if (!button) continue;
+    // The head and the names stay in place, and would cover a cell that is scrolled only to the edge.
+    const corner = map.rows[0].cells[0];
+    map.parentElement.style.scrollPadding = `${corner.offsetHeight + 6}px 0 0 ${corner.offsetWidth + 6}px`;
+    [event.target.tabIndex, button.tabIndex] = [-1, 0];
+    button.focus({ preventScroll: true });
+    return cell.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 }
 
-for (const name of FILTERS) {
-  const values = [...new Set(findings.flatMap((finding) => valuesOf(finding, name)))].filter(Boolean).sort();
-  for (const value of values) byId(name).append(make("option", { value }, name === "criterion" ? `${value} ${rules[value]}` : value));
+// Findings come gravest first, so the first of a rule or of a cell gives its colour.
+function showMap(standing) {
+  const columns = groupBy(standing, ({ criterion }) => criterion).map(([first]) => first);
+  const weight = (group) => group.reduce((sum, { section, level }) => sum + (section === "Broken" ? 1e6 : 1) * (level === "error" ? 1e3 : 1), 0);
+  const rows = groupBy(standing, ({ folder }) => folder).map((group) => [weight(group), group]).sort((a, b) => b[0] - a[0]);
+  const row = ([, group]) => {
+    const [{ folder }] = group;
+    return make("tr", {}, make("th", { scope: "row" }, chooser(named(folder), folder, { folder })), ...columns.map(({ criterion }) => {
+      const own = group.filter((finding) => finding.criterion === criterion);
+      return make("td", {}, own.length ? chooser(own.length, `${folder}: ${own.length} of ${titleOf(criterion)}`, { folder, criterion }, own[0].label) : "");
+    }));
+  };
+  const heads = columns.map(({ criterion, label }) => make("th", { scope: "col" }, chooser(titleOf(criterion), titleOf(criterion), { criterion }, label)));
+  const everything = Object.assign(chooser("All skills", "All skills", {}), { tabIndex: 0 });
+  const [body, more] = inParts(make("tbody", {}), rows, PAGE, row);
+  byId("map").append(make("thead", {}, make("tr", {}, make("th", {}, everything), ...heads)), body);
+  byId("map").onkeydown = moveInMap;
+  const faulty = new Set(standing.map(({ folder }) => folder));
+  const clean = skills.filter((folder) => !faulty.has(folder)).length;
+  byId("clean").append(more, clean ? ` ${counted(clean, "other skill")} had no error or warning that stands.` : "");
+  byId("overview").hidden = rows.length < 2;
 }
-const everything = Object.assign(chooser("All skills", "All skills", {}), { tabIndex: 0 });
-const heading = (criterion) => make("th", { scope: "col" },
-  chooser(`${criterion} ${rules[criterion]}`, `${criterion} ${rules[criterion]}`, { criterion }, columns.get(criterion).severity));
-const band = (kind) => {
-  const colSpan = ruleIds.filter((criterion) => columns.get(criterion).kind === kind).length;
-  return colSpan ? make("td", { className: "band", colSpan }, kind) : "";
-};
-byId("map").append(
-  make("thead", {},
-    make("tr", {}, make("td", {}), band("Broken"), band("House rules")),
-    make("tr", {}, make("th", {}, everything), ...ruleIds.map(heading))),
-  make("tbody", {}));
-const clean = skills.filter((folder) => !rows.has(folder)).length;
-byId("clean").textContent = clean ? `${counted(clean, "other skill")} had no finding.` : "";
-byId("overview").hidden = !findings.length;
-byId("map").onkeydown = moveInMap;
-byId("filters").oninput = byId("filters").onchange = (event) => {
-  // Leaving the search box must not redraw the list under the pointer.
-  if ((event.type === "input") === (event.target.id === "search")) filter();
-};
-byId("filters").onsubmit = (event) => event.preventDefault();
-byId("clear").onclick = () => choose({});
-byId("more").onclick = () => showMoreFindings().focus();
-byId("more-skills").onclick = showMoreSkills;
-document.onkeydown = (event) => {
-  if (event.key === "/" && !event.target.matches("input, select")) {
-    event.preventDefault();
-    byId("search").focus();
-  }
-};
-showMoreSkills();
-filter();
+
+// Powers
+
+function showPowers(heading, rows, isGain) {
+  const powers = rows.map((row) => unpack(row, POWER)).sort((a, b) => data.kinds.indexOf(a.kind) - data.kinds.indexOf(b.kind));
+  const kinds = (some) => groupBy(some, ({ kind }) => kind);
+  const kindOf = ([{ kind }]) => make("span", { className: UNASKED.includes(kind) ? "unasked" : "" }, kind.replace("_", " "));
+  const totals = (some) => kinds(some).flatMap((group) => [", ", kindOf(group), ` ${group.length.toLocaleString("en")}`]).slice(1);
+  const isUnasked = ([{ kind }]) => UNASKED.includes(kind);
+  const item = ({ kind, value, mark, place }) => make("li", {},
+    value.length > LONGEST ? folded([code(`${value.slice(0, LONGEST)}…`)], () => [code(value.slice(LONGEST))]) : code(value),
+    " ", make("b", {}, mark), " ", ["script", "binary"].includes(kind) ? "" : quiet(place));
+  const owner = (own) => {
+    const [{ folder, holder }] = own;
+    const name = holder === "project" ? "The project" : `${lastName(folder)} (${holder})`;
+    // Beside what runs unasked, the rest waits behind its button.
+    const first = (group) => (isGain || isUnasked(group) ? PAGE : isUnasked(own) ? 0 : 6);
+    const draw = () => [terms(kinds(own).map((group) => [kindOf(group), make("div", {}, ...inParts(make("ul", {}), group, first(group), item))]))];
+    const summary = [name, " ", make("small", {}, parentOf(folder), parentOf(folder) && " · ", ...totals(own))];
+    return folded(summary, draw, { className: "owner", open: isGain || isUnasked(own) });
+  };
+  const owners = groupBy(powers, ({ holder, folder }) => holder + folder);
+  const summary = powers.length ? [`${counted(powers.length, "power")}: `, ...totals(powers)] : ["None was found."];
+  heading.parentElement.append(make("p", {}, ...summary), ...inParts(make("div", {}), owners, Math.max(8, owners.filter(isUnasked).length), owner));
+  heading.parentElement.hidden = false;
+}
+
+if (findings.length) showFindings();
+showMap(findings.filter(({ section }) => section !== "Dismissed"));
+if (data.gained.length) showPowers(byId("gained"), data.gained, true);
+if (data.powers) showPowers(byId("powers"), data.powers, false);
+for (const heading of document.querySelectorAll("h2[id]:not(#findings-heading, #human-adjudication)")) {
+  if (!heading.closest("[hidden]")) byId("contents").append(make("a", { href: `#${heading.id}` }, heading.textContent));
+}

@@ -1,0 +1,81 @@
+"""The findings and powers that the page's script draws, in their order, with whatever repeats stored once."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator
+from itertools import count, groupby
+from typing import get_args
+
+import msgspec
+
+from auditor.model.findings import Audit, Finding
+from auditor.model.powers import PowerKind, StoredPower
+from auditor.parse.hidden import spelt_out
+from auditor.parse.text import visible
+from auditor.report.summary import by_cause, gravity, is_convention, is_shown, label
+
+_SECTIONS = ("Broken", "House rules", "Notes", "Pending", "Known", "Dismissed")
+
+
+def page_data(audit: Audit, notes: Container[str] | None) -> str:
+    texts: dict[str, int] = defaultdict(count().__next__)
+    shapes: dict[tuple[int, ...], int] = defaultdict(count().__next__)
+
+    def pack(folder: str, *fields: str) -> tuple[int, int, int]:
+        # Thousands of rows differ only in their folder. No visible text holds the two marks that stand for its parts.
+        parent, slash, name = visible(folder).rpartition("/")
+        marked = (visible(each).replace(parent + slash or "\1", "\1").replace(name or "\2", "\2") for each in fields)
+        return texts[parent + slash], texts[name], shapes[tuple(texts[each] for each in marked)]
+
+    earlier = {(each.owner, each.kind, each.value): each.digest for each in audit.powers_removed}
+    data = {
+        "rules": {rule.id: visible(rule.title) for rule in audit.rules},
+        "newOnly": audit.new_only,
+        "skills": [pack(folder) for folder in audit.skills],
+        "findings": [
+            (*pack(each.folder or "", *_finding(audit, each)), each.id, number)
+            for number, cause in enumerate(_causes(audit, notes))
+            for each in cause
+        ],
+        "kinds": get_args(PowerKind),
+        "powers": None if audit.powers is None else [pack(each.owner, *_power(each, {})) for each in audit.powers],
+        "gained": [pack(each.owner, *_power(each, earlier)) for each in audit.powers_added],
+    }
+    return msgspec.json.encode(data | {"texts": [*texts], "shapes": [*shapes]}).decode().replace("<", "\\u003c")
+
+
+def _section(audit: Audit, finding: Finding) -> str:
+    if not audit.counts(finding):
+        return "Dismissed" if finding.dismissal else "Pending" if finding.pending else "Known"
+    return "Notes" if finding.level == "note" else "House rules" if is_convention(finding) else "Broken"
+
+
+def _causes(audit: Audit, notes: Container[str] | None) -> Iterator[list[Finding]]:
+    """What counts comes first, and the gravest of it. Among equals the new leads, and then the rare."""
+
+    def rank(finding: Finding) -> tuple[int, tuple[int, int], str]:
+        return _SECTIONS.index(_section(audit, finding)), gravity(finding), finding.criterion
+
+    shown = sorted((f for f in audit.findings if is_shown(f, notes)), key=lambda f: (rank(f), f.status == "known"))
+    rules = [by_cause(group) for _, group in groupby(shown, rank)]
+    for causes in sorted(rules, key=lambda each: (rank(each[0][0])[:2], each[0][0].status == "known", len(each))):
+        yield from causes
+
+
+def _finding(audit: Audit, each: Finding) -> tuple[str, ...]:
+    """In the order in which the script names them."""
+    is_compared = audit.baseline or audit.known_at_base is not None
+    status = "pending" if each.pending else each.status if is_compared or each.dismissal else ""
+    heading = _section(audit, each), each.criterion, label(each), each.level, status, "upheld" * each.upheld
+    words = each.observed, each.expected, each.remedy, each.excerpt, each.evidence_cmd, ", ".join(each.hosts)
+    return *heading, _place(each), *words, each.rule or "", each.dismissal.reason if each.dismissal else ""
+
+
+def _power(power: StoredPower, earlier: dict[tuple[str, PowerKind, str], str]) -> tuple[str, ...]:
+    mark = "unpinned" if power.unpinned else "an agent's" if power.kind == "tool" and not power.approved else ""
+    mark = "approved by its own tools" if power.approved and power.kind == "load_command" else mark
+    mark += " script changed" * (earlier.get((power.owner, power.kind, power.value), power.digest) != power.digest)
+    return power.owner_kind, power.kind, spelt_out(power.value), spelt_out(_place(power)), mark
+
+
+def _place(at: Finding | StoredPower) -> str:
+    return f"{at.path}:{at.line}" if at.line else at.path
