@@ -68,7 +68,7 @@ def test_a_host_is_added_with_one_file(repo, tmp_path):
     env = {"PYTHONPATH": str(tmp_path / "copy")}
     rows = table(repo.write(described("a" * 26)), "--hosts", "terse", env=env)
     assert rows == {"skills/alpha": {"terse": "dropped"}, "skills/beta": {"terse": "loads"}}
-    [finding] = repo.json("check", env=env)["findings"]
+    [finding] = repo.json("check", "--hosts", "terse", env=env)["findings"]
     assert (finding["criterion"], finding["severity"], finding["hosts"]) == ("H-04", "HIGH", ["terse"])
 
 
