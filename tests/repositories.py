@@ -17,6 +17,7 @@ from pathlib import Path
 from unittest import mock
 
 import msgspec
+import pytest
 
 from auditor.cli.main import main
 from auditor.collect.repository import collect
@@ -75,6 +76,12 @@ def gate(code, name="check", timeout=60):
     return (
         f"[[gates]]\nname = {json.dumps(name)}\nrun = {json.dumps([sys.executable, '-c', code])}\ntimeout = {timeout}\n"
     )
+
+
+def needs(program):
+    """Only a Windows machine may lack it."""
+    if os.name == "nt" and not shutil.which(program):
+        pytest.skip(f"needs {program}")
 
 
 def wait_for(condition):
@@ -141,6 +148,8 @@ class Repository:
             path.parent.mkdir(parents=True, exist_ok=True)
             if isinstance(content, Link):
                 path.symlink_to(content)
+                if not path.is_symlink():
+                    pytest.skip("needs symbolic links")
             else:
                 path.write_bytes(content if isinstance(content, bytes) else content.encode())
                 if isinstance(content, Executable):
@@ -151,6 +160,7 @@ class Repository:
         return (self.root / name).read_text("utf-8")
 
     def git(self, *arguments):
+        needs("git")
         settings = ["user.name=test", "user.email=test@example.com", "core.autocrlf=false", "commit.gpgsign=false"]
         settings += ["maintenance.auto=false", "gc.auto=0"]
         options = [word for setting in settings for word in ("-c", setting)]
@@ -210,6 +220,7 @@ class Repository:
     def shell(self, command):
         if command.startswith("auditor reproduce ") and "$(" not in command:
             return self.run(*shlex.split(command)[1:]).returncode
+        needs("sh")
         return subprocess.run(
             ["sh", "-c", command], cwd=self.root, env=self.environment(), capture_output=True
         ).returncode
@@ -232,14 +243,16 @@ def check_case(tmp_path, edits, expected, *arguments, mend=None, says=None, comm
 
     Without `notes`, only errors and warnings count.
     """
-    broken = Repository(tmp_path / "broken").fill().commit(edits)
+    broken = Repository(tmp_path / "broken").fill().write(edits)
+    if shutil.which("git"):
+        broken.commit()
     before = broken.snapshot()
     audit = broken.json(command, *arguments)
     audit["findings"] = [finding for finding in audit["findings"] if notes or finding["level"] != "note"]
     assert places(audit) == sorted(expected)
     assert audit["exit"] == any(finding["severity"] != "MID" for finding in audit["findings"])
     assert says is None or says in audit["findings"][0]["message"]
-    if expected:
+    if expected and shutil.which("sh"):
         mended = Repository(tmp_path / "mended").fill()
         (mended.write(edits) if mend else mended).commit(mend)
         for command in (finding["evidence_cmd"] for finding in audit["findings"]):

@@ -86,7 +86,7 @@ LEVELS = {
 @pytest.mark.parametrize("name", LEVELS)
 def test_level(repo, name):
     edits, expected = LEVELS[name]
-    audit = repo.commit(edits).check()
+    audit = repo.write(edits).check()
     assert " ".join(f"{f['criterion']} {f['level']}" for f in audit["findings"]) == expected
     assert audit["exit"] == ("error" in expected)
     assert [repo.shell(finding["evidence_cmd"]) for finding in audit["findings"]] == [0] * bool(expected)

@@ -6,12 +6,15 @@ project=$(cd "$(dirname "$0")/../.." && pwd)
 mkdir -p "$1"
 home=$(cd "$1" && pwd)
 shift
-export WINEPREFIX="$home/wine" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree=;mshtml="
+export WINEPREFIX="$home/wine" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree=;mshtml=;winedbg.exe="
 
 if [ ! -e "$home/ready" ]; then
-  micromamba create -q -y -p "$home/python" --platform win-64 -c conda-forge python=3.12 "${GIT_PACKAGE:-m2-git}"
+  # From 3.12 on, Python asks Windows about itself in a way that wine 8 lacks.
+  micromamba create -q -y -p "$home/python" --platform win-64 -c conda-forge python=3.11
+  micromamba install -q -y -p "$home/python" --platform win-64 -c conda-forge git ||
+    echo "Git for Windows could not be installed, so the tests that need git are skipped"
   python3 -m pip wheel -q --no-deps -w "$home/wheel" "$project"
-  python3 -m pip install -q --platform win_amd64 --python-version 3.12 --only-binary=:all: \
+  python3 -m pip install -q --platform win_amd64 --python-version 3.11 --only-binary=:all: \
     --target "$home/python/Lib/site-packages" "$home"/wheel/*.whl pytest hypothesis colorama
   # Wine 8 lacks a library from which Rust's extensions take random numbers.
   printf 'LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$home/random.def"
@@ -19,6 +22,6 @@ if [ ! -e "$home/ready" ]; then
   touch "$home/ready"
 fi
 
-export WINEPATH="Z:$home/python;Z:$home/python/Library/bin;Z:$home/python/Library/usr/bin" PYTHONPATH="Z:$project"
+export WINEPATH="Z:$home/python;Z:$home/python/Library/bin" PYTHONPATH="Z:$project"
 cd "$project"
 wine "$home/python/python.exe" -m pytest -q -p no:cacheprovider "$@" </dev/null 2>&1 | cat
