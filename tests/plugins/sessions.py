@@ -156,5 +156,5 @@ for host, listed in {"codex": "p:a", "copilot": "Puts rows"}.items():
         f"{host}: portable with a mark": Session(remarked(portable()), listed, False, "P-18 HIGH", host),
     }
 for host, top in {"claude": ".claude", "codex": ".agents", "copilot": ".github", "gemini": ".gemini"}.items():
-    flat = {f"project/{top}/skills/lies-flat.md": skill_text("lies-flat")}
+    flat = {f"project/{top}/skills/c.md": skill_text("lies-flat", "It lies-flat.")}
     SESSIONS[f"{host}: skill without a folder"] = Session(flat, "lies-flat", False, "P-19 HIGH", host)
