@@ -102,7 +102,7 @@ def collect_here(request, meanwhile=None):
 
 
 def run_here(arguments, folder, environment):
-    streams = [io.TextIOWrapper(io.BytesIO(), "utf-8", "backslashreplace", write_through=True) for _ in range(2)]
+    streams = [io.TextIOWrapper(io.BytesIO(), "utf-8", "backslashreplace", "\n", write_through=True) for _ in range(2)]
     no_child = {"__init__": lambda _: None, "__exit__": lambda *_: None, "collect": staticmethod(collect_here)}
     with (
         contextlib.chdir(folder),

@@ -122,7 +122,7 @@ def _render(rulebook: "Rulebook", facts: "Facts", audit: "Audit", outputs: Outpu
         from auditor.judge.sizes import listing_chars
         from auditor.report.page import render_page
 
-        files[outputs.html] = render_page(audit, listing_chars(facts))
+        files[outputs.html] = render_page(audit, listing_chars(facts), notes=outputs.notes, root=rulebook.root)
     if outputs.out:
         files[outputs.out] = pretty_json(facts.as_json())
     if outputs.result_dir:

@@ -8,18 +8,21 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from auditor.cli import options
+from auditor.model.errors import InputError
 from auditor.pipeline.collector import Collector
 
 EXAMPLES = (
     "auditor powers",
     "auditor powers path/to/clone",
     "auditor powers -v skills/pdf",
+    "auditor powers --installed",
     "auditor powers --json -",
 )
 
 
 def configure(parser: ArgumentParser) -> None:
     options.add_paths(parser)
+    parser.add_argument("--installed", action="store_true", help="list the skills and plugins that hosts load here")
     parser.add_argument("--json", nargs="?", const="-", metavar="FILE", help="write JSON (default: standard output)")
     parser.add_argument("-v", "--verbose", action="store_true", help="list everything in full, each with its line")
     parser.add_argument("--isolated", action="store_true", help="accepted; this command always is")
@@ -42,8 +45,15 @@ def run(args: Namespace) -> int:
         check_outputs([args.json], force=args.force)
         request = replace(options.request_of(args), gates=False, house_rules=False, wanted=list(WANTED))
         request = replace(request, isolated=True, every_file=True)
-        facts = collector.collect(for_paths(request, args.paths, args.repo_root))
-    powers, unread = powers_of(facts) or [], not_read(facts)
+        if not args.installed:
+            facts = collector.collect(for_paths(request, args.paths, args.repo_root))
+            powers, unread = powers_of(facts) or [], not_read(facts)
+        elif len(args.paths) > 1 or args.repo_root:
+            raise InputError("--installed takes one folder: the one in which the hosts start")
+        else:
+            from auditor.pipeline.installed import loaded_powers
+
+            powers, unread = loaded_powers(collector, request, args.paths[0] if args.paths else ".")
     if args.json:
         write_outputs({args.json: powers_json(powers, unread)})
     show(render_powers(powers, unread, verbose=args.verbose), sys.stderr if args.json == "-" else sys.stdout)

@@ -87,6 +87,10 @@ def _refuse_emptiness(inventory: Inventory, scope: Scope, request: Request) -> N
     if request.house_rules and not inventory.skills and not has_plugins:
         raise InputError(f"no skills found in {request.root}: {what}")
     if not scope.owners and not has_plugins:
+        from auditor.collect.powers.owners import project_files
+
+        if request.every_file and project_files(inventory.tree, scope):
+            return
         where = ", ".join(path for path in request.paths or () if path != ".") or request.root
         raise InputError(f"nothing to check in {where}: no skill, plugin or root prompt; {what}")
 

@@ -1,11 +1,17 @@
 """The collector's survey of a machine, joined to the hosts."""
 
 import os
+from posixpath import normpath
+
+from msgspec.structs import replace
 
 from auditor.judge.hosts import chosen_hosts, load_hosts
 from auditor.judge.hosts.installed import installed_in
+from auditor.judge.powers import not_read, powers_of
 from auditor.model.errors import InputError
 from auditor.model.installed import SEEN, Installed, SurveyRequest
+from auditor.model.powers import StoredPower
+from auditor.model.request import Request
 from auditor.parse.names import from_disk, to_disk
 from auditor.pipeline.collector import Collector
 
@@ -35,7 +41,24 @@ def installed(
     )
 
 
-def loaded_folders(found: Installed) -> list[str]:
+def loaded_powers(collector: Collector, request: Request, start: str) -> tuple[list[StoredPower], list[str]]:
+    """The powers of what hosts load in a folder, by whole paths, and what may hold more."""
+    found = installed(collector, start)
+    powers, unread = [], [f"{path}: {reason}" for path, reason in found.unread.items()]
+    for folder in _loaded_folders(found):
+        top = from_disk(folder)
+        try:
+            facts = collector.collect(replace(request, root=folder))
+        except InputError as error:
+            unread.append(f"{top}: {error}")
+            continue
+        for power in powers_of(facts) or ():
+            powers.append(replace(power, owner=normpath(f"{top}/{power.owner}"), path=normpath(f"{top}/{power.path}")))
+        unread += [f"{top}/{each}" for each in not_read(facts)]
+    return powers, [*unread, "the hosts' own settings; `auditor powers` lists those of a project"]
+
+
+def _loaded_folders(found: Installed) -> list[str]:
     """The real folders of the plugins that are on, and of the skills outside them that some host loads."""
     folders = set()
     for host in found.hosts.values():

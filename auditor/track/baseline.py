@@ -31,7 +31,7 @@ def update(old: Baseline, audit: Audit, side: Side, *, every_rule: bool) -> Base
         with_totals(old, audit, whole=whole),
         # What later checks find in the part that was not looked at has not been recorded, and must not count yet.
         edition=max(old.edition, audit.edition) if whole else old.edition,
-        powers=_unanchored(audit.powers) if whole and audit.powers is not None else old.powers,
+        powers=_powers(old, side) if whole and side.powers is not None else old.powers,
         audited_rules=sorted({rule.id for rule in audit.rules if rule.only != []}.union(old.audited_rules)),
         audited_skills=kept | _profiles(old, audit, every_rule=every_rule),
         unaudited_skills=sorted(side.other_skills - kept.keys()),
@@ -40,9 +40,10 @@ def update(old: Baseline, audit: Audit, side: Side, *, every_rule: bool) -> Base
     )
 
 
-def _unanchored(powers: list[StoredPower]) -> list[StoredPower]:
-    """Without lines, so that an edit above one does not change the baseline."""
-    return [replace(power, line=None) for power in powers]
+def _powers(old: Baseline, side: Side) -> list[StoredPower]:
+    """Without lines, so that an edit above one does not change the baseline. What was not seen stays as it is."""
+    seen = [replace(power, line=None) for power in side.powers or () if side.covers(power)]
+    return sorted([*seen, *(power for power in old.powers or () if not side.covers(power))], key=lambda p: p.owner)
 
 
 def _entry(finding: Finding, before: Entry | None) -> Entry:

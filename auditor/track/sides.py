@@ -40,7 +40,9 @@ class Side(NamedTuple):
         return next((skill.description for skill in skills if skill.folder == folder), None)
 
     def covers(self, power: StoredPower) -> bool:
-        """Whether this side looked at the power's owner."""
+        """Whether this side looked at the power's file."""
+        if self.audit and lies_in(power.path, self.audit.unchecked):
+            return False
         if power.owner_kind == "skill":
             return not self.hides(power.owner)
         return self.audit is None or self.audit.narrowed_by in ("", "--since")

@@ -16,7 +16,7 @@ def stage_one(repo, artifact):
     [
         (STRICT, "skills/alpha", 1, "C-06 " + GUIDE),
         (STRICT, GUIDE, 1, "C-06 " + GUIDE),
-        (STRICT, "skills/beta", 0, "no findings in 1 skill, under the repository's auditor.toml"),
+        (STRICT, "skills/beta", 0, "no errors or warnings in 1 skill, under the repository's auditor.toml"),
         ({**STRICT, ".ouroboros/mechanical.toml": 'test = "true"'}, ".", 1, "C-06 " + GUIDE),
         ({**STRICT, "skills/alpha/.git/HEAD": ""}, "skills/alpha", 0, "[PASS] skills audit"),
         ({"auditor.toml": gate("exit(1)")}, "skills/alpha", 1, "C-09"),

@@ -9,9 +9,6 @@ from hosts.layouts import LAYOUTS, Layout, plugin, skill, skills
 from hosts.machines import RECORD, environment, lay_out, predicted
 from repositories import PROJECT, Link
 
-from auditor.pipeline.collector import Collector
-from auditor.pipeline.installed import installed, loaded_folders
-
 ANSWERS = json.loads(RECORD.read_text("utf-8"))
 MINE, THEIRS = "home/.claude/skills/rows", "work/.claude/skills/rows"
 
@@ -174,10 +171,15 @@ def test_a_host_is_added_with_one_file(run, tmp_path):
     assert rows(done, "terse") == {"home/.terse/skills/rows": ("listed", "")}
 
 
-def test_the_folders_of_what_is_loaded_are_real(tmp_path, monkeypatch):
-    files = skills("far/rows", THEIRS) | {MINE: Link("$TOP/far/rows")} | plugin("home/.claude/skills/kit", "kit")
-    top = lay_out(Layout(files), tmp_path / "top").root
-    monkeypatch.delenv("CLAUDE_CONFIG_DIR", raising=False)
-    with Collector() as collector:
-        found = installed(collector, str(top / "work"), str(top / "home"), ["claude"])
-    assert loaded_folders(found) == [str(top / "far/rows"), str(top / "home/.claude/skills/kit")]
+def test_the_powers_of_what_is_loaded(tmp_path):
+    entry = "---\nname: rows\ndescription: Sorts rows.\nallowed-tools: {}\n---\n"
+    files = {"far/rows/SKILL.md": entry.format("Read"), f"{THEIRS}/SKILL.md": entry.format("Write")}
+    hooks = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "echo hi"}]}]}}
+    files |= {MINE: Link("$TOP/far/rows"), "home/.claude/skills/kit/hooks/hooks.json": json.dumps(hooks)}
+    files |= {"work/docs/idle/SKILL.md": entry.format("Bash")}
+    layout = Layout(files | plugin("home/.claude/skills/kit", "kit"))
+    machine = lay_out(layout, tmp_path / "top")
+    answer = machine.json("powers", "--installed", "work", env=environment(layout, machine.root))
+    found = {each["value"]: each["path"].removeprefix(f"{machine.root}/") for each in answer["powers"]}
+    assert found["Read"] == "far/rows/SKILL.md" and "Bash" not in found
+    assert found["Stop: echo hi"] == "home/.claude/skills/kit/hooks/hooks.json"

@@ -195,3 +195,7 @@ def test_hidden_characters_are_spelt_out(project):
     project.write({ENTRY: skill_text(body="!`ls\u200b\U000e0041\x1b`"), "skills/alpha/\U000e0041.sh": ""})
     done = project.run("powers", "-v", "--json", "-")
     assert (done.stdout + done.stderr).isascii() and r"ls\u200b\U000e0041\x1b" in done.stderr
+
+
+def test_a_project_that_has_only_settings(project):
+    assert values(project, {".claude/settings.json": json.dumps({"hooks": HOOKS})}, "hook") == [HOOK]

@@ -15,7 +15,7 @@ from auditor.collect.powers.scans import POWERS
 from auditor.collect.rows import Rows
 from auditor.parse.names import basename, extension, join, within
 from auditor.parse.text import counted
-from auditor.system.tree import Kind
+from auditor.system.tree import Kind, Tree
 
 
 def read_powers(inventory: Inventory, scope: Scope, rows: Rows) -> None:
@@ -37,7 +37,7 @@ def read_powers(inventory: Inventory, scope: Scope, rows: Rows) -> None:
     _read_project(project, scope)
     for path in sorted(inventory.tree.passed_over - {".git"}):
         if not holdings.keys().isdisjoint(inventory.owners_of(path)) and not inventory.tree.is_passed_over(path):
-            project.not_read(path, "another tool's folder")
+            project.not_read(path, "left by another tool")
 
 
 def _read_skill(inventory: Inventory, skill: Owner, holdings: Holdings) -> None:
@@ -96,12 +96,20 @@ def _read_files(inventory: Inventory, owner: Owner, holdings: Holdings, scope: S
             holdings.not_read(path, f"a link to the folder {place.path}")
 
 
+def project_files(tree: Tree, scope: Scope) -> list[tuple[str, str, list[str]]]:
+    """The files by which a project configures hosts, each with its sort and who reads it."""
+    return [
+        (path, file["sort"], file["hosts"])
+        for file in POWERS["project"]["files"]
+        for path in files_under(tree, file["glob"].partition("/*")[0])
+        if fnmatchcase(path, file["glob"]) and scope.covers(path)
+    ]
+
+
 def _read_project(holdings: Holdings, scope: Scope) -> None:
-    for file in POWERS["project"]["files"]:
-        for path in files_under(holdings.tree, file["glob"].partition("/*")[0]):
-            if fnmatchcase(path, file["glob"]) and scope.covers(path):
-                read = read_page if extension(path) == "md" else read_json
-                read(holdings, path, file["sort"], file["hosts"])
+    for path, sort, hosts in project_files(holdings.tree, scope):
+        read = read_page if extension(path) == "md" else read_json
+        read(holdings, path, sort, hosts)
     for path in POWERS["project"]["unread"]:
         if holdings.tree.locate(path).exists and scope.covers(path):
             holdings.not_read(path, "a host's own format")

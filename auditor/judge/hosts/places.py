@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from auditor.judge.context import Context
-from auditor.judge.hosts.candidate import Effect, pattern
+from auditor.judge.hosts.candidate import Effect
 from auditor.judge.hosts.profile import Host, chosen_hosts, load_hosts
+from auditor.judge.hosts.reading import passed_over
 from auditor.model.tables.hosts import InstallHint
 from auditor.model.tables.plugins import Plugin
 from auditor.model.tables.skills import Skill
@@ -41,7 +42,7 @@ class Places:
                 self._readers.setdefault(folder, []).append(host.id)
         self._own_folder = re.compile(rf".*/({'|'.join(map(re.escape, self._readers))})(?=/|$)", re.DOTALL)
         # The root may itself be a host's folder, or the one above it, as for the skills in a user's home.
-        root = context.request.root.replace(os.sep, "/")
+        root = self._whole_root = context.request.root.replace(os.sep, "/")
         self._root = next(
             (f"/{top}/" for f in self._readers for top in (f, parent(f)) if root.endswith(f"/{top}")), "/"
         )
@@ -103,11 +104,13 @@ class Places:
 
     def effects(self, skill: Skill, host: Host, *, as_plugin: bool) -> list[Effect]:
         folder = skill.folder or "."
+        if host.search.built_in_folder and f"/{host.search.built_in_folder}/" in f"{self._whole_root}/{skill.path}":
+            return []
         # It is enough that the host finds it at one of its paths.
         paths = [folder, *(skill.aliases if host.search.linked_folders else ())]
         if as_plugin and skill.listed_under:
             listed = [path for path in paths if within(path, skill.listed_under)]
-            return min([list(self._search(path, skill.listed_under, host)) for path in listed], key=len)
+            return min([self._search(path, skill.listed_under, host) for path in listed], key=len)
         is_named = skill.listed_under in (folder, parent(folder)) and skill.listed_under != "skills"
         if host.installer and folder != "." and host.search.stops_at_root_skill and "." in self._skills:
             return [Effect("nesting", "dropped", "a SKILL.md at the root hides the other skills")]
@@ -126,20 +129,9 @@ class Places:
         elif basename(folder).lower() in host.search.reserved:
             yield Effect("place", "dropped", f"the name {basename(folder)} is reserved")
 
-    def _search(self, folder: str, shelf: str, host: Host) -> Iterator[Effect]:
-        search, inner = host.search, relative(folder, shelf)
-        depth = inner.count("/") + 1
-        if inner == ".":
-            if not search.at_top:
-                yield Effect("place", "dropped", f"SKILL.md lies directly in {shelf}")
-        elif self._outer(folder, shelf) and not search.inside_skills:
-            yield Effect("nesting", "dropped", "it lies inside another skill")
-        elif skipped := pattern(search.skips).search(inner):
-            yield Effect("place", "dropped", f"the folder {skipped[1]} is passed over")
-        elif search.depth and depth > search.depth:
-            yield Effect("place", "dropped", f"it lies {depth} folders deep in {shelf}")
-        elif inner.lower() in search.reserved:
-            yield Effect("place", "dropped", f"the name {inner} is reserved")
+    def _search(self, folder: str, shelf: str, host: Host) -> list[Effect]:
+        effect = passed_over(host.search, relative(folder, shelf), shelf, in_skill=self._outer(folder, shelf))
+        return [effect] if effect else []
 
     def _outer(self, folder: str, shelf: str) -> bool:
         """Whether a skill below the shelf holds this one. A plugin may be a skill and have others."""

@@ -1,6 +1,5 @@
 """Each skill's state in each host, as `auditor hosts` and the HTML report show it."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -19,15 +18,12 @@ def host_table(context: Context) -> HostTable:
     hosts, unread = load_hosts(), {each.path: each.reason for each in context.facts.unread}
     exceptions: dict[str, dict[str, HostState]] = {}
     worst: dict[tuple[str, str], Effect] = {}
-    places, root = Places(context), context.request.root.replace(os.sep, "/")
+    places = Places(context)
     for skill, _, effects in affected_skills(context, places):
         if not skill.disputed and skill.frontmatter != "read":
             unknown = HostState("unknown", unread.get(skill.path, "not read"))
             exceptions[skill.folder or "."] = dict.fromkeys(hosts, unknown)
         for id, effect in effects:
-            built_in = hosts[id].search.built_in_folder
-            if effect.cause == "place" and built_in and f"/{built_in}/" in f"{root}/{skill.path}":
-                continue
             place = _loser(skill, hosts[id]) if effect.cause == "namesake" else skill.folder or ".", id
             # Of two effects that are as bad, the host meets the earlier first.
             if place not in worst or HARM[effect.state] > HARM[worst[place].state]:

@@ -62,7 +62,7 @@ class Loading(Skill, kw_only=True):
         return self.key
 
 
-@table("host_listings", reader="hosts.listings:join_listings", joins=("skills", "plugins"))
+@table("host_listings", reader="hosts.listings:join_listings", joins=("skills", "plugins", "introductions"))
 class Listing(Row, kw_only=True):
     """One row per plugin or host's folder whose skills are all audited, anchored at the manifest or the folder."""
 
