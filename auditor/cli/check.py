@@ -18,7 +18,7 @@ EXAMPLES = (
 
 def configure(parser: ArgumentParser) -> None:
     options.add_paths(parser)
-    options.add_scope(parser)
+    options.add_scope(parser, gates=False)
     options.add_configuration(parser)
     audit_outputs.add_outputs(parser)
 

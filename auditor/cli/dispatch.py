@@ -16,11 +16,10 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message}; see `{self.prog} --help`")
 
 
-def dispatch(arguments: list[str], commands: Mapping[str, str], overview: str) -> int:
+def dispatch(arguments: list[str], commands: Mapping[str, str], listing: str, overview: str) -> int:
     raw = argparse.RawDescriptionHelpFormatter
     if not arguments or arguments[0] not in commands:
-        listing = "\n".join(f"  {name:<11}{summary}" for name, summary in commands.items())
-        about = f"A read-only, deterministic judge of Agent Skills repositories.\n\ncommands:\n{listing}"
+        about = f"A read-only, deterministic judge of Agent Skills repositories.\n\n{listing}"
         parser = _Parser("auditor", "auditor COMMAND [options]", about, overview, formatter_class=raw)
         parser.add_argument("--version", action="version", version=f"auditor {__version__}")
         if arguments and not arguments[0].startswith("-"):

@@ -6,36 +6,53 @@ Ctrl-C prints a traceback until `run` has begun, so this module imports nothing 
 import os
 import sys
 
-# Each has a module of its name, imported only when it is run.
-COMMANDS = {
-    "check": "say what is broken",
-    "hosts": "say which agent host loads each skill",
-    "cost": "show what enters an agent's context",
-    "powers": "list what a skill can make a host do",
-    "installed": "show what each host loads on this machine",
-    "lsp": "show findings in an editor as you type",
-    "audit": "audit a repository: collect, then judge",
-    "collect": "write a repository's facts",
-    "judge": "apply the rules to collected facts",
-    "init": "write an auditor.toml from what is here",
-    "explain": "show a rule's reasons, remedy and examples",
-    "rules": "list the rules, or run their examples",
-    "reproduce": "exit 0 while one finding stands",
-    "baseline": "update or prune the baseline, or record people's verdicts",
-    "diff": "show what got better or worse between two audits",
-    "history": "show figures over time, and each rule's record",
-    "compose": "merge evaluators' results into one decision",
-    "verdict": "turn a checklist into PASS or FAIL",
-    "evaluate": "judge work against a specification, in three stages",
+# Each command has a module of its name, imported only when it is run.
+JOBS = {
+    "mend my repository": {
+        "check": "say what is broken",
+        "explain": "show a rule's reasons, remedy and examples",
+        "hosts": "say which agent host loads each skill",
+        "cost": "show what enters an agent's context",
+        "lsp": "show findings in an editor as you type",
+        "init": "write an auditor.toml from what is here",
+        "audit": "check before a release, with house rules and your gates",
+        "rules": "list the rules, or run their examples",
+        "reproduce": "exit 0 while one finding stands",
+    },
+    "review a change (start with `check --since main --new-only`)": {
+        "diff": "show what got better or worse between two audits",
+        "baseline": "update or prune the baseline, or record people's verdicts",
+        "history": "show figures over time, and each rule's record",
+    },
+    "see what I have installed": {
+        "installed": "show what each host loads on this machine",
+        "powers": "list what a skill can make a host do",
+    },
+    "the two halves of an audit": {
+        "collect": "write a repository's facts",
+        "judge": "apply the rules to collected facts",
+    },
+    "companions, for a release decision": {
+        "compose": "merge evaluators' results into one decision",
+        "verdict": "turn a checklist into PASS or FAIL",
+        "evaluate": "judge work against a specification, in three stages",
+    },
 }
-EXAMPLES = """examples:
-  auditor check                             what is broken here
-  auditor audit                             the full audit, before a release
-  auditor audit --no-gates --skills pdf     review one skill at delivery
-  auditor diff                              compare with the baseline
-  auditor audit --isolated path/to/clone    a stranger's repository: runs nothing of theirs
+COMMANDS = {name: summary for commands in JOBS.values() for name, summary in commands.items()}
+_LISTING = "\n\n".join(
+    "\n".join([f"{job}:", *(f"  {name:<11}{summary}" for name, summary in commands.items())])
+    for job, commands in JOBS.items()
+)
+_CLOSING = """examples:
+  auditor check                            what is broken here
+  auditor check --since main --new-only    what this branch broke
+  auditor installed                        what each host loads in this folder
+  auditor powers path/to/skill             a stranger's skill, before you install it
 
-exit codes: 0 passed, 1 a BLOCKER or HIGH stands, 2 an error or an incomplete audit"""
+exit codes of check and audit:
+  0  no error stands; warnings and notes do not fail
+  1  an error stands: a BLOCKER or HIGH finding
+  2  bad input, or a check that could not be completed"""
 
 
 def main(arguments: list[str]) -> int:
@@ -48,7 +65,7 @@ def main(arguments: list[str]) -> int:
 
     try:
         try:
-            return dispatch(arguments, COMMANDS, EXAMPLES)
+            return dispatch(arguments, COMMANDS, _LISTING, _CLOSING)
         except SystemExit:  # --help and --version
             return 0
         finally:

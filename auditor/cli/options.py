@@ -2,6 +2,7 @@
 
 import argparse
 from argparse import ArgumentParser, Namespace
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from auditor.model.errors import InputError
@@ -23,10 +24,16 @@ def positive(text: str) -> int:
     return int(text)
 
 
+@lru_cache(maxsize=1)
+def rare(parser: ArgumentParser) -> "argparse._ArgumentGroup":
+    """The last group of a command's help."""
+    return parser.add_argument_group("rarely needed")
+
+
 def add_root(parser: ArgumentParser, *, positional: bool = False, default: str = "the current folder") -> None:
     if positional:
         parser.add_argument("folder", nargs="?", metavar="DIR", help=f"the repository (default: {default})")
-    parser.add_argument(
+    rare(parser).add_argument(
         "--repo-root", metavar="DIR", help="the same as DIR" if positional else f"the repository (default: {default})"
     )
 
@@ -47,18 +54,23 @@ def add_configuration(parser: ArgumentParser) -> None:
 
 
 def add_jobs(parser: ArgumentParser) -> None:
-    parser.add_argument("--jobs", type=positive, metavar="N", help="worker processes (default: by cores and work)")
+    rare(parser).add_argument(
+        "--jobs", type=positive, metavar="N", help="worker processes (default: by cores and work)"
+    )
 
 
-def add_scope(parser: ArgumentParser) -> None:
+def add_scope(parser: ArgumentParser, *, gates: bool = True) -> None:
     group = parser.add_mutually_exclusive_group()
     group.add_argument(
         "--skills", type=comma_list, action="extend", metavar="A,B", help="only these skills, by folder name or path"
     )
     group.add_argument("--since", metavar="REV", help="only what was touched or broken since the merge base")
-    parser.add_argument(
-        "--no-gates", action="store_true", help="skip the gates; not for the last audit before a release"
-    )
+    if gates:
+        parser.add_argument(
+            "--no-gates", action="store_true", help="skip the gates; not for the last audit before a release"
+        )
+    else:
+        rare(parser).add_argument("--no-gates", action="store_true", help="accepted; this command runs none")
     add_jobs(parser)
 
 
@@ -84,7 +96,7 @@ def add_paths(parser: ArgumentParser) -> None:
 
 
 def add_force(parser: ArgumentParser) -> None:
-    parser.add_argument("--force", action="store_true", help="overwrite an output that git tracks")
+    rare(parser).add_argument("--force", action="store_true", help="overwrite an output that git tracks")
 
 
 def notes_of(args: Namespace) -> set[str] | None:
@@ -100,8 +112,8 @@ def add_volume(parser: ArgumentParser) -> None:
 
 
 def add_result(parser: ArgumentParser) -> None:
-    parser.add_argument("--result-dir", metavar="DIR", help="add the outcome here, for `auditor compose`")
-    parser.add_argument("--phase", metavar="P", help="the phase of that result, such as after_implement")
+    rare(parser).add_argument("--result-dir", metavar="DIR", help="add the outcome here, for `auditor compose`")
+    rare(parser).add_argument("--phase", metavar="P", help="the phase of that result, such as after_implement")
 
 
 def check_result(args: Namespace) -> None:

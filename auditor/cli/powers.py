@@ -25,7 +25,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--installed", action="store_true", help="list the skills and plugins that hosts load here")
     parser.add_argument("--json", nargs="?", const="-", metavar="FILE", help="write JSON (default: standard output)")
     parser.add_argument("-v", "--verbose", action="store_true", help="list everything in full, each with its line")
-    parser.add_argument("--isolated", action="store_true", help="accepted; this command always is")
+    options.rare(parser).add_argument("--isolated", action="store_true", help="accepted; this command always is")
     options.add_force(parser)
     options.add_jobs(parser)
 

@@ -9,11 +9,14 @@ from itertools import pairwise
 from auditor.judge.checks import as_list, resolved_checks
 from auditor.judge.conditions import field_types
 from auditor.judge.rules import Rule
-from auditor.model.rule import Example
+from auditor.model.findings import LEVELS
+from auditor.model.rule import CheckFile, Example
 from auditor.model.tables import TABLES, Row
 from auditor.parse.text import shorten, visible
-from auditor.report.console import STYLES, Line, Piece, line
+from auditor.report.console import Line, Piece, line
 from auditor.report.escapes import code, quoted_block
+
+_LEVELS_MEAN = "An error fails the run, and a warning is shown. A note is only counted, until `--all` lists it."
 
 
 def _flow(text: str) -> str:
@@ -39,17 +42,44 @@ def _example_lines(example: Example) -> list[str]:
     return lines + [f"{path} -> {target}" for path, target in example.links.items()] or ["(one plain skill)"]
 
 
+def _levels(rule: Rule, check: CheckFile) -> list[tuple[str, str]]:
+    """Each level that a check can give, with its condition. The first that holds decides."""
+    if check.doubt or rule.fixed_level:
+        return [("note" if check.doubt else rule.level, "")]
+    usual = check.level or rule.level
+    exceptions = [("error", check.error_when), ("note", check.note_when)]
+    exceptions += [("warning", check.advisory_when)] if usual == "error" else []
+    return [*((level, _flow(when)) for level, when in exceptions if when), (usual, "")]
+
+
+def _grading(rule: Rule, check: CheckFile) -> str:
+    *exceptions, (usual, _) = _levels(rule, check)
+    return "".join(f"{level} when {when}; else " for level, when in exceptions) + usual
+
+
+def _level_range(rule: Rule) -> str:
+    given = {level for check in resolved_checks(rule.file) for level, _ in _levels(rule, check)}
+    words = ", ".join(level for level in LEVELS if level in given)
+    return " or ".join(words.rsplit(", ", 1)) + (", as a BLOCKER" if rule.severity == "BLOCKER" else "")
+
+
 def explain(rule: Rule) -> list[Line]:
     file = rule.file
-    lines = [line(Piece(rule.severity, STYLES[rule.severity]), Piece(f" {rule.id} {file.title}", "bold"))]
+    lines = [line(Piece(f"{rule.id} {file.title}", "bold"))]
+    gradings = [_grading(rule, check) for check in resolved_checks(file)]
+    usual = max(gradings, key=gradings.count)
     sections = {
+        "Level": [_level_range(rule), _LEVELS_MEAN],
         "Why": [file.why],
         "Remedy": [file.remedy],
         "Source": [file.source],
         "Parameters": [_params(rule.params)],
         "Fires": [
-            f"for each of {' and '.join(as_list(check.each))}, when {check.when}" for check in resolved_checks(file)
+            f"for each of {' and '.join(as_list(check.each))}, when {check.when}"
+            + ("" if grading == usual else f": {grading}")
+            for check, grading in zip(resolved_checks(file), gradings, strict=True)
         ],
+        "Graded, unless said above": [usual if len(set(gradings)) > 1 or " " in usual else ""],
         "Yields to": [", ".join(file.yields_to)],
     }
     for name, texts in sections.items():
@@ -69,20 +99,23 @@ def render_checks_spec(rules: Iterable[Rule], examples: bool = True) -> str:
         "",
         "Generated from the rule files by `auditor rules --markdown`; `make docs` rewrites it.",
         "",
-        "BLOCKER: the repository's own gate fails. HIGH: something does not load or does not run, or a criterion says",
-        "so. MID: worth fixing. A HIGH rule gives a MID finding where the harm is less. `auditor explain ID` shows a",
-        "rule with its examples, where one with no SKILL.md of its own has a plain `skills/demo`.",
+        _LEVELS_MEAN,
+        "An error's severity is HIGH, or BLOCKER where the repository's own gate fails; the other two are MID.",
+        "A rule with several levels chooses by the evidence. `auditor explain ID` shows how, with the rule's examples,",
+        "where one with no SKILL.md of its own has a plain `skills/demo`.",
         "",
     ]
-    lines += ["| Rule | Severity | Title |", "|---|---|---|"]
-    lines += [f"| [{rule.id}](#{rule.id.lower()}) | {rule.severity} | {visible(rule.file.title)} |" for rule in rules]
+    lines += ["| Rule | Level | Title |", "|---|---|---|"]
+    lines += [
+        f"| [{rule.id}](#{rule.id.lower()}) | {_level_range(rule)} | {visible(rule.file.title)} |" for rule in rules
+    ]
     for rule in rules:
         file = rule.file
         lines += [
             "",
             f"## {rule.id}",
             "",
-            f"**{visible(file.title)}** ({rule.severity}). {_flow(file.why)}".strip(),
+            f"**{visible(file.title)}** ({_level_range(rule)}). {_flow(file.why)}".strip(),
             "",
         ]
         facts = {"Remedy": _flow(file.remedy), "Source": _flow(file.source), "Yields to": ", ".join(file.yields_to)}

@@ -14,6 +14,33 @@ def test_help_has_examples(project, command):
     assert re.search(f"\n  {command} ", project.run("--help").stdout)
 
 
+def test_help_leads_with_the_three_jobs_and_ends_with_the_companions(project):
+    shown = project.run("--help").stdout
+    marks = ["mend my repository:", "review a change", "see what I have installed:", "  collect ", "  compose "]
+    assert sorted(marks, key=shown.index) == marks
+
+
+@pytest.mark.parametrize(
+    ("command", "flag", "is_rare"),
+    [
+        ("check", "--no-gates", True),
+        ("check", "--phase", True),
+        ("check", "--since", False),
+        ("audit", "--no-gates", False),
+        ("compose", "--phase", False),
+    ],
+)
+def test_rare_flags_come_last(project, command, flag, is_rare):
+    usual, rare = project.run(command, "--help").stdout.split("\nrarely needed:")
+    assert f"\n  {flag} " in (rare if is_rare else usual)
+
+
+def test_explain_gives_the_levels_that_a_rule_can_have(project):
+    assert "Level\n  error, warning or note\n" in project.run("explain", "L-09").stdout
+    project.write({"auditor.toml": '[rules.L-09]\nlevel = "warning"\n'})
+    assert "Level\n  warning or note\n" in project.run("explain", "L-09").stdout
+
+
 def test_version(project):
     assert project.run("--version").stdout == f"auditor {auditor.__version__}\n"
 
