@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from repositories import PROJECT, places
+from repositories import ENTRY, PROJECT, places, skill_text
 
 from auditor.parse.markdown import Document
 
@@ -50,6 +50,40 @@ def test_commands_run(page, sample):
     assert follow(page, sample)
 
 
+def assert_the_readme_shows(command, printed):
+    [shown] = [text for _, _, text in BLOCK.findall(PAGES["README.md"]) if text.startswith(f"$ auditor {command}\n")]
+    assert [line for line in shown.splitlines()[1:] if line not in ("…", *printed.splitlines())] == [], printed
+
+
+def test_the_readme_shows_a_real_check(sample):
+    assert_the_readme_shows("check skills/pdf-forms", sample.run("check", "skills/pdf-forms").stdout)
+
+
+def test_the_readme_shows_a_real_review(sample):
+    entry, script = sample / "skills/changelog/SKILL.md", sample / "skills/changelog/scripts/group.py"
+    script.rename(script.with_name("notes.py"))
+    entry.write_text(entry.read_text("utf-8").replace("description:", "allowed-tools: WebFetch\ndescription:"), "utf-8")
+    command = "check --since main --new-only"
+    assert_the_readme_shows(command, sample.run(*command.split()).stdout)
+
+
+def test_the_readme_shows_a_real_machine(sample):
+    home = sample.out / "home"
+    for place in (".claude/skills/changelog", ".claude/skills/sql-review", "app/.claude/skills/changelog"):
+        shutil.copytree(sample / "skills" / place.rpartition("/")[2], home / place)
+    with open(home / place / "SKILL.md", "a", encoding="utf-8") as copy:
+        copy.write("Keep it short.\n")
+    done = sample.run("installed", str(home / "app"), "--home", str(home), "--hosts", "claude")
+    assert_the_readme_shows("installed --hosts claude", done.stdout)
+
+
+def test_the_recipe_for_adopting_gives_a_sound_repository_an_empty_baseline(project):
+    project.write({ENTRY: skill_text()}).commit()
+    recipe = next(text for _, _, text in BLOCK.findall(PAGES["references/workflows.md"]) if "baseline update" in text)
+    done = [run_line(command, project) for command in recipe.splitlines()]
+    assert [each.returncode for each in done] == [0] * 4 and ": 0 known findings" in done[1].stdout
+
+
 def test_the_walk_through_reaches_one_decision(sample):
     done = follow("references/release.md", sample)
     assert done.returncode == 0 and re.search(r"Evaluators: +3: .*\nOutcome: +pass", done.stdout)
@@ -76,6 +110,16 @@ def test_named_paths_exist(page):
     assert missing + [span for span in spans if not (PROJECT / span).exists()] == []
 
 
+@pytest.mark.parametrize("page", sorted(PAGES))
+def test_linked_headings_exist(page):
+    for link in Document(PAGES[page].encode()).links:
+        file, _, fragment = link.destination.partition("#")
+        if fragment and ":" not in file:
+            text = (PROJECT / page).parent.joinpath(file).read_text("utf-8") if file else PAGES[page]
+            headings = re.findall(r"^#+ (.+)", text, re.MULTILINE)
+            assert fragment in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
+
 def test_the_readme_lists_every_page():
     assert [page for page in PAGES if page.startswith("references/") and f"({page})" not in PAGES["README.md"]] == []
 
@@ -97,7 +141,8 @@ def test_the_sample_has_the_defects_in_the_picture(sample):
     audit = sample.audit()
     assert [place.split()[0] for place in places(audit)] == ["C-07", "C-08", "L-11", "L-16"]
     picture = (PROJECT / "references/demo.svg").read_text("utf-8")
-    assert all(finding["observed"] in picture for finding in sample.check()["findings"]), "run `make docs`"
+    shown = [finding for finding in sample.check()["findings"] if finding["level"] != "note"]
+    assert shown and all(finding["observed"] in picture for finding in shown), "run `make docs`"
 
 
 def test_this_repository_passes_its_own_audit(project):
