@@ -73,7 +73,7 @@ def test_the_readme_shows_a_real_machine(sample):
         shutil.copytree(sample / "skills" / place.rpartition("/")[2], home / place)
     with open(home / place / "SKILL.md", "a", encoding="utf-8") as copy:
         copy.write("Keep it short.\n")
-    done = sample.run("installed", str(home / "app"), "--home", str(home), "--hosts", "claude")
+    done = sample.run("installed", str(home / "app"), "--home", str(home), "--hosts", "claude", env={})
     assert_the_readme_shows("installed --hosts claude", done.stdout)
 
 
