@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from msgspec.structs import replace
 
 from auditor.cli import options
+from auditor.model.errors import InputError
 from auditor.model.tables.sizes import SIZES
 from auditor.parse.data import pretty_json
 from auditor.pipeline.collector import Collector
@@ -19,7 +20,11 @@ from auditor.system.progress import with_progress
 from auditor.track.commits import sample_commits
 from auditor.track.history import summarise
 
-EXAMPLES = ("auditor history", "auditor history v1.0..HEAD --points 10 --svg /tmp/history.svg")
+EXAMPLES = (
+    "auditor history",
+    "auditor history --skills pdf",
+    "auditor history v1.0..HEAD --points 10 --svg /tmp/history.svg",
+)
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -29,6 +34,9 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--json", metavar="FILE", help="write the figures as JSON; - is standard output")
     parser.add_argument("--svg", metavar="FILE", help="write a chart")
+    parser.add_argument(
+        "--skills", type=options.comma_list, action="extend", metavar="A,B", help="only these skills, by name or path"
+    )
     options.add_root(parser)
     options.add_jobs(parser)
     options.add_selection(parser)
@@ -44,6 +52,8 @@ def run(args: Namespace) -> int:
         audits = audit_revisions(collector, rulebook, [commit.name for commit in commits])
         steps = zip(commits, with_progress(audits, len(commits), "Auditing commits"), strict=True)
         history = summarise(rulebook.root, steps, rulebook.stored.baseline if rulebook.stored else None)
+    if args.skills and not any(point.skills for point in history.points):
+        raise InputError(f"--skills: none of those commits has a skill called {' or '.join(map(repr, args.skills))}")
     outputs: dict[str, str | bytes] = {args.json: pretty_json(history)} if args.json else {}
     outputs |= {args.svg: render_chart(history)} if args.svg else {}
     write_outputs(outputs)

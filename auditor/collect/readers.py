@@ -18,8 +18,9 @@ def tables_of(kind: str) -> list[str]:
 
 @cache
 def readers_of(kind: str, wanted: frozenset[str]) -> list[Callable[..., None]]:
-    names = dict.fromkeys(TABLES[name].reader for name in tables_of(kind) if name in wanted)
-    return [resolve_name(f"auditor.collect.{name}") for name in names]
+    names = [TABLES[name].reader for name in tables_of(kind) if name in wanted]
+    names += [table.of_skills for name, table in TABLES.items() if kind == "skill" and name in wanted]
+    return [resolve_name(f"auditor.collect.{name}") for name in dict.fromkeys(names) if name]
 
 
 def read_owners(inventory: Inventory, owners: Iterable[Owner], rows: Rows) -> None:

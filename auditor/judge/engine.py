@@ -38,7 +38,7 @@ class Outcome(NamedTuple):
         state.exclude, state.allow, state.reason = rule.exclude, rule.allow, self.skipped or None
         state.lacks, state.never_fires = list(self.lacks), bool(self.skipped) and not self.lacks
         if None not in bounds:
-            state.only = [each for bound in bounds for each in bound or ()]
+            state.only = list(dict.fromkeys(each for bound in bounds for each in bound or ()))
         if self.unread:
             more = f" (and {len(self.unread) - 1} more)" if len(self.unread) > 1 else ""
             state.state, state.unread = "incomplete", list(self.unread)

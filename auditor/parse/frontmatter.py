@@ -21,6 +21,7 @@ _DISPUTED = re.compile(
     r"""---|<<|[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff]|[:-] +[&!]|["'\]}]#|: +[|>][-+\d]*#"""
     r"|(?:name|description): +[-+.\d]"
 )
+_ODD_SPACE = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 _HEAD_BYTES = 32 * 1024
 
 
@@ -122,6 +123,12 @@ def _line(text: str, node: Node) -> int:
 
 def _repaired(text: str, fault: Frontmatter) -> Frontmatter:
     """The fault, with the values that the author meant if they hold a name and a description."""
+    if odd := _ODD_SPACE.search(text):
+        spaced = _read(b"---\n%s---\n" % _ODD_SPACE.sub(" ", text).encode())
+        if spaced.state == "read":
+            detail = f"U+{ord(odd[0]):04X} looks like a space, and is none"
+            line = text.count("\n", 0, odd.start()) + 2
+            return spaced._replace(state="invalid", detail=detail, line=line, disputed=True)
     mended, keys = repair(text)
     culprit = next((key for line, key in reversed(keys) if line + 2 <= (fault.line or 0)), None)
     if culprit and "mapping values are not allowed" in fault.detail:

@@ -61,7 +61,7 @@ def _request(rulebook: Rulebook, export: Export, *, one_of_many: bool) -> Reques
     return replace(
         rulebook.request,
         root=export.folder,
-        skills=None,
+        skills=None if rulebook.request.comparing else rulebook.request.skills,
         since=None,
         gates=False,
         progress=False,

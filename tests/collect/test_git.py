@@ -9,7 +9,7 @@ ANOTHER_OWNER = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1", "GIT_CONFIG_GLOBAL": "/
 
 def test_a_checkout_that_git_refuses_is_not_audited_or_written_to(repo):
     before = repo.commit().read("README.md")
-    assert "dubious ownership" in repo.refuses("audit", "--report", "README.md", env=ANOTHER_OWNER)
+    assert "never overwritten" in repo.refuses("audit", "--report", "README.md", env=ANOTHER_OWNER)
     assert "dubious ownership" in repo.refuses("check", env=ANOTHER_OWNER)
     assert repo.read("README.md") == before
 

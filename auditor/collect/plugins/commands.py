@@ -10,7 +10,7 @@ from auditor.collect.inventory.plugins import HOSTS, KNOWN
 from auditor.collect.plugins.invocation import Use, uses_in
 from auditor.collect.plugins.sources import namesake
 from auditor.collect.rows import Rows
-from auditor.collect.scripts.starting import add_shebang, is_executable
+from auditor.collect.scripts.starting import WINDOWS_SCRIPTS, shebang_fields
 from auditor.model.tables.files import File
 from auditor.model.tables.hooks import CommandPath, Start, StartedFile
 from auditor.parse.file_kinds import role_of
@@ -135,16 +135,16 @@ class Commands:
         with self._rows.reading(path, StartedFile):
             is_script = extension(path) in _WORDS["script_endings"] or tree.size(path) < 1 << 20
             raw, mode = tree.read(path) if is_script else (b"", 0o755)
-            file = File(path=path, kind="source")
-            add_shebang(tree, file, Content(raw, mode, *normalise(raw)))
+            file = File(path=path, kind="source", **shebang_fields(tree, path, Content(raw, mode, *normalise(raw))))
             self._rows.add(
                 StartedFile(
                     path=path,
                     started_from=origin.path,
                     edition=origin.since,
-                    executable=is_executable(tree, path, mode) or "chmod " in command,
+                    executable=file.executable or extension(path) in WINDOWS_SCRIPTS or "chmod " in command,
                     shebang=file.shebang,
                     shebang_cr=file.shebang_cr,
+                    before_shebang=file.before_shebang,
                     in_files=bool(inventory.skill_of(path) or (inventory.plugin_of(path) and extension(path) in _READ)),
                 )
             )

@@ -4,11 +4,12 @@ import posixpath
 import re
 from typing import Any
 
+from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.plugins import HOSTS, KNOWN, PORTABLE, Plugin, source_of
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.plugins.commands import Commands, Origin
-from auditor.collect.plugins.frontmatters import frontmatters
+from auditor.collect.plugins.frontmatters import Found, of_agents, of_skill
 from auditor.collect.plugins.shapes import Part, parts_of, settings_of, spelt
 from auditor.collect.plugins.sources import FrontmatterFile, JsonFile, listed_faults, namesake
 from auditor.collect.rows import Rows
@@ -40,9 +41,13 @@ def read_manifests(inventory: Inventory, scope: Scope, rows: Rows) -> None:
     for path, shape in KNOWN["project"]["files"].items():
         origin = Origin(path, KNOWN["project"]["host"], ".", in_plugin=False)
         reader.read(origin, shape, "servers" if "wrapper" in settings_of(shape) else "hooks")
-    for origin, file, shape in frontmatters(inventory, scope):
-        with rows.reading(file.path, ManifestValue, ManifestPath, CommandPath, StartedFile):
-            reader.walk(origin, file, shape, "frontmatter")
+    for found in of_agents(inventory, scope):
+        reader.read_frontmatter(found)
+
+
+def read_skill_frontmatter(bundle: Bundle, rows: Rows) -> None:
+    for found in of_skill(bundle):
+        _Reader(bundle.inventory, Scope([bundle.owner]), rows).read_frontmatter(found)
 
 
 def _part_files(plugin: Plugin) -> list[tuple[Origin, str]]:
@@ -81,7 +86,11 @@ class _Reader:
                 self._add_unreadable(origin._replace(since=3), family, file.encoding[:6].upper(), "UTF-8")
             elif file.has_mark and origin.in_plugin and settings.get("refuses_mark"):
                 self._add_unreadable(origin._replace(since=3), family, "UTF-8 with a byte order mark", "UTF-8")
-            self.walk(origin, file, shape, family)
+            self._walk(origin, file, shape, family)
+
+    def read_frontmatter(self, found: Found) -> None:
+        with self._rows.reading(found[0].path, ManifestValue, ManifestPath, CommandPath, StartedFile):
+            self._walk(*found, "frontmatter")
 
     def _add_unreadable(self, origin: Origin, family: Family, found: str, wanted: str, line: int | None = None) -> None:
         row = ManifestValue(path=origin.path, line=line, host=origin.host, family=family, key="", fits=False)
@@ -89,7 +98,7 @@ class _Reader:
         row.edition = origin.since
         self._rows.add(row)
 
-    def walk(self, origin: Origin, file: Document, shape: str, family: Family) -> None:
+    def _walk(self, origin: Origin, file: Document, shape: str, family: Family) -> None:
         is_marketplace = shape == HOSTS[origin.host].get("marketplace") and isinstance(file.body, dict)
         for part in parts_of(file.body, shape):
             part = part._replace(since=max(part.since, origin.since))

@@ -1,9 +1,8 @@
 """What the readers of plugins share: JSON and frontmatter with their lines, and the faults in `listings`."""
 
 import codecs
-from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 from yaml.nodes import MappingNode, Node, SequenceNode
@@ -13,7 +12,7 @@ from auditor.model.errors import UnreadableError
 from auditor.model.tables.surfaces import Listing
 from auditor.parse.data import Pointer, json_lines, parse_json
 from auditor.parse.frontmatter import Frontmatter, read_frontmatter
-from auditor.parse.names import basename, join, relative, within
+from auditor.parse.names import basename, join, relative
 from auditor.parse.text import normalise
 from auditor.parse.yaml_nodes import parse_yaml
 from auditor.system.tree import Kind, Tree
@@ -98,14 +97,5 @@ def files_under(tree: Tree, folder: str) -> Iterator[str]:
 
 def namesake(tree: Tree, folder: str, path: str) -> str:
     """The one file or folder under `folder` that has the last name of `path`, in any letter case; from `folder`."""
-    found = [each for each in _by_name(tree).get(basename(path).lower(), ()) if within(each, folder)]
-    return relative(found[0], folder) if len(found) == 1 else ""
-
-
-@lru_cache(maxsize=1)
-def _by_name(tree: Tree) -> dict[str, list[str]]:
-    paths = defaultdict(list)
-    for folder, names in tree.folders.items():
-        for path in (folder, *(join(folder, name) for name in names)):
-            paths[basename(path).lower()].append(path)
-    return paths
+    found = tree.only_one_called(basename(path), folder)
+    return found and relative(found, folder)

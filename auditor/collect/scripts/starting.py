@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any
 
 from auditor.collect.inventory.bundle import Bundle, Content
-from auditor.model.tables.files import File
 from auditor.parse.commands import INTERPRETER
 from auditor.parse.file_kinds import is_shell
 from auditor.parse.names import basename, extension, to_disk
@@ -16,7 +15,7 @@ from auditor.system import git
 from auditor.system.tree import Tree
 
 # Their shells start them without the executable bit.
-_WINDOWS_SCRIPTS = ("ps1", "bat", "cmd")
+WINDOWS_SCRIPTS = ("ps1", "bat", "cmd")
 _ADDS_THE_BIT = re.compile(rb"chmod +(?:-\w+ +)*(?:[ugoa]*[+=][rw]*x\w*|0?[1357][0-7]{2}) +([^\n`;&|#]*)")
 
 
@@ -35,11 +34,6 @@ def shebang_fields(tree: Tree, path: str, content: Content) -> dict[str, Any]:
     return fields
 
 
-def add_shebang(tree: Tree, row: File, content: Content) -> None:
-    for name, value in shebang_fields(tree, row.path, content).items():
-        setattr(row, name, value)
-
-
 def _ships_with_cr(tree: Tree, path: str) -> bool:
     """A checkout may have added the CR, which git then takes out again."""
     records = git.list_files(tree.root, "--eol", "--cached", "--others", "--", to_disk(path))
@@ -49,10 +43,6 @@ def _ships_with_cr(tree: Tree, path: str) -> bool:
     if attributes:
         return attributes == "-text" or "eol=crlf" in attributes
     return git.setting(tree.root, "core.autocrlf") not in ("true", "input")
-
-
-def is_executable(tree: Tree, path: str, mode: int) -> bool:
-    return tree.index.is_executable(path, mode) or extension(path) in _WINDOWS_SCRIPTS
 
 
 class Runs:
@@ -67,7 +57,7 @@ class Runs:
         return b"\n".join(map(self._bundle.text_or_nothing, self._bundle.documents))
 
     def fields_of(self, path: str) -> dict[str, Any]:
-        if path not in self._run_directly or extension(path) in _WINDOWS_SCRIPTS:
+        if path not in self._run_directly or extension(path) in WINDOWS_SCRIPTS:
             return {}
         names = (basename(path), *self._bundle.inner(path).split("/")[:-1])
         arguments = [word.decode() for line in _ADDS_THE_BIT.findall(self._pages) for word in line.split()]

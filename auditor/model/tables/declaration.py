@@ -59,6 +59,8 @@ class Table(NamedTuple):
     reader: str = ""
     # What the collector runs the reader on: each skill, plugin or prompt, or the repository once.
     of: Literal["skill", "plugin", "prompt", "repository"] = "skill"
+    # For a table of the repository: a second reader, which is run on each skill.
+    of_skills: str = ""
     # The edition of the built-in rules that brought it.
     since: int = 2
     # Gathered even when no selected rule reads it, since every report draws on it.

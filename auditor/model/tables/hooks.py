@@ -3,11 +3,12 @@
 from typing import Literal
 
 from auditor.model.tables.declaration import Row, table
+from auditor.model.tables.manifests import FROM_MANIFESTS
 
 Start = Literal["plugin", "project", "relative", "home", "someones_home", "unset"]
 
 
-@table("command_paths", of="repository", reader="plugins.manifests:read_manifests", coverage="plugin_files")
+@table("command_paths", **FROM_MANIFESTS)
 class CommandPath(Row, kw_only=True):
     """One row per path in the command of a hook or server: what it runs, and what starts from a variable or a home."""
 
@@ -53,7 +54,7 @@ class CommandPath(Row, kw_only=True):
         return self.written
 
 
-@table("started_files", of="repository", reader="plugins.manifests:read_manifests", coverage="plugin_files")
+@table("started_files", **FROM_MANIFESTS)
 class StartedFile(Row, kw_only=True):
     """One row per file of the repository that a hook or server runs without naming an interpreter."""
 
@@ -65,6 +66,8 @@ class StartedFile(Row, kw_only=True):
     """The first line, when it starts with `#!`."""
     shebang_cr: bool = False
     """Whether that line ends in CR, in git's copy too if there is one."""
+    before_shebang: bool = False
+    """Whether its first bytes are not that `#!`, as with a byte order mark."""
     in_files: bool = False
     """Whether `files` or `plugin_files` has a row for it."""
     edition: int = 2

@@ -1,13 +1,21 @@
 """What manifests and marketplaces say, each read by its own host's rules."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from auditor.model.tables.declaration import Row, table
 
 Family = Literal["manifest", "hooks", "servers", "monitors", "frontmatter"]
 
 
-@table("manifest_values", of="repository", reader="plugins.manifests:read_manifests", coverage="plugin_files")
+FROM_MANIFESTS: dict[str, Any] = {
+    "of": "repository",
+    "reader": "plugins.manifests:read_manifests",
+    "of_skills": "plugins.manifests:read_skill_frontmatter",
+    "coverage": "plugin_files",
+}
+
+
+@table("manifest_values", **FROM_MANIFESTS)
 class ManifestValue(Row, kw_only=True):
     """One row per manifest, marketplace, hooks or servers file, and per shaped value there or in frontmatter."""
 
@@ -41,7 +49,7 @@ class ManifestValue(Row, kw_only=True):
         return self.key
 
 
-@table("manifest_paths", of="repository", reader="plugins.manifests:read_manifests", coverage="plugin_files")
+@table("manifest_paths", **FROM_MANIFESTS)
 class ManifestPath(Row, kw_only=True):
     """One row per well-formed path that a manifest, or a marketplace's entry for a local plugin, gives."""
 
