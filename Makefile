@@ -4,7 +4,7 @@ HOSTS ?= $(HOME)/.cache/auditor-hosts
 WINDOWS ?= $(HOME)/.cache/auditor-windows
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint docs benchmark hosts compare windows
+.PHONY: demo test lint docs benchmark hosts compare precision windows
 
 demo: $(VENV)/has-auditor
 	@# The sample has defects, so 1 is the right exit code.
@@ -29,6 +29,9 @@ benchmark: $(VENV)/has-auditor
 
 compare: $(VENV)/has-auditor
 	$(BIN)/python tests/corpus/compare.py "$(or $(CLONES),$(error give CLONES=a folder of repositories))" $(ARGS)
+
+precision: $(VENV)/has-auditor
+	$(BIN)/python tests/corpus/precision.py $(if $(CLONES),"$(CLONES)") $(ARGS)
 
 windows:
 	tests/windows/run.sh "$(WINDOWS)" $(ARGS)

@@ -1,6 +1,6 @@
 """Shows what grew, and what got better or worse. Each side is a findings file, a baseline or a git revision.
 
-Exits 1 for a new or worse BLOCKER or HIGH. Gates run only on the working tree, and not against a revision.
+Exits 1 for a new or worse error. Gates run only on the working tree, and not against a revision.
 """
 
 import os

@@ -28,7 +28,7 @@ def _verdict(diff: Diff) -> tuple[str, str]:
     )
     counts = "; ".join([counts, *notes, *growth_in_brief(diff)])
     if diff.regressions:
-        return "FAIL", f"{counts}; {counted(len(diff.regressions), 'regression')} at BLOCKER or HIGH"
+        return "FAIL", f"{counts}; {counted(len(diff.regressions), 'failing regression')}"
     if diff.incomplete:
         return "INCOMPLETE", f"{counts}; {counted(len(diff.incomplete), 'rule')} could not look everywhere"
     if diff.unchecked:

@@ -159,7 +159,12 @@ def _rules_not_run(audit: Audit, most: int | None) -> list[str]:
     reasons: dict[tuple[str, str], list[str]] = {}
     for rule in audit.rules:
         if rule.reason and (not most or rule.unread or rule.lacks or rule.never_fires):
-            reasons.setdefault((rule.state.replace("_", " "), rule.reason), []).append(rule.id)
+            reason = (
+                "the facts lack their tables; collect them again"
+                if most and rule.lacks and not rule.unread
+                else rule.reason
+            )
+            reasons.setdefault((rule.state.replace("_", " "), reason), []).append(rule.id)
     return [
         reason if ids[0] in reason.split() else f"{_some(ids, most)} {state}: {reason}"
         for (state, reason), ids in sorted(reasons.items(), key=lambda item: (item[0][0], item[1]))

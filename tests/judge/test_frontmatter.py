@@ -21,6 +21,7 @@ def named(name):
 
 FIRING = {
     "colon": (described("Sorts. Modes: two"), f"L-01 {ENTRY}:3", "Quote the description"),
+    "no-break space": ({ENTRY: skill_text().replace("name: ", "name:\u00a0")}, f"L-01 {ENTRY}:2", "U+00A0"),
     "open quote": (described('"Sorts.', "x: 1\n"), f"L-01 {ENTRY}:3", "invalid YAML"),
     "not first": ({ENTRY: "<!-- a -->\n" + skill_text()}, f"L-01 {ENTRY}:1", "comes before"),
     "blank line first": ({ENTRY: "\n" + skill_text()}, f"L-01 {ENTRY}:1", "comes before"),

@@ -95,6 +95,10 @@ FILES = {
     ),
     "not executable": (hook(f'"{ROOT}/go.sh"') | {"go.sh": "#!/bin/sh\n"}, f"P-12 HIGH go.sh | {HOOKS} runs it"),
     "no interpreter": (hook(f'"{ROOT}/go.js"') | {"go.js": Executable("go()\n")}, "P-12 HIGH go.js | `#!`"),
+    "a mark before the first line": (
+        hook(f'"{ROOT}/go.js"') | {"go.js": Executable("\ufeff#!/usr/bin/env node\n")},
+        "P-12 HIGH go.js | first bytes",
+    ),
     "CRLF is one finding": (hook(f'"{ROOT}/go.sh"') | {"go.sh": Executable("#!/bin/sh\r\n")}, "L-17 HIGH go.sh:1"),
     "a server that git ignores": (
         server(command="node", args=[f"{ROOT}/dist/s.js"]) | {"dist/s.js": "", ".gitignore": "dist\n"},

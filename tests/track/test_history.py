@@ -52,11 +52,28 @@ ELSEWHERE = [
     {"skills/beta/SKILL.md": None},
     {"skills/beta/SKILL.md": skill_text("alpha")},
     {"skills/beta/scripts/helper.py": ""},
-    {"docs": None},
     {".claude/skills/alpha": Link("../../skills/alpha")},
     {".claude-plugin": None},
     {"shared": None},
 ]
+
+
+def test_what_is_remembered_from_one_commit_does_not_go_stale(repo):
+    page = "Read [a](../../shared/notes.md), [b](../beta/SKILL.md) and run `python ../beta/scripts/helper.py`.\n"
+    expected = []
+    for edits in ({"skills/alpha/references/a.md": "A.\n", **body(page)}, *ELSEWHERE):
+        severities = [each["severity"] for each in repo.commit(edits).audit()["findings"]]
+        expected.append({name: severities.count(name) for name in ("BLOCKER", "HIGH", "MID")})
+    assert [point["findings"] for point in repo.json("history", "--jobs", "1")["points"]] == expected
+    assert len(set(map(str, expected))) > 3
+
+
+def test_the_history_of_one_skill(repo):
+    repo.commit().commit({"skills/gamma/SKILL.md": skill_text("gamma"), LONG: "x" * 900})
+    repo.commit({"skills/gamma/notes.md": "x" * 500})
+    points = repo.json("history", "--skills", "gamma")["points"]
+    assert [(point["skills"], point["other_chars"]) for point in points] == [(0, 0), (1, 0), (1, 500)]
+    assert "a skill called 'delta'" in repo.refuses("history", "--skills", "delta")
 
 
 def test_several_collectors_give_what_one_does(repo):

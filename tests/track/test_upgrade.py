@@ -52,6 +52,22 @@ def test_what_a_later_edition_finds_is_listed_and_counts_after_an_update(old, ed
     assert exits(old.write(edits)) == [1, 1, 1]
 
 
+def test_a_path_that_the_first_edition_passed_over_is_pending(old):
+    assert exits(old.write(body("Run `python ${SKILL_ROOT}/scripts/gone.py`."))) == [0, 0, 1]
+
+
+def test_a_dead_link_that_the_first_edition_saw_is_not_pending(old):
+    assert exits(old.write(body("Read [a](references/skill-paths.md)."))) == [1, 1, 1]
+
+
+def test_a_known_finding_that_a_later_one_has_renumbered_is_not_new(repo):
+    link = "Read [a](gone.md).\n"
+    repo.write(body(link)).run("baseline", "update")
+    as_first_edition(repo).write(body(f"<instructions>\n{link}</instructions>\n\n{link}"))
+    assert [(f["occurrence"], f["edition"]) for f in repo.check()["findings"]] == [(1, 3), (2, 1)]
+    assert exits(repo) == [0, 0, 1]
+
+
 @pytest.mark.parametrize("command", ["prune", "update --skills beta", "update --select C"])
 def test_only_a_whole_update_ends_the_grace(old, command):
     old.write(PLUGIN).run("baseline", *command.split())
