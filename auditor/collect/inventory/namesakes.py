@@ -21,7 +21,7 @@ def join_namesakes(inventory: Inventory, rows: list[Skill]) -> None:
     others = [
         skill for folder, skill in inventory.skills.items() if folder.startswith(shelves) and folder not in audited
     ]
-    named = inventory.named_among(others, names)
+    named = inventory.named_among(others, names) if others else []
     named += [(inventory.skills[folder], row.name or "") for folder, row in audited.items()]
     first: dict[tuple[str, str], str] = {}
     for skill, name in sorted(named, key=lambda each: (each[0].folder in audited, each[0].entry)):
