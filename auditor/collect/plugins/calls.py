@@ -35,7 +35,9 @@ def calls_in(bundle: Bundle, path: str, offers: dict[str, Offer]) -> Iterator[tu
     if plugin and own:
         for start, form, written, meant in (*_agents(text, own, offers), *_tools(bundle, text, plugin, own)):
             row = row_type(path=path, written=written, plugin=own, name=written, exists=False, meant=meant, form=form)
-            row.called = form == "agent" or path.endswith(".json") or _is_a_setting(text, start)
+            # To be listed among the tools is a use of a tool, and no call of an agent.
+            is_set = _is_a_setting(text, start)
+            row.called = not is_set if form == "agent" else is_set or path.endswith(".json")
             yield start, row
 
 

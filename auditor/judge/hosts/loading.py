@@ -84,13 +84,14 @@ def join_loading(context: Context) -> tuple[list[Loading], Coverage]:
         for id, effect in effects:
             cause = "frontmatter" if effect.cause == "key" and effect.key in at_fault else effect.cause
             by_cause.setdefault((cause, effect.key if cause == "key" else ""), []).append((id, effect))
-        served = places.served(skill.folder or ".", skill.plugin)
+        served = places.served(skill.folder or ".", skill.plugin, linked=skill.entry_is_link)
         shelf = places.shelf(skill.folder or ".")
         for (why, key), group in by_cause.items():
             row = Loading(**asdict(skill), cause=why, key=key, meant_for=list(served or load_hosts()))  # type: ignore[arg-type]
             row.host_folder = shelf.folder if shelf and shelf.own else ""
             row.unstated = not served
             rows.append(_filled(row, group, keys, served))
+            row.serious = row.serious and (why == "namesake" or not places.is_spare(skill.folder or "."))
     return rows, of_skills(context.facts)
 
 

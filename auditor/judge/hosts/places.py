@@ -14,7 +14,7 @@ from auditor.model.tables.hosts import InstallHint
 from auditor.model.tables.plugins import Plugin
 from auditor.model.tables.skills import Skill
 from auditor.parse.knowledge import load_knowledge
-from auditor.parse.names import ancestors, basename, parent, relative, within
+from auditor.parse.names import ancestors, basename, join, parent, relative, within
 
 
 class Shelf(NamedTuple):
@@ -60,14 +60,18 @@ class Places:
                 return Shelf(folder.partition("/")[0], [], own=False)
         return None
 
-    def served(self, folder: str, plugin: str) -> dict[str, str]:
-        """The hosts that a skill is meant for, each with what shows that. One of them may not have been measured."""
+    def served(self, folder: str, plugin: str, *, linked: bool = False) -> dict[str, str]:
+        """The hosts that a skill is meant for, each with what shows that. One of them may not have been measured.
+
+        What is only `linked` into a host's own folder is there for that host. The others get the original.
+        """
         if self.chosen:
             return dict.fromkeys(self.chosen, self._chosen_by)
         shelf = self.shelf(folder)
-        served = dict.fromkeys(self._plugins.get(plugin, ()), "it is in a plugin for that host")
-        if shelf and shelf.own:
-            served |= dict.fromkeys(self._owners_of(shelf), f"it lies in {shelf.folder}")
+        owners = dict.fromkeys(self._owners_of(shelf), f"it lies in {shelf.folder}") if shelf and shelf.own else {}
+        if owners and linked:
+            return owners
+        served = dict.fromkeys(self._plugins.get(plugin, ()), "it is in a plugin for that host") | owners
         for hint in self._facts.rows(InstallHint):
             if parent(hint.path) in (".", plugin):
                 is_installer = self._hosts[hint.host].installer
@@ -81,6 +85,12 @@ class Places:
     def _owners_of(self, shelf: Shelf) -> list[str]:
         """Other hosts read `.claude/skills` too, but whoever chose it had Claude Code in mind."""
         return [id for id in shelf.hosts if f"/.{id}/" in f"{self._root}{shelf.folder}/"] or shelf.hosts
+
+    def is_spare(self, folder: str) -> bool:
+        """Whether it lies deep in a host's own folder, at whose top is a skill of the same name."""
+        shelf = self.shelf(folder)
+        twin = join(shelf.folder, basename(folder)) if shelf and shelf.own else folder
+        return twin != folder and twin in self._skills
 
     def as_plugin(self, skill: Skill) -> tuple[str, ...]:
         """The hosts that get the skill as a part of a plugin of theirs."""
