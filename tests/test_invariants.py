@@ -36,7 +36,8 @@ def events(repo, project):
     project.write({"sitecustomize.py": SPY})
     repo.write({**MESSY, "skills/alpha/out": Link(project / "secret.md")})
     project.write({"secret.md": "secret"})
-    repo.run("audit", *outputs(repo), env={"PYTHONPATH": str(project.root), "SPY_LOG": str(project / "log")})
+    # The page also lists powers, for which files are read again as they are, whatever the configuration says.
+    repo.run("audit", *outputs(repo)[:-2], env={"PYTHONPATH": str(project.root), "SPY_LOG": str(project / "log")})
     return [line.split(" ", 2) for line in project.read("log").splitlines()]
 
 

@@ -33,6 +33,8 @@ def interpreted(command: str, args: Namespace) -> Iterator[None]:
         return
     if len(given) > 1 or any(getattr(args, name, None) for name in ("config", "since", "repo_root")):
         raise InputError(f"{archives[0]}: an archive is read by itself, with no other path, configuration or revision")
+    if getattr(args, "out", None):
+        raise InputError(f"{archives[0]}: facts are judged beside the files that they describe; unpack it for --out")
     for name in (*outputs, "result_dir"):
         if getattr(args, name, None) not in (None, "-"):
             setattr(args, name, os.path.abspath(getattr(args, name)))

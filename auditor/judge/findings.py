@@ -20,6 +20,7 @@ class FindingWriter:
         self._names = {skill.folder: skill.skill for skill in facts.skills}
         self._namesakes = Counter([*self._names.values(), *map(basename, facts.other_skills)])
         self._sketches = {skill.path: skill.sketch for skill in facts.skills}
+        self._editions = {skill.folder: skill.found_since for skill in facts.skills}
         self._flags = " --isolated" if facts.isolated else ""
         if facts.config_given and facts.config_file:
             self._flags = f" --config={shell_word(facts.config_file)}"
@@ -66,7 +67,7 @@ class FindingWriter:
             house=rule.file.audit_only,
             about=_about(rule, hit),
             cause=check.cause(row) if check.cause else "",
-            edition=edition_of(rule, hit),
+            edition=max(edition_of(rule, hit), self._editions.get(row.folder, 1)),
         )
 
     def _reproduce(self, rule: Rule, row: Row, occurrence: int) -> str:

@@ -1,11 +1,12 @@
 """Joins today's sizes and releases with those of the baseline, or of an earlier revision."""
 
+from collections.abc import Container
+
 from msgspec.structs import asdict
 
 from auditor.judge.context import Context
 from auditor.judge.coverage import of_always_loaded, of_prompts
 from auditor.judge.sizes import always_loaded, releases
-from auditor.model.baseline import Baseline
 from auditor.model.facts import Facts
 from auditor.model.tables import TABLES, Coverage
 from auditor.model.tables.prompts import Growth
@@ -34,7 +35,7 @@ def join_always_growth(context: Context) -> tuple[list[AlwaysGrowth], Coverage]:
         return [], Coverage("the baseline has no sizes; `auditor baseline update` records them")
     if not now:
         return [], of_always_loaded(context.facts)
-    then = _uncounted(context.facts, context.baseline) | then
+    then = uncounted(context.facts, context.baseline.edition, then) | then
     added = {path: now.get(path, 0) - then.get(path, 0) for path in sorted(now | then)}
     ranked = sorted(added, key=lambda path: -added[path])
     grown = {r.path for r in join_growth(context)[0] if r.bytes > r.baseline_bytes or r.lines > r.baseline_lines}
@@ -49,12 +50,12 @@ def join_always_growth(context: Context) -> tuple[list[AlwaysGrowth], Coverage]:
     return [row], Coverage()
 
 
-def _uncounted(facts: Facts, baseline: Baseline) -> dict[str, int]:
-    """The files that the baseline's edition did not know to count. They have not grown."""
+def uncounted(facts: Facts, edition: int, counted: Container[str]) -> dict[str, int]:
+    """The files that an earlier edition did not know to count. They have not grown."""
     editions = load_knowledge("knowledge/context")["always"]["prompts"]
     # No baseline has these sizes before the table was there.
-    known = max(baseline.edition, TABLES[AlwaysLoaded.table].since)
-    later = {path for path in editions if editions[path] > known and path not in (baseline.always or ())}
+    known = max(edition, TABLES[AlwaysLoaded.table].since)
+    later = {path for path in editions if editions[path] > known and path not in counted}
     return {row.path: row.chars for row in facts.rows(AlwaysLoaded) if row.reached_from in later}
 
 

@@ -15,6 +15,7 @@ _KNOWN = load_knowledge("knowledge/folders")["audited"]
 _OUR_OUTPUT = re.compile(
     rb'\{\n  "schema_version": \d+,\n  "(?:skills|root|versions|always_chars|powers|folder|changes|points)": '
     rb'|\{\n  "\$schema": "[^"]*sarif[^"]*",.*"name": "auditor"|# Skills audit\b.*\n\n\*\*[A-Z ]+\*\*: '
+    rb'|# [^\n]*\n\nOVERALL=|\{\n  "schema_version": "1.0",\n  "evaluator": '
     rb'|<svg [^\n]*role="img">\n<title>\d+ commits?, |<!(?i:doctype html)>.*<h2 id="human-adjudication">',
     re.DOTALL,
 )
@@ -27,7 +28,7 @@ def is_audited(path: str) -> bool:
     if not content or _OUR_OUTPUT.match(content):
         return False
     folder, name = os.path.split(path)
-    if any(fnmatchcase(name.lower(), glob) for glob in _KNOWN["names"]):
+    if any(fnmatchcase(name.lower(), glob) for glob in (*_KNOWN["names"], *_KNOWN["prompts"])):
         return True
     if git.work_tree_of(folder) and git.ask(folder, "check-ignore", "-q", "--", name) is not None:
         return False
@@ -44,6 +45,8 @@ def _claims(folder: str, inner: str) -> bool:
         names = os.listdir(folder)
         if any(name.lower().startswith("skill.md") for name in names):
             return True
+        if any(_imports(os.path.join(folder, name), inner) for name in names if name.lower() in _KNOWN["prompts"]):
+            return True
         is_plugin = any(fnmatchcase(name, glob) for name in names for glob in _KNOWN["plugin_signs"])
         if any(fnmatchcase(inner, glob) for glob in (*_KNOWN["paths"], *(_KNOWN["of_plugins"] if is_plugin else ()))):
             return True
@@ -53,3 +56,8 @@ def _claims(folder: str, inner: str) -> bool:
             named = (config.baseline, *config.root_prompts, *config.rule_dirs, *surfaces)
             return any(within(inner, each) or fnmatchcase(inner, each) for each in named)
     return False
+
+
+def _imports(prompt: str, inner: str) -> bool:
+    with open(prompt, "rb") as file:
+        return bool(re.search(rb"@(?:\./)?%s\b" % re.escape(inner.encode()), file.read()))

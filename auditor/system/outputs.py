@@ -22,7 +22,7 @@ _PAGE_CLOSERS = re.compile(rb"</(?:main|body|html)>")
 def check_outputs(
     paths: Iterable[str | None], *, force: bool, inputs: Iterable[str] = (), new_folders: bool = False
 ) -> None:
-    """Refuses before any slow work is done. `new_folders` is for the companions, which audit nothing."""
+    """Refuses before any slow work is done. With `new_folders`, a folder that is lacking will be made."""
     taken = {os.path.realpath(path): "an input" for path in inputs if path != "-"}
     for path in paths:
         if path is None or (path != "-" and _is_stream(path)):
@@ -44,7 +44,7 @@ def _check_file(path: str, real: str, force: bool, new_folders: bool) -> None:
         from auditor.system.audited import is_audited
 
         _spare_adjudication(path)
-        if not new_folders and is_audited(real):
+        if is_audited(real):
             raise InputError(
                 f"{path}: an audit reads this file, so it is never overwritten. "
                 "To audit it, give it as a path before the option, and give the option - or another file"

@@ -55,3 +55,7 @@ def test_too_large_or_no_archive(project, monkeypatch):
     assert "a.zip: cannot be unpacked" in project.write({"a.zip": "text"}).refuses("powers", "a.zip")
     monkeypatch.setattr("auditor.model.limits.ARCHIVE_BYTES", 50)
     assert "limit of 50 bytes" in project.refuses("check", pack(project, SKILL))
+
+
+def test_facts_are_not_written_of_a_copy_that_will_be_gone(project):
+    assert "unpack it" in project.refuses("check", pack(project, SKILL), "--out", "facts.json")

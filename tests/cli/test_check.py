@@ -173,3 +173,10 @@ def test_a_dead_link_that_the_work_does_not_need_is_only_mid(repo):
 def test_a_dead_link_out_of_the_skill_is_an_error_in_any_words(repo, words):
     audit = repo.write(body(f"{words}[gone](../gone/SKILL.md)")).check()
     assert [each["level"] for each in audit["findings"]] == ["error"]
+
+
+@pytest.mark.parametrize("path", ["kit", "kit/skills/rows"])
+def test_a_path_finds_the_marketplace_that_cannot_be_read(project, path):
+    project.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/skills/rows/SKILL.md": skill_text("rows")})
+    project.write({".claude-plugin/marketplace.json": '{"plugins": [{"name": "kit", "source": "./kit"},]}'})
+    assert [finding["criterion"] for finding in project.check(path)["findings"]] == ["L-18"]

@@ -1,6 +1,7 @@
 import json
 import shutil
 import subprocess
+import sys
 
 import pytest
 from editor_client import Client
@@ -26,7 +27,7 @@ io.stdout:write(" cleared")
 
 @pytest.fixture
 def editor(repo):
-    with Client([*AUDITOR, "lsp"], env=repo.environment(), stderr=subprocess.PIPE) as client:
+    with Client([*AUDITOR, "lsp"], env=repo.environment(), stderr=subprocess.DEVNULL) as client:
         yield client
     assert client.process.returncode == 0
 
@@ -57,6 +58,7 @@ def test_files_that_come_and_go_are_noticed(repo, editor):
     assert codes(editor, repo / ENTRY) == ["L-09"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs the executable bit")
 def test_a_finding_in_another_file_is_shown_there_and_taken_back(repo, editor):
     script = repo.write({"skills/alpha/scripts/go.sh": "#!/bin/sh\n"}) / "skills/alpha/scripts/go.sh"
     editor.open(repo / ENTRY, skill_text(body="Run `./scripts/go.sh`."))
@@ -70,7 +72,7 @@ def test_a_file_that_was_never_saved(repo, editor):
     editor.open(repo / "skills/gamma/SKILL.md", "# Gamma\n")
     editor.open(repo / "no/such/folder.md", "")
     assert codes(editor, repo / "skills/gamma/SKILL.md") == ["L-01"]
-    editor.open(repo / "skills/alpha/new.md", "Read [it](gone.md).\n")
+    editor.open(repo / "skills/alpha/new.md", "Read [it](${CLAUDE_SKILL_DIR}/references/gone.md).\n")
     assert codes(editor, repo / "skills/alpha/new.md") == ["L-10"]
     assert editor.messages == []
 

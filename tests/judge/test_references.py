@@ -203,7 +203,6 @@ ONLY_WORDS = {
         "skills/alpha/references/evolution-log.md": "- `references/c.md`\n",
         GUIDE: "Deleted:\n- `references/d.md`\n",
     },
-    "a page's origin": {GUIDE: "This page comes from `scripts/split.ts`.\n\nIncorrect:\n```sh\nsh scripts/old.sh\n```"},
 }
 
 

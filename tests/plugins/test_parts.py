@@ -11,8 +11,8 @@ TABLE = {".mcp.json": '{"mcpServers": {"table": {"command": "npx"}}}'}
 FUNCTION = '```sh\ngo() {\n  sort "$1"\n}\n```'
 
 CASES = {
-    "an agent without frontmatter": ({AGENT: "Sort.\n"}, f"P-13 MID {AGENT}:1 | no frontmatter"),
-    "a sample is not frontmatter": ({AGENT: f"Write:\n```\n{SORTER}```\n"}, f"P-13 MID {AGENT}:1 | no frontmatter"),
+    "an agent without frontmatter": ({AGENT: "Sort.\n"}, f"P-13 note {AGENT}:1 | no frontmatter"),
+    "a sample is not frontmatter": ({AGENT: f"Write:\n```\n{SORTER}```\n"}, f"P-13 note {AGENT}:1 | no frontmatter"),
     "an agent without a description": ({AGENT: "---\nname: sorter\n---\n"}, f"P-13 MID {AGENT}:2 | no description"),
     "a comment comes first": ({AGENT: "<!-- ours -->\n" + SORTER}, f"P-13 HIGH {AGENT}:1 | comes before"),
     "a colon": ({AGENT: skill_text("sorter", "Use when: rows")}, f"P-17 note {AGENT}:3 | without quotes, description"),
@@ -70,7 +70,7 @@ CASES = {
     ),
     "an agent that its skill reads": ({"skills/alpha/agents/a.md": SORTER} | body("Read agents/a.md."), None),
     "a page among a plugin's skills": ({"skills/style.md": "Short.\n"}, "P-19 note skills/style.md"),
-    "a page in a host's folder": ({".gemini/skills/go.md": "Go.\n"}, "P-19 MID .gemini/skills/go.md | go/SKILL.md"),
+    "a page in a host's folder": ({".gemini/skills/go.md": "Go.\n"}, "P-19 note .gemini/skills/go.md | go/SKILL.md"),
     "a command in a table": (plugin(commands={"go": {"source": f"./{COMMAND}"}}) | {COMMAND: "Go.\n"}, None),
     "a parameter where no argument is asked for": (body(FUNCTION), f"P-24 note {ENTRY}:7"),
     "a command's parameter": ({COMMAND: FUNCTION + "\nSort $ARGUMENTS.\n"}, f"P-24 MID {COMMAND}:3 | $1"),

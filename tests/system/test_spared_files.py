@@ -21,6 +21,18 @@ def test_an_audited_file_is_never_overwritten(repo, path):
     assert repo.snapshot() == before
 
 
+@pytest.mark.parametrize("path", ["docs/terms.md", "CLAUDE.local.md", ".claude/plugins/installed_plugins.json"])
+def test_nor_is_what_a_host_loads(repo, path):
+    repo.write({"AGENTS.md": "@docs/terms.md\n", path: "Mine.\n"})
+    assert "never overwritten" in repo.refuses("cost", "--json", path) and repo.read(path) == "Mine.\n"
+
+
+def test_nor_does_a_companion_overwrite_a_skill(repo):
+    before = repo.read(ENTRY)
+    assert "never overwritten" in repo.refuses("compose", "--phase", "after_plan", "--output", ENTRY)
+    assert repo.read(ENTRY) == before
+
+
 @pytest.mark.parametrize(
     "words",
     [

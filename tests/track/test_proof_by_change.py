@@ -27,6 +27,10 @@ REMOVALS = {
         "scripts",
         "commands/a.md",
     ),
+    "with no spaces": (body("请阅读references/guide.md文件。"), GUIDE, ENTRY),
+    "with backslashes": (body("Read `references\\guide.md`."), GUIDE, ENTRY),
+    "a module": ({GO: "import rows\n", "skills/alpha/scripts/rows.py": "a = 1\n"}, "skills/alpha/scripts/rows.py", GO),
+    "an import": ({"AGENTS.md": "@docs/style.md\n", "docs/style.md": "a"}, "docs/style.md", "AGENTS.md"),
     "from a prompt": ({"AGENTS.md": "Style: `docs/style.md`\n", "docs/style.md": "a"}, "docs/style.md", "AGENTS.md"),
 }
 
@@ -115,3 +119,13 @@ def test_pruning_forgets_a_power_that_was_given_up(repo):
     repo.write(wide).run("baseline", "update")
     repo.write({ENTRY: skill_text()}).run("baseline", "prune")
     assert [power["value"] for power in repo.write(wide).json("diff")["powers_added"]] == ["WebFetch"]
+
+
+@pytest.mark.parametrize("folder", ["skills/gamma", "skills/group/alpha"])
+def test_a_skill_that_moves_has_lost_what_did_not_come_along(repo, folder):
+    repo.commit(body("Run `python scripts/go.py`.") | {GO: "print(1)\n"})
+    (repo / folder).parent.mkdir(exist_ok=True)
+    (repo / "skills/alpha").rename(repo / folder)
+    (repo / folder / "scripts/go.py").rename(repo / folder / "scripts/start.py")
+    [error] = [f for f in repo.check("--since", "HEAD", "--new-only")["findings"] if f["criterion"] == "L-11"]
+    assert error["level"] == "error" and "It is now scripts/start.py" in error["message"]

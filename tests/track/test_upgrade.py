@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from repositories import BASELINE_FILE, ENTRY, MARKET, body, marketplace
+from repositories import BASELINE_FILE, ENTRY, MARKET, body, marketplace, skill_text
 
 PLUGIN = {
     "kit/.claude-plugin/plugin.json": '{"name": "kit"}',
@@ -50,6 +50,11 @@ def test_what_a_later_edition_finds_is_listed_and_counts_after_an_update(old, ed
         assert "baseline update" in done and "gone." in done
     old.write(dict.fromkeys(edits) | body("Fine.")).run("baseline", "update")
     assert exits(old.write(edits)) == [1, 1, 1]
+
+
+def test_all_that_is_found_in_a_skill_that_was_passed_over_is_pending(old):
+    old.write({"skills/backup/rows/SKILL.md": skill_text("rows", body="[a](gone.md)"), "skills/c/SKILLS.md": "C.\n"})
+    assert exits(old) == [0, 0, 1] and old.run("audit", "--new-only").returncode == 0
 
 
 def test_a_path_that_the_first_edition_passed_over_is_pending(old):
@@ -151,3 +156,13 @@ def test_entries_that_cannot_tell_defects_apart_are_pointed_out(repo):
     assert "1 finding matched by place alone" in as_first_edition(repo, about="").run("check").stdout
     repo.run("baseline", "prune")
     assert "place alone" not in repo.run("check").stdout
+
+
+def test_what_a_later_edition_counts_has_not_grown(repo):
+    repo.write({".claude-plugin/plugin.json": '{"name": "rows", "version": "1"}'}).run("baseline", "update")
+    stored = json.loads(repo.read(BASELINE_FILE)) | {"edition": 2}
+    repo.write(
+        {BASELINE_FILE: json.dumps(stored), "GEMINI.md": "Rules.\n", "gemini-extension.json": '{"name": "rows"}'}
+    )
+    said = repo.run("diff").stdout
+    assert "G-03" not in said and "always loaded" not in said.lower()

@@ -34,12 +34,10 @@ def read_prompt_links(bundle: Bundle, rows: Rows) -> None:
         with rows.reading(path, PromptLink):
             page = _Page(bundle, path)
             imports = list(page.imports())
-            rows.add(
-                *sorted(
-                    [*imports, *((*page.links(), *page.scripts()) if path in prompts else ())],
-                    key=lambda row: row.line or 0,
-                )
-            )
+            imported = {(row.line, row.target) for row in imports}
+            named = (row for row in page.scripts() if (row.line, row.target) not in imported)
+            found = [*imports, *((*page.links(), *named) if path in prompts else ())]
+            rows.add(*sorted(found, key=lambda row: row.line or 0))
             for kind, real in (bundle.tree.locate(row.target) for row in imports if row.exists and not row.ignored):
                 is_page = kind is Kind.FILE and kind_by_name(real) == "markdown"
                 if is_page and real not in paths and real not in prompts and not bundle.tree.is_passed_over(real):

@@ -90,6 +90,8 @@ class Resolver:
 
     def named_file(self, written: str, document: str) -> Target | None:
         """None unless a word names something of this repository, or a file that the owner should hold."""
+        if gone := self._tree.removed and self._removed_within(written):
+            return self._missing([gone], "relative", "", self._owner.folder)
         name = written.removeprefix("./")
         is_bare = "/" not in name
         if not name.strip("./") or (is_bare and not self._may_be_own(name, document)):
@@ -108,6 +110,12 @@ class Resolver:
         is_own = is_own or (first == ".." and self._is_in_a_skills_place(target.path))
         is_file = target.near != "none" or FILE_EXTENSION.fullmatch(extension(written))
         return target if target.removed or target.near == "case" or (is_own and is_file) else None
+
+    def _removed_within(self, written: str) -> str:
+        """A removed file that is named with backslashes, or in a script that sets no spaces between words."""
+        name = re.sub(r"^[^\x00-\x7f]+", "", written).replace("\\", "/")
+        path = _from(self._owner.folder, name)
+        return path if name != written and "/" in name and path in self._tree.removed else ""
 
     def _may_be_own(self, name: str, document: str) -> bool:
         """A quick test that passes over most bare names before they are resolved."""

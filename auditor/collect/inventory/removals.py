@@ -5,12 +5,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 
+from auditor.collect.inventory.owners import ENTRY
 from auditor.model.errors import UnreadableError
-from auditor.parse.names import ancestors, basename, extension, from_bytes, join
+from auditor.parse.names import ancestors, basename, extension, from_bytes, join, parent, relative, within
 from auditor.system import git
 from auditor.system.tree import Kind, Tree
 
 _MOST_RIVALS = 200
+_MOST_RENAMED = 50
 
 
 class Removals(Mapping[str, str]):
@@ -23,6 +25,20 @@ class Removals(Mapping[str, str]):
         files = [path for path in self._blobs if tree.locate(path).kind is Kind.MISSING]
         folders = {folder for path in files for folder in ancestors(path) if tree.locate(folder).kind is Kind.MISSING}
         self._gone = folders.union(files)
+        # A skill that has moved has lost, in its new folder, what did not come along.
+        entries = [path for path in files if basename(path) == ENTRY]
+        come = {basename(parent(path)): path for path in self._new if basename(path) == ENTRY} if entries else {}
+        for entry in entries if come else ():
+            moved = come.get(basename(parent(entry))) or (self[entry] if len(entries) <= _MOST_RENAMED else "")
+            if basename(moved) == ENTRY:
+                self._carry_over(parent(entry), parent(moved), files)
+
+    def _carry_over(self, old: str, new: str, files: list[str]) -> None:
+        for path in (path for path in files if within(path, old)):
+            there = join(new, relative(path, old))
+            if self._tree.locate(there).kind is Kind.MISSING:
+                self._blobs[there] = self._blobs[path]
+                self._gone.add(there)
 
     def __contains__(self, path: object) -> bool:
         return path in self._gone

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.owners import Owner
+from auditor.collect.inventory.plugins import read_object
 from auditor.model.errors import InputError, suggest
 from auditor.model.request import Request
 from auditor.parse.file_kinds import kind_by_name
@@ -48,9 +49,15 @@ def scope_of(inventory: Inventory, request: Request) -> Scope:
 
 
 def _manifests_around(inventory: Inventory, owners: list[Owner]) -> list[str]:
-    """A skill does not load if its plugin does not."""
+    """A skill does not load if its plugin does not, nor a plugin if its marketplace cannot be read."""
     plugins = [inventory.plugins[folder] for folder in {owner.plugin for owner in owners} if folder]
-    return sorted({path for plugin in plugins for path in (plugin.owner.entry, *plugin.manifests.values())})
+    unreadable = [
+        path
+        for path, (_, root) in inventory.marketplaces.items()
+        if any(within(owner.folder, root) for owner in owners if owner.kind != "prompt")
+        and not read_object(inventory.tree, path)
+    ]
+    return sorted({*unreadable, *(path for each in plugins for path in (each.owner.entry, *each.manifests.values()))})
 
 
 def _links(inventory: Inventory, folder: str) -> list[str]:

@@ -109,7 +109,7 @@ def _in_other_case(inventory: Inventory) -> Iterator[PluginPlace]:
 
 def _pages_in(tree: Tree, folder: str) -> list[str]:
     names = sorted(tree.folders.get(folder, ()))
-    return [join(folder, name) for name in names if name.endswith(".md") and not is_note(name)]
+    return [join(folder, name) for name in names if name.lower().endswith(".md") and not is_note(name)]
 
 
 def _page(tree: Tree, path: str, part: str, wanted: str, lies: Lies, used: bool) -> PluginPlace:

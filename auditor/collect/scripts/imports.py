@@ -91,6 +91,7 @@ class _Imports:
         row = self._import_type(path=script.path, line=uses[0].line, folder=script.folder, module=module, origin=origin)
         # A script that tries an import once has told the user what to install.
         row.role, row.guarded = script.role, uses[0].guarded
+        row.removed = self._resolver.removed(module, script.path) if origin == "package" else ""
         if self._bundle.owner.kind == "plugin":
             row.plugin = self._bundle.owner.folder
         if origin in ("package", "other_skill", "repository"):

@@ -9,7 +9,7 @@ from itertools import pairwise
 from auditor.collect.inventory.bundle import Bundle
 from auditor.model.errors import UnreadableError
 from auditor.model.tables.scripts import Origin
-from auditor.parse.names import basename, join, parent, relative
+from auditor.parse.names import ancestors, basename, join, parent, relative, within
 from auditor.parse.packages import WELL_KNOWN
 from auditor.system.tree import Kind
 
@@ -37,6 +37,12 @@ class ModuleResolver:
             loose or files, key=lambda file: len(posixpath.commonprefix([file, self._owner.folder])), default=""
         )
         return ("repository" if loose else "other_skill" if files else "package"), nearest
+
+    def removed(self, name: str, script: str) -> str:
+        """The module's file, if the change under review took it from beside the script or from a folder above."""
+        folders = (folder for folder in ancestors(script) if within(folder, self._owner.folder))
+        files = (join(folder, name + end) for folder in folders for end in (".py", "/__init__.py"))
+        return next((file for file in files if file in self._tree.removed), "")
 
     def reaches(self, provider: str) -> bool:
         """Whether a module outside the owner's own files can be imported once installed."""

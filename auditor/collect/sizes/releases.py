@@ -58,7 +58,9 @@ def _contents(inventory: Inventory, plugin: Plugin) -> Iterator[tuple[str, bytes
 
 def _listed(plugin: Plugin) -> set[str]:
     keys = ("skills", "agents", "commands", "hooks", "mcpServers")
-    return {*plugin.manifests.values(), *(path for key in keys for path in plugin.listed(key))} - {plugin.folder}
+    # Digests are stored, so a manifest that a later edition came to read must not change one.
+    manifests = [path for host, path in plugin.manifests.items() if plugin.since(host) <= 2]
+    return {*manifests, *(path for key in keys for path in plugin.listed(key))} - {plugin.folder}
 
 
 def _shipped(inventory: Inventory, plugin: Plugin) -> Iterator[str]:

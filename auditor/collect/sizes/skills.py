@@ -38,7 +38,7 @@ def read_entry_size(bundle: Bundle, rows: Rows) -> None:
 def read_other_texts(bundle: Bundle, rows: Rows) -> None:
     skill, found = bundle.owner, []
     for path, role in bundle.roles.items():
-        if path != skill.entry and kind_by_name(bundle.inner(path)) != "binary":
+        if path not in (skill.entry, bundle.inventory.config.baseline) and kind_by_name(bundle.inner(path)) != "binary":
             with rows.reading(path, OtherText):
                 if not is_binary((content := bundle.content(path)).text):
                     row = OtherText(path=path, folder=skill.folder, role=role, **char_counts(content))

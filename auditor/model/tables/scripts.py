@@ -66,6 +66,8 @@ class Import(Row, kw_only=True):
     """For a package that is not mentioned: false if the script is two folders down, and nothing runs or imports it."""
     plugin: str = ""
     """For a script that a plugin has outside its skills, the plugin's folder."""
+    removed: str = ""
+    """The module's file in the script's folder or one above it, if the change under review removed that."""
 
     @property
     def subject(self) -> str:

@@ -108,6 +108,11 @@ class Skill(Row, kw_only=True):
         unknown |= {"test_globs": [], "test_pattern": "", "design_doc": ""}
         return cls(**unknown | known)
 
+    @property
+    def found_since(self) -> int:
+        """The edition from which such a folder has been taken for a skill."""
+        return 3 if self.set_aside or self.entry_name.lower() == "skills.md" else 1
+
 
 @table(
     "keys",
