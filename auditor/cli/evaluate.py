@@ -134,7 +134,8 @@ def _coverage(request: _Request, folder: str) -> Coverage:
 
 def _command(reviewer: str) -> list[str]:
     try:
-        words = shlex.split(reviewer, posix=os.name != "nt")
+        # On Windows a backslash is a part of a path.
+        words = shlex.split(reviewer.replace("\\", "\\\\") if os.name == "nt" else reviewer)
     except ValueError as error:
         raise InputError(f"--reviewer: {error}") from error
     if not words:

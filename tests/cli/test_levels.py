@@ -1,6 +1,7 @@
 """What is an error, a warning and a note, and what the terminal shows of each."""
 
 import json
+import os
 
 import pytest
 from repositories import ENTRY, GO, GUIDE, Executable, Link, body, check_case, described, skill_text
@@ -150,7 +151,10 @@ def test_one_cause_in_many_skills_is_shown_once(repo):
 
 def test_a_finding_has_columns_and_a_line_format(repo):
     done = repo.write(body("é [`references/a.md`](references/a.md)")).run("check", "--format", "line")
-    assert done.stdout.startswith(f"{ENTRY}:5:23: error L-09 Link in SKILL.md") and done.stdout.count("\n") == 1
+    assert (
+        done.stdout.startswith(f"{os.path.normpath(ENTRY)}:5:23: error L-09 Link in SKILL.md")
+        and done.stdout.count("\n") == 1
+    )
     assert [(f["column"], f["end_column"]) for f in repo.check()["findings"]] == [(23, 38)]
 
 

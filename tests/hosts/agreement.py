@@ -40,7 +40,7 @@ def _predictions(root: Path, program: str, variants: list[Variant]) -> dict[str,
     states = {skill["folder"]: skill["hosts"][settings.get("like", program)] for skill in listed}
     nothing = {"state": "dropped", "reason": "no skill is there"}
     folders = {v.name: (root / settings["folder"] / v.folder).resolve().relative_to(root.resolve()) for v in variants}
-    return {name: tuple(states.get(str(folder), nothing).values()) for name, folder in folders.items()}
+    return {name: tuple(states.get(folder.as_posix(), nothing).values()) for name, folder in folders.items()}
 
 
 def _states_that_fit(each: Variant, shown: str | None) -> tuple[str, ...]:

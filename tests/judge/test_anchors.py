@@ -81,4 +81,4 @@ def test_the_judge_can_be_pointed_at_a_moved_repository(repo, project):
     facts = repo.write({LONG: "x\n" * 1001}).run("collect").stdout
     repo.root.rename(project / "moved")
     done = project.run("judge", "--facts", "-", "--repo-root", "moved", input=facts)
-    assert done.returncode == 0 and f"moved/{LONG}" in done.stdout
+    assert done.returncode == 0 and f"moved/{LONG}" in done.stdout.replace("\\", "/")

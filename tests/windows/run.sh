@@ -24,4 +24,5 @@ fi
 
 export WINEPATH="Z:$home/python;Z:$home/python/Library/bin" PYTHONPATH="Z:$project"
 cd "$project"
-wine "$home/python/python.exe" -m pytest -q -p no:cacheprovider "$@" </dev/null 2>&1 | cat
+mapfile -t left_out < <(sed -n 's/^tests.*::.*/--deselect=&/p; s/^tests[^:]*$/--ignore=&/p' tests/windows/left_out.txt)
+wine "$home/python/python.exe" -m pytest -q -p no:cacheprovider "${left_out[@]}" "$@" </dev/null 2>&1 | cat

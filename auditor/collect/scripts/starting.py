@@ -1,5 +1,6 @@
 """How a script is started: its first line, its executable bit, and who runs it directly."""
 
+import os
 import re
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
@@ -37,7 +38,9 @@ def shebang_fields(tree: Tree, path: str, content: Content) -> dict[str, Any]:
 def _ships_with_cr(tree: Tree, path: str) -> bool:
     """A checkout may have added the CR, which git then takes out again."""
     records = git.list_files(tree.root, "--eol", "--cached", "--others", "--", to_disk(path))
-    if not records or records[0].startswith(("i/crlf", "i/mixed")):
+    if not records:
+        return os.name != "nt" or is_shell(path, b"")  # there every file passes for executable
+    if records[0].startswith(("i/crlf", "i/mixed")):
         return True
     attributes = records[0].partition("attr/")[2].partition("\t")[0].strip()
     if attributes:
