@@ -10,6 +10,7 @@ from auditor.collect.readers import read_owners, readers_of
 from auditor.collect.rows import Rows
 from auditor.model.facts import Note, Unread, decode_rows
 from auditor.model.request import Request
+from auditor.parse import memo
 from auditor.system.progress import with_progress
 from auditor.system.workers import cores, in_workers
 
@@ -50,6 +51,7 @@ def _in_workers(
     inventory: Inventory, batches: list[list[Owner]], rows: Rows, count: int
 ) -> Iterator[tuple[int, bytes]]:
     def read(index: int) -> bytes:
+        memo.keep_little()
         own = Rows(inventory.tree, rows.wanted)
         read_owners(inventory, batches[index], own)
         return msgspec.json.encode({name: getattr(own, name) for name in _Batch.__struct_fields__})

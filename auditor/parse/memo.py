@@ -10,12 +10,14 @@ T = TypeVar("T")
 
 # The size of the files whose scans are kept.
 _MOST_BYTES = 12 << 20
+_MOST_BYTES_IN_A_WORKER = 2 << 20
 
 
 class _Memo:
     def __init__(self) -> None:
         self._scans: OrderedDict[bytes, dict[Any, Any]] = OrderedDict()
         self._size = 0
+        self.most_bytes = _MOST_BYTES
 
     def scans_of(self, data: bytes) -> dict[Any, Any]:
         if (scans := self._scans.get(data)) is not None:
@@ -23,12 +25,17 @@ class _Memo:
             return scans
         scans = self._scans[data] = {}
         self._size += len(data)
-        while self._size > _MOST_BYTES:
+        while self._size > self.most_bytes and len(self._scans) > 1:
             self._size -= len(self._scans.popitem(last=False)[0])
         return scans
 
 
 _MEMO = _Memo()
+
+
+def keep_little() -> None:
+    """For a worker, which reads a file once and is one of several."""
+    _MEMO.most_bytes = _MOST_BYTES_IN_A_WORKER
 
 
 def scan(function: Callable[Concatenate[bytes, P], T]) -> Callable[Concatenate[bytes, P], T]:

@@ -1,6 +1,7 @@
 """One listing of the repository. Every question about a path is answered from it, in exact letter case."""
 
 import os
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from enum import Enum
@@ -142,6 +143,15 @@ class Tree:
         """The same for any path, through links; empty unless it leads to a folder."""
         place = self.locate(path)
         return (self.entries(place.path) if place.kind is Kind.FOLDER else None) or {}
+
+    def folders_within(self, top: str) -> list[str]:
+        names = self._sorted_folders
+        below = names if top == "." else names[bisect_left(names, top + "/") : bisect_left(names, top + "0")]
+        return [top, *below] if top != "." and top in self.folders else below
+
+    @cached_property
+    def _sorted_folders(self) -> list[str]:
+        return sorted(self.folders)
 
     def only_one_called(self, name: str, folder: str) -> str:
         """The one file or folder under `folder` with that name, in any letter case."""

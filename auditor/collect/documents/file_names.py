@@ -23,8 +23,8 @@ _REFUSED: dict[_Trait, str] = {
 def read_file_names(inventory: Inventory, scope: Scope, rows: Rows) -> None:
     folders = inventory.tree.folders
     if scope.within is not None and "." not in (tops := {*scope.within, *(skill.folder for skill in scope.skills)}):
-        above, below = {folder for top in tops for folder in (top, *ancestors(top))}, tuple(f"{top}/" for top in tops)
-        folders = {folder: files for folder, files in folders.items() if folder in above or folder.startswith(below)}
+        near = {folder for top in tops for folder in (*ancestors(top), *inventory.tree.folders_within(top))}
+        folders = {folder: folders[folder] for folder in sorted(near) if folder in folders}
     names = {folder: [*files] for folder, files in folders.items()}
     for folder in folders.keys() - {"."}:
         names[parent(folder)].append(basename(folder))

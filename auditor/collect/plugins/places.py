@@ -98,8 +98,8 @@ def _flat_skills(inventory: Inventory, folder: str) -> Iterator[PluginPlace]:
 def _in_other_case(inventory: Inventory) -> Iterator[PluginPlace]:
     tree = inventory.tree
     places = tuple(f"/{place}" for place in (*MANIFESTS.values(), *MARKETPLACES) if "/" in place)
-    homes = tuple(map(parent, places))
-    for folder in sorted(folder for folder in tree.folders if f"/{folder}".endswith(homes)):
+    homes = tuple(parent(place[1:]) for place in places)
+    for folder in sorted(folder for folder in tree.folders if folder.endswith(homes)):
         for name in sorted(tree.folders[folder]):
             wanted = join(folder, name.lower())
             is_respelt = f"/{wanted}".endswith(places) and name.lower() not in tree.folders[folder]

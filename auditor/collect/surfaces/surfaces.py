@@ -79,9 +79,7 @@ class Surfaces:
         if "*" in glob:
             matches = re.compile(glob_pattern(glob)).fullmatch
             fixed = parent(glob.partition("*")[0] + "*")
-            listed = [
-                join(folder, name) for folder, names in tree.folders.items() if within(folder, fixed) for name in names
-            ]
+            listed = [join(folder, name) for folder in tree.folders_within(fixed) for name in tree.folders[folder]]
             return sorted(filter(matches, listed))
         if detected:
             if tree.is_passed_over(glob):
