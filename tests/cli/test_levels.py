@@ -80,6 +80,16 @@ LEVELS = {
     "a group that is marked as an archive": ({"skills/_archive/restore/SKILL.md": "# Restore\n"}, ""),
     "SKILLS.md": ({"skills/gamma/SKILLS.md": skill_text("gamma")}, "L-08 error"),
     "an index called SKILLS.md": ({"skills/gamma/SKILLS.md": "# All\n"}, ""),
+    "an entry that is linked in for Gemini alone": (
+        readme("cp -r skills/* ~/.codex/skills/")
+        | {".gemini/skills/gamma/SKILL.md": Link("../../../gamma.md"), "gamma.md": skill_text("gamma")},
+        "H-03 note",
+    ),
+    "too deep in a host's folder": ({".claude/skills/kit/gamma/SKILL.md": skill_text("gamma")}, "H-01 error"),
+    "a spare copy that is too deep": (
+        {f".claude/skills/{place}/SKILL.md": skill_text("gamma") for place in ("gamma", "kit/skills/gamma")},
+        "H-01 note",
+    ),
     "an AppleDouble file": ({"skills/alpha/scripts/._go.py": b"\0\5\26\7Mac OS X\xff"}, ""),
 }
 

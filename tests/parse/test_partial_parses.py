@@ -9,6 +9,6 @@ def test_a_heading_inside_a_fence_is_no_place_to_start(repo):
 
 
 def test_a_definition_inside_a_string_is_no_place_to_start(repo):
-    script = 'TEXT = """\ndef shown():\n    import lxml\n\ndef other():\n    pass\n"""\n'
+    script = 'TEXT = """\ndef shown():\n    from .gone import go\n\ndef other():\n    pass\n"""\n'
     assert places(repo.write({GO: script}).check()) == []
-    assert places(repo.write({GO: script.replace('"""', "1")}).check()) == [f"L-16 {GO}:3"]
+    assert places(repo.write({GO: script.replace('"""', "1")}).check()) == [f"L-15 {GO}:3"]
