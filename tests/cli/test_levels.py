@@ -83,7 +83,7 @@ LEVELS = {
     "an entry that is linked in for Gemini alone": (
         readme("cp -r skills/* ~/.codex/skills/")
         | {".gemini/skills/gamma/SKILL.md": Link("../../../gamma.md"), "gamma.md": skill_text("gamma")},
-        "H-03 note",
+        "",
     ),
     "too deep in a host's folder": ({".claude/skills/kit/gamma/SKILL.md": skill_text("gamma")}, "H-01 error"),
     "a spare copy that is too deep": (
