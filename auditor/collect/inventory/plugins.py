@@ -9,14 +9,17 @@ from typing import Any
 from auditor.collect.inventory.owners import Owner
 from auditor.model.errors import MalformedError, UnreadableError
 from auditor.parse.data import parse_json
-from auditor.parse.knowledge import load_knowledge
+from auditor.parse.knowledge import load_each, load_knowledge
 from auditor.parse.names import basename, join, parent
 from auditor.system.tree import Kind, Tree
 
 KNOWN = load_knowledge("knowledge/plugins")
 MANIFESTS: dict[str, str] = KNOWN["manifests"]
 MARKETPLACES: dict[str, str] = KNOWN["marketplaces"]
-HOSTS: dict[str, dict[str, Any]] = KNOWN["hosts"]
+_MEASURED = load_each("hosts")
+HOSTS: dict[str, dict[str, Any]] = {
+    id: KNOWN["unmeasured"].get(id) or {"title": _MEASURED[id]["title"], **_MEASURED[id]["plugins"]} for id in MANIFESTS
+}
 PORTABLE: dict[str, Any] = KNOWN["portable"]
 _HOMES = {basename(parent(path)) for path in MANIFESTS.values() if "/" in path}
 

@@ -216,7 +216,8 @@ def chosen_hosts(given: list[str] | None, configured: list[str] | None, config_f
 
 
 def _host(id: str, table: dict[str, Any]) -> Host:
-    usual: dict[str, Any] = {key: value for key, value in table.items() if key != "in_plugin"} | {"id": id}
+    # `plugins` is the collector's.
+    usual: dict[str, Any] = {key: table[key] for key in table if key not in ("in_plugin", "plugins")} | {"id": id}
     differences = {
         key: usual.get(key, {}) | value if isinstance(value, dict) else value
         for key, value in table.get("in_plugin", {}).items()
