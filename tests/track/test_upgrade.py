@@ -57,6 +57,10 @@ def test_all_that_is_found_in_a_skill_that_was_passed_over_is_pending(old):
     assert exits(old) == [0, 0, 1] and old.run("audit", "--new-only").returncode == 0
 
 
+def test_what_cp_copies_is_pending(old):
+    assert exits(old.write(body("Run `cp ${CLAUDE_SKILL_DIR}/templates/gone.md out.md`."))) == [0, 0, 1]
+
+
 def test_a_path_that_the_first_edition_passed_over_is_pending(old):
     assert exits(old.write(body("Run `python ${SKILL_ROOT}/scripts/gone.py`."))) == [0, 0, 1]
 

@@ -24,6 +24,7 @@ from auditor.system import git
 
 _MOST_PATTERNS = 200
 _LINK = Usage("link", True)
+_CP_OR_CD = re.compile(r"""\bc[pd](?: +-\w+)* +["']?$""")
 _ITEM = re.compile(r"[>\s]*(?:[-*+]|\d+[.)]|#+)\s+(?:.*[:→]\s*)?[\s*`\[]*")
 
 
@@ -195,6 +196,8 @@ class _Page:
             placeholder=not target.exists and is_made_up(written),
             in_sample=in_a_form or self._samples.holds(mention.start),
             in_guide=self._samples.teach_authoring,
+            copied_or_entered=usage.form == "command"
+            and bool(_CP_OR_CD.search(line_around(data, mention.start, mention.end)[0])),
             between_tags=data[paragraph : paragraph + 8].lstrip().startswith(b"<"),
             in_plugin=bool(owner.plugin),
             old_name=target.old_name,

@@ -134,6 +134,8 @@ class Reference(Row, kw_only=True):
     """Whether it is part of a sample of some other document."""
     in_guide: bool = False
     """Whether the page teaches how to write skills or plugins."""
+    copied_or_entered: bool = False
+    """Whether it is what `cp` copies or `cd` enters."""
     between_tags: bool = False
     """Whether its paragraph starts with a tag such as `<instructions>`."""
     explained_by: str = ""
@@ -147,7 +149,7 @@ class Reference(Row, kw_only=True):
 
     @property
     def since(self) -> int:
-        return 3 if self.between_tags or self.old_name or self.removed else 1
+        return 3 if self.between_tags or self.copied_or_entered or self.old_name or self.removed else 1
 
     @property
     def subject(self) -> str:
