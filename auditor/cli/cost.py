@@ -4,7 +4,6 @@ It also shows files that nothing refers to, passages that stand in several place
 It judges none of this, and exits 0 unless something could not be counted.
 """
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 
@@ -34,8 +33,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    if args.json and args.folder is None and os.path.isdir(args.json):
-        args.folder, args.json = args.json, "-"  # `--json DIR`
+    options.take_json_for_input(args, paths=False)
     with Collector() as collector:
         from msgspec.structs import replace
 

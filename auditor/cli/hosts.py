@@ -3,7 +3,6 @@
 No host is started: their behaviour was measured, and ships as data. It exits 0 whatever they do; `auditor check` fails.
 """
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 
@@ -30,8 +29,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    if args.json and (os.path.isdir(args.json) or os.path.basename(args.json) == "SKILL.md"):
-        args.paths, args.json = [*args.paths, args.json], "-"  # `--json PATH`, which must not be overwritten
+    options.take_json_for_input(args, paths=True)
     with Collector() as collector:
         from msgspec.structs import replace
 

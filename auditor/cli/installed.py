@@ -3,7 +3,6 @@
 No host is started and nothing is written. It exits 0, or 2 if something could not be read.
 """
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 
@@ -31,8 +30,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    if args.json and args.folder is None and os.path.isdir(args.json):
-        args.folder, args.json = args.json, "-"  # `--json DIR`
+    options.take_json_for_input(args, paths=False)
     with Collector() as collector:
         from auditor.parse.data import pretty_json
         from auditor.pipeline.installed import installed

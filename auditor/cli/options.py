@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
 import argparse
+import os
 from argparse import ArgumentParser, Namespace
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -93,6 +94,18 @@ def add_paths(parser: ArgumentParser) -> None:
         "paths", nargs="*", metavar="PATH", help="files, folders or one archive (default: the current folder)"
     )
     add_root(parser, default="found upwards from the paths")
+
+
+def take_json_for_input(args: Namespace, *, paths: bool) -> None:
+    """Where `--json` needs no value, the word after it may be what is to be read, and must not be overwritten."""
+    if not args.json:
+        return
+    is_folder = os.path.isdir(args.json)
+    if paths:
+        if is_folder or os.path.basename(args.json) == "SKILL.md":
+            args.paths, args.json = [*args.paths, args.json], "-"
+    elif is_folder and args.folder is None:
+        args.folder, args.json = args.json, "-"
 
 
 def add_force(parser: ArgumentParser) -> None:

@@ -3,7 +3,6 @@
 It reads what an install would copy, whatever the repository's configuration and ignore files say. It gives no verdict.
 """
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 
@@ -31,8 +30,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    if args.json and (os.path.isdir(args.json) or os.path.basename(args.json) == "SKILL.md"):
-        args.paths, args.json = [*args.paths, args.json], "-"  # `--json PATH`, which must not be overwritten
+    options.take_json_for_input(args, paths=True)
     with Collector() as collector:
         from msgspec.structs import replace
 

@@ -74,10 +74,10 @@ def _around(inventory: Inventory, path: str) -> list[Owner]:
 
 def _holds_a_part(inventory: Inventory, plugin: Owner, folder: str) -> bool:
     """A page that a host loads, a script, or settings."""
-    bundle = Bundle(inventory, plugin)
-    files = [path for path in bundle.files if within(path, folder)]
     if within(folder, join(plugin.folder, "skills")) and basename(folder) != "skills":
         return False
+    bundle = Bundle(inventory, plugin)
+    files = [path for path in bundle.files if within(path, folder)]
     return any(
         path in bundle.documents or kind_by_name(path) in ("source", None) or path.endswith(".json") for path in files
     )
