@@ -5,13 +5,15 @@ from typing import Any
 
 from auditor.collect.documents.references import References
 from auditor.collect.inventory.bundle import Bundle
+from auditor.collect.inventory.inventory import Inventory
+from auditor.collect.inventory.owners import ENTRY
 from auditor.collect.rows import Rows
 from auditor.collect.scripts.starting import Runs, shebang_fields
 from auditor.model.tables.documents import Reference
 from auditor.model.tables.files import File, Symlink
 from auditor.parse.names import basename
 from auditor.parse.text import count_lines
-from auditor.system.tree import Kind, Tree
+from auditor.system.tree import Kind
 
 
 def read_contents(bundle: Bundle, rows: Rows) -> None:
@@ -48,13 +50,15 @@ def _file_row(bundle: Bundle, path: str, runs: Runs, *, sized: bool) -> File:
 
 def read_symlinks(bundle: Bundle, rows: Rows) -> None:
     links = [path for path, kind in bundle.files.items() if kind is Kind.LINK]
-    rows.add(*(symlink_row(bundle.tree, path, bundle.owner.folder) for path in links))
+    rows.add(*(symlink_row(bundle.inventory, path, bundle.owner.folder) for path in links))
 
 
-def symlink_row(tree: Tree, path: str, folder: str | None) -> Symlink:
+def symlink_row(inventory: Inventory, path: str, folder: str | None) -> Symlink:
+    tree = inventory.tree
     place, text = tree.locate(path), tree.link_text(path) or ""
     points_to = f"/…/{basename(text)}" if os.path.isabs(text) else text
     row = Symlink(path=path, folder=folder, points_to=points_to, leads=None)
+    row.namesake = folder is None and basename(path.removesuffix(f"/{ENTRY}")) in inventory.by_name
     if place.kind is not Kind.UNKNOWN:
         row.leads = "inside" if place.exists else "outside" if place.kind is Kind.OUTSIDE else "nowhere"
         row.target_ignored = place.exists and tree.is_ignored(place.path)

@@ -101,7 +101,7 @@ def _read(inventory: Inventory, scope: Scope, settings: Settings, request: Reque
     surfaces = Surfaces(inventory, rows)
     rows.add(*surfaces.rows(scope.skills))
     read_repository(inventory, scope, rows)
-    rows.add(*(symlink_row(tree, path, None) for path in inventory.broken_entries if not inventory.skill_of(path)))
+    rows.add(*(symlink_row(inventory, path, None) for path in inventory.broken_entries if not inventory.skill_of(path)))
     if scope.narrowed_by == "--skills":  # a review of some skills also sees the files that list them, and the prompts
         shared = {*surfaces.manifests, *(each.used.path for each in surfaces.in_use)}
         shared.update(path for paths in inventory.root_prompts.values() for path in paths)

@@ -10,7 +10,7 @@ from auditor.judge.engine import Hit, Outcome
 from auditor.judge.rules import Rule
 from auditor.judge.templates import shell_word
 from auditor.model.facts import Facts
-from auditor.model.findings import Finding, Level, Severity, fingerprint
+from auditor.model.findings import LEVELS, Finding, Level, Severity, fingerprint
 from auditor.model.tables import Row
 from auditor.parse.names import basename
 
@@ -21,6 +21,7 @@ class FindingWriter:
         self._namesakes = Counter([*self._names.values(), *map(basename, facts.other_skills)])
         self._sketches = {skill.path: skill.sketch for skill in facts.skills}
         self._editions = {skill.folder: skill.found_since for skill in facts.skills}
+        self._spare = {skill.folder for skill in facts.skills if skill.spare}
         self._flags = " --isolated" if facts.isolated else ""
         if facts.config_given and facts.config_file:
             self._flags = f" --config={shell_word(facts.config_file)}"
@@ -42,6 +43,11 @@ class FindingWriter:
         skill = self._names.get(row.folder) or (row.folder and basename(row.folder))
         observed, advice = check.observed(row), check.advice(row) if check.advice else remedy
         measure, level = _value(check.measure, row), _level(rule, hit)
+        if row.folder in self._spare and level != "note" and _harms_only_users(rule, hit):
+            level, observed = (
+                LEVELS[LEVELS.index(level) + 1],
+                f"{observed}, in a skill that no install seems to deliver",
+            )
         return Finding(
             id="",
             criterion=rule.id,
@@ -96,6 +102,11 @@ def _level(rule: Rule, hit: Hit) -> Level:
         return "note"
     usual = check.level or rule.level
     return "warning" if usual == "error" and _value(check.advisory_when, row) else usual
+
+
+def _harms_only_users(rule: Rule, hit: Hit) -> bool:
+    """What the house asks for, and what a change removes, counts wherever it lies."""
+    return rule.builtin and not (rule.fixed_level or hit.check.audit_only or getattr(hit.row, "removed", False))
 
 
 def _severity(rule: Rule, level: Level) -> Severity:

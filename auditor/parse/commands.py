@@ -8,5 +8,5 @@ UNLABELLED = frozenset(["", "text", "txt", "plaintext"])
 # A regular expression for the words before a script's path, such as `uv run --with rich `.
 INTERPRETER = (
     rf"(?:{'|'.join(COMMANDS['shells'])}|(?!\.){COMMANDS['interpreters']})"
-    r"(?: run)?(?: --with \S+)*(?: +-[-\w]+)* +[\"']?"
+    r"(?: run)?(?: --with \S+)*(?: +-[-\w]+(?:=\S+)?)* +[\"']?"
 )

@@ -12,6 +12,9 @@ COLON = described("Orders rows. Ways: up or down.")
 MARK = {ENTRY: "\ufeff" + skill_text()}
 NOTE = body("See [it](references/guide.md#elsewhere).")
 SHELL = "skills/alpha/scripts/go.sh"
+DEAD = skill_text(body="Read [this](references/gone.md).")
+APART = {"trials/alpha2/SKILL.md": DEAD.replace("alpha", "alpha2")}
+GROUPED = {".claude/skills/kit/gamma/SKILL.md": skill_text("gamma")}
 SEEKING = "import sys\nsys.path.insert(0, '../../beta/scripts')\nimport count\n"
 
 
@@ -90,6 +93,35 @@ LEVELS = {
         {f".claude/skills/{place}/SKILL.md": skill_text("gamma") for place in ("gamma", "kit/skills/gamma")},
         "H-01 note",
     ),
+    "another skill's install command": (COLON | CLAUDE | readme("Theirs: `npx skills add maps`."), "L-01 note"),
+    "a copy beside the plugin's own": (CLAUDE | {"src/skills/alpha/SKILL.md": DEAD}, "L-09 warning"),
+    "a copy, and no plugin": ({"src/skills/alpha/SKILL.md": DEAD}, "L-09 error"),
+    "a copy in a host's folder": (CLAUDE | {".claude/skills/alpha/SKILL.md": DEAD}, "L-09 error"),
+    "apart from the plugin's skills": (CLAUDE | APART, "L-09 warning"),
+    "apart, and no plugin": (APART, "L-09 error"),
+    "apart, and in the README": (CLAUDE | APART | readme("Copy `trials/alpha2`."), "L-09 error"),
+    "apart, and linked in": (CLAUDE | APART | {"skills/alpha2": Link("../trials/alpha2")}, "L-09 error"),
+    "a hidden folder that no host reads": ({".system/alpha/SKILL.md": DEAD}, "L-09 warning"),
+    "a dead link in a skill inside another": ({"skills/beta/alpha/SKILL.md": DEAD}, "L-09 warning"),
+    "a link to the user's own file": (body("It is set in [here](../../vite.config.ts)."), "L-09 warning"),
+    "a link to a lost sibling": (body("See [gamma](../gamma/SKILL.md)."), "L-09 error"),
+    "a group that the README gives": (GROUPED | readme("Copy `.claude/skills/kit/` by hand."), "H-01 warning"),
+    "a skill that the README gives": (GROUPED | readme("See `.claude/skills/kit/gamma`."), "H-01 error"),
+    "a group that a link leads to": (GROUPED | {"kit": Link(".claude/skills/kit")}, "H-01 note"),
+    "a hash late in a long description": (described("Orders rows, " * 40 + "as in #13 and more"), "L-07 note"),
+    "a stale link to a skill that moved": ({".gemini/skills/alpha": Link("../../alpha")}, "L-13 warning"),
+    "a link to a skill that is gone": ({".gemini/skills/gamma": Link("../../gamma")}, "L-13 error"),
+    "a made-up variable in another page": ({GUIDE: "Run `sh <SKILL_DIR>/scripts/a.sh`.\n"}, "L-11 note"),
+    "the host's variable in another page": ({GUIDE: "Run `sh ${CLAUDE_SKILL_DIR}/scripts/a.sh`.\n"}, "L-11 error"),
+    "PowerShell with CRLF": ({"skills/alpha/scripts/go.ps1": Executable("#!/usr/bin/env pwsh\r\n")}, "L-17 note"),
+    "run by Deno too": (
+        body("Run `./scripts/go.ts` or `deno run --allow-net=a.org scripts/go.ts`.")
+        | {"skills/alpha/scripts/go.ts": "#!/usr/bin/env deno\n"},
+        "L-17 warning",
+    ),
+    "a dead entry in the README": (readme("[a](skills/alpha) [b](skills/beta) [c](skills/gamma)"), "L-18 warning"),
+    "twins in a skill": ({"skills/alpha/a.txt": "", "skills/alpha/A.txt": ""}, "I-04 warning"),
+    "twins elsewhere": ({"notes/a.txt": "", "notes/A.txt": ""}, "I-04 note"),
     "an AppleDouble file": ({"skills/alpha/scripts/._go.py": b"\0\5\26\7Mac OS X\xff"}, ""),
 }
 
@@ -101,6 +133,25 @@ def test_level(repo, name):
     assert " ".join(f"{f['criterion']} {f['level']}" for f in audit["findings"]) == expected
     assert audit["exit"] == ("error" in expected)
     assert [repo.shell(finding["evidence_cmd"]) for finding in audit["findings"]] == [0] * bool(expected)
+
+
+def test_a_spare_skill_fails_when_it_is_named_or_a_change_breaks_it(repo):
+    repo.commit(CLAUDE | APART | {"trials/alpha2/references/gone.md": "# Here\n"})
+    repo.write({"trials/alpha2/references/gone.md": None})
+    whole = repo.check()
+    assert whole["exit"] == 0 and "no install seems to deliver" in whole["findings"][0]["observed"]
+    for narrowing in (["trials/alpha2"], ["--skills", "alpha2"], ["--since", "HEAD"]):
+        assert repo.check(*narrowing)["exit"] == 1
+
+
+@pytest.mark.parametrize(("listed", "level"), [(["alpha"], "note"), (["alpha", "beta"], "warning")])
+def test_a_marketplace_of_a_few_skills_leaves_the_rest_out_on_purpose(repo, listed, level):
+    entries = [{"name": name, "source": f"./skills/{name}"} for name in listed]
+    market = json.dumps({"name": "m", "owner": {"name": "o"}, "plugins": entries})
+    audit = repo.write(
+        {".claude-plugin/marketplace.json": market, "skills/gamma/SKILL.md": skill_text("gamma")}
+    ).check()
+    assert {f["level"] for f in audit["findings"] if f["criterion"] == "P-20"} == {level}
 
 
 def test_the_criterion_keeps_its_limit_and_severity_in_an_audit(tmp_path):

@@ -1,22 +1,21 @@
 """A skill's SKILL.md: its `skills` row, and the rows of its frontmatter."""
 
 import codecs
-import posixpath
 import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 
 from auditor.collect.documents.keys import REQUIRED, key_rows, value_rows
 from auditor.collect.inventory.bundle import Bundle, Content
 from auditor.collect.inventory.layout import layout_fields
+from auditor.collect.inventory.routes import routes_of
 from auditor.collect.inventory.shipping import why_unshipped
 from auditor.collect.rows import Rows
 from auditor.model.errors import MalformedError, UnreadableError
 from auditor.model.tables.skills import Key, Skill, Value
 from auditor.parse.frontmatter import Frontmatter, head_of, read_frontmatter
-from auditor.parse.names import ancestors, basename, join, within
+from auditor.parse.names import basename, join
 from auditor.parse.text import sketch
 from auditor.parse.yaml_nodes import parse_yaml
 from auditor.system.tree import Kind
@@ -37,9 +36,7 @@ def read_entry(bundle: Bundle, rows: Rows) -> None:
         set_aside=any(map(why_unshipped, f"/{skill.folder}".rpartition("/skills/")[2].split("/")[:-1])),
         plugin=skill.plugin,
         entry_is_link=bundle.files.get(skill.entry) is Kind.LINK,
-        aliases=bundle.inventory.links_by_target.get(skill.folder, []),
-        listed_under=_listed_under(bundle) if skill.plugin else "",
-        listed_by=_listed_by(bundle) if skill.plugin else [],
+        **routes_of(bundle.inventory).fields_of(skill),
         **layout_fields(bundle),
     )
     rows.add(row)
@@ -92,36 +89,6 @@ def _add_keys(row: Skill, frontmatter: Frontmatter, rows: Rows) -> None:
         row.keys = list(frontmatter.values)
     if rows.wants(Value):
         rows.add(*value_rows(frontmatter, row.path, row.folder or "."))
-
-
-def _listed_under(bundle: Bundle) -> str:
-    skill, inventory = bundle.owner, bundle.inventory
-    named, usual = inventory.skill_places[skill.plugin], join(skill.plugin, "skills")
-    # To name groups in the usual folder, or a folder around it, adds to it. To pick skills leaves the rest out.
-    has_groups = all(within(path, usual) and path not in inventory.skills for path in named)
-    if (
-        not named
-        or not named.isdisjoint(ancestors(usual))
-        or (has_groups and inventory.plugins[skill.plugin].manifests)
-    ):
-        named = {*named, usual}
-    return next((folder for folder in (skill.folder, *ancestors(skill.folder)) if folder in named), "")
-
-
-def _listed_by(bundle: Bundle) -> list[str]:
-    skill = bundle.owner
-    declarations = bundle.inventory.plugins[skill.plugin].declarations
-    picks = [(str(each.get("name")), each["skills"]) for each in declarations if "skills" in each]
-    if len({name for name, _ in picks}) < 2:
-        return []
-    around = [skill.folder, *ancestors(skill.folder)]
-    lists = ((name, tuple(map(str, paths if isinstance(paths, list) else [paths]))) for name, paths in picks)
-    return sorted({name for name, paths in lists if not _from_the_root(skill.plugin, paths).isdisjoint(around)})
-
-
-@lru_cache(maxsize=1024)
-def _from_the_root(plugin: str, paths: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(posixpath.normpath(join(plugin, path)) for path in paths)
 
 
 def _settings(bundle: Bundle) -> Iterator[str]:

@@ -38,7 +38,9 @@ def read_file_names(inventory: Inventory, scope: Scope, rows: Rows) -> None:
         files = (join(folder, file) for folder in folders if within(folder, name) for file in folders[folder])
         if path := min(files, default="") if name in folders else name:
             skill = inventory.skill_of(path)
-            rows.add(FileName(path=path, folder=skill and skill.folder, name=name, trait=trait, detail=detail))
+            row = FileName(path=path, folder=skill and skill.folder, name=name, trait=trait, detail=detail)
+            row.in_use = bool(skill) or inventory.plugin_of(path) not in (None, ".")
+            rows.add(row)
 
 
 def _refused(names: set[str]) -> dict[str, tuple[_Trait, str]]:

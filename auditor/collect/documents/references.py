@@ -12,6 +12,7 @@ from auditor.collect.documents.explanations import credited_skill, explanation
 from auditor.collect.documents.patterns import link_pattern, mention_pattern
 from auditor.collect.documents.resolver import Resolver, Target, first_folder
 from auditor.collect.inventory.bundle import Bundle
+from auditor.collect.inventory.routes import routes_of
 from auditor.model.tables.documents import Position, Reference, Use
 from auditor.parse.destinations import is_made_up
 from auditor.parse.file_kinds import kind_by_name
@@ -200,6 +201,8 @@ class _Page:
             and bool(_CP_OR_CD.search(line_around(data, mention.start, mention.end)[0])),
             between_tags=data[paragraph : paragraph + 8].lstrip().startswith(b"<"),
             in_plugin=bool(owner.plugin),
+            nested=owner.nested
+            and routes_of(inventory).listed_under(owner) not in (owner.folder, parent(owner.folder)),
             old_name=target.old_name,
             removed=target.removed,
         )

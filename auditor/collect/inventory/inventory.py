@@ -27,7 +27,7 @@ class Inventory:
         """What is `named` on the command line is judged even where it does not ship."""
         self.tree = tree
         self.config = config
-        self._named = [path for path in named if why_unshipped(path) or is_for_readers(path)]
+        self._named = [path for path in named if path != "."]
         # Skills and plugins that do not ship, each with the reason.
         self.left_out: dict[str, str] = {}
         self._name_lines: dict[str, bytes] = {}
@@ -57,10 +57,14 @@ class Inventory:
         return is_listed or self._admits(skill.unit, reason)
 
     def _admits(self, folder: str, reason: str) -> bool:
-        if reason and not any(within(folder, path) or within(path, folder) for path in self._named):
+        named = (path for path in self._named if why_unshipped(path) or is_for_readers(path))
+        if reason and not any(within(folder, path) or within(path, folder) for path in named):
             self.left_out[folder] = reason
             return False
         return True
+
+    def is_named(self, folder: str) -> bool:
+        return any(within(folder, path) or within(path, folder) or path == basename(folder) for path in self._named)
 
     def _in_its_plugin(self, skill: Owner) -> Owner:
         plugin = self.plugin_of(skill.unit) if self.plugins else None
@@ -191,15 +195,6 @@ class Inventory:
             if (place := tree.locate(path)).exists:
                 links.setdefault(place.path, []).append(path)
         return links
-
-    @cached_property
-    def skill_places(self) -> dict[str, set[str]]:
-        """The paths that each plugin's `skills` keys name.
-
-        Where one manifest picks skills and another names the folder around them, the rest were left out on purpose.
-        """
-        named = {folder: set(plugin.listed("skills")) for folder, plugin in self.plugins.items()}
-        return {folder: paths.difference(*map(ancestors, paths)) for folder, paths in named.items()}
 
     @cached_property
     def python_modules(self) -> dict[str, list[str]]:

@@ -1,7 +1,7 @@
 """Finds the surfaces, configured or detected, and reads each of them once."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -195,9 +195,11 @@ class Surfaces:
         inventory, faulty = self._inventory, {each.path for each in self._manifests.parsed.values() if each.has_faults}
         loading = {inventory.skills[folder].plugin for folder in registered if registered[folder]}
         copied = self._copied_groups(path, registered) if False in registered.values() else set()
+        beside = Counter((parent(folder), is_loaded) for folder, is_loaded in registered.items())
         for skill in (skill for skill in audited if registered.get(skill.folder) is False):
             row = UninstalledSkill(path=skill.entry, folder=skill.folder, surface=path)
             row.among_copied = parent(skill.folder) in copied
+            row.among_left_out = 0 < beside[parent(skill.folder), True] < beside[parent(skill.folder), False]
             plugin = inventory.plugins.get(skill.plugin)
             row.beside_fault = not faulty.isdisjoint([path, *(plugin.manifests.values() if plugin else ())])
             row.plugin, row.plugin_loads = skill.plugin, skill.plugin in loading

@@ -142,6 +142,8 @@ class Reference(Row, kw_only=True):
     """What in the layout accounts for it, such as `caption` or `readme_installs_there`; empty if nothing does."""
     in_plugin: bool = False
     """Whether the page is part of a plugin."""
+    nested: bool = False
+    """Whether its skill lies inside another, and no plugin lists it by itself."""
     old_name: bool = False
     """Whether it names one of the skill's own files under a skill's name that the repository lacks."""
     removed: bool = False

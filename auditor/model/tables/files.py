@@ -54,3 +54,5 @@ class Symlink(Row, kw_only=True):
     """Where it ends, with respect to the repository. A loop leads nowhere."""
     target_ignored: bool = False
     """Whether git ignores what it points to."""
+    namesake: bool = False
+    """For a link in the place of a skill or its SKILL.md, whether the repository has a skill of that name."""

@@ -70,6 +70,8 @@ class FileName(Row, kw_only=True):
     """A character or an ending that Windows refuses, the name of a device, or another's name in other letter case."""
     detail: str
     """That character, ending, device or other name."""
+    in_use: bool = True
+    """Whether it lies in a skill, or in a plugin below the root."""
 
     @property
     def subject(self) -> str:

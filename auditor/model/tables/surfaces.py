@@ -39,6 +39,8 @@ class UninstalledSkill(Row, kw_only=True):
     """The marketplace."""
     among_copied: bool = False
     """Whether most of the skills beside it are loaded as copies, as when a build picks from its folder."""
+    among_left_out: bool = False
+    """Whether the marketplace leaves out most of the skills of its folder, and loads some."""
     beside_fault: bool = False
     """Whether that marketplace, or the manifest of the skill's plugin, has a fault that may be the cause."""
     plugin: str = ""
