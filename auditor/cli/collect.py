@@ -49,11 +49,5 @@ def _wanted(request: Request) -> list[str]:
         selected = [*select_rules(rules, settings, request), *(rule for rule in rules.values() if rule.builtin)]
     except InputError:
         selected = list(load_rules(root, load_settings(root, isolated=True)).values())
-    return sorted(
-        {
-            *SIZES,
-            *first_tables(),
-            *(POWERS if request.since else ()),
-            *(part for rule in selected for part in rule.reads),
-        }
-    )
+    reads = {part for rule in selected for part in rule.reads}
+    return sorted(reads.union(SIZES, first_tables(), POWERS if request.since else ()))

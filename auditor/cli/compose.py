@@ -7,7 +7,6 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from auditor.cli import options
 from auditor.evaluate.compose.composition import compose
@@ -49,17 +48,6 @@ def configure(parser: ArgumentParser) -> None:
     options.add_force(parser)
 
 
-class _Request(NamedTuple):
-    root: str
-    phase: str
-    strategy: str
-    folder: str
-    files: list[str]
-    output: str | None
-    as_json: bool
-    force: bool
-
-
 def run(args: Namespace) -> int:
     check_phase(args.phase)
     if args.files and args.results_dir:
@@ -67,42 +55,32 @@ def run(args: Namespace) -> int:
     root = options.root_of(args)
     repository_root(root)
     folder = confined(root, args.results_dir or os.path.normpath(os.path.join(root, RESULTS_FOLDER)))
-    return _compose(_Request(root, args.phase, args.strategy, folder, args.files, args.output, args.json, args.force))
-
-
-def _compose(request: _Request) -> int:
-    root, paths = request.root, _input_paths(request)
-    schema = os.path.join(root, PROJECT_SCHEMA)
-    inputs = classify(paths, request.phase, schema_checker(confined(root, schema) if os.path.lexists(schema) else None))
-    composed = compose(inputs, request.phase, request.strategy)
-    [(default, text)] = result_output(request.folder, composed).items()
-    targets = {request.output or ("-" if request.as_json else default): text} | ({"-": text} if request.as_json else {})
-    outputs = [path if path == "-" else confined(root, path) for path in targets]
-    check_outputs(outputs, force=request.force, inputs=paths, new_folders=True)
-    write_outputs(targets)
-    show([line(f"auditor: {warning}") for warning in _warnings(request, inputs, composed["outcome"])], sys.stderr)
-    if "-" not in targets:
-        show(render_summary(composed, request.output or default), sys.stdout)
-    return _EXIT_CODES.get(composed["outcome"], 1)
-
-
-def _input_paths(request: _Request) -> list[str]:
-    named = request.files or list_results(request.folder, request.phase)
-    paths = [confined(request.root, path) for path in named if not is_composed(path)]
+    paths = [confined(root, path) for path in args.files or list_results(folder, args.phase) if not is_composed(path)]
     for path in paths:
         if not os.path.lexists(path):
             raise InputError(f"{path}: no such file")
-    return paths
+    schema = os.path.join(root, PROJECT_SCHEMA)
+    inputs = classify(paths, args.phase, schema_checker(confined(root, schema) if os.path.lexists(schema) else None))
+    composed = compose(inputs, args.phase, args.strategy)
+    [(default, text)] = result_output(folder, composed).items()
+    targets = {args.output or ("-" if args.json else default): text} | ({"-": text} if args.json else {})
+    outputs = [path if path == "-" else confined(root, path) for path in targets]
+    check_outputs(outputs, force=args.force, inputs=paths, new_folders=True)
+    write_outputs(targets)
+    show([line(f"auditor: {warning}") for warning in _warnings(args, inputs, composed["outcome"])], sys.stderr)
+    if "-" not in targets:
+        show(render_summary(composed, args.output or default), sys.stdout)
+    return _EXIT_CODES.get(composed["outcome"], 1)
 
 
-def _warnings(request: _Request, inputs: Inputs, outcome: str) -> Iterator[str]:
+def _warnings(args: Namespace, inputs: Inputs, outcome: str) -> Iterator[str]:
     for name, reason in inputs.invalid:
         yield f"{name}: {reason}"
-    for path in filter(is_composed, request.files):
+    for path in filter(is_composed, args.files):
         yield f"{path}: not read, as a composed result is never an input"
     for name in inputs.outlasting:
         yield f"{name}: still counts, as no later run covered as much; repeat that run, or delete the file"
     if not inputs.results:
-        yield f"no valid result for {request.phase}, which blocks"
+        yield f"no valid result for {args.phase}, which blocks"
     elif inputs.invalid and outcome != "block":
         yield f"warning: the invalid {', '.join(name for name, _ in inputs.invalid)} was outvoted"

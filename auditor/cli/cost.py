@@ -4,7 +4,6 @@ It also shows files that nothing refers to, passages that stand in several place
 It judges none of this, and exits 0 unless something could not be counted.
 """
 
-import sys
 from argparse import ArgumentParser, Namespace
 
 from auditor.cli import options
@@ -21,14 +20,10 @@ EXAMPLES = (
 
 def configure(parser: ArgumentParser) -> None:
     options.add_root(parser, positional=True)
-    parser.add_argument(
-        "--skills", type=options.comma_list, action="extend", metavar="A,B", help="only these skills, by name or path"
-    )
+    options.add_names(parser, "--skills", "only these skills, by name or path")
     options.add_hosts(parser)
-    parser.add_argument("--json", nargs="?", const="-", metavar="FILE", help="write JSON (default: standard output)")
-    parser.add_argument("-v", "--verbose", action="store_true", help="list everything, not only the largest")
+    options.add_view(parser, "list everything, not only the largest")
     options.add_configuration(parser)
-    options.add_force(parser)
     options.add_jobs(parser)
 
 
@@ -41,9 +36,9 @@ def run(args: Namespace) -> int:
         from auditor.judge.cost import WANTED, cost_of
         from auditor.parse.configuration import load_settings, repository_root
         from auditor.parse.data import pretty_json
-        from auditor.report.console import show
+        from auditor.report.console import deliver
         from auditor.report.cost import render_cost
-        from auditor.system.outputs import check_outputs, write_outputs
+        from auditor.system.outputs import check_outputs
 
         check_outputs([args.json], force=args.force)
         request = replace(options.request_of(args), gates=False, house_rules=False, wanted=list(WANTED))
@@ -51,9 +46,7 @@ def run(args: Namespace) -> int:
         config = load_settings(root, request.config, isolated=request.isolated).config
         facts = collector.collect(request)
     cost = cost_of(Context(facts, config, replace(request, root=root)))
-    if args.json:
-        write_outputs({args.json: pretty_json(cost)})
-    show(render_cost(cost, verbose=args.verbose), sys.stderr if args.json == "-" else sys.stdout)
+    deliver(render_cost(cost, verbose=args.verbose), {args.json: lambda: pretty_json(cost)})
     for path, reason in cost.unread.items():
         raise InputError(f"the figures are incomplete: {path}: {reason}")
     return 0

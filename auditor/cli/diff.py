@@ -4,8 +4,8 @@ Exits 1 for a new or worse error. Gates run only on the working tree, and not ag
 """
 
 import os
-import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from auditor.cli import options
@@ -48,8 +48,8 @@ def run(args: Namespace) -> int:
         from auditor.parse.data import pretty_json
         from auditor.pipeline.rulebook import Rulebook
         from auditor.report.changes import render_changes, render_changes_report
-        from auditor.report.console import show
-        from auditor.system.outputs import check_outputs, write_outputs
+        from auditor.report.console import deliver
+        from auditor.system.outputs import check_outputs
         from auditor.track.diff import compare
 
         check_outputs([args.json, args.report], force=args.force, inputs=filter(None, [args.old, args.new]))
@@ -57,12 +57,11 @@ def run(args: Namespace) -> int:
         old, new = _sides(args, collector, rulebook)
     diff = compare(old, new)
     titles = {rule.id: rule.file.title for rule in rulebook.rules.values()}
-    outputs: dict[str, str | bytes] = {args.json: pretty_json(diff)} if args.json else {}
-    outputs |= {args.report: render_changes_report(diff, titles)} if args.report else {}
-    write_outputs(outputs)
+    outputs: dict[str | None, Callable[[], str | bytes]]
+    outputs = {args.json: lambda: pretty_json(diff), args.report: lambda: render_changes_report(diff, titles)}
     sides = f"{args.old or 'baseline'} → {args.new or 'working tree'}"
     lines = render_changes(diff, titles, sides, options.notes_of(args), verbose=args.verbose)
-    show(lines[-1:] if args.quiet else lines, sys.stderr if "-" in outputs else sys.stdout)
+    deliver(lines[-1:] if args.quiet else lines, outputs)
     if args.require_complete and not diff.regressions and not diff.is_complete:
         reasons = [*diff.incomplete.values(), *(f"{path}: {why}" for path, why in diff.unchecked.items())]
         raise InputError(f"the comparison is incomplete: {reasons[0]}")

@@ -9,11 +9,10 @@ import shlex
 import sys
 import uuid
 from argparse import ArgumentParser, Namespace
-from typing import NamedTuple
 
 from auditor.cli import options
 from auditor.evaluate.coverage import Coverage
-from auditor.evaluate.results import Destination, distinct_name, result_output, way_to
+from auditor.evaluate.results import distinct_name, result_output, way_to
 from auditor.evaluate.stages.artifact import Artifact
 from auditor.evaluate.stages.panel import Panel, Reviewer
 from auditor.evaluate.stages.quality import run_quality
@@ -51,20 +50,6 @@ def configure(parser: ArgumentParser) -> None:
     options.add_result(parser)
 
 
-class _Request(NamedTuple):
-    artifact: str
-    seed: str | None
-    assessment: str | None
-    reviewer: Reviewer | None
-    last_stage: int
-    force_consensus: bool
-    gap_audit: bool
-    # How many rounds `--qa` may take; None runs the stages.
-    qa_rounds: int | None
-    folder: str
-    result: Destination | None
-
-
 def run(args: Namespace) -> int:
     options.check_result(args)
     if not os.path.isdir(args.artifact) and not os.path.isfile(args.artifact):
@@ -72,40 +57,26 @@ def run(args: Namespace) -> int:
     if not args.seed and not args.qa and args.stage != 1:
         raise InputError("--seed is needed, unless with --qa or --stage 1")
     home = args.artifact if os.path.isdir(args.artifact) else os.path.dirname(args.artifact)
-    request = _Request(
-        artifact=args.artifact,
-        seed=args.seed,
-        assessment=args.assessment,
-        reviewer=None if args.reviewer is None else Reviewer(_command(args.reviewer), args.reviewer_timeout),
-        last_stage=args.stage,
-        force_consensus=args.force_consensus,
-        gap_audit=args.gap_audit,
-        qa_rounds=args.max_iterations if args.qa else None,
-        folder=args.output or os.path.normpath(os.path.join(home, "evaluations")),
-        result=Destination(args.result_dir, args.phase) if args.result_dir else None,
-    )
-    return _evaluate(request)
-
-
-def _evaluate(request: _Request) -> int:
-    specification = load_specification(request.seed) if request.seed else None
-    artifact = Artifact(request.artifact, [path for path in (request.seed, request.assessment) if path])
-    panel = Panel(artifact, specification, request.assessment, request.reviewer)
-    if request.qa_rounds:
+    folder = args.output or os.path.normpath(os.path.join(home, "evaluations"))
+    reviewer = None if args.reviewer is None else Reviewer(_command(args.reviewer), args.reviewer_timeout)
+    specification = load_specification(args.seed) if args.seed else None
+    artifact = Artifact(args.artifact, [path for path in (args.seed, args.assessment) if path])
+    panel = Panel(artifact, specification, args.assessment, reviewer)
+    if args.qa:
         evaluation = Evaluation()
-        evaluation.passes(run_quality(panel, saved_rounds(request.folder), request.qa_rounds))
+        evaluation.passes(run_quality(panel, saved_rounds(folder), args.max_iterations))
     else:
-        evaluation = run_stages(artifact, specification, panel, last=request.last_stage, forced=request.force_consensus)
-    close(evaluation, artifact, specification.text if specification else "", panel, gap_audit=request.gap_audit)
+        evaluation = run_stages(artifact, specification, panel, last=args.stage, forced=args.force_consensus)
+    close(evaluation, artifact, specification.text if specification else "", panel, gap_audit=args.gap_audit)
     key = str(uuid.uuid4())
-    saved = os.path.join(request.folder, f"eval-{key}.yaml")
-    outputs = _questions(evaluation, panel, request.folder, key)
+    saved = os.path.join(folder, f"eval-{key}.yaml")
+    outputs = _questions(evaluation, panel, folder, key)
     outputs[saved] = saved_evaluation(
         evaluation, f"eval-{key}", specification.id if specification else None, panel.form
     )
-    if to := request.result:
-        name, coverage = _result_name(request, specification, to.folder), _coverage(request, to.folder)
-        outputs |= result_output(to.folder, evaluation_result(evaluation, name, to.phase, coverage))
+    if args.result_dir:
+        name, coverage = _result_name(args, specification, args.result_dir), _coverage(args, args.result_dir)
+        outputs |= result_output(args.result_dir, evaluation_result(evaluation, name, args.phase, coverage))
     write_outputs(outputs)
     show(render_evaluation(evaluation, saved), sys.stdout)
     return 0 if evaluation.decision == "APPROVED" or evaluation.clean_so_far else 1
@@ -120,16 +91,16 @@ def _questions(evaluation: Evaluation, panel: Panel, folder: str, key: str) -> d
     return {brief: panel.brief(panel.unanswered), form: panel.form_to_fill()}
 
 
-def _result_name(request: _Request, specification: Specification | None, folder: str) -> str:
-    if request.qa_rounds or not (specification and request.seed):
-        return distinct_name("qa" if request.qa_rounds else "mechanical", request.artifact, folder)
-    return specification.id if specification.has_id else distinct_name(specification.id, request.seed, folder)
+def _result_name(args: Namespace, specification: Specification | None, folder: str) -> str:
+    if args.qa or not (specification and args.seed):
+        return distinct_name("qa" if args.qa else "mechanical", args.artifact, folder)
+    return specification.id if specification.has_id else distinct_name(specification.id, args.seed, folder)
 
 
-def _coverage(request: _Request, folder: str) -> Coverage:
-    checks = [f"stage {number}" for number in range(1, request.last_stage + 1)]
-    checks += ["forced consensus"] * request.force_consensus + ["gap audit"] * request.gap_audit
-    return Coverage(of=way_to(request.artifact, folder), checks=checks)
+def _coverage(args: Namespace, folder: str) -> Coverage:
+    checks = [f"stage {number}" for number in range(1, args.stage + 1)]
+    checks += ["forced consensus"] * args.force_consensus + ["gap audit"] * args.gap_audit
+    return Coverage(of=way_to(args.artifact, folder), checks=checks)
 
 
 def _command(reviewer: str) -> list[str]:

@@ -21,6 +21,6 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     rules = {id.upper(): rule for id, rule in Rulebook(options.request_of(args)).rules.items()}
     if args.id.upper() not in rules:
-        raise InputError(f"no rule {args.id!r}{suggest(args.id.upper(), rules) or '; see `auditor rules`'}")
+        raise InputError(f"no rule {args.id!r}{suggest(args.id, rules) or '; see `auditor rules`'}")
     show(explain(rules[args.id.upper()]), sys.stdout)
     return 0

@@ -1,6 +1,5 @@
 """Audits a sample of commits by today's rules, and shows sizes and findings over time, and each rule's record."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 
 from msgspec.structs import replace
@@ -13,9 +12,9 @@ from auditor.pipeline.collector import Collector
 from auditor.pipeline.revisions import audit_revisions
 from auditor.pipeline.rulebook import Rulebook
 from auditor.report.chart import render_chart
-from auditor.report.console import show
+from auditor.report.console import deliver
 from auditor.report.history import render_history
-from auditor.system.outputs import check_outputs, write_outputs
+from auditor.system.outputs import check_outputs
 from auditor.system.progress import with_progress
 from auditor.track.commits import sample_commits
 from auditor.track.history import summarise
@@ -34,9 +33,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--json", metavar="FILE", help="write the figures as JSON; - is standard output")
     parser.add_argument("--svg", metavar="FILE", help="write a chart")
-    parser.add_argument(
-        "--skills", type=options.comma_list, action="extend", metavar="A,B", help="only these skills, by name or path"
-    )
+    options.add_names(parser, "--skills", "only these skills, by name or path")
     options.add_root(parser)
     options.add_jobs(parser)
     options.add_selection(parser)
@@ -54,8 +51,5 @@ def run(args: Namespace) -> int:
         history = summarise(rulebook.root, steps, rulebook.stored.baseline if rulebook.stored else None)
     if args.skills and not any(point.skills for point in history.points):
         raise InputError(f"--skills: none of those commits has a skill called {' or '.join(map(repr, args.skills))}")
-    outputs: dict[str, str | bytes] = {args.json: pretty_json(history)} if args.json else {}
-    outputs |= {args.svg: render_chart(history)} if args.svg else {}
-    write_outputs(outputs)
-    show(render_history(history), sys.stderr if "-" in outputs else sys.stdout)
+    deliver(render_history(history), {args.json: lambda: pretty_json(history), args.svg: lambda: render_chart(history)})
     return 0

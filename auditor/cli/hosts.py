@@ -3,7 +3,6 @@
 No host is started: their behaviour was measured, and ships as data. It exits 0 whatever they do; `auditor check` fails.
 """
 
-import sys
 from argparse import ArgumentParser, Namespace
 
 from auditor.cli import options
@@ -20,11 +19,9 @@ EXAMPLES = (
 
 def configure(parser: ArgumentParser) -> None:
     options.add_paths(parser)
-    parser.add_argument("--hosts", type=options.comma_list, action="extend", metavar="A,B", help="only these hosts")
-    parser.add_argument("--json", nargs="?", const="-", metavar="FILE", help="write JSON (default: standard output)")
-    parser.add_argument("-v", "--verbose", action="store_true", help="name every skill that does not load everywhere")
+    options.add_names(parser, "--hosts", "only these hosts")
+    options.add_view(parser, "name every skill that does not load everywhere")
     options.add_configuration(parser)
-    options.add_force(parser)
     options.add_jobs(parser)
 
 
@@ -38,9 +35,9 @@ def run(args: Namespace) -> int:
         from auditor.parse.configuration import load_settings, repository_root
         from auditor.parse.data import pretty_json
         from auditor.pipeline.roots import for_paths
-        from auditor.report.console import show
+        from auditor.report.console import deliver
         from auditor.report.hosts import hosts_json, render_hosts
-        from auditor.system.outputs import check_outputs, write_outputs
+        from auditor.system.outputs import check_outputs
 
         check_outputs([args.json], force=args.force)
         request = for_paths(
@@ -54,10 +51,8 @@ def run(args: Namespace) -> int:
     table = host_table(Context(facts, config, replace(request, root=root)))
     table = table.only(args.hosts) if args.hosts else table
     folders = [skill.folder or "." for skill in facts.skills]
-    if args.json:
-        write_outputs({args.json: pretty_json(hosts_json(table, folders))})
     lines = render_hosts(table, folders, facts.left_out, verbose=args.verbose)
-    show(lines, sys.stderr if args.json == "-" else sys.stdout)
+    deliver(lines, {args.json: lambda: pretty_json(hosts_json(table, folders))})
     for folder, states in table.exceptions.items():
         if unknown := next((each for each in states.values() if each.state == "unknown"), None):
             raise InputError(f"{folder}: {unknown.reason}")

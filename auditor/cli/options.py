@@ -62,9 +62,7 @@ def add_jobs(parser: ArgumentParser) -> None:
 
 def add_scope(parser: ArgumentParser, *, gates: bool = True) -> None:
     group = parser.add_mutually_exclusive_group()
-    group.add_argument(
-        "--skills", type=comma_list, action="extend", metavar="A,B", help="only these skills, by folder name or path"
-    )
+    add_names(group, "--skills", "only these skills, by folder name or path")
     group.add_argument("--since", metavar="REV", help="only what was touched or broken since the merge base")
     if gates:
         parser.add_argument(
@@ -76,17 +74,13 @@ def add_scope(parser: ArgumentParser, *, gates: bool = True) -> None:
 
 
 def add_selection(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--select", type=comma_list, action="extend", metavar="IDS", help="only these rules, by id or prefix"
-    )
-    parser.add_argument("--ignore", type=comma_list, action="extend", metavar="IDS", help="not these rules")
+    add_names(parser, "--select", "only these rules, by id or prefix", "IDS")
+    add_names(parser, "--ignore", "not these rules", "IDS")
     add_hosts(parser)
 
 
 def add_hosts(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--hosts", type=comma_list, action="extend", metavar="A,B", help="the agent hosts that the skills are meant for"
-    )
+    add_names(parser, "--hosts", "the agent hosts that the skills are meant for")
 
 
 def add_paths(parser: ArgumentParser) -> None:
@@ -146,3 +140,14 @@ def request_of(args: Namespace) -> "Request":
     given = {name: value for name in shared if (value := getattr(args, name, None)) is not None}
     gates, quiet = not getattr(args, "no_gates", False), getattr(args, "quiet", False)
     return Request(root=root_of(args), gates=gates, progress=not quiet, every_file="archive" in args, **given)
+
+
+def add_names(parser: "argparse._ActionsContainer", flag: str, what: str, metavar: str = "A,B") -> None:
+    parser.add_argument(flag, type=comma_list, action="extend", metavar=metavar, help=what)
+
+
+def add_view(parser: ArgumentParser, verbose: str) -> None:
+    """For a command that shows something, and has the same as JSON."""
+    parser.add_argument("--json", nargs="?", const="-", metavar="FILE", help="write JSON (default: standard output)")
+    parser.add_argument("-v", "--verbose", action="store_true", help=verbose)
+    add_force(parser)

@@ -3,7 +3,6 @@
 It reads what an install would copy, whatever the repository's configuration and ignore files say. It gives no verdict.
 """
 
-import sys
 from argparse import ArgumentParser, Namespace
 
 from auditor.cli import options
@@ -22,10 +21,8 @@ EXAMPLES = (
 def configure(parser: ArgumentParser) -> None:
     options.add_paths(parser)
     parser.add_argument("--installed", action="store_true", help="list the skills and plugins that hosts load here")
-    parser.add_argument("--json", nargs="?", const="-", metavar="FILE", help="write JSON (default: standard output)")
-    parser.add_argument("-v", "--verbose", action="store_true", help="list everything in full, each with its line")
+    options.add_view(parser, "list everything in full, each with its line")
     options.rare(parser).add_argument("--isolated", action="store_true", help="accepted; this command always is")
-    options.add_force(parser)
     options.add_jobs(parser)
 
 
@@ -36,9 +33,9 @@ def run(args: Namespace) -> int:
 
         from auditor.judge.powers import WANTED, not_read, powers_of
         from auditor.pipeline.roots import for_paths
-        from auditor.report.console import show
+        from auditor.report.console import deliver
         from auditor.report.powers import powers_json, render_powers
-        from auditor.system.outputs import check_outputs, write_outputs
+        from auditor.system.outputs import check_outputs
 
         check_outputs([args.json], force=args.force)
         request = replace(options.request_of(args), gates=False, house_rules=False, wanted=list(WANTED))
@@ -52,7 +49,5 @@ def run(args: Namespace) -> int:
             from auditor.pipeline.installed import loaded_powers
 
             powers, unread = loaded_powers(collector, request, args.paths[0] if args.paths else ".")
-    if args.json:
-        write_outputs({args.json: powers_json(powers, unread)})
-    show(render_powers(powers, unread, verbose=args.verbose), sys.stderr if args.json == "-" else sys.stdout)
+    deliver(render_powers(powers, unread, verbose=args.verbose), {args.json: lambda: powers_json(powers, unread)})
     return 0

@@ -4,14 +4,13 @@ import os
 import re
 import sys
 from argparse import ArgumentParser, Namespace
-from typing import NamedTuple
 
 from auditor.cli import options
 from auditor.evaluate.checklist.manifest import read_manifest
 from auditor.evaluate.checklist.rerun import Artifacts
 from auditor.evaluate.checklist.search import Searcher
 from auditor.evaluate.checklist.verdict import Verdict, decide, defused, render_verdict, verdict_result
-from auditor.evaluate.results import Destination, distinct_name, result_output
+from auditor.evaluate.results import distinct_name, result_output
 from auditor.model.errors import InputError
 from auditor.parse.text import read_input
 from auditor.report.console import Line, Piece, line, show
@@ -35,52 +34,31 @@ def configure(parser: ArgumentParser) -> None:
     options.add_result(parser)
 
 
-class _Request(NamedTuple):
-    manifest: str
-    artifacts: str
-    mode: str
-    strict: bool
-    output: str | None
-    force: bool
-    result: Destination | None
-
-
 def run(args: Namespace) -> int:
     options.check_result(args)
-    artifacts = args.artifacts_root or os.path.dirname(args.manifest) or "."
-    result = Destination(args.result_dir, args.phase) if args.result_dir else None
-    return _judge(_Request(args.manifest, artifacts, args.mode, args.strict, args.output, args.force, result))
-
-
-def _judge(request: _Request) -> int:
-    manifest = read_manifest(read_input(request.manifest))
+    manifest = read_manifest(read_input(args.manifest))
     if not manifest.rows and not manifest.gate_faults:
-        raise InputError(f"{request.manifest}: manifest had zero C-NNN rows; a row starts `- [ ] C-ID | ` in column 0")
-    folder, file = os.path.split(request.manifest)
+        raise InputError(f"{args.manifest}: manifest had zero C-NNN rows; a row starts `- [ ] C-ID | ` in column 0")
+    folder, file = os.path.split(args.manifest)
     task = re.sub(r"(?:_EVAL_CRITERIA(?:_v\d+)?)?(?:\.\w+)?$", "", file, flags=re.IGNORECASE)
     name = f"{task}_EVAL_VERDICT_v1.md"
-    output = request.output or os.path.join(folder, name)
-    check_outputs([output], force=request.force, inputs=[request.manifest], new_folders=True)
-    mode = _possible_mode(request)
+    output = args.output or os.path.join(folder, name)
+    check_outputs([output], force=args.force, inputs=[args.manifest], new_folders=True)
+    root, mode = args.artifacts_root or folder or ".", args.mode
+    if mode == "verify" and not (os.path.isdir(root) and os.access(root, os.R_OK | os.X_OK)):
+        mode = f"trust (fell back from verify: the artifacts at {root} are unreadable)"
     with Searcher() as searcher:
-        own_files = {os.path.realpath(path) for path in (request.manifest, output, os.path.join(folder, name))}
-        artifacts = Artifacts(request.artifacts, searcher, own_files, manifest.log) if mode == "verify" else None
-        verdict = decide(manifest, artifacts, strict=request.strict)
-    outputs: dict[str, str | bytes] = {output: render_verdict(verdict, name, request.manifest, mode)}
-    if to := request.result:
-        checklist = distinct_name(task, request.manifest, to.folder)
-        result = verdict_result(verdict, checklist, to.phase, rerun=mode == "verify", strict=request.strict)
-        outputs |= result_output(to.folder, result)
+        own_files = {os.path.realpath(path) for path in (args.manifest, output, os.path.join(folder, name))}
+        artifacts = Artifacts(root, searcher, own_files, manifest.log) if mode == "verify" else None
+        verdict = decide(manifest, artifacts, strict=args.strict)
+    outputs: dict[str, str | bytes] = {output: render_verdict(verdict, name, args.manifest, mode)}
+    if args.result_dir:
+        checklist = distinct_name(task, args.manifest, args.result_dir)
+        result = verdict_result(verdict, checklist, args.phase, rerun=mode == "verify", strict=args.strict)
+        outputs |= result_output(args.result_dir, result)
     write_outputs(outputs)
     show(_summary(verdict, mode, output), sys.stderr if output == "-" else sys.stdout)
     return int(bool(verdict.failing))
-
-
-def _possible_mode(request: _Request) -> str:
-    root = request.artifacts
-    if request.mode == "verify" and not (os.path.isdir(root) and os.access(root, os.R_OK | os.X_OK)):
-        return f"trust (fell back from verify: the artifacts at {root} are unreadable)"
-    return request.mode
 
 
 def _summary(verdict: Verdict, mode: str, output: str) -> list[Line]:

@@ -20,16 +20,16 @@ def read_contents(bundle: Bundle, rows: Rows) -> None:
     """How a file is run is told by the pages, so the two tables are read together."""
     kind, references = bundle.owner.kind, References(bundle)
     for path in bundle.documents:
-        with rows.reading(path, Reference.of(kind)):
+        with rows.reading(path, Reference):
             if bundle.kind(path) == "markdown":
                 rows.add(*references.read(path))
     rows.uncommitted |= dict.fromkeys(references.unadded, "never added")
-    if rows.wants(File.of(kind)):
+    if rows.wants(File):
         runs, pages = Runs(bundle, references.run_directly), set(bundle.documents)
         for path in bundle.roles:
             if kind == "skill" or path in pages or path.endswith((".py", ".sh", ".bash")) or "." not in basename(path):
-                with rows.reading(path, File.of(kind)):
-                    rows.add(_file_row(bundle, path, runs, sized=rows.wants(File.of(kind), "size")))
+                with rows.reading(path, File):
+                    rows.add(_file_row(bundle, path, runs, sized=rows.wants(File, "size")))
 
 
 def _file_row(bundle: Bundle, path: str, runs: Runs, *, sized: bool) -> File:
@@ -38,7 +38,7 @@ def _file_row(bundle: Bundle, path: str, runs: Runs, *, sized: bool) -> File:
         content = bundle.content(path)
         fields = {"encoding": content.encoding, "lines": count_lines(content.text)}
         fields |= shebang_fields(bundle.tree, path, content)
-    return File.of(bundle.owner.kind)(
+    return File(
         path=path,
         folder=bundle.owner.skill_folder,
         kind=kind,

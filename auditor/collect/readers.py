@@ -26,9 +26,9 @@ def readers_of(kind: str, wanted: frozenset[str]) -> list[Callable[..., None]]:
 def read_owners(inventory: Inventory, owners: Iterable[Owner], rows: Rows) -> None:
     for owner in owners:
         if readers := readers_of(owner.kind, rows.wanted):
-            bundle = Bundle(inventory, owner)
+            bundle, own = Bundle(inventory, owner), rows.of(owner.kind)
             for read in readers:
-                read(bundle, rows)
+                read(bundle, own)
 
 
 def read_repository(inventory: Inventory, scope: Scope, rows: Rows) -> None:

@@ -5,9 +5,9 @@ from functools import partial
 
 from auditor.collect.batches import read_in_batches
 from auditor.collect.contents import symlink_row
-from auditor.collect.gates import run_gates
+from auditor.collect.gates import run_gate
 from auditor.collect.inventory.inventory import Inventory
-from auditor.collect.inventory.namesakes import join_namesakes
+from auditor.collect.inventory.namesakes import with_namesakes
 from auditor.collect.inventory.owners import ENTRY
 from auditor.collect.inventory.scope import Scope, as_path, scope_of
 from auditor.collect.readers import read_repository, tables_of
@@ -22,6 +22,7 @@ from auditor.model.tables.documents import Reference
 from auditor.model.tables.gates import GateRun
 from auditor.model.tables.hosts import InstallHint
 from auditor.model.tables.prompts import Prompt
+from auditor.model.tables.skills import Skill
 from auditor.parse.configuration import Settings, load_settings, repository_root
 from auditor.parse.names import from_disk, within
 from auditor.parse.patterns import Patterns
@@ -39,26 +40,11 @@ def collect(request: Request) -> Facts:
     tree, scope = inventory.tree, scope_of(inventory, request)
     if not tree.exported and request.listing is None:
         _refuse_emptiness(inventory, scope, request)
-    changes = None
-    if request.since is not None:
-        from auditor.collect.inventory.changes import Changes
-
-        changes = Changes(tree, request.since)
-    if base := changes.base if changes else request.base:
-        from auditor.collect.inventory.removals import Removals
-
-        tree.removed = Removals(tree, request.exported_from or root, base)
-    facts = _read(inventory, scope, settings, request)
-    if request.gates and not tree.exported:
-        # A configuration from outside the repository cannot be an anchor.
-        inside = settings.file and tree.locate(settings.file).kind is Kind.FILE
-        anchor = settings.file if inside else next((owner.entry for owner in scope.owners), None)
-        facts.tables[GateRun.table] = run_gates(root, settings.config.gates, anchor or ".")
-    if changes is None:
-        return facts
+    if request.since is None and not request.base:
+        return _read(inventory, scope, settings, request)
     from auditor.collect.since import compare_with_base
 
-    return compare_with_base(inventory, changes, facts, request, collect)
+    return compare_with_base(inventory, request, partial(_read, inventory, scope, settings, request), collect)
 
 
 def _inventory(root: str, settings: Settings, request: Request) -> Inventory:
@@ -133,7 +119,12 @@ def _read(inventory: Inventory, scope: Scope, settings: Settings, request: Reque
         fields=sorted(part for part in rows.wanted if "." in part),
         tables={name: rows.tables[name] for name in TABLES if name in rows.wanted},
     )
-    join_namesakes(inventory, facts.skills)
+    facts.tables[Skill.table] = with_namesakes(inventory, facts.skills)
+    if request.gates and not tree.exported:
+        # A configuration from outside the repository cannot be an anchor.
+        inside = settings.file and tree.locate(settings.file).kind is Kind.FILE
+        anchor = settings.file if inside else next((owner.entry for owner in scope.owners), None)
+        facts.tables[GateRun.table] = [run_gate(tree.root, gate, anchor or ".") for gate in settings.config.gates]
     return facts
 
 

@@ -3,11 +3,13 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable
+from copy import copy
 from types import TracebackType
 
 from auditor.model.errors import InputError, UnreadableError
 from auditor.model.facts import Note, Unread
 from auditor.model.tables import TABLES, Row
+from auditor.model.tables.declaration import VIEWS
 from auditor.model.tables.skills import Key, Skill
 from auditor.system.tree import Tree
 
@@ -26,17 +28,27 @@ class Rows:
         self.unchecked: dict[str, str] = {}
         self.uncommitted: dict[str, str] = {}
         self.notes: list[Note] = []
+        self._kind = "skill"
+
+    def of(self, kind: str) -> "Rows":
+        """The same rows, for the readers of a kind of owner: what they add goes into that owner's views."""
+        rows = copy(self)
+        rows._kind = kind
+        return rows
+
+    def _table(self, row: Row | type[Row]) -> str:
+        return VIEWS.get((self._kind, row.table), row.table)
 
     def wants(self, row: type[Row], field: str = "") -> bool:
-        return (f"{row.table}.{field}" if field else row.table) in self.wanted
+        return (f"{self._table(row)}.{field}" if field else self._table(row)) in self.wanted
 
     def add(self, *rows: Row) -> None:
         for row in rows:
-            self.tables[row.table].append(row)
+            self.tables[self._table(row)].append(row)
 
     def lacks(self, path: str, reason: str, *tables: type[Row]) -> None:
         """Notes that the tables lack the rows of `path`, which leaves their rules incomplete."""
-        self.unread.append(Unread(path, reason, [row.table for row in tables]))
+        self.unread.append(Unread(path, reason, list(map(self._table, tables))))
 
     def reading(self, path: str, *tables: type[Row]) -> "_Reading":
         """Around the reading of one file: whatever goes wrong is that file's fault alone, and only for those tables."""

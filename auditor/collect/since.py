@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from auditor.collect.inventory.changes import Changes
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.layout import design_doc_of
+from auditor.collect.inventory.removals import Removals
 from auditor.model.facts import Facts
 from auditor.model.request import Request
 from auditor.model.tables.gates import GateRun
@@ -16,11 +17,17 @@ from auditor.system.export import Export
 
 
 def compare_with_base(
-    inventory: Inventory, changes: Changes, whole: Facts, request: Request, collect: Callable[[Request], Facts]
+    inventory: Inventory, request: Request, read: Callable[[], Facts], collect: Callable[[Request], Facts]
 ) -> Facts:
-    root = inventory.tree.root
+    """`read` gives the facts of the work tree. For `diff`, which collects its sides itself, only removals are noted."""
+    tree = inventory.tree
+    changes = None if request.since is None else Changes(tree, request.since)
+    tree.removed = Removals(tree, request.exported_from or tree.root, changes.base if changes else request.base or "")
+    whole = read()
+    if changes is None:
+        return whole
     # Even if git names no change: it does not look into submodules, or at files that it was told to assume unchanged.
-    base = _base(changes, request, collect, root)
+    base = _base(changes, request, collect, tree.root)
     facts = replace(whole, narrowed_by="--since", whole=whole, base=base)
     if not request.isolated and _changes_the_rules(inventory, whole, changes):
         return facts

@@ -2,7 +2,7 @@
 
 import os
 import re
-from typing import Any, NamedTuple
+from typing import Any
 from zlib import crc32
 
 import msgspec
@@ -15,13 +15,6 @@ from auditor.parse.text import encodable, shorten
 from auditor.system import clock
 
 Result = dict[str, Any]
-
-
-class Destination(NamedTuple):
-    """What `--result-dir` and `--phase` say."""
-
-    folder: str
-    phase: str
 
 
 # Worst first.

@@ -61,12 +61,11 @@ def _apply(context: Context, selected: Sequence[Rule]) -> tuple[list[Outcome], l
 
 def _yielding_by_file(outcome: Outcome, outcomes: list[Outcome]) -> Outcome:
     """Rules of one table yield row by row. A built-in rule yields to one of another table file by file."""
-    rule = outcome.rule
-    rivals = [o for o in outcomes if o.rule.id in rule.file.yields_to and set(o.rule.tables).isdisjoint(rule.tables)]
-    if not rule.builtin or not rivals:
-        return outcome
-    said = {hit.row.path for rival in rivals for hit in rival.hits}
-    return outcome._replace(hits=[hit for hit in outcome.hits if hit.row.path not in said])
+    rule, hits = outcome.rule, outcome.hits
+    for rival in (each for each in outcomes if rule.builtin and each.rule.id in rule.file.yields_to):
+        said = {hit.row.path: hit.check.table for hit in rival.hits if set(rival.rule.tables).isdisjoint(rule.tables)}
+        hits = [hit for hit in hits if not (hit.row.path in said and hit.row.is_told_by(said[hit.row.path]))]
+    return outcome._replace(hits=hits)
 
 
 def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome], findings: list[Finding]) -> Audit:

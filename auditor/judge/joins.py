@@ -26,5 +26,5 @@ class Tables:
             if table.joins:
                 self._contents[name] = joiner(name)(self.context)
             else:
-                self._contents[name] = facts.rows(table.row), getattr(coverage, f"of_{table.coverage}")(facts)
+                self._contents[name] = facts.tables.get(name, []), getattr(coverage, f"of_{table.coverage}")(facts)
         return self._contents[name]

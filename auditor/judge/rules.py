@@ -187,9 +187,7 @@ def matching(words: Iterable[str], rules: Iterable[str], where: str) -> set[str]
     for word in words:
         found = {id for id in rules if word and id.upper().startswith(word.upper())}
         if not found:
-            raise InputError(
-                f"{where}: no rule matches {word!r}{suggest(word.upper(), rules) or '; see `auditor rules`'}"
-            )
+            raise InputError(f"{where}: no rule matches {word!r}{suggest(word, rules) or '; see `auditor rules`'}")
         matched |= {id for id in found if id.upper() == word.upper()} or found
     return matched
 

@@ -10,7 +10,7 @@ from auditor.model.baseline import is_worse
 from auditor.model.facts import Facts
 from auditor.model.findings import Finding
 from auditor.model.tables.gates import GateRun
-from auditor.parse.names import ancestors
+from auditor.parse.names import lineage
 
 Judged = tuple[list[Outcome], list[Finding]]
 
@@ -27,7 +27,7 @@ def narrow(touched: Facts, now: Judged, before: Judged) -> tuple[Facts, list[Out
     new_gaps = {path for outcome in now[0] for path in outcome.unread if (outcome.rule.id, path) not in gaps_before}
 
     def skill_of(path: str) -> str | None:
-        return next((folder for folder in (path, *ancestors(path)) if folder in skills), None)
+        return next((folder for folder in lineage(path) if folder in skills), None)
 
     news += [(skill_of(path), path) for path in new_gaps]
     folders = {skill.folder for skill in touched.skills} | {folder for folder, _ in news if folder is not None}

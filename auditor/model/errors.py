@@ -24,12 +24,17 @@ class MalformedError(Exception):
         self.line = line
 
 
-def suggest(word: str, known: Iterable[str]) -> str:
-    """The end of an error line that offers the closest known word, or nothing."""
+def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
+    """The known word that `word` may be a slip for, in any letter case; empty if there is none."""
     from difflib import get_close_matches
 
-    close = get_close_matches(word, sorted(known), n=1)
-    return f"; did you mean {close[0]!r}?" if close else ""
+    folded = {each.lower(): each for each in sorted(known)}
+    return next((folded[each] for each in get_close_matches(word.lower(), folded, n=1, cutoff=cutoff)), "")
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The end of an error line that offers the closest known word, or nothing."""
+    return f"; did you mean {close!r}?" if (close := closest(word, known)) else ""
 
 
 def describe_crash(error: Exception) -> str:

@@ -33,7 +33,7 @@ class Setting(Struct):
         return f"{self.file}: {self.key.replace('*', self.subject) if self.subject else self.key.removesuffix('.*')}"
 
 
-class Page(Struct):
+class FoundPage(Struct):
     """A SKILL.md or a command."""
 
     skill: Skill
@@ -85,7 +85,7 @@ class HostSurvey(Struct, kw_only=True):
 class Survey(Struct):
     hosts: dict[str, HostSurvey]
     # By real path.
-    pages: dict[str, Page]
+    pages: dict[str, FoundPage]
     variables: list[str]
     unread: dict[str, str]
 

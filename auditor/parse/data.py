@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,6 +13,26 @@ T = TypeVar("T")
 # The keys and indexes that lead to a value.
 Pointer = tuple[str | int, ...]
 JSON_TYPES = {dict: "an object", list: "a list", str: "text", bool: "a boolean", int: "a number", float: "a number"}
+
+
+class Located:
+    """A document that knows the line of each of its values."""
+
+    def __init__(self, path: str, body: Any, find_lines: Callable[[], dict[Pointer, int]]) -> None:
+        self.path, self.body, self._lines = path, body, cache(find_lines)
+
+    def at(self, pointer: Pointer) -> Any:
+        """None for what is absent."""
+        value = self.body
+        for step in pointer:
+            value = value.get(step) if isinstance(value, dict) else value[step] if isinstance(step, int) else None
+        return value
+
+    def line(self, pointer: Pointer) -> int:
+        """Of a value or, if it is absent, of what should hold it."""
+        while pointer not in self._lines():
+            pointer = pointer[:-1]
+        return self._lines()[pointer]
 
 
 def parse_json(text: str) -> Any:
@@ -30,6 +51,13 @@ def _json_fault(text: str, error: Exception) -> MalformedError:
     reason = re.sub(r"^JSON is malformed: | \(byte \d+\)", "", str(error))
     column = len(before.rpartition(b"\n")[2].decode(errors="ignore")) + 1
     return MalformedError(f"malformed JSON: {reason} at column {column}", before.count(b"\n") + 1 if text else None)
+
+
+def as_strict_json(text: str, *, last_commas: bool = True) -> str:
+    """Without its comments and, unless told otherwise, its last commas. The lines keep their numbers."""
+    string = r'("(?:[^"\\\n]|\\.)*+")'
+    text = re.sub(rf"{string}|//.*|/\*(?s:.*?)(?:\*/|\Z)", lambda found: found[1] or "\n" * found[0].count("\n"), text)
+    return re.sub(rf"{string}|,(?=\s*+[]}}])", r"\1", text) if last_commas else text
 
 
 def json_lines(text: str) -> dict[Pointer, int]:

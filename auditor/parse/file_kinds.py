@@ -28,6 +28,7 @@ FOLDERS = load_knowledge("knowledge/folders")
 BUILT_FOLDERS = frozenset(load_knowledge("knowledge/installed")["scripts"]["built"])
 # The extensions of what an agent is told to read or run.
 INSTRUCTIONS = ("md", "py", "sh")
+READ_BY_AGENTS: tuple[FileKind, ...] = ("markdown", "text", "source", "configuration")
 _FOLDER_ROLES: dict[str, Role] = {name: role for role, names in FOLDERS["roles"].items() for name in names}
 _WORDS = re.compile(r"[^a-z]+")
 _ABOUT = frozenset(["readme", "changelog", "contributing", "install", "installation", "license", "notice", "history"])

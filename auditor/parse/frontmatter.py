@@ -50,6 +50,11 @@ class Frontmatter(NamedTuple):
         """Whether `values` can be relied on, as it was written or after a repair."""
         return self.state == "read" or bool(self.values)
 
+    @property
+    def is_for_users(self) -> bool:
+        setting = self.values.get("disable-model-invocation")
+        return setting is not None and setting.text.lower() == "true"
+
     def text(self, key: str) -> str:
         value = self.values.get(key)
         return value.text if value and value.type == "text" else ""
@@ -58,7 +63,7 @@ class Frontmatter(NamedTuple):
         return self.values[key].line if key in self.values else None
 
 
-def read_frontmatter(data: bytes, encoding: str) -> Frontmatter:
+def read_frontmatter(data: bytes, encoding: str = "utf-8") -> Frontmatter:
     """`data` is normalised text; `encoding` is what it was saved in."""
     frontmatter = _read(data)
     if encoding == "utf-8":

@@ -4,8 +4,10 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 
-from auditor.parse.markdown import Document, plain_text
+from auditor.parse.markdown import parse_page, plain_text
+from auditor.parse.memo import scan
 from auditor.parse.search import holds
 
 _ASCII_PUNCTUATION = bytes(byte for byte in range(128) if not chr(byte).isalnum() and chr(byte) not in "-_ \n")
@@ -23,15 +25,13 @@ def slug(title: str) -> str:
     return kept.replace(" ", "-")
 
 
-def is_always_there(fragment: str) -> bool:
-    return bool(re.fullmatch(_ALWAYS, fragment))
-
-
-def plain_fragments(prose: bytes) -> set[str]:
-    """Without parsing, most of those that a page has: of the `#` lines in its prose."""
+@scan
+def plain_titles(data: bytes) -> "Titles":
+    """Without parsing, most of those that a page has: the `#` lines in its prose."""
+    prose = prose_of(data)
     titles = b"\n".join([title for title in re.findall(_HEADING, prose) if b"](" not in title])
     lines = titles.translate(None, _ASCII_PUNCTUATION).lower().replace(b" ", b"-").decode().split("\n")
-    return _numbered([line if line.isascii() else slug(line) for line in lines])
+    return Titles(_numbered([line if line.isascii() else slug(line) for line in lines]), prose)
 
 
 def prose_of(data: bytes) -> bytes:
@@ -41,12 +41,14 @@ def prose_of(data: bytes) -> bytes:
     return b"\n" + b"`".join(data.split(b"```")[::2])
 
 
-def fragments_of(document: Document) -> set[str]:
-    """In lower case. An id counts even in a sample, which a component may turn into HTML."""
-    titles = [plain_text(document.data[start:end].decode(), fold=False) for start, end, _ in document.headings]
-    ids = {(html or own).decode().lower() for html, own in re.findall(_ID, document.data)}
-    tagged = re.findall(rb"<h[1-6]\b[^<>]*>([^<>]+)</h", document.data)
-    return _numbered(map(slug, titles)) | ids | {slug(title.decode().strip()) for title in tagged}
+@scan
+def parsed_titles(data: bytes) -> "Titles":
+    """An id counts even in a sample, which a component may turn into HTML."""
+    document = parse_page(data)
+    titles = [plain_text(data[start:end].decode(), fold=False) for start, end, _ in document.headings]
+    ids = {(html or own).decode().lower() for html, own in re.findall(_ID, data)}
+    tagged = re.findall(rb"<h[1-6]\b[^<>]*>([^<>]+)</h", data)
+    return Titles(_numbered(map(slug, titles)) | ids | {slug(title.decode().strip()) for title in tagged}, data)
 
 
 def _numbered(slugs: Iterable[str]) -> set[str]:
@@ -66,19 +68,25 @@ class Titles:
     """What a reader would take for the titles of a page: its headings, and bold words that start a line."""
 
     def __init__(self, fragments: set[str], data: bytes) -> None:
-        bold = [words.decode().lower() for words in re.findall(_BOLD_LEAD_IN, data)]
-        titles = _words_of("\n".join([*fragments, *bold])).split("\n")
-        self._unspaced = {title.replace(" ", "") for title in titles}
-        self._numbers = {fragment.partition("-")[0] for fragment in fragments if fragment[:1].isdigit()}
-        self._titles_with: dict[str, set[int]] = defaultdict(set)
-        for index, title in enumerate(titles):
-            for word in title.split():
-                self._titles_with[word].add(index)
+        self.fragments, self._data = fragments, data
+
+    def give(self, fragment: str) -> bool:
+        """Both are in lower case."""
+        return fragment in self.fragments or bool(re.fullmatch(_ALWAYS, fragment))
+
+    @cached_property
+    def _titles_with(self) -> dict[str, set[str]]:
+        """For each word, and for each title without its spaces, the titles that have it."""
+        bold = [words.decode().lower() for words in re.findall(_BOLD_LEAD_IN, self._data)]
+        titles: dict[str, set[str]] = defaultdict(set)
+        for title in _words_of("\n".join([*self.fragments, *bold])).split("\n"):
+            for word in (*title.split(), title.replace(" ", "")):
+                titles[word].add(title)
+        return titles
 
     def have_words_of(self, fragment: str) -> bool:
         """Whether one title has them all, or the number that it is."""
-        if fragment in self._numbers:
+        if fragment[:1].isdigit() and any(each.partition("-")[0] == fragment for each in self.fragments):
             return True
-        words = _words_of(fragment).split()
-        holders = [self._titles_with[word] for word in words]
-        return bool(words) and ("".join(words) in self._unspaced or bool(set.intersection(*holders)))
+        words, titles = _words_of(fragment).split(), self._titles_with
+        return bool(words and (titles["".join(words)] or set.intersection(*(titles[word] for word in words))))

@@ -24,7 +24,7 @@ _UNSPACED_TAIL = re.compile(r"(\.[A-Za-z]{1,5})[^\x00-\x7f].*")
 
 _COMMAND_START = re.compile(r"(?:^|&&|\|\|?|;|\$\()\s*(?:[$>!]\s+)?(?:sudo\s+|exec\s+|[A-Z_]+=\S*\s+)*[\"']?$")
 _INTERPRETED = re.compile(rf"(?:^|[\s(/;&|]){INTERPRETER}$")
-_READ = re.compile(rf"(?:^|[\s(;&|])(?:{'|'.join(COMMANDS['readers'])})(?: +-\w+)* +[\"']?$")
+_READ = re.compile(rf"(?:^|[\s(;&|])({'|'.join(COMMANDS['readers'])})(?: +-\w+)* +[\"']?$")
 _DEFINITION = re.compile(r"^\s*\[[^]]+\]:\s*<?$")
 
 
@@ -39,6 +39,8 @@ class Usage(NamedTuple):
     # It stands alone or is what a command runs, rather than an argument that the command may well create.
     needed: bool
     run_directly: bool = False
+    # The program, if that is one which only reads it.
+    reader: str = ""
 
 
 @scan
@@ -109,8 +111,8 @@ def usage_of(document: Document, mention: Mention) -> Usage | None:
 
 
 def _in_a_command(data: bytes, mention: Mention, region: Region, before: str, after: str) -> Usage | None:
-    if _INTERPRETED.search(before) or _READ.search(before):
-        return Usage("command", True)
+    if (read := _READ.search(before)) or _INTERPRETED.search(before):
+        return Usage("command", True, reader=read[1] if read else "")
     first = bool(_COMMAND_START.search(before))
     explicit = mention.written.startswith(("./", "$", "{"))
     if region.kind == "block" and region.language in UNLABELLED:

@@ -4,6 +4,7 @@ JSON cannot hold a byte that is not UTF-8, so such a byte is carried as U+F700 p
 """
 
 import os
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -44,6 +45,11 @@ def join(folder: str, name: str) -> str:
     return name if folder == "." else f"{folder}/{name}"
 
 
+def resolve(folder: str, path: str) -> str:
+    """Where `path` leads from `folder`, by its words alone."""
+    return posixpath.normpath(f"{folder}/{path}")
+
+
 def parent(path: str) -> str:
     return path.rpartition("/")[0] or "."
 
@@ -53,6 +59,12 @@ def ancestors(path: str) -> Iterator[str]:
     while path != ".":
         path = parent(path)
         yield path
+
+
+def lineage(path: str) -> Iterator[str]:
+    """`path`, then the folders above it."""
+    yield path
+    yield from ancestors(path)
 
 
 def basename(path: str) -> str:

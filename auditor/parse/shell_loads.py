@@ -24,10 +24,10 @@ class Load(NamedTuple):
     guarded: bool
 
 
-def loads_of(source: str) -> Iterator[Load]:
-    if not re.search(_VERB + '"?[$]', f"\n{source}"):
+def loads_of(data: bytes) -> Iterator[Load]:
+    if b"dirname" not in data or not re.search(_VERB + '"?[$]', source := f"\n{data.decode()}"):
         return
-    code = re.sub(_HERE_DOCUMENT, lambda match: "\n" * match[0].count("\n"), f"\n{source}")
+    code = re.sub(_HERE_DOCUMENT, lambda match: "\n" * match[0].count("\n"), source)
     folders = _folders(code)
     for match in re.finditer(_LOAD, code):
         if (path := _from_own_folder(match, folders)) and match["rest"]:

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import stat
+from typing import NamedTuple
 from zlib import crc32
 
 from auditor.model import limits
@@ -17,6 +18,18 @@ _UNSEEN = re.compile(
 _SKETCH_SIZE = 8
 _SAMPLED_LINE = re.compile(rb"\n([A-Zd].*)")
 _IN_EVERY_FILE = {crc32(b""), crc32(b"---"), crc32(b"```")}
+
+
+class Content(NamedTuple):
+    raw: bytes
+    mode: int
+    # UTF-8 with LF line ends.
+    text: bytes
+    encoding: str
+
+    @property
+    def is_binary(self) -> bool:
+        return self.text.find(0, 0, 8192) >= 0
 
 
 def read_file(path: str, limit: int = limits.FILE_BYTES) -> tuple[bytes, int]:
@@ -53,10 +66,15 @@ def normalise(data: bytes) -> tuple[bytes, str]:
     return (data.replace(b"\r\n", b"\n") if b"\r" in data else data), encoding
 
 
+def read_content(path: str, limit: int = limits.FILE_BYTES) -> Content:
+    raw, mode = read_file(path, limit)
+    return Content(raw, mode, *normalise(raw))
+
+
 def read_input(path: str, limit: int = limits.FILE_BYTES) -> str:
     """The text of a file that the user named, or an error that names it."""
     try:
-        text = normalise(read_file(path, limit)[0])[0].decode()
+        text = read_content(path, limit).text.decode()
     except UnreadableError as error:
         raise InputError(f"{path}: {error}") from error
     return text if "\n" in text else text.replace("\r", "\n")

@@ -10,6 +10,7 @@ from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from auditor.model import limits
 from auditor.model.errors import MalformedError, UnreadableError
 from auditor.model.tables.skills import ValueType
+from auditor.parse.data import Pointer
 
 _TOO_DEEP = f"YAML nested deeper than the limit of {limits.DATA_DEPTH}"
 _NULLS = frozenset(["", "~", "null", "Null", "NULL"])
@@ -125,35 +126,43 @@ def runs_on(root: Node) -> Iterator[tuple[Node, int]]:
                 yield node, block.start_mark.column
 
 
-def parse_yaml(text: str, *, typed: bool = True) -> Any:
-    """Plain data under YAML 1.2's core types, or with every scalar left as text.
+def parse_yaml(text: str, *, typed: bool = True, strict: bool = True, lines: dict[Pointer, int] | None = None) -> Any:
+    """Plain data under YAML 1.2's core types, or with every scalar left as text. `lines` gets the line of each value.
 
-    What YAML would drop without a word, a repeated key or a leading `! `, is a fault.
+    If `strict`, what YAML would drop without a word, a repeated key or a leading `! `, is a fault.
     """
-    node = compose(text)
+
+    def plain(node: Node, pointer: Pointer, start: Node) -> Any:
+        if lines is not None:
+            lines[pointer] = text.count("\n", 0, start.start_mark.index) + 1
+        if isinstance(node, SequenceNode):
+            return [plain(item, (*pointer, index), item) for index, item in enumerate(node.value)]
+        if isinstance(node, MappingNode):
+            return mapping(node, pointer)
+        if strict and text.startswith("! ", node.start_mark.index):
+            raise MalformedError("quote a value that starts with `!`", node.start_mark.line + 1)
+        return _scalar(node, typed)
+
+    def mapping(node: MappingNode, pointer: Pointer) -> dict[str, Any]:
+        merged: dict[str, Any] = {}
+        own: dict[str, Any] = {}
+        for key, value in node.value:
+            sources = value.value if isinstance(value, SequenceNode) else [value]
+            if key.value == "<<" and all(isinstance(each, MappingNode) for each in sources):
+                merged |= {name: item for each in sources[::-1] for name, item in mapping(each, pointer).items()}
+            elif (name := str(key.value if isinstance(key, ScalarNode) else plain(key, (), key))) in own and strict:
+                raise MalformedError(f"the key {name} appears twice", key.start_mark.line + 1)
+            else:
+                own[name] = plain(value, (*pointer, name), key)
+        return merged | own
+
     try:
-        return _plain(node, typed, text) if node else None
+        return plain(root, (), root) if (root := compose(text)) else None
     except RecursionError as error:
         raise UnreadableError("YAML whose aliases nest too deeply") from error
 
 
-def _plain(node: Node, typed: bool, text: str) -> Any:
-    if isinstance(node, SequenceNode):
-        return [_plain(item, typed, text) for item in node.value]
-    if isinstance(node, MappingNode):
-        merged: dict[str, Any] = {}
-        own: dict[str, Any] = {}
-        for key, value in node.value:
-            item = _plain(value, typed, text)
-            if key.value == "<<" and isinstance(item, dict):
-                merged |= item
-            elif (name := str(_plain(key, False, text))) in own:
-                raise MalformedError(f"the key {name} appears twice", key.start_mark.line + 1)
-            else:
-                own[name] = item
-        return merged | own
-    if text.startswith("! ", node.start_mark.index):
-        raise MalformedError("quote a value that starts with `!`", node.start_mark.line + 1)
+def _scalar(node: Node, typed: bool) -> Any:
     match value_type(node):
         case "null":
             return None

@@ -1,11 +1,13 @@
 """Puts styled lines on a stream: through rich on a terminal, as plain text anywhere else."""
 
 import os
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, TextIO
 
 from auditor.parse.names import percent_encode
 from auditor.parse.text import visible
+from auditor.system.outputs import write_outputs
 
 STYLES = {"BLOCKER": "bold white on red", "HIGH": "bold red", "MID": "yellow"}
 STYLES |= {"error": "bold red", "warning": "yellow", "note": "dim"}
@@ -46,6 +48,12 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, right: Seq
         padded = [gaps[column] + cell if column in right else cell + gaps[column] for column, cell in enumerate(row)]
         lines.append(line(Piece("  ".join(padded).rstrip(), "" if index else "bold"), overflow="cut"))
     return lines
+
+
+def deliver(lines: Iterable[Line], outputs: Mapping[str | None, Callable[[], str | bytes]]) -> None:
+    """Makes and writes the outputs that have a place, and shows the lines where they are not in their way."""
+    write_outputs({path: make() for path, make in outputs.items() if path})
+    show(lines, sys.stderr if "-" in outputs else sys.stdout)
 
 
 def show(lines: Iterable[Line], stream: TextIO) -> None:

@@ -17,6 +17,7 @@ from auditor.report.console import Line, Piece, line
 from auditor.report.escapes import code, quoted_block
 
 _LEVELS_MEAN = "An error fails the run, and a warning is shown. A note is only counted, until `--all` lists it."
+_VIEWED = {"plugin": "the agents, commands and scripts that a plugin has outside its skills", "prompt": "root prompts"}
 
 
 def _flow(text: str) -> str:
@@ -166,11 +167,13 @@ def render_field_reference() -> str:
         *_field_table(next(iter(TABLES)), _field_docs(Row)),
     ]
     for name, table in sorted(TABLES.items()):
+        if name != table.row.table:
+            lines += ["", f"## {name}", "", f"As `{table.row.table}`, with all its fields, for {_VIEWED[table.of]}."]
+            continue
         bases = table.row.__mro__[: table.row.__mro__.index(Row)]
         like = next((base for base in bases[1:] if "table" in vars(base)), None)
         own = bases[: bases.index(like)] if like else bases
         lines += ["", f"## {name}", "", _flow(table.row.__doc__ or "")]
         lines += ["", f"It has all the fields of `{vars(like)['table']}`."] if like else []
-        own = tuple(base for base in own if base.__annotations__)  # a view declares nothing
         lines += _field_table(name, {field: doc for base in reversed(own) for field, doc in _field_docs(base).items()})
     return "\n".join([*lines, ""])

@@ -7,9 +7,10 @@ from typing import Any
 from auditor.judge.rules import Rule
 from auditor.model.findings import Audit, Finding
 from auditor.parse.data import pretty_json
-from auditor.parse.names import from_disk, percent_encode
+from auditor.parse.names import join, percent_encode, way_to
 from auditor.parse.text import counted, visible
 from auditor.report.summary import not_checked
+from auditor.system import git
 from auditor.version import __version__
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -18,7 +19,7 @@ _BASELINE_STATES = {"new": "new", "known": "unchanged", "worse": "updated", "dis
 
 def render_sarif(audit: Audit, rules: Sequence[Rule], root: str = ".") -> bytes:
     """`root` is the audited folder, which may lie below the root of its git repository."""
-    prefix = _way_from_git_root(root)
+    prefix = _way_from_git_root(os.path.realpath(root))
     index = {rule.id: number for number, rule in enumerate(rules)}
     notes = [
         {"level": "warning" if audit.incomplete else "note", "message": _message(gap)} for gap in not_checked(audit)
@@ -43,13 +44,7 @@ def render_sarif(audit: Audit, rules: Sequence[Rule], root: str = ".") -> bytes:
 
 def _way_from_git_root(root: str) -> str:
     """Such as `tools/agent/`. Empty at the root of a work tree, and outside any."""
-    folder, way = os.path.realpath(root), ""
-    while not os.path.lexists(os.path.join(folder, ".git")):
-        folder, name = os.path.split(folder)
-        if not name:
-            return ""
-        way = f"{from_disk(name)}/{way}"
-    return way
+    return join(way_to(root, git.work_tree_of(root) or root), "")
 
 
 def _message(text: str) -> dict[str, str]:

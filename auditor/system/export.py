@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from auditor.model import limits
 from auditor.model.errors import InputError
-from auditor.parse.names import ancestors, from_bytes, parent, to_disk
+from auditor.parse.names import from_bytes, lineage, parent, to_disk
 from auditor.system import git
 
 _RECORD = re.compile(r"(\d+) \w+ (\w+)\t([^\0]*)\0")
@@ -34,7 +34,7 @@ class Export:
             for mode, name, path in records
             if {"", ".", "..", ".git"}.isdisjoint(re.split(r"[/\\]", path.lower()))
         }
-        folders = {folder for home in set(map(parent, entries)) for folder in (home, *ancestors(home))}
+        folders = {folder for home in set(map(parent, entries)) for folder in lineage(home)}
         for path, entry in self.entries.items():
             if entries.get(path) != entry:
                 self._remove(path, folders)

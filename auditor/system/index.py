@@ -4,7 +4,7 @@ import os
 import unicodedata
 from functools import cache, cached_property
 
-from auditor.parse.names import ancestors, parent
+from auditor.parse.names import lineage, parent
 from auditor.system import git
 
 
@@ -19,7 +19,7 @@ class Index:
 
     @cached_property
     def _folders(self) -> set[str]:
-        return {folder for home in set(map(parent, self.modes)) for folder in (home, *ancestors(home))}
+        return {folder for home in set(map(parent, self.modes)) for folder in lineage(home)}
 
     @cached_property
     def _by_folded(self) -> dict[str, str]:

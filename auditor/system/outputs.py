@@ -10,7 +10,7 @@ from typing import IO
 
 from auditor.model.errors import InputError
 from auditor.model.findings import LAST_HEADING
-from auditor.parse.text import normalise, read_file
+from auditor.parse.text import read_content
 from auditor.system import git
 from auditor.system.lifetime import uninterrupted
 
@@ -71,7 +71,7 @@ def _spare_adjudication(path: str) -> None:
     with open(path, "rb") as file:
         if file.read(22) == b'{\n  "schema_version": ':
             return  # our own JSON, which can be large
-    data = b"\n" + normalise(read_file(path, sys.maxsize)[0])[0]
+    data = b"\n" + read_content(path, sys.maxsize).text
     heading, page = _HEADING.search(data), _PAGE_END.search(data)
     if (heading and data[heading.end() :].strip()) or (page and _PAGE_CLOSERS.sub(b"", page[1]).strip()):
         raise InputError(f"{path}: has text below Human Adjudication and is never overwritten; name another file")

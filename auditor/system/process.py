@@ -11,7 +11,7 @@ from contextlib import ExitStack, suppress
 from typing import IO, NamedTuple
 
 from auditor.model import limits
-from auditor.parse.text import shorten
+from auditor.parse.text import shorten, visible
 from auditor.system.lifetime import uninterrupted
 
 # Ends a process group when its own standard input closes, which happens even if we are killed outright.
@@ -28,6 +28,10 @@ class Outcome(NamedTuple):
     def tail(self) -> str:
         lines = self.output.rstrip().replace("\r\n", "\n").split("\n")
         return "\n".join(shorten(line, 400) for line in lines[-limits.TAIL_LINES :])
+
+
+def announce(what: str) -> None:
+    print(visible(f"auditor: {what}"), file=sys.stderr, flush=True)
 
 
 def run_command(

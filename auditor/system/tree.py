@@ -1,17 +1,30 @@
 """One listing of the repository. Every question about a path is answered from it, in exact letter case."""
 
 import os
+import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
 from auditor.model.errors import UnreadableError
-from auditor.parse.names import ancestors, basename, from_bytes, from_disk, join, parent, to_disk, within
-from auditor.parse.patterns import Patterns
-from auditor.parse.text import normalise, read_file
+from auditor.parse.names import (
+    ancestors,
+    basename,
+    from_bytes,
+    from_disk,
+    join,
+    lineage,
+    parent,
+    relative,
+    to_disk,
+    within,
+)
+from auditor.parse.patterns import Patterns, glob_pattern
+from auditor.parse.text import Content, normalise, read_file
 from auditor.system import git
 from auditor.system.ignores import Ignores
 from auditor.system.index import Index
@@ -144,6 +157,15 @@ class Tree:
         place = self.locate(path)
         return (self.entries(place.path) if place.kind is Kind.FOLDER else None) or {}
 
+    def paths(self, top: str = ".") -> Iterator[str]:
+        """The audited files and links under a real folder."""
+        folders = self.folders if top == "." else self.folders_within(top)
+        return (join(folder, name) for folder in folders for name in self.folders[folder])
+
+    def matching(self, glob: str) -> list[str]:
+        top = parent(re.split(r"[*?[]", glob)[0] + "*")
+        return sorted(filter(re.compile(glob_pattern(glob), re.DOTALL).fullmatch, self.paths(top)))
+
     def folders_within(self, top: str) -> list[str]:
         names = self._sorted_folders
         below = names if top == "." else names[bisect_left(names, top + "/") : bisect_left(names, top + "0")]
@@ -153,10 +175,10 @@ class Tree:
     def _sorted_folders(self) -> list[str]:
         return sorted(self.folders)
 
-    def only_one_called(self, name: str, folder: str) -> str:
-        """The one file or folder under `folder` with that name, in any letter case."""
-        found = [path for path in self._by_name.get(name.lower(), ()) if within(path, folder)]
-        return found[0] if len(found) == 1 else ""
+    def namesake(self, path: str, folder: str, start: str = "") -> str:
+        """The one file or folder under `folder` with the last name of `path`, in any case; from `start`, else there."""
+        found = [each for each in self._by_name.get(basename(path).lower(), ()) if within(each, folder)]
+        return relative(found[0], start or folder) if len(found) == 1 else ""
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
@@ -166,6 +188,10 @@ class Tree:
             for name in names:
                 paths[name.lower()].append(join(folder, name))
         return paths
+
+    def as_spelt(self, path: str) -> str:
+        """The same with its last name in the letter case that it has on disk."""
+        return join(parent(path), self.spellings(parent(path)).get(basename(path).lower(), basename(path)))
 
     def spellings(self, folder: str) -> dict[str, str]:
         """The names in a real folder, by their lower case."""
@@ -284,11 +310,7 @@ class Tree:
             return None
 
     def is_ignored(self, path: str) -> bool:
-        while self.ignored and path != ".":
-            if path in self.ignored:
-                return True
-            path = parent(path)
-        return False
+        return bool(self.ignored) and not self.ignored.isdisjoint(lineage(path))
 
     def is_unadded(self, path: str) -> bool:
         """Whether it is a file of a checkout that git's index lacks. A submodule's files are in another index."""
@@ -306,10 +328,23 @@ class Tree:
         except OSError:
             return 0
 
+    def content(self, path: str, *, keep: bool = False) -> Content:
+        """Of the file that `path` leads to."""
+        kind, real = self.locate(path)
+        if kind is not Kind.FILE:
+            raise UnreadableError("not a file of the repository")
+        raw, mode = self.read(real, keep=keep)
+        return Content(raw, mode, *normalise(raw))
+
     def text_at(self, path: str, *, keep: bool = True) -> bytes:
         """The text of the file that `path` leads to, kept for the next reader. Empty if it leads to no file."""
-        place = self.locate(path)
-        return normalise(self.read(place.path, keep=keep)[0])[0] if place.kind is Kind.FILE else b""
+        return self.content(path, keep=keep).text if self.locate(path).kind is Kind.FILE else b""
+
+    def text_or_nothing(self, path: str, *, keep: bool = True) -> bytes:
+        """For a reader to which the file is only context. Its own reader says that it cannot be read."""
+        with suppress(UnreadableError):
+            return self.text_at(path, keep=keep)
+        return b""
 
     def read(self, path: str, *, keep: bool = False) -> tuple[bytes, int]:
         """The bytes and mode of a located file. `keep` saves a second reading of a file that has two uses."""

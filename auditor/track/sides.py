@@ -9,7 +9,7 @@ from auditor.model.baseline import Baseline, Entry
 from auditor.model.facts import Facts
 from auditor.model.findings import Audit, Finding, PromptSize, Release, SkillProfile
 from auditor.model.powers import StoredPower
-from auditor.parse.names import ancestors, join, parent, within
+from auditor.parse.names import join, lineage, parent, within
 from auditor.parse.patterns import Patterns
 
 Recorded = Finding | Entry
@@ -55,7 +55,7 @@ class Side(NamedTuple):
 
 
 def lies_in(path: str, places: Container[str]) -> bool:
-    return bool(places) and any(each in places for each in (path, *ancestors(path)))
+    return bool(places) and any(each in places for each in lineage(path))
 
 
 def needs_what_is_absent(finding: Recorded, audit: Audit) -> bool:
@@ -73,7 +73,7 @@ def audit_side(audit: Audit, has: Callable[[str], bool] | None = None, facts: Fa
     rules = {rule.id: (rule, Patterns(rule.exclude), set(rule.unread)) for rule in audit.rules}
     others, excluded = frozenset(audit.other_skills), Patterns(audit.exclude)
     profiles = audit.profiles or {folder: SkillProfile(None, "") for folder in audit.skills}
-    partly_absent = {folder for path in audit.unchecked for folder in (path, *ancestors(path))} - {"."}
+    partly_absent = {folder for path in audit.unchecked for folder in lineage(path)} - {"."}
 
     def is_unseen(finding: Recorded) -> bool:
         path = finding.path

@@ -4,6 +4,8 @@ import re
 from datetime import date
 from typing import Literal, NamedTuple
 
+from auditor.model.errors import closest
+
 _FORM = "write one verdict to a line, such as `F-01 uphold`, `F-02, F-05..F-09 dismiss: why` or `C-02 dismiss: why`"
 
 _LEAD_IN = re.compile(r"[\s>#]*(?:(?:[-*+•]|\d+[.)])\s+)?(?:\[[ xX]\]\s+)?")
@@ -73,15 +75,13 @@ def _names(text: str, rules: set[str]) -> tuple[list[range], list[str], int]:
 
 def _looks_like_a_verdict(text: str, names_end: int) -> bool:
     """Prose may start with an id or speak of dismissing, but a verdict in another form must not pass for prose."""
-    from difflib import get_close_matches
-
     head, colon, reason = text[names_end:].lstrip(": ").replace("\uff1a", ":").partition(":")
     words = re.findall(r"[^\W\d_]+(?:[-'][^\W_]+)*", _LIKE_AN_ID.sub(" ", head).lower())
     words = [word for word in words if word not in ("and", "to", "through")]
     words = words[: words.index("until")] if "until" in words else words
     if not words:
         return False
-    first, last = (bool(get_close_matches(word, _VERDICT_WORDS, cutoff=0.75)) for word in (words[0], words[-1]))
+    first, last = (bool(closest(word, _VERDICT_WORDS, 0.75)) for word in (words[0], words[-1]))
     if not names_end and not _LIKE_AN_ID.search(head):
         return len(words) <= 2 and (first or last) and bool(reason.strip())
     is_short = len(words) <= 3

@@ -3,37 +3,35 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.scope import Scope
+from auditor.collect.page import Page, each_file
 from auditor.collect.rows import Rows
 from auditor.model.tables.markup import Conflict, ReadmeConflict
-from auditor.parse.file_kinds import kind_by_name
+from auditor.parse.file_kinds import READ_BY_AGENTS, kind_by_name
 from auditor.parse.markdown import Document
 from auditor.parse.names import join
 from auditor.parse.python import RefusedError, read_imports
 from auditor.parse.search import holds
-from auditor.parse.text import LineIndex, normalise, shorten
+from auditor.parse.text import LineIndex, shorten
 from auditor.system.tree import Kind
 
 _MARKER = rb"(?m)^(?:<{7}|>{7}) [^\s<>].*"
 _TOPICS = rb"(?i)conflict|<{7} (?:SEARCH|ORIGINAL)"
 
 
-def read_conflicts(bundle: Bundle, rows: Rows) -> None:
-    owner, row_type = bundle.owner, Conflict.of(bundle.owner.kind)
-    if owner.kind == "skill":
-        kinds = ("markdown", "text", "source", "configuration")
-        paths = [path for path in bundle.roles if kind_by_name(bundle.inner(path)) in kinds]
-        paths = [path for path in paths if not path.endswith((".json", ".yaml", ".yml", ".toml"))]
-    else:
-        paths = [*bundle.documents, *(path for path in bundle.roles if path.endswith((".sh", ".js", ".mjs", ".cjs")))]
-    for path in paths:
-        with rows.reading(path, row_type):
-            for row in _conflicts(path, bundle.content(path).text, row_type):
-                row.folder, row.role = owner.skill_folder, bundle.roles[path]
-                rows.add(row)
+def _files(bundle: Bundle) -> list[str]:
+    if bundle.owner.kind != "skill":
+        return [*bundle.documents, *bundle.ending(".sh", ".js", ".mjs", ".cjs")]
+    return [path for path in bundle.of_kinds(*READ_BY_AGENTS) if not path.endswith((".yaml", ".yml", ".toml", ".json"))]
+
+
+@each_file(Conflict, _files)
+def read_conflicts(page: Page) -> Iterator[Conflict]:
+    return (Conflict(**page.on(line), **fields) for line, fields in _conflicts(page.path, page.text))
 
 
 def read_readmes(inventory: Inventory, scope: Scope, rows: Rows) -> None:
@@ -43,10 +41,12 @@ def read_readmes(inventory: Inventory, scope: Scope, rows: Rows) -> None:
         is_file = tree.folders.get(folder, {}).get("README.md") is Kind.FILE
         if is_file and scope.covers(path) and not inventory.skill_of(path):
             with rows.reading(path, ReadmeConflict):
-                rows.add(*_conflicts(path, normalise(tree.read(path, keep=True)[0])[0], ReadmeConflict))
+                rows.add(
+                    *(ReadmeConflict(path=path, line=at, **its) for at, its in _conflicts(path, tree.text_at(path)))
+                )
 
 
-def _conflicts(path: str, data: bytes, row_type: type[Conflict]) -> Iterator[Conflict]:
+def _conflicts(path: str, data: bytes) -> Iterator[tuple[int, dict[str, Any]]]:
     if not (holds(data, b"<<<<<<<") or holds(data, b">>>>>>>")) or b"\0" in data[:8192]:
         return
     document = Document(data) if kind_by_name(path) == "markdown" else None
@@ -57,13 +57,13 @@ def _conflicts(path: str, data: bytes, row_type: type[Conflict]) -> Iterator[Con
         was_open, is_open = is_open, match[0].startswith(b"<")
         if was_open and not is_open:
             continue
-        row = row_type(path=path, line=lines.at(match.start()), marker=shorten(match[0].decode().rstrip(), 100))
+        fields: dict[str, Any] = {"marker": shorten(match[0].decode().rstrip(), 100)}
         if document:
-            row.quoted = is_topic and document.region_at(match.start()) is not None
-            row.in_frontmatter = match.start() < document.body_start
+            fields["quoted"] = is_topic and document.region_at(match.start()) is not None
+            fields["in_frontmatter"] = match.start() < document.body_start
         else:
-            row.quoted = in_strings or (is_topic and not path.endswith(".py"))
-        yield row
+            fields["quoted"] = in_strings or (is_topic and not path.endswith(".py"))
+        yield lines.at(match.start()), fields
 
 
 def _is_python(source: bytes) -> bool:

@@ -7,16 +7,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from auditor.collect.documents.keys import REQUIRED, key_rows, value_rows
-from auditor.collect.inventory.bundle import Bundle, Content
+from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.layout import layout_fields
 from auditor.collect.inventory.routes import routes_of
 from auditor.collect.inventory.shipping import why_unshipped
+from auditor.collect.page import Page
 from auditor.collect.rows import Rows
 from auditor.model.errors import MalformedError, UnreadableError
 from auditor.model.tables.skills import Key, Skill, Value
 from auditor.parse.frontmatter import Frontmatter, head_of, read_frontmatter
 from auditor.parse.names import basename, join
-from auditor.parse.text import sketch
+from auditor.parse.text import Content, sketch
 from auditor.parse.yaml_nodes import parse_yaml
 from auditor.system.tree import Kind
 
@@ -39,7 +40,6 @@ def read_entry(bundle: Bundle, rows: Rows) -> None:
         **routes_of(bundle.inventory).fields_of(skill),
         **layout_fields(bundle),
     )
-    rows.add(row)
     with rows.reading(skill.entry, Key, Value):
         content = bundle.content(skill.entry)
         row.sketch = sketch(_NAME_LINE.sub(b"", content.text, count=1))
@@ -52,7 +52,8 @@ def read_entry(bundle: Bundle, rows: Rows) -> None:
         row.settings = list(_settings(bundle))
     if rows.wants(Skill, "headings"):
         with rows.reading(skill.entry):
-            row.headings = [title for _, title in bundle.document(skill.entry).titles()]
+            row.headings = [title for _, title in Page(bundle, skill.entry).document.titles()]
+    rows.add(row)
 
 
 def describe_entry(row: Skill, content: Content) -> Frontmatter:
@@ -94,8 +95,7 @@ def _add_keys(row: Skill, frontmatter: Frontmatter, rows: Rows) -> None:
 def _settings(bundle: Bundle) -> Iterator[str]:
     for path in bundle.files:
         if SETTINGS_FILE.fullmatch(inner := bundle.inner(path)):
-            with suppress(UnreadableError):
-                yield from turned_off(inner, bundle.content(path).text)
+            yield from turned_off(inner, bundle.text_or_nothing(path))
 
 
 def turned_off(file: str, text: bytes) -> Iterator[str]:

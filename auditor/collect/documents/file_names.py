@@ -8,7 +8,7 @@ from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.rows import Rows
 from auditor.model.tables.loading import FileName
-from auditor.parse.names import ancestors, basename, join, parent, within
+from auditor.parse.names import ancestors, basename, join, parent
 from auditor.parse.text import visible
 
 _Trait = Literal["character", "ending", "device", "twin"]
@@ -35,7 +35,7 @@ def read_file_names(inventory: Inventory, scope: Scope, rows: Rows) -> None:
         for name, trait in [*((name, refused[name]) for name in refused.keys() & listed), *_twins(listed)]
     ]
     for name, trait, detail in sorted(found):
-        files = (join(folder, file) for folder in folders if within(folder, name) for file in folders[folder])
+        files = (path for path in inventory.tree.paths(name) if parent(path) in folders)
         if path := min(files, default="") if name in folders else name:
             skill = inventory.skill_of(path)
             row = FileName(path=path, folder=skill and skill.folder, name=name, trait=trait, detail=detail)

@@ -1,12 +1,9 @@
 """Whether git would ignore a path that need not exist."""
 
-from contextlib import suppress
 from functools import lru_cache
 
-from auditor.model.errors import UnreadableError
 from auditor.parse.names import ancestors, join, relative
 from auditor.parse.patterns import Patterns
-from auditor.parse.text import normalise
 from auditor.system.tree import Kind, Tree
 
 
@@ -18,12 +15,10 @@ def would_be_ignored(tree: Tree, path: str) -> bool:
 
 
 def _patterns(tree: Tree, folder: str) -> Patterns:
-    with suppress(UnreadableError):
-        if tree.folders[folder].get(".gitignore") is Kind.FILE:
-            return _compiled(tree.read(join(folder, ".gitignore"), keep=True)[0])
-    return Patterns([])
+    has_file = tree.folders[folder].get(".gitignore") is Kind.FILE
+    return _compiled(tree.text_or_nothing(join(folder, ".gitignore")) if has_file else b"")
 
 
 @lru_cache(maxsize=64)
-def _compiled(saved: bytes) -> Patterns:
-    return Patterns(normalise(saved)[0].decode().split("\n"))
+def _compiled(text: bytes) -> Patterns:
+    return Patterns(text.decode().split("\n") if text else [])

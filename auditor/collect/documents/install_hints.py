@@ -18,7 +18,7 @@ def read_install_hints(inventory: Inventory, scope: Scope, rows: Rows) -> None:
         if "told_by" in host.get("install", ())
     }
     for folder in sorted({".", *(owner.plugin for owner in scope.owners if owner.plugin)}):
-        path = join(folder, tree.spellings(folder).get("readme.md", "README.md"))
+        path = tree.as_spelt(join(folder, "README.md"))
         with rows.reading(path, InstallHint):
             text = tree.text_at(path)
             for host, pattern in told_by.items():

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
@@ -16,44 +16,24 @@ _KEYS = load_knowledge("knowledge/keys")
 _KNOWN: dict[str, str] = {re.sub("[-_]", "", key): key for key in (*_KEYS["specified"], *_KEYS["of_hosts"])}
 
 
-def key_rows(frontmatter: Frontmatter, path: str, folder: str, *, scaffold: bool) -> list[Key]:
-    rows = []
-    misspelt = {}
-    repaired = frontmatter.state != "read"
+def key_rows(frontmatter: Frontmatter, path: str, folder: str, *, scaffold: bool) -> Iterator[Key]:
+    misspelt, new = {}, partial(Key, path=path, folder=folder, repaired=frontmatter.state != "read")
     for key, value in frontmatter.values.items():
-        meant = _resembled(key)
-        meant = "" if meant in frontmatter.values else meant
+        meant = "" if _resembled(key) in frontmatter.values else _resembled(key)
         misspelt[meant] = key
-        rows.append(
-            Key(
-                path=path,
-                line=value.line,
-                folder=folder,
-                key=key,
-                type=value.type,
-                chars=len(value.text),
-                resembles=meant,
-                plain=value.plain,
-                scaffold=scaffold,
-                repaired=repaired,
-                asks_for_default=bool(meant) and _asks_for_default(value.type, value.text, meant),
-            )
+        yield new(
+            line=value.line,
+            key=key,
+            type=value.type,
+            chars=len(value.text),
+            resembles=meant,
+            plain=value.plain,
+            scaffold=scaffold,
+            asks_for_default=bool(meant) and _asks_for_default(value.type, value.text, meant),
         )
-    for key in REQUIRED:
-        if key not in frontmatter.values:
-            instead = misspelt.get(key, "")
-            rows.append(
-                Key(
-                    path=path,
-                    line=frontmatter.line_of(instead),
-                    folder=folder,
-                    key=key,
-                    type="absent",
-                    resembles=instead,
-                    repaired=repaired,
-                )
-            )
-    return rows
+    for key in (key for key in REQUIRED if key not in frontmatter.values):
+        instead = misspelt.get(key, "")
+        yield new(line=frontmatter.line_of(instead), key=key, type="absent", resembles=instead)
 
 
 def _asks_for_default(kind: ValueType, text: str, key: str) -> bool:

@@ -1,11 +1,10 @@
 """The file that a missing path was probably meant for."""
 
-import posixpath
 from functools import cached_property
 
 from auditor.collect.inventory.bundle import Bundle
 from auditor.model.tables.documents import Near
-from auditor.parse.names import basename, climbs, extension, join, parent, relative, within
+from auditor.parse.names import basename, climbs, extension, join, parent, relative, resolve, within
 from auditor.system.tree import Kind
 
 _MOST_SIBLINGS = 200
@@ -40,7 +39,7 @@ class NearMisses:
         """The way from `start` to what `path` gives with a `../` more or less."""
         tail = path.removeprefix("./")
         ways = [f"../{tail}", tail.removeprefix("../"), f"../../{tail}"] if "/" in tail else []
-        return next((way for way in ways if self._tree.locate(posixpath.normpath(join(start, way))).exists), "")
+        return next((way for way in ways if self._tree.locate(resolve(start, way)).exists), "")
 
     def in_a_sibling(self, path: str, start: str) -> str:
         """The way from `start` to the file in the one skill beside this that has it."""
@@ -54,9 +53,8 @@ class NearMisses:
 
     def in_the_plugin(self, target: str, start: str) -> str:
         """The way from `start` to the one file of that name in the owner's plugin."""
-        name = basename(target).lower()
-        found = self._tree.only_one_called(name, self._owner.plugin) if self._owner.plugin else ""
-        return relative(found, start) if found and extension(name) and name not in _IN_EVERY_SKILL else ""
+        is_telling = self._owner.plugin and extension(target) and basename(target).lower() not in _IN_EVERY_SKILL
+        return self._tree.namesake(target, self._owner.plugin, start) if is_telling else ""
 
     def _in_any_case(self, target: str) -> str:
         folder = self._owner.folder

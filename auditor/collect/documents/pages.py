@@ -3,51 +3,33 @@
 from collections.abc import Iterator
 
 from auditor.collect.documents.resolver import Resolver
-from auditor.collect.inventory.bundle import Bundle
-from auditor.collect.rows import Rows
+from auditor.collect.page import Page, each_file
 from auditor.model.tables.documents import Line, Link
 from auditor.parse.destinations import link_path
-from auditor.parse.text import LineIndex
 
 
-def read_lines(bundle: Bundle, rows: Rows) -> None:
-    for path in bundle.documents:
-        with rows.reading(path, Line):
-            rows.add(*_lines(bundle, path))
-
-
-def _lines(bundle: Bundle, path: str) -> Iterator[Line]:
-    document, owner, end = bundle.document(path), bundle.owner, -1
-    for number, text in enumerate(document.data.split(b"\n"), 1):
+@each_file(Line)
+def read_lines(page: Page) -> Iterator[Line]:
+    end = -1
+    for number, text in enumerate(page.text.split(b"\n"), 1):
         end += len(text) + 1
         if text.strip():
-            region = document.region_at(end - 1)
+            region = page.document.region_at(end - 1)
             yield Line(
-                path=path,
-                line=number,
-                folder=owner.folder,
+                **page.on(number),
                 text=text.decode(),
                 in_code=region is not None and region.kind == "block",
-                in_frontmatter=end <= document.body_start,
-                in_entry=path == owner.entry,
-                role=bundle.roles[path],
+                in_frontmatter=end <= page.document.body_start,
+                in_entry=page.path == page.bundle.owner.entry,
             )
 
 
-def read_links(bundle: Bundle, rows: Rows) -> None:
-    resolver = Resolver(bundle)
-    for path in bundle.documents:
-        with rows.reading(path, Link):
-            rows.add(*_links(bundle, resolver, path))
-
-
-def _links(bundle: Bundle, resolver: Resolver, path: str) -> Iterator[Link]:
-    document, owner = bundle.document(path), bundle.owner
-    lines = LineIndex(document.data)
-    for start, _, written in sorted([*document.links, *document.addresses()]):
-        row = Link(path=path, line=lines.at(start), folder=owner.folder, written=written, leads="unresolved")
-        row.in_entry, row.role = path == owner.entry, bundle.roles[path]
-        if target := resolver.link(written, path):
+@each_file(Link)
+def read_links(page: Page) -> Iterator[Link]:
+    resolver = Resolver(page.bundle)
+    for start, _, written in sorted([*page.document.links, *page.document.addresses()]):
+        row = Link(**page.at(start), written=written, leads="unresolved", in_entry=page.path == page.bundle.owner.entry)
+        if target := resolver.link(written, page.path):
             row.leads, row.target, row.exists = target.leads, target.path, target.exists
             row.installed = target.exists and resolver.is_installed(target)
         elif written.startswith("#"):

@@ -12,8 +12,7 @@ from auditor.model.tables.hosts import PromptFile
 from auditor.parse.data import parse_toml
 from auditor.parse.file_kinds import role_of
 from auditor.parse.knowledge import load_each
-from auditor.parse.names import ancestors, join, parent
-from auditor.parse.text import normalise
+from auditor.parse.names import ancestors, join, lineage, parent
 from auditor.system.tree import Kind, Tree
 
 
@@ -37,8 +36,7 @@ def _read_chains(inventory: Inventory, host: str, reading: dict[str, Any], rows:
         if folder in chain or place.kind is not Kind.FILE or not _is_worked_in(inventory, path):
             continue
         with rows.reading(path, PromptFile):
-            raw = tree.read(place.path, keep=True)[0]
-            text = normalise(raw)[0]
+            raw, _, text, _ = tree.content(path, keep=True)
             row = PromptFile(path=place.path, hosts=[host], bytes=len(text), bytes_in_all=len(text))
             row.plain = raw.replace(b"\r", b"") == text
             if outer := next((chain[above] for above in ancestors(folder) if above in chain), None):
@@ -56,7 +54,7 @@ def _is_worked_in(inventory: Inventory, path: str) -> bool:
 
 
 def _add_limit(tree: Tree, folder: str, reading: dict[str, Any], row: PromptFile) -> None:
-    for path in (join(each, reading["settings"]) for each in (folder, *ancestors(folder))):
+    for path in (join(each, reading["settings"]) for each in lineage(folder)):
         if type(limit := _settings(tree, path).get(reading["limit_key"])) is int:
             row.settings, row.set_limit = path, limit
             return
@@ -64,8 +62,7 @@ def _add_limit(tree: Tree, folder: str, reading: dict[str, Any], row: PromptFile
 
 def _settings(tree: Tree, path: str) -> dict[str, Any]:
     """Settings that cannot be read set nothing."""
-    place = tree.locate(path)
     with suppress(MalformedError, UnreadableError):
-        if place.kind is Kind.FILE and not tree.is_ignored(path):
-            return parse_toml(normalise(tree.read(place.path, keep=True)[0])[0].decode())
+        if not tree.is_ignored(path) and (text := tree.text_at(path)):
+            return parse_toml(text.decode())
     return {}

@@ -5,39 +5,31 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-from auditor.collect.inventory.bundle import Bundle
-from auditor.collect.rows import Rows
-from auditor.model.errors import UnreadableError
+from auditor.collect.page import Page, each_file
+from auditor.model.errors import UnreadableError, closest
 from auditor.model.tables.prompt_contents import PromptTask
 from auditor.parse.commands import SHELLS
 from auditor.parse.markdown import Document
-from auditor.parse.mentions import Mention
 from auditor.parse.names import ancestors, join, parent
-from auditor.parse.samples import Samples
-from auditor.parse.tasks import ANY, Runner, calls_in, runner_of
-from auditor.parse.text import LineIndex
+from auditor.parse.tasks import ANY, Call, Runner, calls_in, runner_of
 from auditor.system.tree import Tree
 
 
-def read_prompt_tasks(bundle: Bundle, rows: Rows) -> None:
-    path = bundle.owner.entry
-    with rows.reading(path, PromptTask):
-        document, found = bundle.document(path), dict[tuple[str, str], PromptTask]()
-        lines, samples = LineIndex(document.data), Samples(document)
-        for runner, mention in _calls(document):
-            earlier = found.get((runner, mention.written))
-            if earlier is None or earlier.illustrative:
-                row = _row(bundle.tree, path, runner, mention.written)
-                row.line = lines.at(mention.start)
-                row.illustrative = samples.holds(mention.start)
-                found[runner, mention.written] = earlier if earlier and row.illustrative else row
-        counts = Counter(runner for runner, _ in found)
-        for row in found.values():
-            row.tasks_of_runner = counts.pop(row.runner, 0)
-            rows.add(row)
+@each_file(PromptTask)
+def read_prompt_tasks(page: Page) -> Iterator[PromptTask]:
+    """Each at its first call that is in no sample, if it has one."""
+    starts: dict[tuple[str, str], list[int]] = {}
+    for start, runner, task in _calls(page.document):
+        starts.setdefault((runner, task), []).append(start)
+    counts = Counter(runner for runner, _ in starts)
+    for (runner, task), places in starts.items():
+        start, row = min(places, key=page.samples.holds), _row(page.bundle.tree, page.path, runner, task)
+        row.line, row.illustrative = page.lines.at(start), page.samples.holds(start)
+        row.tasks_of_runner = counts.pop(runner, 0)
+        yield row
 
 
-def _calls(document: Document) -> Iterator[tuple[str, Mention]]:
+def _calls(document: Document) -> Iterator[Call]:
     for start, end, kind, language in document.regions:
         if kind == "span" or (kind == "block" and (not language or language in SHELLS)):
             code = document.data[start:end].decode().replace("`", " ")
@@ -45,8 +37,7 @@ def _calls(document: Document) -> Iterator[tuple[str, Mention]]:
                 # Without a language, a block may as well hold sentences that start with "make" or "just".
                 is_sentence = runner in ("make", "just") and len(code[offset:].split("\n")[0].split("#")[0].split()) > 3
                 if language or not is_sentence:
-                    place = start + len(code[:offset].encode())
-                    yield runner, Mention(place, place + len(runner), task)
+                    yield Call(start + len(code[:offset].encode()), runner, task)
 
 
 def _row(tree: Tree, path: str, runner: str, task: str) -> PromptTask:
@@ -57,9 +48,7 @@ def _row(tree: Tree, path: str, runner: str, task: str) -> PromptTask:
         task in tasks or any(fnmatchcase(task, each) for each in tasks if ANY in each) for tasks in files.values()
     )
     if not row.defined and row.task_file:
-        from difflib import get_close_matches
-
-        row.meant = "".join(get_close_matches(task, sorted(files[row.task_file]), n=1, cutoff=0.7))
+        row.meant = closest(task, files[row.task_file], 0.7)
     return row
 
 

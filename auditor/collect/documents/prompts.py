@@ -7,7 +7,7 @@ from auditor.model.errors import UnreadableError
 from auditor.model.facts import Note
 from auditor.model.tables.prompts import Prompt
 from auditor.parse.markdown import Document
-from auditor.parse.text import count_lines, normalise
+from auditor.parse.text import count_lines
 from auditor.system.tree import Kind, Tree
 
 
@@ -32,8 +32,7 @@ def read_prompts(inventory: Inventory, scope: Scope, rows: Rows) -> None:
 
 
 def _prompt(tree: Tree, path: str) -> Prompt:
-    raw = tree.read(path, keep=True)[0]
-    text, encoding = normalise(raw)
+    raw, _, text, encoding = tree.content(path, keep=True)
     headings = [f"{'#' * level} {title}" for level, title in Document(text).titles()]
     plain = raw.replace(b"\r", b"") == text
     return Prompt(

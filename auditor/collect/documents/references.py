@@ -13,19 +13,18 @@ from auditor.collect.documents.patterns import link_pattern, mention_pattern
 from auditor.collect.documents.resolver import Resolver, Target, first_folder
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.routes import routes_of
+from auditor.collect.page import Page
 from auditor.model.tables.documents import Position, Reference, Use
 from auditor.parse.destinations import is_made_up
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.markdown import Document, check_marks, link_candidates, parse_page
 from auditor.parse.mentions import BUNDLE_FOLDERS, Mention, Usage, find_mentions, line_around, starts_command, usage_of
 from auditor.parse.names import grep_escape, parent, relative, to_disk
-from auditor.parse.samples import Samples, shows_content
-from auditor.parse.text import LineIndex
+from auditor.parse.samples import shows_content
 from auditor.system import git
 
 _MOST_PATTERNS = 200
 _LINK = Usage("link", True)
-_CP_OR_CD = re.compile(r"""\bc[pd](?: +-\w+)* +["']?$""")
 _ITEM = re.compile(r"[>\s]*(?:[-*+]|\d+[.)]|#+)\s+(?:.*[:→]\s*)?[\s*`\[]*")
 
 
@@ -85,28 +84,27 @@ def _may_be_run_directly(data: bytes, mention: Mention) -> bool:
     )
 
 
-class _Page:
+class _Page(Page):
     def __init__(self, references: References, path: str, document: Document, searchable: bool) -> None:
-        self._bundle, self._resolver = references.bundle, references.resolver
-        self._run_directly = references.run_directly
-        self._path = path
-        self._role = self._bundle.roles[path]
-        self._document = document
-        self._searchable = searchable
-        self._lines = LineIndex(document.data)
-        self._samples = Samples(document)
+        super().__init__(references.bundle, path)
+        self._resolver, self._run_directly = references.resolver, references.run_directly
+        self.document, self._searchable = document, searchable
 
     def link_row(self, link: Mention, target: Target) -> Reference:
-        return self._row(link, _LINK, target, link_pattern(self._document.data, link) if self._searchable else None)
+        return self._row(link, _LINK, target, link_pattern(self.text, link) if self._searchable else None)
 
     def path_rows(self, named: list[tuple[Mention, Target]]) -> Iterator[Reference]:
         """One row per path, at the place that means it most."""
-        data, targets = self._document.data, {mention.written: target for mention, target in named}
+        data, targets = self.text, {mention.written: target for mention, target in named}
         uses: dict[str, list[tuple[Mention, Usage]]] = {}
         for mention, target in named:
             if usage := self._usage(mention, target):
-                if target.leads == "own" and self._role == "working" and self._is_run_directly(mention, usage):
-                    self._run_directly.setdefault(target.path, f"{self._path}:{self._lines.at(mention.start)}")
+                if (
+                    target.leads == "own"
+                    and self.bundle.roles[self.path] == "working"
+                    and self._is_run_directly(mention, usage)
+                ):
+                    self._run_directly.setdefault(target.path, f"{self.path}:{self.lines.at(mention.start)}")
                 if not target.is_portable:
                     uses.setdefault(mention.written, []).append((mention, usage))
         # A page that gives one file by several install paths is searching for it, not assuming where it is.
@@ -121,14 +119,14 @@ class _Page:
             yield max(rows, key=lambda row: (not row.illustrative, row.use != "mention"))
 
     def _usage(self, mention: Mention, target: Target) -> Usage | None:
-        region = self._document.region_at(mention.start)
+        region = self.document.region_at(mention.start)
         if not target.exists and region and region.kind == "span" and region.end - region.start <= 300:
             # A space ends a word, but not a file's name in a code span.
-            written = self._document.data[mention.start : region.end].decode().rstrip("`'\" ")
-            whole = self._resolver.mention(written, self._path) if written != mention.written else None
+            written = self.text[mention.start : region.end].decode().rstrip("`'\" ")
+            whole = self._resolver.mention(written, self.path) if written != mention.written else None
             if whole and whole.exists:
                 return None
-        usage = usage_of(self._document, mention)
+        usage = usage_of(self.document, mention)
         if usage is None and target.removed and (region is None or region.kind == "block"):
             return Usage("span", True)
         return usage
@@ -140,35 +138,33 @@ class _Page:
 
     def _is_caption(self, mention: Mention) -> bool:
         """The page shows the file here, so its other mentions need no file either."""
-        if not shows_content(self._document.data, mention):
+        if not shows_content(self.text, mention):
             return False
-        passage = Passage(self._document, mention)
+        passage = Passage(self.document, mention)
         return len(re.findall(r"\w+", passage.before)) <= 2 and not passage.cue("sends")
 
     def _use(self, mention: Mention, usage: Usage) -> Use:
         if usage.form == "command":
             return "run" if usage.needed else "mention"
-        passage = Passage(self._document, mention)
+        passage = Passage(self.document, mention)
         return "run" if passage.cue("runs") else "read" if passage.cue("sends") or passage.cue("reads") else "mention"
 
     def _position(self, mention: Mention, usage: Usage) -> Position:
-        before = line_around(self._document.data, mention.start, mention.end)[0]
+        before = line_around(self.text, mention.start, mention.end)[0]
         if usage.form == "command":
             return "command"
         return "table" if before.lstrip().startswith("|") else "item" if _ITEM.fullmatch(before) else "prose"
 
     def _row(self, mention: Mention, usage: Usage, target: Target, pattern: str | None, reason: str = "") -> Reference:
-        bundle, data, written = self._bundle, self._document.data, mention.written
+        bundle, data, written = self.bundle, self.text, mention.written
         owner, inventory, tree = bundle.owner, bundle.inventory, bundle.tree
         other = inventory.skill_of(tree.locate(target.path).path) if target.leads == "other_skill" else None
         has_folder, is_bundled = first_folder(written) != "", first_folder(written) in BUNDLE_FOLDERS
         folder_exists = has_folder and any(tree.entries_of(parent(path)) for path in (target.path, target.alternative))
-        in_a_form = not (folder_exists or is_bundled) and usage is _LINK and mention.start > self._samples.form_start
-        paragraph = max(data.rfind(b"\n\n", 0, mention.start), self._document.body_start)
-        row = Reference.of(owner.kind)(
-            path=self._path,
-            line=self._lines.at(mention.start),
-            folder=owner.skill_folder,
+        in_a_form = not (folder_exists or is_bundled) and usage is _LINK and mention.start > self.samples.form_start
+        paragraph = max(data.rfind(b"\n\n", 0, mention.start), self.document.body_start)
+        row = Reference(
+            **self.at(mention.start),
             form=usage.form,
             written=written,
             target=target.path,
@@ -181,24 +177,22 @@ class _Page:
             near=target.near,
             near_path=target.near_path,
             alternative=target.alternative,
-            in_entry=self._path == owner.entry,
-            role=self._role,
+            in_entry=self.path == owner.entry,
             in_place=owner.hidden,
             pattern=pattern or (grep_escape(written) if target.removed else None),
             use=self._use(mention, usage),
             installed=self._resolver.is_installed(target),
             from_plugin=relative(target.path, owner.plugin) if owner.plugin and owner.installs(target.path) else "",
-            meant="" if target.exists else self._resolver.meant(written, self._path, target),
+            meant="" if target.exists else self._resolver.meant(written, self.path, target),
             position=self._position(mention, usage),
-            sends=bool(Passage(self._document, mention).cue("sends")),
+            sends=bool(Passage(self.document, mention).cue("sends")),
             argument=not usage.needed,
             folder_exists=folder_exists,
             bundle_folder=is_bundled,
             placeholder=not target.exists and is_made_up(written),
-            in_sample=in_a_form or self._samples.holds(mention.start),
-            in_guide=self._samples.teach_authoring,
-            copied_or_entered=usage.form == "command"
-            and bool(_CP_OR_CD.search(line_around(data, mention.start, mention.end)[0])),
+            in_sample=in_a_form or self.samples.holds(mention.start),
+            in_guide=self.samples.teach_authoring,
+            copied_or_entered=usage.reader in ("cp", "cd"),
             between_tags=data[paragraph : paragraph + 8].lstrip().startswith(b"<"),
             in_plugin=bool(owner.plugin),
             nested=owner.nested
@@ -207,7 +201,7 @@ class _Page:
             removed=target.removed,
         )
         credited = "" if target.exists or usage is _LINK else credited_skill(bundle, written, data, mention)
-        reason = reason or explanation(bundle, row, self._document, mention) or ("another_skills" if credited else "")
+        reason = reason or explanation(bundle, row, self.document, mention) or ("another_skills" if credited else "")
         doubt = "" if row.removed else reason or _first_doubt(row)
         return replace(row, explained_by=reason, set_aside=doubt, illustrative=bool(doubt), cue=credited)
 

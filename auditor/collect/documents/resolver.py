@@ -11,7 +11,7 @@ from auditor.model.tables.documents import Base, Leads, Near, Ships
 from auditor.parse.destinations import is_on_one_machine, is_placeholder, link_path
 from auditor.parse.file_kinds import FOLDERS, INSTRUCTIONS, kind_by_name
 from auditor.parse.mentions import BUNDLE_FOLDERS
-from auditor.parse.names import ancestors, basename, climbs, extension, join, parent, relative, within
+from auditor.parse.names import ancestors, basename, climbs, extension, join, parent, relative, resolve, within
 from auditor.system.tree import Kind, Place
 
 # {baseDir}, ${CLAUDE_SKILL_DIR}, <skill-dir> and their like stand for the skill's folder. The group is the plugin's.
@@ -49,10 +49,6 @@ class Target(NamedTuple):
         return self.leads == "own" and self.ships == "yes" and self.base not in ("root", "home")
 
 
-def _from(folder: str, path: str) -> str:
-    return posixpath.normpath(f"{folder}/{path}")
-
-
 def first_folder(written: str) -> str:
     """The folder that a path starts with, after any variable; empty for a bare name."""
     *folders, _ = written.split("/")
@@ -72,7 +68,7 @@ class Resolver:
         if is_on_one_machine(destination):
             return Target("outside", destination, "home", False, alternative=destination)
         path = link_path(destination)
-        if path is None or (_FORGE_PAGES.match(path) and not self._tree.locate(_from(parent(document), path)).exists):
+        if path is None or (_FORGE_PAGES.match(path) and not self._tree.locate(resolve(parent(document), path)).exists):
             return None
         if path.startswith(("/", "~")):
             target = self._by_full_path(path)
@@ -114,7 +110,7 @@ class Resolver:
     def _removed_within(self, written: str) -> str:
         """A removed file that is named with backslashes, or in a script that sets no spaces between words."""
         name = re.sub(r"^[^\x00-\x7f]+", "", written).replace("\\", "/")
-        path = _from(self._owner.folder, name)
+        path = resolve(self._owner.folder, name)
         return path if name != written and "/" in name and path in self._tree.removed else ""
 
     def _may_be_own(self, name: str, document: str) -> bool:
@@ -144,11 +140,11 @@ class Resolver:
         if target is None or target.exists or target.removed:
             return target
         if target.near == "folder" and written == "./" + basename(written):
-            return Target("own", _from(parent(document), target.near_path))  # after a `cd`
+            return Target("own", resolve(parent(document), target.near_path))  # after a `cd`
         if target.base == "relative" and "/" in written and not written.startswith("../"):
             found = self._in_between(written, document) or self._by_full_path(written)
             found = found if found and found.exists else self._in_plugin(written) or found
-            elsewhere = [_from(start, written) for start in (*self._plugin_roots, ".")]
+            elsewhere = [resolve(start, written) for start in (*self._plugin_roots, ".")]
             if not found and any(path in self._tree.removed for path in elsewhere):
                 return self._missing(elsewhere, "root", "", ".")
             return found or target
@@ -190,20 +186,20 @@ class Resolver:
         if parent(target.path) in self._inventory.parents:
             return False  # where a skill would be
         first = path.removeprefix("./").partition("/")[0]
-        here = first != ".." and self._tree.locate(_from(parent(document), first)).exists
+        here = first != ".." and self._tree.locate(resolve(parent(document), first)).exists
         return not (here or first in BUNDLE_FOLDERS or (first in FOLDERS["project"] and path.count("/") == 1))
 
     def _in_between(self, path: str, document: str) -> Target | None:
         """A part of a large skill may be laid out as a skill itself, and name its files from its own top."""
         folder = parent(document)
         while (folder := parent(folder)) != "." and within(folder, self._owner.unit):
-            if self._tree.locate(target := _from(folder, path)).exists:
+            if self._tree.locate(target := resolve(folder, path)).exists:
                 return Target("own", target)
         return None
 
     def _in_plugin(self, path: str) -> Target | None:
         """The skills of a plugin name its shared files, and each other's, from the plugin's root."""
-        for target in (_from(root, path) for root in self._plugin_roots):
+        for target in (resolve(root, path) for root in self._plugin_roots):
             if (place := self._tree.locate(target)).exists:
                 return Target(self._whose(target, place.path), target, "plugin", alternative=target)
         return None
@@ -216,7 +212,7 @@ class Resolver:
             starts = self._plugin_roots if variable[1] else [self._owner.folder]
         elif self._bundle.files.get(document) is Kind.LINK:
             starts.insert(1, parent(self._tree.locate(document).path))
-        targets = [_from(start, path) for start in dict.fromkeys(starts)]
+        targets = [resolve(start, path) for start in dict.fromkeys(starts)]
         for target in targets:
             place = self._tree.locate(target)
             if place.exists:
@@ -284,7 +280,7 @@ class Resolver:
         folders = [join(parent(self._owner.unit), name)] if name in self._inventory.by_name else []
         if name == self._inventory.name(self._owner):
             folders.insert(0, self._owner.folder)
-        return [_from(folder, inner) for folder in folders if folder in self._inventory.skills]
+        return [resolve(folder, inner) for folder in folders if folder in self._inventory.skills]
 
     def _absolute(self, target: str, real: str, base: Base) -> Target | None:
         skill, own = self._inventory.skill_of(real), self._owner.folder
@@ -295,7 +291,7 @@ class Resolver:
             if skill.folder == ".":
                 leads = "repository"
             elif basename(skill.folder) == basename(own):
-                leads, real = "own", _from(own, relative(real, skill.folder))  # by way of a mirror
+                leads, real = "own", resolve(own, relative(real, skill.folder))  # by way of a mirror
         return Target(leads, target, base, near_path=relative(real, own), alternative=target)
 
     @cached_property

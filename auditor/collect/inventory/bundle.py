@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 from functools import cached_property
-from typing import NamedTuple
 
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.owners import Owner
@@ -11,22 +10,13 @@ from auditor.model.errors import UnreadableError
 from auditor.model.tables.files import FileKind, Role
 from auditor.parse.commands import INTERPRETER
 from auditor.parse.file_kinds import FOLDERS, kind_by_name, role_of
-from auditor.parse.markdown import Document, parse_page
 from auditor.parse.names import basename, join, within
-from auditor.parse.text import normalise
+from auditor.parse.text import Content
 from auditor.system.tree import Kind
 
 _LFS_POINTER = b"version https://git-lfs."
 _LARGEST_SCRIPT_WITHOUT_EXTENSION = 1024 * 1024
 _RUN = (INTERPRETER + r"(?:[^ ]*/)?").encode()
-
-
-class Content(NamedTuple):
-    raw: bytes
-    mode: int
-    # UTF-8 with LF line ends.
-    text: bytes
-    encoding: str
 
 
 class Bundle:
@@ -54,12 +44,19 @@ class Bundle:
         owner = self.owner
         if owner.kind == "prompt":
             return [owner.entry]
-        pages = [path for path in self.roles if kind_by_name(self.inner(path)) == "markdown"]
+        pages = self.of_kinds("markdown")
         if owner.kind == "skill":
             return pages
         plugin = self.inventory.plugins[owner.folder]
         places = [path for key in ("agents", "commands") for path in (join(owner.folder, key), *plugin.listed(key))]
         return [path for path in pages if any(within(path, place) for place in places if place != owner.folder)]
+
+    def of_kinds(self, *kinds: FileKind) -> list[str]:
+        """Its files that are of one of these kinds, going by their names."""
+        return [path for path in self.roles if kind_by_name(self.inner(path)) in kinds]
+
+    def ending(self, *endings: str) -> list[str]:
+        return [path for path in self.roles if path.endswith(endings)]
 
     @cached_property
     def unit_files(self) -> list[str]:
@@ -77,22 +74,13 @@ class Bundle:
     def content(self, path: str) -> Content:
         """Of any file in the repository."""
         if path not in self._contents:
-            kind, real = (Kind.FILE, path) if self.files.get(path) is Kind.FILE else self.tree.locate(path)
-            if kind is not Kind.FILE:
-                raise UnreadableError("not a file of the repository")
-            raw, mode = self.tree.read(real)
-            self._contents[path] = Content(raw, mode, *normalise(raw))
+            self._contents[path] = self.tree.content(path)
         return self._contents[path]
 
     def text_or_nothing(self, path: str) -> bytes:
-        """For a reader to which the file is only context. Its own reader says that it cannot be read."""
         with suppress(UnreadableError):
             return self.content(path).text
         return b""
-
-    def document(self, path: str) -> Document:
-        """The whole file parsed, which costs far more than searching its text. Most files should never need it."""
-        return parse_page(self.content(path).text)
 
     def kind(self, path: str) -> FileKind:
         """Of one of its own files, by its name and first bytes."""

@@ -5,7 +5,7 @@ import os
 import re
 
 from auditor.model.errors import InputError, UnreadableError
-from auditor.parse.names import from_bytes, join, to_bytes, to_disk, within
+from auditor.parse.names import from_bytes, to_bytes, to_disk, within
 from auditor.system import git
 from auditor.system.tree import Kind, Tree
 
@@ -52,8 +52,8 @@ class Changes:
     def _untracked(self) -> set[str]:
         modes = self._tree.modes
         submodules = [path for path, mode in modes.items() if mode == "160000"]
-        listed = (join(folder, name) for folder, names in self._tree.folders.items() for name in names)
-        return {path for path in listed if path not in modes and not any(within(path, sub) for sub in submodules)}
+        unadded = (path for path in self._tree.paths() if path not in modes)
+        return {path for path in unadded if not any(within(path, sub) for sub in submodules)}
 
     def text_before(self, path: str) -> bytes:
         """What a changed file held at the merge base; empty for any other."""

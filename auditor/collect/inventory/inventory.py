@@ -10,16 +10,12 @@ from auditor.collect.inventory.plugins import PluginFinder
 from auditor.collect.inventory.shipping import is_for_readers, names_with_originals, why_only_shown, why_unshipped
 from auditor.collect.inventory.skills import SkillFinder
 from auditor.model.config import Config
-from auditor.model.errors import UnreadableError
 from auditor.parse.file_kinds import role_of
 from auditor.parse.frontmatter import read_frontmatter
-from auditor.parse.names import ancestors, basename, join, parent, relative, within
-from auditor.parse.patterns import glob_pattern
-from auditor.parse.text import normalise
+from auditor.parse.names import basename, join, lineage, parent, relative, within
 from auditor.system.tree import Kind, Tree
 
 _PROMPT_NAMES = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "GEMINI.md")
-_WORKFLOWS = ".github/workflows"
 
 
 class Inventory:
@@ -91,7 +87,7 @@ class Inventory:
 
     def plugin_of(self, path: str) -> str | None:
         """The folder of the innermost plugin at or above `path`."""
-        return next((folder for folder in (path, *ancestors(path)) if folder in self.plugins), None)
+        return next((folder for folder in lineage(path) if folder in self.plugins), None)
 
     def owners_of(self, path: str) -> list[Owner]:
         """One folder can be a skill and a plugin, and hold a root prompt."""
@@ -107,8 +103,7 @@ class Inventory:
         paths = {pattern: [pattern] for pattern in self.config.root_prompts}
         for pattern in paths:
             if re.search(r"[*?[]", pattern) and not self.tree.locate(pattern).exists:
-                listed = (join(folder, name) for folder, names in self.tree.folders.items() for name in names)
-                paths[pattern] = sorted(filter(re.compile(glob_pattern(pattern), re.DOTALL).fullmatch, listed))
+                paths[pattern] = self.tree.matching(pattern)
         return paths
 
     @cached_property
@@ -211,21 +206,14 @@ class Inventory:
     @cached_property
     def readme(self) -> bytes:
         """The text of the repository's README, which says how its skills are installed."""
-        return self._text(self.tree.spellings(".").get("readme.md", "README.md"))
+        return self.tree.text_or_nothing(self.tree.as_spelt("README.md"))
 
     @cached_property
     def upkeep(self) -> set[str]:
         """The paths that the repository's maintainers run, as its guide for contributors and its CI name them."""
-        workflows = [join(_WORKFLOWS, name) for name in sorted(self.tree.folders.get(_WORKFLOWS, ()))]
-        guide = self.tree.spellings(".").get("contributing.md", "CONTRIBUTING.md")
-        text = b"\n".join(map(self._text, [guide, *workflows])).decode()
+        files = [self.tree.as_spelt("CONTRIBUTING.md"), *self.tree.paths(".github/workflows")]
+        text = b"\n".join(map(self.tree.text_or_nothing, files)).decode()
         return {word.removeprefix("./").rstrip(".") for word in re.findall(r"[\w./-]+", text)}
-
-    def _text(self, path: str, *, keep: bool = True) -> bytes:
-        try:
-            return self.tree.text_at(path, keep=keep)
-        except UnreadableError:
-            return b""
 
     def name(self, owner: Owner) -> str:
         return self._root_name if owner.folder == "." else basename(owner.folder)
@@ -236,17 +224,13 @@ class Inventory:
         return (self.declared_name(self.skills["."]) if "." in self.skills else "") or "."
 
     def declared_name(self, skill: Owner) -> str:
-        try:
-            data = self.tree.read(self.tree.locate(skill.entry).path, keep=True)[0]
-            return read_frontmatter(*normalise(data)).text("name")
-        except UnreadableError:
-            return ""
+        return read_frontmatter(self.tree.text_or_nothing(skill.entry)).text("name")
 
     def named_among(self, skills: Sequence[Owner], names: Collection[str]) -> list[tuple[Owner, str]]:
         """Those that may have one of these names, each with its own. To parse every frontmatter costs too much."""
         for skill in skills:
             if skill.entry not in self._name_lines:
-                text = self._text(skill.entry, keep=False)
+                text = self.tree.text_or_nothing(skill.entry, keep=False)
                 start = text.find(b"\nname")
                 self._name_lines[skill.entry] = text[start : start + 200] if start >= 0 else text[:4096]
         has_one = re.compile(b"|".join(re.escape(name.encode()) for name in names) or b"(?!)").search

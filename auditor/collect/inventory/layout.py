@@ -25,7 +25,8 @@ def layout_fields(bundle: Bundle) -> dict[str, Any]:
     inventory, tree, skill = bundle.inventory, bundle.tree, bundle.owner
     config = inventory.config
     linked = [path for path, kind in bundle.files.items() if kind is Kind.LINK]
-    inner = [*map(bundle.inner, bundle.files), *(path for link in linked for path in _through(bundle, link))]
+    through = [join(bundle.inner(link), name) for link in linked for name in tree.entries_of(link)]
+    inner = [*map(bundle.inner, bundle.files), *through]
     filled = [path for path in inner if not basename(path).startswith(".")]
     empty = [name for name in config.delivery_dirs if not any(path.startswith(name + "/") for path in filled)]
     pattern = _test_pattern(*config.tests)
@@ -42,9 +43,3 @@ def layout_fields(bundle: Bundle) -> dict[str, Any]:
         "empty_delivery_dirs": empty if whole or not empty else None,
         "plain_listing": not (linked or skill.folder in inventory.partly_passed_over or inventory.holds_others(skill)),
     }
-
-
-def _through(bundle: Bundle, link: str) -> list[str]:
-    place = bundle.tree.locate(link)
-    names = bundle.tree.entries(place.path) if place.kind is Kind.FOLDER else None
-    return [join(bundle.inner(link), name) for name in names or ()]

@@ -1,6 +1,9 @@
 """Joins each skill to another of the same name under the same `skills` folder."""
 
 from collections import Counter
+from functools import lru_cache
+
+from msgspec.structs import replace
 
 from auditor.collect.inventory.inventory import Inventory
 from auditor.model.tables.skills import Skill
@@ -12,7 +15,7 @@ def _skills_folder(folder: str) -> str:
     return (above + found)[1:-1]
 
 
-def join_namesakes(inventory: Inventory, rows: list[Skill]) -> None:
+def with_namesakes(inventory: Inventory, rows: list[Skill]) -> list[Skill]:
     """Of a pair, the later one is at fault; but an audited skill always is, rather than one that is not audited."""
     audited = {row.folder or ".": row for row in rows}
     groups = {_skills_folder(folder) for folder in audited} - {""}
@@ -27,15 +30,16 @@ def join_namesakes(inventory: Inventory, rows: list[Skill]) -> None:
     for skill, name in sorted(named, key=lambda each: (each[0].folder in audited, each[0].entry)):
         if name and not skill.nested and (group := _skills_folder(skill.folder)):
             earlier = first.setdefault((group, name), skill.entry)
-            if earlier != skill.entry and skill.folder in audited:
-                audited[skill.folder].namesake = earlier
-    _mark_mirrors(inventory, [row for row in rows if row.namesake])
+            if earlier != skill.entry and (row := audited.get(skill.folder)):
+                pair = {parent(skill.folder), parent(parent(earlier))}
+                in_mirror = len(pair) > 1 and not pair.isdisjoint(_mirrors(inventory))
+                audited[skill.folder] = replace(row, namesake=earlier, in_mirror=in_mirror)
+    return list(audited.values())
 
 
-def _mark_mirrors(inventory: Inventory, repeats: list[Skill]) -> None:
+@lru_cache(maxsize=1)
+def _mirrors(inventory: Inventory) -> set[str]:
     """A folder whose skills mostly repeat others is a variant of them, such as for another host."""
-    groups = Counter(map(parent, inventory.skills)) if repeats else Counter[str]()
+    groups = Counter(map(parent, inventory.skills))
     copies = Counter(parent(each.folder) for named in inventory.by_name.values() if len(named) > 1 for each in named)
-    for row in repeats:
-        pair = {parent(row.folder or "."), parent(parent(row.namesake or ""))}
-        row.in_mirror = len(pair) > 1 and any(copies[each] >= max(3, groups[each] / 2) for each in pair)
+    return {group for group in groups if copies[group] >= max(3, groups[group] / 2)}

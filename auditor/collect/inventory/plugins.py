@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,7 +9,7 @@ from auditor.collect.inventory.owners import Owner
 from auditor.model.errors import MalformedError, UnreadableError
 from auditor.parse.data import parse_json
 from auditor.parse.knowledge import load_each, load_knowledge
-from auditor.parse.names import basename, join, parent
+from auditor.parse.names import basename, join, parent, resolve
 from auditor.system.tree import Kind, Tree
 
 KNOWN = load_knowledge("knowledge/plugins")
@@ -57,7 +56,7 @@ class Plugin:
         """The paths, from the root, that a key such as `skills` or `agents` names: to one host, or to any."""
         values = [each.get(key) for each in (self.declared_to.get(host, []) if host else self.declarations)]
         paths = [path for value in values for path in (value if isinstance(value, list) else [value])]
-        return [posixpath.normpath(join(self.folder, path)) for path in paths if isinstance(path, str)]
+        return [resolve(self.folder, path) for path in paths if isinstance(path, str)]
 
 
 def read_object(tree: Tree, path: str) -> dict[str, Any]:
@@ -67,6 +66,11 @@ def read_object(tree: Tree, path: str) -> dict[str, Any]:
     except (MalformedError, UnreadableError):
         return {}
     return body if isinstance(body, dict) else {}
+
+
+def listed_path(folder: str, written: str) -> str:
+    """Where a manifest's path leads. An absolute one leads out of the repository."""
+    return posixpath.normpath(posixpath.join(folder, written))
 
 
 def source_of(tree: Tree, host: str, root: str, marketplace: dict[str, Any], entry: Any) -> str | None:
@@ -81,7 +85,7 @@ def source_of(tree: Tree, host: str, root: str, marketplace: dict[str, Any], ent
     starts = [root, join(root, plugin_root)] if isinstance(plugin_root, str) else [root]
     starts = starts if source.startswith(".") else starts[::-1]
     starts = starts[:1] if HOSTS[host].get("tries_one_start") else starts
-    places = [tree.locate(posixpath.normpath(posixpath.join(start, source))) for start in starts]
+    places = [tree.locate(listed_path(start, source)) for start in starts]
     return next((place.path for place in places if place.exists), places[0].path)
 
 
@@ -125,9 +129,8 @@ class PluginFinder:
 
     def _add_portable(self, root: str, listed_by: set[str]) -> None:
         """Many programs have a plugin.json. It is a plugin's by its schema, or if a marketplace sends a host there."""
-        path, is_portable = join(root, PORTABLE["manifest"]), False
-        with suppress(UnreadableError):
-            is_portable = PORTABLE["sign"].encode() in self._tree.text_at(path)
+        path = join(root, PORTABLE["manifest"])
+        is_portable = PORTABLE["sign"].encode() in self._tree.text_or_nothing(path)
         for host in PORTABLE["hosts"]:
             if is_portable or (host in listed_by and manifest_for(self._tree, host, root) == path):
                 plugin = self._plugin(root, host, read_object(self._tree, path))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 
 from auditor.collect.inventory.owners import ENTRY
 from auditor.model.errors import UnreadableError
@@ -20,6 +20,7 @@ class Removals(Mapping[str, str]):
 
     def __init__(self, tree: Tree, repository: str, commit: str) -> None:
         self._tree, self._repository = tree, repository
+        self._new_name = cache(self._find_new_name)
         listing = from_bytes(git.demand(repository, "ls-tree", "-r", "-z", commit))
         self._blobs = {path: blob for blob, path in re.findall(r"\d+ \w+ (\w+)\t([^\0]*)\0", listing)}
         files = [path for path in self._blobs if tree.locate(path).kind is Kind.MISSING]
@@ -50,6 +51,9 @@ class Removals(Mapping[str, str]):
         return len(self._gone)
 
     def __getitem__(self, path: str) -> str:
+        return self._new_name(path)
+
+    def _find_new_name(self, path: str) -> str:
         """A new file that has most of its lines. Git cannot be asked, since that file may not have been added."""
         if path not in self._blobs:
             return ""
@@ -61,10 +65,8 @@ class Removals(Mapping[str, str]):
 
     @cached_property
     def _new(self) -> list[str]:
-        listed = (join(folder, name) for folder, names in self._tree.folders.items() for name in names)
-        return sorted(
-            path for path in listed if path not in self._blobs and self._tree.locate(path) == (Kind.FILE, path)
-        )
+        come = (path for path in self._tree.paths() if path not in self._blobs)
+        return sorted(path for path in come if self._tree.locate(path) == (Kind.FILE, path))
 
     def _likeness(self, before: set[bytes], path: str) -> float:
         with suppress(UnreadableError):

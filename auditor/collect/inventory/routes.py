@@ -1,6 +1,5 @@
 """The ways by which a skill reaches its users: a plugin, a folder that installers search, a link, or the README."""
 
-import posixpath
 import re
 from functools import cached_property, lru_cache
 from itertools import takewhile
@@ -8,7 +7,7 @@ from typing import Any
 
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.owners import Owner
-from auditor.parse.names import ancestors, basename, join, parent, within
+from auditor.parse.names import ancestors, basename, join, parent, resolve, within
 
 
 class Routes:
@@ -92,4 +91,4 @@ def routes_of(inventory: Inventory) -> Routes:
 
 @lru_cache(maxsize=1024)
 def _from_the_root(plugin: str, paths: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(posixpath.normpath(join(plugin, path)) for path in paths)
+    return frozenset(resolve(plugin, path) for path in paths)

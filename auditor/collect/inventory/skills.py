@@ -1,13 +1,13 @@
 """Finds the folders that are skills."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import takewhile
 
 from auditor.collect.inventory.owners import ENTRY, Owner
 from auditor.model.errors import UnreadableError
 from auditor.parse.file_kinds import FOLDERS
 from auditor.parse.names import basename, join, parent, relative
-from auditor.parse.text import normalise
 from auditor.system.tree import Kind, Tree
 
 _SAMPLE_FOLDERS = frozenset(FOLDERS["samples"])
@@ -62,17 +62,13 @@ class SkillFinder:
         inner = relative(entry, outer.folder)
         if outer.folder == "." or "skills" in inner.split("/") or self._has_fence(entry):
             return False
-        return inner.encode() in (self._text(outer.entry) or b"")
+        return inner.encode() in self._tree.text_or_nothing(outer.entry)
 
     def _has_fence(self, path: str) -> bool:
-        text = self._text(path)
-        return text is None or text.startswith(b"---")
-
-    def _text(self, path: str) -> bytes | None:
-        try:
-            return normalise(self._tree.read(self._tree.locate(path).path, keep=True)[0])[0]
-        except UnreadableError:
-            return None
+        """What cannot be read may have one."""
+        with suppress(UnreadableError):
+            return self._tree.text_at(path).startswith(b"---")
+        return True
 
 
 def _is_sample(inner: str) -> bool:

@@ -10,14 +10,13 @@ from operator import attrgetter
 
 from auditor.collect.documents.entry import SETTINGS_FILE, describe_entry, turned_off
 from auditor.collect.documents.keys import key_rows
-from auditor.collect.inventory.bundle import Content
 from auditor.collect.inventory.owners import ENTRY
 from auditor.model.errors import UnreadableError
-from auditor.model.installed import Found, Page
+from auditor.model.installed import Found, FoundPage
 from auditor.model.tables.skills import Skill
 from auditor.parse.frontmatter import head_of
 from auditor.parse.names import from_disk, join, to_disk
-from auditor.parse.text import normalise, read_file
+from auditor.parse.text import read_content
 
 
 def lies_in(path: str, folder: str) -> bool:
@@ -26,7 +25,7 @@ def lies_in(path: str, folder: str) -> bool:
 
 class Disk:
     def __init__(self) -> None:
-        self.pages: dict[str, Page] = {}
+        self.pages: dict[str, FoundPage] = {}
         self.unread: dict[str, str] = {}
         self.entries = cache(self._entries)
         self._contents = cache(self._list_contents)
@@ -90,20 +89,19 @@ class Disk:
         own = ENTRY if ENTRY in entries else next((name for name in entries if name.lower() == "skill.md"), None)
         return own, [e for e in entries.values() if commands or e.name == own or not e.is_file(follow_symlinks=False)]
 
-    def _page(self, path: str) -> Page:
-        (raw, mode), (folder, name) = read_file(path), os.path.split(path)
-        content = Content(raw, mode, *normalise(raw))
+    def _page(self, path: str) -> FoundPage:
+        content, (folder, name) = read_content(path), os.path.split(path)
         skill = Skill.unread(path=from_disk(path), skill=from_disk(os.path.basename(folder)))
         skill.entry_name = from_disk(name)
         frontmatter = describe_entry(skill, content)
         for file in self.entries(os.path.join(folder, "agents")).values():
             if SETTINGS_FILE.fullmatch(inner := f"agents/{from_disk(file.name)}"):
                 with self.reading(file.path):
-                    skill.settings += turned_off(inner, normalise(read_file(file.path)[0])[0])
-        keys = key_rows(frontmatter, skill.path, ".", scaffold=False) if skill.head and frontmatter.is_read else []
+                    skill.settings += turned_off(inner, read_content(file.path).text)
+        keys = [*key_rows(frontmatter, skill.path, ".", scaffold=False)] if skill.head and frontmatter.is_read else []
         start = len(head_of(content.text).encode()) if content.text.startswith(b"---") else 0
         opening = content.text[start : start + 4096].lstrip(b"\n# ").partition(b"\n")[0].decode(errors="ignore")
-        return Page(skill, keys, sha256(content.text).hexdigest()[:16], len(opening))
+        return FoundPage(skill, keys, sha256(content.text).hexdigest()[:16], len(opening))
 
 
 def _found(path: str, real: str, inner: str, **traits: bool) -> Found:

@@ -14,12 +14,11 @@ from auditor.collect.machine.disk import Disk, lies_in
 from auditor.model.errors import MalformedError, UnreadableError
 from auditor.model.installed import Setting
 from auditor.model.machine import Lookup, Machine
-from auditor.parse.data import parse_json, parse_toml
+from auditor.parse.data import as_strict_json, parse_json, parse_toml
 from auditor.parse.names import from_disk, to_disk
-from auditor.parse.text import normalise, read_file
+from auditor.parse.text import read_content, read_file
 
 _START = re.compile(r"\$\{(?P<variable>\w+)(?::-(?P<default>[^}]*))?\}|\{(?P<project>\w+)\}|~")
-_STRING = r'("(?:[^"\\\n]|\\.)*+")'
 
 
 class Start:
@@ -126,15 +125,9 @@ def is_projects(template: str) -> bool:
 
 
 def _parse(path: str) -> Any:
-    text, is_toml = normalise(read_file(path)[0])[0].decode(), path.endswith(".toml")
+    text, is_toml = read_content(path).text.decode(), path.endswith(".toml")
     try:
-        if is_toml:
-            return parse_toml(text)
-        with suppress(MalformedError):
-            return parse_json(text.strip() or "{}")
-        # Comments and last commas, which hosts write and take. The lines keep their numbers.
-        text = re.sub(rf"{_STRING}|//.*|/\*(?s:.*?)(?:\*/|\Z)", lambda m: m[1] or "\n" * m[0].count("\n"), text)
-        return parse_json(re.sub(rf"{_STRING}|,(?=\s*+[]}}])", r"\1", text))
+        return parse_toml(text) if is_toml else parse_json(as_strict_json(text) if text.strip() else "{}")
     except MalformedError as error:
         line = f" (line {error.line})" if error.line else ""
         raise UnreadableError(f"not valid {'TOML' if is_toml else 'JSON'}{line}") from None

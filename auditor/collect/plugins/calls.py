@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.plugins import HOSTS, Plugin
+from auditor.collect.page import Page
 from auditor.collect.plugins.offers import Offer, servers_of
 from auditor.collect.plugins.sources import frontmatter_at
 from auditor.model.tables.plugins import CalledName, Form
@@ -17,28 +18,27 @@ _SKILL = rb"""Skill\((?<!\wSkill\()\{?\s*(?:["']?(?:skill|name|command)["']? ?[:
 _TOOL = rb"mcp__(?!plugin_)([\w-]+?)(?:__|(?![\w-]))"
 
 
-def calls_in(bundle: Bundle, path: str, offers: dict[str, Offer]) -> Iterator[tuple[int, CalledName]]:
-    """Each with its offset. A skill in a hidden folder is the project's, whatever plugin lies around it."""
-    owner, text = bundle.owner, bundle.content(path).text
+def calls_in(page: Page, offers: dict[str, Offer]) -> Iterator[CalledName]:
+    """A skill in a hidden folder is the project's, whatever plugin lies around it."""
+    bundle, owner, path, text = page.bundle, page.bundle.owner, page.path, page.text
     plugin = None if owner.kind == "skill" and owner.hidden else bundle.inventory.plugins.get(owner.plugin)
     if plugin and not any(HOSTS[host].get("prefixes_names") for host in plugin.hosts):
         return
-    row_type, own = CalledName.of(owner.kind), plugin.declared("name") if plugin else ""
+    own = plugin.declared("name") if plugin else ""
     for match in re.finditer(_SKILL, text) if b"Skill(" in text else ():
         prefix, _, name = (written := match[1].decode()).rpartition(":")
-        page = _page_of(bundle, offers.get(prefix or own), name, is_bare=not prefix)
-        if page and page not in (path, owner.entry) and match.start() >= body_start(text):
-            row = row_type(path=path, written=written, plugin=prefix or own, name=name, form="skill", called=True)
-            setting = frontmatter_at(bundle.tree, page).values.get("disable-model-invocation")
-            row.for_users = bool(setting and setting.text.lower() == "true")
-            yield match.start(), row
+        callee = _page_of(bundle, offers.get(prefix or own), name, is_bare=not prefix)
+        if callee and callee not in (path, owner.entry) and match.start() >= body_start(text):
+            row = CalledName(**page.at(match.start()), written=written, plugin=prefix or own, name=name, form="skill")
+            row.called, row.for_users = True, frontmatter_at(bundle.tree, callee).is_for_users
+            yield row
     if plugin and own:
         for start, form, written, meant in (*_agents(text, own, offers), *_tools(bundle, text, plugin, own)):
-            row = row_type(path=path, written=written, plugin=own, name=written, exists=False, meant=meant, form=form)
+            row = CalledName(**page.at(start), written=written, plugin=own, name=written, meant=meant, form=form)
             # To be listed among the tools is a use of a tool, and no call of an agent.
             is_set = _is_a_setting(text, start)
-            row.called = not is_set if form == "agent" else is_set or path.endswith(".json")
-            yield start, row
+            row.exists, row.called = False, not is_set if form == "agent" else is_set or path.endswith(".json")
+            yield row
 
 
 def _is_a_setting(text: bytes, start: int) -> bool:

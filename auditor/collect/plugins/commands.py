@@ -4,20 +4,18 @@ import posixpath
 import re
 from typing import Any, Literal, NamedTuple
 
-from auditor.collect.inventory.bundle import Content
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.plugins import HOSTS, KNOWN
 from auditor.collect.plugins.invocation import Use, uses_in
-from auditor.collect.plugins.sources import namesake
 from auditor.collect.rows import Rows
 from auditor.collect.scripts.starting import WINDOWS_SCRIPTS, shebang_fields
 from auditor.model.tables.files import File
 from auditor.model.tables.hooks import CommandPath, Start, StartedFile
 from auditor.parse.file_kinds import role_of
 from auditor.parse.knowledge import load_knowledge
-from auditor.parse.names import basename, climbs, extension, join, parent, relative, within
+from auditor.parse.names import basename, climbs, extension, join, parent, relative, resolve, within
 from auditor.parse.shell_words import Word
-from auditor.parse.text import normalise
+from auditor.parse.text import Content
 from auditor.system.tree import Kind
 
 _WORDS = load_knowledge("knowledge/commands")
@@ -75,7 +73,7 @@ class Commands:
             if base == "unset" and f"{row.variable}=" in str(settings.get("command")):
                 continue
             if not re.search(r"[$*?`{]", rest):
-                self._follow(row, origin, posixpath.normpath(join(origin.folder, rest.replace("\\", "/"))))
+                self._follow(row, origin, resolve(origin.folder, rest.replace("\\", "/")))
             if row.runs and (row.exists is False or row.ignored):
                 row.built = self._is_built(origin, row.target, settings)
             self._rows.add(row)
@@ -95,7 +93,7 @@ class Commands:
         row.exists = None if place.kind is Kind.UNKNOWN else place.exists
         row.ignored = place.exists and tree.is_ignored(place.path)
         if row.exists is False and row.runs:
-            row.meant = namesake(tree, origin.folder, target)
+            row.meant = tree.namesake(target, origin.folder)
 
     def _is_built(self, origin: Origin, target: str, settings: dict[str, Any]) -> bool:
         """By the command itself, or by a hook of its plugin or a script that such a hook names."""
@@ -120,7 +118,7 @@ class Commands:
         elif origin.copied and may_be_users:
             return ""
         else:
-            found = namesake(tree, origin.folder, target)
+            found = tree.namesake(target, origin.folder)
             is_beside = parent(join(origin.folder, found)) == parent(origin.path) and parent(target) == origin.folder
             if may_be_users and not is_beside and not ("/" in found and target.endswith("/" + found)):
                 return ""
@@ -134,8 +132,8 @@ class Commands:
         self._started.add(path)
         with self._rows.reading(path, StartedFile):
             is_script = extension(path) in _WORDS["script_endings"] or tree.size(path) < 1 << 20
-            raw, mode = tree.read(path) if is_script else (b"", 0o755)
-            file = File(path=path, kind="source", **shebang_fields(tree, path, Content(raw, mode, *normalise(raw))))
+            content = tree.content(path) if is_script else Content(b"", 0o755, b"", "utf-8")
+            file = File(path=path, kind="source", **shebang_fields(tree, path, content))
             self._rows.add(
                 StartedFile(
                     path=path,

@@ -10,12 +10,13 @@ from auditor.collect.inventory.scope import Scope
 from auditor.collect.plugins.commands import Origin
 from auditor.collect.plugins.parts import is_note, pages_of
 from auditor.collect.plugins.shapes import settings_of
-from auditor.collect.plugins.sources import FrontmatterFile
+from auditor.collect.plugins.sources import frontmatter_file
 from auditor.model.errors import MalformedError, UnreadableError
+from auditor.parse.data import Located
 from auditor.parse.frontmatter import head_of, read_frontmatter
 from auditor.parse.names import within
 
-Found = tuple[Origin, FrontmatterFile, str]
+Found = tuple[Origin, Located, str]
 
 
 def of_skill(bundle: Bundle) -> Iterator[Found]:
@@ -42,9 +43,9 @@ def of_agents(inventory: Inventory, scope: Scope) -> Iterator[Found]:
 def _with_signs(origin: Origin, text: bytes, shape: str) -> Iterator[Found]:
     head = head_of(text)
     if any(sign in head for sign in settings_of(shape).get("signs", [""])):
-        frontmatter = read_frontmatter(head.encode(), "utf-8")
+        frontmatter = read_frontmatter(head.encode())
         # A repair makes text of the faulty value, which does no harm to a description.
         is_sound = frontmatter.is_read and frontmatter.line in (None, frontmatter.line_of("description"))
         if is_sound or (frontmatter.state == "absent" and head.strip()):
             with suppress(MalformedError):
-                yield origin, FrontmatterFile(origin.path, frontmatter), shape
+                yield origin, frontmatter_file(origin.path, frontmatter.source), shape

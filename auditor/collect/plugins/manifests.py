@@ -1,29 +1,27 @@
 """Reads every manifest and marketplace, and the hooks and servers that they bring, by the shapes of their hosts."""
 
-import posixpath
 import re
 from typing import Any
 
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.inventory import Inventory
-from auditor.collect.inventory.plugins import HOSTS, KNOWN, PORTABLE, Plugin, source_of
+from auditor.collect.inventory.plugins import HOSTS, KNOWN, PORTABLE, Plugin, listed_path, source_of
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.plugins.commands import Commands, Origin
 from auditor.collect.plugins.frontmatters import Found, of_agents, of_skill
 from auditor.collect.plugins.shapes import Part, parts_of, settings_of, spelt
-from auditor.collect.plugins.sources import FrontmatterFile, JsonFile, listed_faults, namesake
+from auditor.collect.plugins.sources import JsonFile, listed_faults
 from auditor.collect.rows import Rows
 from auditor.model.errors import MalformedError
 from auditor.model.tables.hooks import CommandPath, StartedFile
 from auditor.model.tables.manifests import Family, ManifestPath, ManifestValue
-from auditor.parse.data import Pointer
+from auditor.parse.data import Located, Pointer
 from auditor.parse.names import climbs, join, within
 from auditor.system.tree import Kind
 
 _FAMILIES: dict[str | int, Family] = KNOWN["families"]
 # Hooks and servers may be written inside these.
 _HOLDERS = ("manifest", "frontmatter")
-Document = JsonFile | FrontmatterFile
 
 
 def read_manifests(inventory: Inventory, scope: Scope, rows: Rows) -> None:
@@ -98,7 +96,7 @@ class _Reader:
         row.edition = origin.since
         self._rows.add(row)
 
-    def _walk(self, origin: Origin, file: Document, shape: str, family: Family) -> None:
+    def _walk(self, origin: Origin, file: Located, shape: str, family: Family) -> None:
         is_marketplace = shape == HOSTS[origin.host].get("marketplace") and isinstance(file.body, dict)
         for part in parts_of(file.body, shape):
             part = part._replace(since=max(part.since, origin.since))
@@ -123,13 +121,13 @@ class _Reader:
                 self._commands.read(here, file.line((*part.pointer, "command")), part.shape["runs"], part.value)
             else:
                 key = next(step for step in reversed(keys) if isinstance(step, str))
-                self._add_path(here, file, part, key, posixpath.normpath(posixpath.join(here.folder, part.value)))
+                self._add_path(here, file, part, key, listed_path(here.folder, part.value))
 
     def _is_plugin(self, origin: Origin, folder: str | None, entry: dict[str, Any]) -> bool:
         """Paths from a source that is itself wrong would only repeat its fault."""
         return folder in self._tree.folders and (origin.path, str(entry["source"])) not in self._listed
 
-    def _add_value(self, origin: Origin, file: Document, part: Part, family: Family) -> None:
+    def _add_value(self, origin: Origin, file: Located, part: Part, family: Family) -> None:
         key = _label(file.body, part.pointer)
         row = ManifestValue(path=file.path, line=file.line(part.pointer), host=origin.host, family=family, key=key)
         row.folder, row.tolerated, row.edition = origin.skill, part.tolerated, part.since
@@ -139,7 +137,7 @@ class _Reader:
             row.in_listings = any((file.path, each) in self._listed for each in spellings)
         self._rows.add(row)
 
-    def _add_path(self, origin: Origin, file: Document, part: Part, key: str, target: str) -> None:
+    def _add_path(self, origin: Origin, file: Located, part: Part, key: str, target: str) -> None:
         tree, written = self._tree, part.value
         if "://" in written or ("*" in written and not HOSTS[origin.host].get("literal_paths")):
             return
@@ -156,7 +154,7 @@ class _Reader:
         if row.exists is False and HOSTS[origin.host].get("passes_over_missing"):
             usual = [join(origin.folder, path) for paths in HOSTS[origin.host]["parts"].values() for path in paths]
             row.spare = target in usual and any(tree.locate(path).exists for path in usual)
-        if row.exists is False and not row.in_listings and (meant := namesake(tree, origin.folder, target)):
+        if row.exists is False and not row.in_listings and (meant := tree.namesake(target, origin.folder)):
             row.meant = "./" + meant
         self._rows.add(row)
 

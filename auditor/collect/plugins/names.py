@@ -1,19 +1,17 @@
 """The `called_names` rows: where a document names a skill, agent or command of one of this repository's plugins."""
 
 import re
-from collections.abc import Iterator
-from functools import cache, partial
+from collections.abc import Iterable, Iterator
 
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.plugins import KNOWN
+from auditor.collect.page import Page, each_file
 from auditor.collect.plugins.calls import calls_in
 from auditor.collect.plugins.offers import Offer, offers_of
-from auditor.collect.plugins.shapes import closest
-from auditor.collect.rows import Rows
+from auditor.model.errors import closest
 from auditor.model.tables.plugins import CalledName
 from auditor.parse.markdown import Document
 from auditor.parse.names import join
-from auditor.parse.text import LineIndex
 
 # Up to this many, a search for each name is quicker than one for every colon.
 _FEW_PLUGINS = 4
@@ -26,35 +24,33 @@ _CALL_BEFORE = rb"(?i)(?:skills?|agents?|commands?|subagent_type)\W{1,8}\Z"
 _CALL_AFTER = rb"(?i)\W{1,5}(?:skill|(?:sub-?)?agent|command)\b"
 
 
-def read_called_names(bundle: Bundle, rows: Rows) -> None:
-    owner, offers = bundle.owner, offers_of(bundle.inventory)
-    row_type = CalledName.of(owner.kind)
-    own = bundle.inventory.plugins[owner.plugin].declared("name") if owner.plugin else ""
-    # A hook's matcher names tools too.
-    hooks = [
-        path for path in [join(owner.folder, "hooks/hooks.json")] if owner.kind == "plugin" and path in bundle.roles
-    ]
-    for path in [*bundle.documents, *hooks] if offers else [owner.entry]:
-        with rows.reading(path, row_type):
-            text, found = bundle.content(path).text, dict[str, CalledName]()
-            lines, parsed = LineIndex(text), cache(partial(Document, text))
-            names = [] if path in hooks else [*_qualified(text, offers), *_bare(text, own, offers)]
-            for start, end, plugin, name in sorted(names):
-                written = text[start:end].decode()
-                before, after = text[max(0, start - 40) : start].rpartition(b"\n")[2], text[end : end + 20]
-                called = bool(written[0] == "/" or re.search(_CALL_BEFORE, before) or re.match(_CALL_AFTER, after))
-                first = found.get(key := f"{plugin}:{name}")
-                if first is None or first.set_aside or (called and not first.called):
-                    row = row_type(path=path, line=lines.at(start), folder=owner.skill_folder, written=written)
-                    row.plugin, row.name, row.called, row.role = plugin, name, called, bundle.roles[path]
-                    _look_up(row, offers, is_span=before.endswith(b"`") and after.startswith(b"`"))
-                    row.set_aside = "" if row.exists else _why_no_call(parsed(), start, name)
-                    found[key] = row
-            for start, row in calls_in(bundle, path, offers):
-                row.line, row.folder, row.role = lines.at(start), owner.skill_folder, bundle.roles[path]
-                first = found.get(key := f"{row.form} {row.written}")
-                found[key] = first if first and first.called >= row.called else row
-            rows.add(*found.values())
+def _files(bundle: Bundle) -> list[str]:
+    """A hook's matcher names tools too."""
+    hooks = (
+        bundle.roles.keys() & {join(bundle.owner.folder, "hooks/hooks.json")} if bundle.owner.kind == "plugin" else ()
+    )
+    return [*bundle.documents, *hooks] if offers_of(bundle.inventory) else [bundle.owner.entry]
+
+
+@each_file(CalledName, _files)
+def read_called_names(page: Page) -> Iterable[CalledName]:
+    text, owner, inventory = page.text, page.bundle.owner, page.bundle.inventory
+    own = inventory.plugins[owner.plugin].declared("name") if owner.plugin else ""
+    offers, found = offers_of(inventory), dict[str, CalledName]()
+    names = [] if page.path.endswith("hooks.json") else [*_qualified(text, offers), *_bare(text, own, offers)]
+    for start, end, plugin, name in sorted(names):
+        written = text[start:end].decode()
+        before, after = text[max(0, start - 40) : start].rpartition(b"\n")[2], text[end : end + 20]
+        called = bool(written[0] == "/" or re.search(_CALL_BEFORE, before) or re.match(_CALL_AFTER, after))
+        first = found.get(key := f"{plugin}:{name}")
+        if first is None or first.set_aside or (called and not first.called):
+            row = found[key] = CalledName(**page.at(start), written=written, plugin=plugin, name=name, called=called)
+            _look_up(row, offers, is_span=before.endswith(b"`") and after.startswith(b"`"))
+            row.set_aside = "" if row.exists else _why_no_call(page.document, start, name)
+    for row in calls_in(page, offers):
+        first = found.get(key := f"{row.form} {row.written}")
+        found[key] = first if first and first.called >= row.called else row
+    return found.values()
 
 
 def _qualified(text: bytes, offers: dict[str, Offer]) -> Iterator[tuple[int, int, str, str]]:
@@ -90,5 +86,5 @@ def _look_up(row: CalledName, offers: dict[str, Offer], *, is_span: bool) -> Non
     row.elsewhere = is_span and len(homes) == 1 and not row.exists
     if row.elsewhere or (len(homes) == 1 and "-" in row.name):  # many plugins have a `setup`
         row.meant = f"{homes[0]}:{row.name}"
-    elif near := closest(row.name, known) or next((each for each in known if each.endswith("-" + row.name)), ""):
+    elif near := closest(row.name, known, 0.75) or next((each for each in known if each.endswith("-" + row.name)), ""):
         row.meant = f"{row.plugin}:{near}"

@@ -2,16 +2,15 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from auditor.collect.inventory.inventory import Inventory
+from auditor.collect.inventory.owners import ENTRY
 from auditor.collect.inventory.plugins import Plugin, read_object
 from auditor.collect.plugins.parts import SORTS, pages_of
 from auditor.collect.plugins.sources import files_under, frontmatter_at
-from auditor.model.errors import UnreadableError
 from auditor.parse.names import basename, join, within
-from auditor.system.tree import Kind, Tree
+from auditor.system.tree import Tree
 
 # In frontmatter, even if that is not valid YAML, or in a workflow's script.
 _DECLARED = rb"""(?m)^\s*name: *["']?([\w:-]+)"""
@@ -34,8 +33,7 @@ class Offer:
                 places = [join(plugin.folder, usual), *plugin.listed(key)]
                 files |= {path: basename(path).partition(".")[0] for each in places for path in files_under(tree, each)}
             for place in (join(plugin.folder, "skills"), *plugin.listed("skills")):
-                below = tree.entries(tree.locate(place).path) if tree.locate(place).kind is Kind.FOLDER else None
-                files |= {join(each, "SKILL.md"): basename(each) for each in (join(place, n) for n in below or ())}
+                files |= {join(place, f"{name}/{ENTRY}"): name for name in tree.entries_of(place)}
             skills = self._inventory.skills.values()
             files |= {each.entry: basename(each.folder) for each in skills if within(each.folder, plugin.folder)}
         return files
@@ -58,10 +56,8 @@ class Offer:
         return {frontmatter_at(tree, path).text("name") or name for path, name in pages}
 
     def _declared(self, path: str) -> str:
-        with suppress(UnreadableError):
-            if declared := re.search(_DECLARED, self._inventory.tree.text_at(path)):
-                return declared[1].decode().rpartition(":")[2]
-        return ""
+        declared = re.search(_DECLARED, self._inventory.tree.text_or_nothing(path))
+        return declared[1].decode().rpartition(":")[2] if declared else ""
 
     def has(self, name: str) -> bool:
         return name in self.names or name.rpartition(":")[2] in self.declared_names

@@ -1,6 +1,5 @@
 """The `agents_and_commands` rows, and the `link_texts` rows of files that stand where a symbolic link was."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from typing import Literal
@@ -12,8 +11,7 @@ from auditor.collect.plugins.sources import files_under
 from auditor.collect.rows import Rows
 from auditor.model.tables.plugins import AgentOrCommand, LinkText
 from auditor.parse.frontmatter import Frontmatter, head_of, read_frontmatter
-from auditor.parse.names import basename, join, parent, relative, within
-from auditor.parse.text import normalise
+from auditor.parse.names import basename, join, parent, relative, resolve, within
 from auditor.parse.yaml_repair import repair
 from auditor.system.tree import Kind, Tree
 
@@ -70,7 +68,7 @@ def read_agents_and_commands(inventory: Inventory, scope: Scope, rows: Rows) -> 
 def _read_page(inventory: Inventory, row: AgentOrCommand, path: str, rows: Rows) -> AgentOrCommand | None:
     with rows.reading(row.path, AgentOrCommand):
         row.note = is_note(path) or (row.plugin in inventory.skills and is_named(inventory, row.plugin, path))
-        _add_frontmatter(row, *normalise(inventory.tree.read(row.path)[0]))
+        _add_frontmatter(row, *inventory.tree.content(row.path)[2:])
         rows.add(row)
         return row
     return None
@@ -81,8 +79,7 @@ def is_note(page: str) -> bool:
 
 
 def is_named(inventory: Inventory, skill: str, page: str) -> bool:
-    entry = inventory.tree.locate(inventory.skills[skill].entry).path
-    return relative(page, skill).encode() in inventory.tree.read(entry, keep=True)[0]
+    return relative(page, skill).encode() in inventory.tree.text_at(inventory.skills[skill].entry)
 
 
 def _add_frontmatter(row: AgentOrCommand, text: bytes, encoding: str) -> None:
@@ -92,10 +89,7 @@ def _add_frontmatter(row: AgentOrCommand, text: bytes, encoding: str) -> None:
         row.frontmatter = "absent"  # what follows is a sample
     if frontmatter.state in ("colon", "invalid"):
         frontmatter = _with_quotes(row, head_of(text)) or frontmatter
-    row.described = "description" in frontmatter.values and frontmatter.values["description"].type not in (
-        "null",
-        "empty",
-    )
+    row.described = "description" in frontmatter.values and frontmatter.values["description"].type != "null"
     if row.kind == "agent" and (name := frontmatter.text("name")):
         row.name, row.line = "".join([*row.name.rpartition(":")[:2], name]), row.line or frontmatter.line_of("name")
 
@@ -109,7 +103,7 @@ def _with_quotes(row: AgentOrCommand, head: str) -> Frontmatter | None:
         if not re.match(r"""[\w-]+: +(?!["'][^:]*$)(?!(["']).*\1$)\S""", lines[number + 1]):
             return None
         lines[number + 1] = mended.split("\n")[number]
-    frontmatter = read_frontmatter("\n".join(lines).encode(), "utf-8")
+    frontmatter = read_frontmatter("\n".join(lines).encode())
     row.mends_by_quoting = frontmatter.is_read and frontmatter.state in ("read", "duplicate")
     return frontmatter if row.mends_by_quoting else None
 
@@ -133,8 +127,8 @@ def _names(tree: Tree, folder: str, top: str) -> list[str]:
 
 
 def _link_text(tree: Tree, path: str) -> Iterator[LinkText]:
-    text = normalise(tree.read(path)[0])[0].decode().strip()
+    text = tree.content(path).text.decode().strip()
     if re.fullmatch(r"[\w./@+-]+", text):
-        exists = tree.locate(posixpath.normpath(join(parent(path), text))).exists
+        exists = tree.locate(resolve(parent(path), text)).exists
         if exists or text.startswith("../"):
             yield LinkText(path=path, line=1, points_to=text, exists=exists)

@@ -1,30 +1,27 @@
 """The `module_requires` rows: scripts that Node reads as ES modules, and that call `require` all the same."""
 
 import re
+from collections.abc import Iterator
 
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.plugins import HOSTS, read_object
-from auditor.collect.rows import Rows
+from auditor.collect.page import Page, each_file
 from auditor.model.tables.hooks import ModuleRequire
 from auditor.parse.javascript import Specifier, imports_among
 from auditor.parse.names import ancestors, basename, join, parent
-from auditor.parse.text import LineIndex
 
 _REQUIRE = rb"""require\((?<![\w.]require\()\s*["']([^"'\n]+)"""
 _HAS_ITS_OWN = rb"createRequire|typeof require|\brequire *=[^=]|function require\b"
 
 
-def read_requires(bundle: Bundle, rows: Rows) -> None:
-    row_type = ModuleRequire.of(bundle.owner.kind)
-    for path in (path for path in bundle.roles if path.endswith((".js", ".mjs"))):
-        with rows.reading(path, row_type):
-            text = bundle.content(path).text if (reason := _why_a_module(bundle, path)) else b""
-            found = [Specifier(match.start(1), match[1].decode()) for match in re.finditer(_REQUIRE, text)]
-            if found and not re.search(_HAS_ITS_OWN, text) and (started_from := _started_from(bundle, path)):
-                for call in [each for each in imports_among(found, text, path) if not each.guarded][:1]:
-                    row = row_type(path=path, written=call.written, module_by=reason, started_from=started_from)
-                    row.line, row.folder = LineIndex(text).at(call.start), bundle.owner.skill_folder
-                    rows.add(row)
+@each_file(ModuleRequire, lambda bundle: [path for path in bundle.ending(".js", ".mjs") if _why_a_module(bundle, path)])
+def read_requires(page: Page) -> Iterator[ModuleRequire]:
+    bundle, path, text = page.bundle, page.path, page.text
+    found = [Specifier(match.start(1), match[1].decode()) for match in re.finditer(_REQUIRE, text)]
+    if found and not re.search(_HAS_ITS_OWN, text) and (starter := _started_from(bundle, path)):
+        for start, written, _, _ in [each for each in imports_among(found, text, path) if not each.guarded][:1]:
+            reason = _why_a_module(bundle, path)
+            yield ModuleRequire(**page.at(start), written=written, module_by=reason, started_from=starter)
 
 
 def _why_a_module(bundle: Bundle, path: str) -> str:

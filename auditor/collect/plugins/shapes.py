@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from auditor.model.errors import UnreadableError
+from auditor.model.errors import UnreadableError, closest
 from auditor.parse.data import JSON_TYPES, Pointer
 from auditor.parse.knowledge import load_knowledge
 from auditor.parse.text import shorten
@@ -58,13 +58,6 @@ def _choices(shape: str) -> dict[str, str]:
 def _in_words(shape: str) -> str:
     words = [settings_of(name).get("says", kind) for kind, name in _choices(shape).items()]
     return ", or ".join("a list of those" if word == "a list" and len(words) > 1 else word for word in words)
-
-
-def closest(word: str, known: list[str], cutoff: float = 0.75) -> str:
-    from difflib import get_close_matches
-
-    folded = {each.lower(): each for each in known}
-    return next((folded[each] for each in get_close_matches(word.lower(), folded, n=1, cutoff=cutoff)), "")
 
 
 def parts_of(body: Any, shape: str) -> Iterator[Part]:

@@ -2,65 +2,31 @@
 
 import codecs
 from collections.abc import Iterator
-from functools import cached_property
-from typing import Any
-
-from yaml.nodes import MappingNode, Node, SequenceNode
 
 from auditor.collect.rows import Rows
-from auditor.model.errors import UnreadableError
 from auditor.model.tables.surfaces import Listing
-from auditor.parse.data import Pointer, json_lines, parse_json
+from auditor.parse.data import Located, Pointer, json_lines, parse_json
 from auditor.parse.frontmatter import Frontmatter, read_frontmatter
-from auditor.parse.names import basename, join, relative
-from auditor.parse.text import normalise
+from auditor.parse.names import join
 from auditor.parse.yaml_nodes import parse_yaml
 from auditor.system.tree import Kind, Tree
 
 
-class JsonFile:
+class JsonFile(Located):
     def __init__(self, tree: Tree, path: str) -> None:
         """Raises MalformedError or UnreadableError."""
-        place = tree.locate(path)
-        if place.kind is not Kind.FILE:
-            raise UnreadableError("not a file of the repository")
-        self.path = path
-        raw = tree.read(place.path, keep=True)[0]
-        text, self.encoding = normalise(raw)
-        self._text, self.has_mark = text.decode(), raw.startswith(codecs.BOM_UTF8)
-        self.body: Any = parse_json(self._text)
-
-    @cached_property
-    def _lines(self) -> dict[Pointer, int]:
-        return json_lines(self._text)
-
-    def line(self, pointer: Pointer) -> int:
-        """Of a value or, if it is absent, of what should hold it."""
-        while pointer not in self._lines:
-            pointer = pointer[:-1]
-        return self._lines[pointer]
+        raw, _, text, self.encoding = tree.content(path, keep=True)
+        self.has_mark = raw.startswith(codecs.BOM_UTF8)
+        super().__init__(path, parse_json(text.decode()), lambda: json_lines(text.decode()))
 
 
-class FrontmatterFile:
-    def __init__(self, path: str, frontmatter: Frontmatter) -> None:
-        """Raises MalformedError or UnreadableError."""
-        self.path, self._frontmatter = path, frontmatter
-        self.body: Any = parse_yaml(frontmatter.source) or {}
-
-    def line(self, pointer: Pointer) -> int:
-        node: Node | None = self._frontmatter.node
-        start = 0
-        for step in pointer:
-            pairs: dict[Any, Any] = (
-                dict(enumerate((item, item) for item in node.value)) if isinstance(node, SequenceNode) else {}
-            )
-            pairs = (
-                {str(key.value): (key, item) for key, item in node.value} if isinstance(node, MappingNode) else pairs
-            )
-            if step not in pairs:
-                break
-            start, node = pairs[step][0].start_mark.index, pairs[step][1]
-        return self._frontmatter.source.count("\n", 0, start) + 2 if node else 1
+def frontmatter_file(path: str, source: str, *, lenient: bool = False) -> Located:
+    """Raises MalformedError or UnreadableError."""
+    lines: dict[Pointer, int] = {}
+    body = parse_yaml(source, typed=not lenient, strict=not lenient, lines=lines)
+    return Located(
+        path, body or {}, lambda: {pointer: line + 1 for pointer, line in lines.items()} | {(): 1 + bool(body)}
+    )
 
 
 def listed_faults(rows: Rows) -> set[tuple[str, str]]:
@@ -78,11 +44,7 @@ def is_there(tree: Tree, path: str) -> bool:
 
 
 def frontmatter_at(tree: Tree, path: str) -> Frontmatter:
-    """Empty for a file that cannot be read, which the table of that file reports."""
-    try:
-        return read_frontmatter(tree.text_at(path), "utf-8")
-    except UnreadableError:
-        return Frontmatter("absent", {})
+    return read_frontmatter(tree.text_or_nothing(path))
 
 
 def files_under(tree: Tree, folder: str) -> Iterator[str]:
@@ -93,9 +55,3 @@ def files_under(tree: Tree, folder: str) -> Iterator[str]:
                 yield from files_under(tree, join(folder, name))
     elif folder not in tree.passed_over and tree.locate(folder).kind not in (Kind.MISSING, Kind.UNKNOWN):
         yield folder
-
-
-def namesake(tree: Tree, folder: str, path: str) -> str:
-    """The one file or folder under `folder` that has the last name of `path`, in any letter case; from `folder`."""
-    found = tree.only_one_called(basename(path), folder)
-    return found and relative(found, folder)

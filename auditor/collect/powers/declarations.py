@@ -4,8 +4,7 @@ Whatever looks like one is listed, even where its shape is wrong: a host may be 
 """
 
 import json
-import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from auditor.collect.plugins.sources import JsonFile
@@ -14,9 +13,9 @@ from auditor.collect.powers.scans import POWERS
 from auditor.model import limits
 from auditor.model.errors import UnreadableError
 from auditor.model.powers import PowerKind
-from auditor.parse.data import Pointer
+from auditor.parse.data import Located, Pointer
 from auditor.parse.load_commands import split_tools
-from auditor.parse.names import extension, join
+from auditor.parse.names import extension, resolve
 
 _ENTRIES = POWERS["entries"]
 
@@ -24,21 +23,24 @@ _ENTRIES = POWERS["entries"]
 class Declared(NamedTuple):
     """A value in a file."""
 
-    value: Any
-    pointer: Pointer
-    path: str
+    file: Located
     hosts: list[str]
-    line_of: Callable[[Pointer], int | None]
+    pointer: Pointer = ()
+    # Where its powers are listed, if that is not in the file.
+    listed_at: str = ""
+
+    @property
+    def value(self) -> Any:
+        return self.file.at(self.pointer)
 
     @property
     def where(self) -> Where:
-        return Where(self.path, self.hosts, self.line_of(self.pointer))
+        return Where(
+            self.listed_at or self.file.path, self.hosts, None if self.listed_at else self.file.line(self.pointer)
+        )
 
     def at(self, *steps: str | int) -> "Declared":
-        value = self.value
-        for step in steps:
-            value = value.get(step) if isinstance(value, dict) else value[step] if isinstance(step, int) else None
-        return self._replace(value=value, pointer=(*self.pointer, *steps))
+        return self._replace(pointer=(*self.pointer, *steps))
 
     def members(self) -> list["Declared"]:
         steps = range(len(self.value)) if isinstance(self.value, list) else self.value
@@ -51,8 +53,7 @@ class Declared(NamedTuple):
 
 def read_json(holdings: Holdings, path: str, sort: str, hosts: list[str]) -> None:
     with holdings.reading(path):
-        file = JsonFile(holdings.tree, path)
-        read_keys(holdings, Declared(file.body, (), path, hosts, file.line), POWERS["keys"][sort])
+        read_keys(holdings, Declared(JsonFile(holdings.tree, path), hosts), POWERS["keys"][sort])
 
 
 def read_keys(holdings: Holdings, document: Declared, keys: dict[str, str]) -> list[str]:
@@ -79,7 +80,7 @@ def read_keys(holdings: Holdings, document: Declared, keys: dict[str, str]) -> l
 
 def _read_named(holdings: Holdings, name: Declared, holds: str) -> None:
     """A manifest names files. An agent names a server that is set up elsewhere."""
-    path = posixpath.normpath(join(holdings.folder, name.value))
+    path = resolve(holdings.folder, name.value)
     if extension(path) != "json":
         holdings.add("hook" if holds == "hooks" else "server", name.value, name.where)
     elif holdings.tree.locate(path).exists:

@@ -1,6 +1,5 @@
 """One owner's powers as they are found, with the programs that it bundles or that its commands name."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +14,7 @@ from auditor.model.powers import NOT_READ, Holder, PowerKind
 from auditor.model.tables.powers import Power
 from auditor.parse.file_kinds import is_shell
 from auditor.parse.hidden import spelt_out
-from auditor.parse.names import extension, parent, relative
+from auditor.parse.names import extension, parent, relative, resolve
 from auditor.parse.text import LineIndex, normalise
 from auditor.system.tree import Kind
 
@@ -66,7 +65,7 @@ class Holdings:
         """The files that its words stand for, from the owner's folder or from any place that an earlier word names."""
         starts, files = dict.fromkeys(self._starts), []
         for word in re.findall(r"[\w./@+-]+", re.sub(r"\$\{?\w+", " ", command).replace("\\", "/")):
-            places = (self.tree.locate(posixpath.normpath(f"{start}/{word}")) for start in starts)
+            places = (self.tree.locate(resolve(start, word)) for start in starts)
             if place := next((each for each in places if each.exists), None):
                 files += [place.path] if place.kind is Kind.FILE else []
                 starts[parent(place.path) if place.kind is Kind.FILE else place.path] = None

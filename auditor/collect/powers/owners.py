@@ -68,12 +68,12 @@ def _read_marketplace(
     file: JsonFile, host: str, root: str, scope: Scope, plugins: dict[str, Holdings], project: Holdings
 ) -> None:
     """An entry may declare all that a manifest does."""
-    document, elsewhere = Declared(file.body, (), file.path, [host], file.line), 0
+    document, elsewhere = Declared(file, [host]), 0
     for entry in document.at("plugins").members():
         folder = source_of(project.tree, host, root, file.body, entry.value)
         elsewhere += folder is None
         if not scope.covers(file.path):  # a row outside the scope would be dropped
-            entry = entry._replace(path=folder or ".", line_of=lambda _: None)
+            entry = entry._replace(listed_at=folder or ".")
         if holdings := project if folder is None and scope.covers(file.path) else plugins.get(folder or ""):
             read_keys(holdings, entry, POWERS["keys"]["manifest"])
     if elsewhere and scope.covers(file.path):

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from auditor.collect.inventory.bundle import Bundle
+from auditor.collect.page import Page, each_file
 from auditor.collect.rows import Rows
 from auditor.collect.scripts.declarations import Declarations
 from auditor.collect.scripts.modules import ModuleResolver
-from auditor.collect.scripts.usage import Usage
+from auditor.collect.scripts.usage import used_python
 from auditor.model.errors import UnreadableError
 from auditor.model.tables.files import Role
 from auditor.model.tables.scripts import Import, Module, Origin, Script
-from auditor.parse.names import basename, join, parent
+from auditor.parse.names import basename, join, parent, resolve
 from auditor.parse.packages import DISTRIBUTIONS, STANDARD
 from auditor.parse.python import RefusedError, read_imports
 from auditor.parse.python_imports import Imported
@@ -23,10 +25,9 @@ _BLANK = rb"\{\{ ?\w[\w. |-]*\}\}|\{%|<[A-Za-z][\w -]*>|\$\{\w+\}"
 
 def read_scripts(bundle: Bundle, rows: Rows) -> None:
     if paths := [path for path in bundle.roles if path.endswith(".py") or "." not in basename(path)]:
-        tables = Script.of(bundle.owner.kind), Import.of(bundle.owner.kind)
-        imports = _Imports(bundle, *tables)
+        imports = _Imports(bundle)
         for path in paths:
-            with rows.reading(path, *tables):
+            with rows.reading(path, Script, Import):
                 if _is_python(bundle, path):
                     rows.add(*imports.read(path, bundle.roles[path]))
 
@@ -37,40 +38,32 @@ def _is_python(bundle: Bundle, path: str) -> bool:
     return bundle.kind(path) == "source" and bool(re.match(rb"#!.*(?:python|uv run)", bundle.content(path).text))
 
 
-def read_modules(bundle: Bundle, rows: Rows) -> None:
-    for path, role in bundle.roles.items():
-        if path.endswith(".py") and not bundle.is_lfs_pointer(path):
-            with rows.reading(path, Module):
-                rows.add(*_module_rows(bundle, path, role))
-
-
-def _module_rows(bundle: Bundle, path: str, role: Role) -> Iterator[Module]:
+@each_file(Module, lambda bundle: [path for path in bundle.ending(".py") if not bundle.is_lfs_pointer(path)])
+def read_modules(page: Page) -> Iterator[Module]:
     try:
-        found = read_imports(bundle.content(path).raw, standard_too=True)
+        found = read_imports(page.bundle.content(page.path).raw, standard_too=True)
     except RefusedError as error:
-        if role in ("template", "fixture"):
+        if page.bundle.roles[page.path] in ("template", "fixture"):
             return
         raise UnreadableError(str(error)) from error
     for line, level, module, names, guarded in found:
         package = "" if level else module.partition(".")[0]
-        row = Module(path=path, line=line, folder=bundle.owner.folder, module="." * level + module, package=package)
-        row.names, row.standard, row.guarded, row.role = list(names), package in STANDARD, guarded, role
+        row = Module(**page.on(line), module="." * level + module, package=package, names=list(names), guarded=guarded)
+        row.standard = package in STANDARD
         yield row
 
 
 class _Imports:
-    def __init__(self, bundle: Bundle, script_type: type[Script], import_type: type[Import]) -> None:
+    def __init__(self, bundle: Bundle) -> None:
         self._bundle = bundle
-        self._script_type = script_type
-        self._import_type = import_type
         self._resolver = ModuleResolver(bundle)
         self._declarations = Declarations(bundle)
-        self._usage = Usage(bundle)
+        self._used = cache(lambda: used_python(bundle))
         self._reported: set[str] = set()
 
     def read(self, path: str, role: Role) -> list[Script | Import]:
         content = self._bundle.content(path)
-        script = self._script_type(path=path, folder=self._bundle.owner.skill_folder, role=role, parses=True)
+        script = Script(path=path, folder=self._bundle.owner.skill_folder, role=role, parses=True)
         try:
             found = read_imports(content.raw)
         except RefusedError as error:
@@ -88,7 +81,7 @@ class _Imports:
 
     def _row(self, script: Script, module: str, uses: list[Imported]) -> Import:
         origin, provider = self._origin(module, script.path)
-        row = self._import_type(path=script.path, line=uses[0].line, folder=script.folder, module=module, origin=origin)
+        row = Import(path=script.path, line=uses[0].line, folder=script.folder, module=module, origin=origin)
         # A script that tries an import once has told the user what to install.
         row.role, row.guarded = script.role, uses[0].guarded
         row.removed = self._resolver.removed(module, script.path) if origin == "package" else ""
@@ -97,7 +90,7 @@ class _Imports:
         if origin in ("package", "other_skill", "repository"):
             row.provider = provider or DISTRIBUTIONS.get(module, module)
             row.mentioned = self._is_mentioned(module, uses)
-            row.used = row.mentioned is not False or row.guarded or self._usage.is_used(script.path)
+            row.used = row.mentioned is not False or row.guarded or script.path in (self._used() or [script.path])
             row.reachable = bool(provider) and self._resolver.reaches(provider)
             row.sought = origin == "other_skill" and self._resolver.seeks(script.path, provider)
             row.extends_path = bool(provider) and self._resolver.extends_path(script.path)
@@ -132,15 +125,8 @@ class _Imports:
 
     def _submodules(self, imported: Imported, path: str) -> list[str]:
         """`from . import x` may as well take a name that the package's __init__.py defines."""
-        package = parent(path)
-        for _ in range(imported.level - 1):
-            package = parent(package)
-        try:
-            defined = (
-                b"" if basename(path) == "__init__.py" else self._bundle.content(join(package, "__init__.py")).text
-            )
-        except UnreadableError:
-            defined = b""
+        package = resolve(parent(path), "../" * (imported.level - 1))
+        defined = b"" if basename(path) == "__init__.py" else self._bundle.text_or_nothing(join(package, "__init__.py"))
         if b"*" in defined or b"__getattr__" in defined:
             return []
         words = set(re.findall(rb"\w+", defined))

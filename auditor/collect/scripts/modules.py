@@ -2,14 +2,12 @@
 
 import posixpath
 import re
-from contextlib import suppress
 from functools import cached_property
 from itertools import pairwise
 
 from auditor.collect.inventory.bundle import Bundle
-from auditor.model.errors import UnreadableError
 from auditor.model.tables.scripts import Origin
-from auditor.parse.names import ancestors, basename, join, parent, relative, within
+from auditor.parse.names import ancestors, basename, join, parent, relative, resolve, within
 from auditor.parse.packages import WELL_KNOWN
 from auditor.system.tree import Kind
 
@@ -60,11 +58,8 @@ class ModuleResolver:
 
     @cached_property
     def _extends_the_path(self) -> bool:
-        for path in self._bundle.unit_files:
-            with suppress(UnreadableError):
-                if path.endswith((".py", ".sh", ".md")) and _SEARCH_PATH.search(self._bundle.content(path).text):
-                    return True
-        return False
+        files = (path for path in self._bundle.unit_files if path.endswith((".py", ".sh", ".md")))
+        return any(_SEARCH_PATH.search(self._bundle.text_or_nothing(path)) for path in files)
 
     def lacks(self, module: str) -> bool:
         """Whether `package.module` is missing from every regular package of that name that the owner has."""
@@ -78,12 +73,12 @@ class ModuleResolver:
         return not links and not any(f"{stem}." in path or f"{stem}/" in path for path in files)
 
     def relative(self, script: str, level: int, module: str) -> Origin:
-        stem = posixpath.normpath(join(parent(script), "../" * (level - 1) + module.replace(".", "/")))
+        stem = resolve(parent(script), "../" * (level - 1) + module.replace(".", "/"))
         name = basename(stem)
         folder = self._tree.locate(parent(stem))
         if folder.kind not in (Kind.FOLDER, Kind.MISSING, Kind.OUTSIDE):
             return "own"
-        entries = (self._tree.entries(folder.path) if folder.kind is Kind.FOLDER else None) or {}
+        entries = self._tree.entries_of(parent(stem))
         found = name in entries or name + ".py" in entries or any(_module_name(entry) == name for entry in entries)
         if not (found and self._owner.installs(stem)):
             return "absent"

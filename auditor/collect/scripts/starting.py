@@ -7,11 +7,11 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any
 
-from auditor.collect.inventory.bundle import Bundle, Content
+from auditor.collect.inventory.bundle import Bundle
 from auditor.parse.commands import INTERPRETER
 from auditor.parse.file_kinds import is_shell
 from auditor.parse.names import basename, extension, to_disk
-from auditor.parse.text import shorten
+from auditor.parse.text import Content, shorten
 from auditor.system import git
 from auditor.system.tree import Tree
 

@@ -1,50 +1,63 @@
-"""Which Python scripts of an owner an agent can come to run."""
+"""Which scripts of an owner an agent can come to run: those in plain sight or named, and all that they load."""
 
 import re
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cached_property
 
 from auditor.collect.inventory.bundle import Bundle
 from auditor.model.errors import UnreadableError
+from auditor.parse.commands import INTERPRETER
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.names import basename, parent
 
+_SETTINGS = ("hooks.json", ".mcp.json", "plugin.json")
+_RUN_FROM = frozenset(["scripts", "script", "hooks", "bin"])
+_COMMAND = rf"\b{INTERPRETER}[^\n`]{{0,300}}".encode()
 _IMPORT = rb"(?m)^[ \t]*(?:from|import) (?:[^(\n]*+\([^)]*+\)|.*)"
 _NAMED = rb"(?<![\w-])([\w-]++)\.py\b|(?:-m|from|import) ([\w.]++)"
 
 
-class Usage:
-    def __init__(self, bundle: Bundle) -> None:
-        self._bundle = bundle
-
-    def is_used(self, script: str) -> bool:
-        return script in self._used or not self._used
-
-    @cached_property
-    def _used(self) -> set[str]:
-        """Those in plain sight or named by another file, and all that they import, going by names alone."""
-        bundle = self._bundle
-        by_module: dict[bytes, list[str]] = {}
-        for path in (path for path in bundle.roles if path.endswith(".py")):
-            name = basename(parent(path)) if basename(path).startswith("__") else basename(path)[:-3]
-            by_module.setdefault(name.encode(), []).append(path)
-        used = {path for paths in by_module.values() for path in paths if bundle.inner(path).count("/") < 2}
-        working = [path for path, role in bundle.roles.items() if role == "working" and not path.endswith(".py")]
-        pending = [*used, *(path for path in working if _may_run_one(path))]
-        while pending:
-            for module in self._names_in(pending.pop()):
-                pending += [path for path in by_module.get(module, ()) if path not in used]
-                used.update(by_module.get(module, ()))
-        return used
-
-    def _names_in(self, path: str) -> set[bytes]:
-        with suppress(UnreadableError):
-            text = self._bundle.content(path).text
-            parts = [b" ".join(groups) for groups in re.findall(_NAMED, text)]
-            parts += re.findall(_IMPORT, text) if path.endswith(".py") else []
-            return set(re.findall(rb"[\w-]+", b" ".join(parts)))
-        return set()
+def _reached(starts: Iterable[str], loaded_by: Callable[[str], Iterable[str]]) -> set[str]:
+    pending, reached = list(starts), set()
+    while pending:
+        if (path := pending.pop()) not in reached:
+            reached.add(path)
+            with suppress(UnreadableError):
+                pending += loaded_by(path)
+    return reached
 
 
-def _may_run_one(path: str) -> bool:
-    return kind_by_name(path) not in ("data", "binary") or basename(path) in ("hooks.json", ".mcp.json", "plugin.json")
+def used_python(bundle: Bundle) -> set[str]:
+    """Going by names alone, in any working file."""
+    by_module: dict[bytes, list[str]] = {}
+    for path in bundle.ending(".py"):
+        name = basename(parent(path)) if basename(path).startswith("__") else basename(path)[:-3]
+        by_module.setdefault(name.encode(), []).append(path)
+
+    def named_in(path: str) -> list[str]:
+        text = bundle.content(path).text
+        parts = [
+            *map(b" ".join, re.findall(_NAMED, text)),
+            *(re.findall(_IMPORT, text) if path.endswith(".py") else ()),
+        ]
+        return [each for name in set(re.findall(rb"[\w-]+", b" ".join(parts))) for each in by_module.get(name, ())]
+
+    starts = [path for path in bundle.ending(".py") if bundle.inner(path).count("/") < 2]
+    for path in (path for path, role in bundle.roles.items() if role == "working" and not path.endswith(".py")):
+        starts += [path] if kind_by_name(path) not in ("data", "binary") or basename(path) in _SETTINGS else []
+    return {path for path in _reached(starts, named_in) if path.endswith(".py")}
+
+
+def used_among(bundle: Bundle, scripts: list[str], loaded_by: Callable[[str], Iterable[str]]) -> set[str]:
+    """Of JavaScript and shell. Only a command counts here: a page also names pieces to copy into the user's project."""
+    commands = [each for path in bundle.documents for each in re.findall(_COMMAND, bundle.text_or_nothing(path))]
+    commands += [bundle.text_or_nothing(path) for path in bundle.roles if basename(path) in _SETTINGS]
+    named, own = set(re.findall(rb"[\w.-]*\w", b" ".join(commands))), set(scripts)
+
+    def is_start(path: str) -> bool:
+        *folders, name = bundle.inner(path).split("/")
+        is_in_sight = not _RUN_FROM.isdisjoint(folders) or (not folders and bundle.owner.kind == "skill")
+        return (is_in_sight and not name.endswith((".jsx", ".tsx"))) or name.encode() in named
+
+    starts = (path for path in scripts if bundle.roles[path] == "working" and is_start(path))
+    return _reached(starts, lambda path: own.intersection(loaded_by(path)))

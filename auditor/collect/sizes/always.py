@@ -1,6 +1,5 @@
 """The `always_loaded` rows: root prompts, rules files without `paths`, and all that those import."""
 
-import posixpath
 from collections import deque
 from collections.abc import Iterator
 from itertools import groupby
@@ -8,19 +7,17 @@ from typing import NamedTuple
 
 from yaml.nodes import ScalarNode, SequenceNode
 
-from auditor.collect.inventory.bundle import Content
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.rows import Rows
-from auditor.collect.sizes.skills import char_counts, is_binary
+from auditor.collect.sizes.skills import char_counts
 from auditor.model.tables import TABLES
 from auditor.model.tables.sizes import AlwaysLoaded, LoadedAs
 from auditor.parse.frontmatter import read_frontmatter
 from auditor.parse.knowledge import load_knowledge
 from auditor.parse.markdown import Document
-from auditor.parse.names import join, parent
+from auditor.parse.names import join, parent, resolve
 from auditor.parse.prompt_imports import imports_of
-from auditor.parse.text import normalise
 from auditor.system.tree import Kind, Tree
 
 _ALWAYS = load_knowledge("knowledge/context")["always"]
@@ -59,9 +56,8 @@ def _follow(pending: deque[_Way], tree: Tree, loaded: dict[str, AlwaysLoaded], r
         if kind is not Kind.FILE or is_left_out or path in loaded:
             continue
         with rows.reading(path, AlwaysLoaded):
-            raw, mode = tree.read(path, keep=True)
-            content = Content(raw, mode, *normalise(raw))
-            if not is_binary(content.text) and not (loaded_as == "rules file" and _waits_for_paths(content.text)):
+            content = tree.content(path, keep=True)
+            if not content.is_binary and not (loaded_as == "rules file" and _waits_for_paths(content.text)):
                 loaded[path] = AlwaysLoaded(
                     path=path, loaded_as=loaded_as, imported_by=importer, reached_from=start, **char_counts(content)
                 )
@@ -80,7 +76,7 @@ def files_under(tree: Tree, path: str, seen: frozenset[str] = frozenset()) -> It
 
 
 def _waits_for_paths(text: bytes) -> bool:
-    mapping = read_frontmatter(text, "utf-8").node
+    mapping = read_frontmatter(text).node
     if mapping is None:  # a host repairs a bare `paths: **/*.py`, which is not YAML
         return text.startswith(b"---") and b"\npaths:" in text.partition(b"\n---")[0]
     for key, value in mapping.value:
@@ -93,5 +89,5 @@ def _waits_for_paths(text: bytes) -> bool:
 def _imports(path: str, text: bytes, start: str) -> Iterator[_Way]:
     for link in imports_of(Document(text)) if b"@" in text else ():
         if not link.destination.startswith(("/", "~/")):
-            target = posixpath.normpath(join(parent(path), link.destination))
+            target = resolve(parent(path), link.destination)
             yield _Way(target, "import", start, path)

@@ -9,8 +9,6 @@ from auditor.collect.sizes.always import files_under
 from auditor.model.tables.sizes import Introduction
 from auditor.parse.frontmatter import read_frontmatter
 from auditor.parse.names import relative
-from auditor.parse.text import normalise
-from auditor.system.tree import Kind
 
 
 def read_introductions(inventory: Inventory, scope: Scope, rows: Rows) -> None:
@@ -20,18 +18,13 @@ def read_introductions(inventory: Inventory, scope: Scope, rows: Rows) -> None:
         pages = {"": {path: relative(path, own)[:-3] for path in files_under(tree, own) if path.endswith(".md")}}
         pages |= {folder: pages_of(tree, plugin, key) for folder, plugin in inventory.plugins.items()}
         for plugin, path, name in ((plugin, *page) for plugin, named in pages.items() for page in named.items()):
-            if (place := tree.locate(path)).kind is Kind.FILE:
-                with rows.reading(place.path, Introduction):
-                    chars = _description_chars(normalise(tree.read(place.path)[0])[0])
-                    if chars:
-                        rows.add(
-                            Introduction(path=place.path, kind=kind, plugin=plugin, name=name, description_chars=chars)
-                        )
+            with rows.reading(real := tree.locate(path).path, Introduction):
+                if chars := _description_chars(tree.text_at(path, keep=False)):
+                    rows.add(Introduction(path=real, kind=kind, plugin=plugin, name=name, description_chars=chars))
 
 
 def _description_chars(text: bytes) -> int:
     # A repair is trusted only if it gives a name, which a command need not have.
-    values = read_frontmatter(text, "utf-8").values
-    values = values or read_frontmatter(text.replace(b"---\n", b"---\nname: any\n", 1), "utf-8").values
-    is_hidden = "disable-model-invocation" in values and values["disable-model-invocation"].text.lower() == "true"
-    return len(values["description"].text) if "description" in values and not is_hidden else 0
+    read = read_frontmatter(text)
+    read = read if read.values else read_frontmatter(text.replace(b"---\n", b"---\nname: any\n", 1))
+    return len(read.values["description"].text) if "description" in read.values and not read.is_for_users else 0

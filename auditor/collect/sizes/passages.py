@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.rows import Rows
-from auditor.collect.sizes.skills import is_binary
 from auditor.model.tables.sizes import AlwaysLoaded, Passage
 from auditor.parse.file_kinds import kind_by_name, role_of
 from auditor.parse.names import join
 from auditor.parse.repeats import Repeat, find_repeats
-from auditor.parse.text import normalise, shorten
+from auditor.parse.text import shorten
 
 _FEWEST_LINES = 10
 
@@ -30,8 +31,8 @@ def read_passages(inventory: Inventory, scope: Scope, rows: Rows) -> None:
     by_text: dict[bytes, dict[str, _File]] = {}
     for file in {file.path: file for file in _files(inventory, scope, rows)}.values():
         with rows.reading(file.path, Passage):
-            if not is_binary(text := normalise(inventory.tree.read(file.path)[0])[0]):
-                by_text.setdefault(text, {}).setdefault(file.identity, file)
+            if not (content := inventory.tree.content(file.path)).is_binary:
+                by_text.setdefault(content.text, {}).setdefault(file.identity, file)
     texts, files = list(by_text), [list(each.values()) for each in by_text.values()]
 
     @lru_cache(maxsize=256)
@@ -49,20 +50,11 @@ def read_passages(inventory: Inventory, scope: Scope, rows: Rows) -> None:
         if len(places) > 1:
             lines = [line.decode() for _, line in lines_of(starts[0][0])[starts[0][1] :][:length]]
             opening = shorten(next((line.strip() for line in lines if re.search(r"\w\w", line)), ""), 80)
-            chars = sum(map(len, lines)) + length
+            passage = Passage(
+                path="", passage=number, lines=length, chars=sum(map(len, lines)) + length, opening=opening
+            )
             for file, index, start in places:
-                line = lines_of(index)[start][0]
-                rows.add(
-                    Passage(
-                        path=file.path,
-                        line=line,
-                        folder=file.folder,
-                        passage=number,
-                        lines=length,
-                        chars=chars,
-                        opening=opening,
-                    )
-                )
+                rows.add(replace(passage, path=file.path, line=lines_of(index)[start][0], folder=file.folder))
 
 
 def _files(inventory: Inventory, scope: Scope, rows: Rows) -> Iterator[_File]:

@@ -1,17 +1,13 @@
 """What the rest of a plugin refers to in its skills. They install together, so such a file is in use."""
 
-import posixpath
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.inventory import Inventory
-from auditor.model.errors import UnreadableError
-from auditor.parse.names import basename, join, parent
-from auditor.parse.text import normalise
+from auditor.parse.names import basename, parent, resolve
 
 _FILE_NAME = re.compile(rb"(?<![\w.-])[\w.-]+\.\w+")
 _CLIMBING_PATH = re.compile(rb"\.\./[\w./-]+\.\w+")
@@ -35,14 +31,10 @@ def plugin_mentions(inventory: Inventory, plugin: str) -> PluginMentions:
     pages = [path for skill in skills for path in inventory.files(skill) if path.endswith(".md")]
     return PluginMentions(
         {name for _, name in _found(inventory, parts, _FILE_NAME)},
-        {posixpath.normpath(join(parent(page), way)) for page, way in _found(inventory, pages, _CLIMBING_PATH)},
+        {resolve(parent(page), way) for page, way in _found(inventory, pages, _CLIMBING_PATH)},
     )
 
 
 def _found(inventory: Inventory, paths: list[str], pattern: re.Pattern[bytes]) -> Iterator[tuple[str, str]]:
-    for path in paths:
-        if inventory.tree.locate(path).path == path and inventory.tree.locate(path).exists:
-            with suppress(UnreadableError):
-                yield from (
-                    (path, each.decode()) for each in pattern.findall(normalise(inventory.tree.read(path)[0])[0])
-                )
+    for path in (path for path in paths if inventory.tree.locate(path).path == path):
+        yield from ((path, each.decode()) for each in pattern.findall(inventory.tree.text_or_nothing(path, keep=False)))

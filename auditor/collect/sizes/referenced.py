@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.sizes.plugin_mentions import plugin_mentions
-from auditor.model.errors import UnreadableError
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.names import ancestors, basename, extension, parent, within
 from auditor.system.tree import Kind
@@ -56,8 +54,7 @@ class Mentions:
             kind, real = bundle.tree.locate(path)
             self._linked += [real] if real != path else []
             if kind is Kind.FILE and kind_by_name(path) != "binary":
-                with suppress(UnreadableError):  # the reader of sizes names it
-                    self._texts[path] = bundle.content(path).text.replace(b"%20", b" ").lower()
+                self._texts[path] = bundle.text_or_nothing(path).replace(b"%20", b" ").lower()
 
     def refer_to(self, path: str) -> bool:
         if self._directly(path) or (basename(path).partition(".")[0] in _PACKAGE_FILES and self._is_package_used(path)):

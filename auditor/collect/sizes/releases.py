@@ -10,14 +10,12 @@ from auditor.collect.inventory.plugins import Plugin
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.rows import Rows
 from auditor.collect.sizes.always import files_under
-from auditor.collect.sizes.skills import is_binary
 from auditor.model import limits
 from auditor.model.tables.sizes import PluginRelease
 from auditor.parse.file_kinds import role_of
 from auditor.parse.knowledge import load_knowledge
 from auditor.parse.names import ancestors, relative, within
 from auditor.parse.patterns import Patterns
-from auditor.parse.text import normalise
 from auditor.system.tree import Tree
 
 _RELEASE = load_knowledge("knowledge/context")["release"]
@@ -91,13 +89,13 @@ def _content(tree: Tree, path: str) -> bytes:
     if (size := tree.size(real)) > limits.FILE_BYTES:
         return b"%d" % size
     data = tree.read(real)[0]
-    return data if is_binary(data) else data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    return data if b"\0" in data[:8192] else data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
 
 
 def _declared_at(tree: Tree, plugin: Plugin, version: str) -> tuple[str, int | None]:
     """A marketplace may give one version to many plugins, so there the line is not told."""
     for path in plugin.manifests.values():
-        text = normalise(tree.read(tree.locate(path).path, keep=True)[0])[0].decode()
+        text = tree.text_at(path).decode()
         if found := re.search(rf'"version"\s*:\s*"{re.escape(version)}"', text):
             return path, text.count("\n", 0, found.start()) + 1
     return next(iter(plugin.marketplaces.values()), plugin.owner.entry), None

@@ -3,11 +3,11 @@
 from hashlib import sha256
 from typing import Any
 
-from auditor.collect.inventory.bundle import Bundle, Content
+from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.rows import Rows
 from auditor.model.tables.sizes import EntrySize, OtherText
 from auditor.parse.file_kinds import kind_by_name
-from auditor.parse.text import count_lines
+from auditor.parse.text import Content, count_lines
 
 
 def char_counts(content: Content) -> dict[str, Any]:
@@ -16,10 +16,6 @@ def char_counts(content: Content) -> dict[str, Any]:
     chars = len(text) if text.isascii() else len(text.decode())
     is_as_saved = raw == text or content.encoding.startswith(("utf-16", "utf-32"))
     return {"chars": chars, "saved_chars": chars if is_as_saved else len(raw.decode(errors="ignore"))}
-
-
-def is_binary(text: bytes) -> bool:
-    return b"\0" in text[:8192]
 
 
 def _digest(text: bytes) -> str:
@@ -40,7 +36,7 @@ def read_other_texts(bundle: Bundle, rows: Rows) -> None:
     for path, role in bundle.roles.items():
         if path not in (skill.entry, bundle.inventory.config.baseline) and kind_by_name(bundle.inner(path)) != "binary":
             with rows.reading(path, OtherText):
-                if not is_binary((content := bundle.content(path)).text):
+                if not (content := bundle.content(path)).is_binary:
                     row = OtherText(path=path, folder=skill.folder, role=role, **char_counts(content))
                     row.digest = _digest(content.text) if rows.wants(OtherText, "digest") else None
                     found.append(row)

@@ -11,7 +11,7 @@ from auditor.model.tables.surfaces import Listing
 from auditor.parse.destinations import link_path
 from auditor.parse.markdown import Document
 from auditor.parse.mentions import WIDE_PUNCTUATION
-from auditor.parse.names import basename, parent
+from auditor.parse.names import basename, parent, resolve
 from auditor.parse.text import LineIndex
 from auditor.system.tree import Kind
 
@@ -53,7 +53,7 @@ def _spelt_out(inventory: Inventory, here: str, word: str) -> Owner | None:
     word = word.strip("_").rstrip(".").removesuffix("/" + ENTRY).strip("/")
     if basename(word) not in inventory.by_name and parent(word) not in inventory.parents:
         return None
-    return inventory.at(posixpath.normpath(word)) or inventory.at(posixpath.normpath(f"{here}/{word}"))
+    return inventory.at(posixpath.normpath(word)) or inventory.at(resolve(here, word))
 
 
 def _is_missing_skill(inventory: Inventory, target: str, written: str) -> bool:

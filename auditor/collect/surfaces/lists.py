@@ -1,6 +1,5 @@
 """JSON, TOML, YAML and Python surfaces: lists of names or paths."""
 
-import posixpath
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,7 +9,7 @@ from auditor.collect.surfaces.register import Register, first_lines
 from auditor.model.config import Surface
 from auditor.model.tables.surfaces import Listing
 from auditor.parse.data import parse_json, parse_toml
-from auditor.parse.names import join, parent
+from auditor.parse.names import join, parent, resolve
 from auditor.parse.python import parse_concrete
 from auditor.parse.yaml_nodes import parse_yaml
 from auditor.system.tree import Kind
@@ -20,7 +19,7 @@ def read_list(inventory: Inventory, surface: Surface, path: str, data: bytes) ->
     """Raises LookupError if `at` names nothing in the file."""
     register = Register(text=data)
     for written, line in _listed(surface, data):
-        targets = [posixpath.normpath(join(start, written)) for start in (".", parent(path))]
+        targets = [resolve(start, written) for start in (".", parent(path))]
         skills: list[Owner | None] = [*inventory.by_name.get(written, ())]
         skills = skills or [inventory.at(target) for target in targets if written.strip("./")]
         targets += [join(folder, written) for folder in inventory.parents] if not any(skills) else []

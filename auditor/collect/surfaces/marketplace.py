@@ -1,12 +1,11 @@
 """The manifests that `listings` covers: the faults in what they list, and the skills that their plugins would load."""
 
-import posixpath
 from typing import Any
 
 from auditor.collect.inventory.inventory import Inventory
-from auditor.collect.inventory.plugins import HOSTS, KNOWN, MANIFESTS, MARKETPLACES
+from auditor.collect.inventory.plugins import HOSTS, KNOWN, MANIFESTS, MARKETPLACES, listed_path
 from auditor.collect.plugins.shapes import Part, parts_of, spelt
-from auditor.collect.plugins.sources import JsonFile, is_fault, namesake
+from auditor.collect.plugins.sources import JsonFile, is_fault
 from auditor.collect.surfaces.register import Register
 from auditor.model.errors import MalformedError, UnreadableError
 from auditor.model.facts import Unread
@@ -58,15 +57,9 @@ class Manifest:
         """Such as may keep a skill from being installed."""
         return any(map(is_fault, self.register.listings)) or any(not part.tolerated for part in self._faults.values())
 
-    def value(self, *pointer: str | int) -> Any:
-        value = self._file.body
-        for step in pointer:
-            value = value.get(step) if isinstance(step, str) else value[step]
-        return value
-
     def take(self, *pointer: str | int, required: bool = True) -> Any:
         """The value if it has a type that its shape allows; otherwise None, and a note."""
-        value, fault = self.value(*pointer), self._faults.get(pointer)
+        value, fault = self._file.at(pointer), self._faults.get(pointer)
         if not (fault and fault.types):
             return value
         if required or value is not None:
@@ -75,8 +68,8 @@ class Manifest:
 
     def folder(self, about: str, start: str, pointer: Pointer) -> str | None:
         """The real folder that a listed path means."""
-        tree, written = self._inventory.tree, self.value(*pointer)
-        place = tree.locate(posixpath.normpath(posixpath.join(start, written)))
+        tree, written = self._inventory.tree, self._file.at(pointer)
+        place = tree.locate(listed_path(start, written))
         if place.kind is Kind.UNKNOWN:
             return None
         found = place.kind.value if place.exists and not written.startswith("/") else "nothing"
@@ -86,7 +79,7 @@ class Manifest:
         if found == "nothing" and (fault := self._faults.get(pointer)) and not fault.meant:
             row.wanted = fault.wanted
         row.ignored = found == "folder" and tree.is_ignored(place.path)
-        if not place.exists and (meant := namesake(tree, start, place.path)):
+        if not place.exists and (meant := tree.namesake(place.path, start)):
             row.meant = f"./{meant}"
         # A listed SKILL.md is one fault, and not also a skill left out.
         return place.path if found == "folder" else parent(place.path) if place.path.endswith("SKILL.md") else None
@@ -103,7 +96,7 @@ class Manifest:
         key = (*table, "skills")
         value = self.take(*key, required=False)
         if value is None:
-            return [] if self.value(*key) is None else None
+            return [] if self._file.at(key) is None else None
         items = [key] if isinstance(value, str) else [(*key, index) for index in range(len(value))]
         paths = [item for item in items if self.take(*item) is not None]
         folders = [self.folder("skill", source, path) for path in paths]

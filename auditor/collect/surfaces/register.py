@@ -1,15 +1,11 @@
 """What reading any one surface gives."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from auditor.model.facts import Unread
 from auditor.model.tables.surfaces import Listing
 from auditor.parse.text import LineIndex
-
-# A file's normalised text, or None if there is no such file.
-Reader = Callable[[str], bytes | None]
 
 _STRING = re.compile(rb"""[^\s"',\[\]{}]+""")
 

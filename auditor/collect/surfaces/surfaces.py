@@ -11,15 +11,13 @@ from auditor.collect.rows import Rows
 from auditor.collect.surfaces.indexes import read_index
 from auditor.collect.surfaces.lists import read_list
 from auditor.collect.surfaces.marketplace import HOST, MARKETPLACE, Manifests
-from auditor.collect.surfaces.register import Reader, Register
+from auditor.collect.surfaces.register import Register
 from auditor.model.config import Surface
 from auditor.model.errors import InputError, MalformedError, UnreadableError
 from auditor.model.facts import Note, SurfaceUsed, Unread
 from auditor.model.tables import Row
 from auditor.model.tables.surfaces import Listing, Registration, UninstalledSkill
-from auditor.parse.names import basename, grep_escape, join, parent, within
-from auditor.parse.patterns import glob_pattern
-from auditor.parse.text import normalise
+from auditor.parse.names import basename, grep_escape, parent, within
 from auditor.system.tree import Kind, Tree
 
 DETECTED = (
@@ -42,20 +40,11 @@ def _is_not_checked_out(tree: Tree, surface: Surface) -> bool:
     return any(within(surface.path, path) for path in tree.not_checked_out)
 
 
-def tree_reader(tree: Tree) -> Reader:
-    def read(path: str) -> bytes | None:
-        place = tree.locate(path)
-        return normalise(tree.read(place.path, keep=True)[0])[0] if place.kind is Kind.FILE else None
-
-    return read
-
-
 class Surfaces:
     def __init__(self, inventory: Inventory, rows: Rows) -> None:
         tree, configured = inventory.tree, inventory.config.surfaces
         self._inventory = inventory
         self._rows = rows
-        self._read = tree_reader(tree)
         self._manifests = Manifests(inventory)
         self.in_use: list[InUse] = []
         for surface in DETECTED if configured is None else configured:
@@ -77,19 +66,11 @@ class Surfaces:
     def _files(self, glob: str, *, detected: bool) -> list[str]:
         tree = self._inventory.tree
         if "*" in glob:
-            matches = re.compile(glob_pattern(glob)).fullmatch
-            fixed = parent(glob.partition("*")[0] + "*")
-            listed = [join(folder, name) for folder in tree.folders_within(fixed) for name in tree.folders[folder]]
-            return sorted(filter(matches, listed))
-        if detected:
-            if tree.is_passed_over(glob):
-                return []
-            if (
-                glob.endswith(".md")
-                and parent(glob) in tree.folders
-                and basename(glob) not in tree.folders[parent(glob)]
-            ):
-                glob = join(parent(glob), tree.spellings(parent(glob)).get(basename(glob).lower(), basename(glob)))
+            return tree.matching(glob)
+        if detected and tree.is_passed_over(glob):
+            return []
+        if detected and glob.endswith(".md") and parent(glob) in tree.folders and not tree.locate(glob).exists:
+            glob = tree.as_spelt(glob)
         return [glob] if tree.locate(glob).kind is Kind.FILE else []
 
     def _use(self, surface: Surface, paths: list[str], *, detected: bool) -> None:
@@ -129,10 +110,10 @@ class Surfaces:
         if surface.kind == "marketplace":
             register, local = self._manifests.marketplace(path)
             return register if local or not detected else None
+        if self._inventory.tree.locate(path).kind is not Kind.FILE:
+            return None
         try:
-            data = self._read(path)
-            if data is None:
-                return None
+            data = self._inventory.tree.text_at(path)
             if surface.kind == "markdown":
                 return read_index(self._inventory, path, data, by_name=surface.match == "name")
             return read_list(self._inventory, surface, path, data)

@@ -157,9 +157,7 @@ class Artifacts:
     @cached_property
     def _listed(self) -> list[str]:
         tree = self._tree
-        paths = [
-            join(folder, name) for folder, names in tree.folders.items() for name in names if names[name] is Kind.FILE
-        ]
+        paths = [path for path in tree.paths() if tree.locate(path) == (Kind.FILE, path)]
         return sorted(path for path in paths if os.path.normpath(tree.on_disk(path)) not in self._own_files)
 
     @cached_property

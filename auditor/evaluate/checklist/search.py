@@ -12,7 +12,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any, Literal, Self
 
 from auditor.model.errors import UnreadableError
-from auditor.parse.text import normalise, read_file
+from auditor.parse.text import read_content
 from auditor.system.signals import signals_held
 
 Syntax = Literal["basic", "extended", "either", "fixed"]
@@ -75,7 +75,7 @@ def _is_live(mark: str, before: list[str], after: list[str]) -> bool:
 
 @lru_cache(maxsize=64)
 def text_of(path: str) -> str:
-    return normalise(read_file(path, _LARGEST)[0])[0].decode()
+    return read_content(path, _LARGEST).text.decode()
 
 
 def _count_literal(text: str, needle: str) -> int:

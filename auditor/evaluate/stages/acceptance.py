@@ -1,7 +1,6 @@
 """Stage 2: each acceptance criterion, MET or NOT MET with evidence, and the score."""
 
 import shutil
-import sys
 from functools import partial
 from typing import Any
 
@@ -14,8 +13,7 @@ from auditor.evaluate.stages.record import Item, Stage
 from auditor.evaluate.stages.specification import Criterion, Specification
 from auditor.model import limits
 from auditor.parse.patterns import Patterns
-from auditor.parse.text import visible
-from auditor.system.process import run_command
+from auditor.system.process import announce, run_command
 from auditor.system.tree import Tree
 
 PASSING_SCORE = 0.8
@@ -130,7 +128,7 @@ def _verify(artifact: Artifact, criterion: Criterion) -> Item:
         return Item("NOT MET", name, f"missing: {', '.join(missing)}")
     evidence = [f"found {', '.join(criterion.artifacts)}"] if criterion.artifacts else []
     if criterion.command:
-        print(visible(f"auditor: verifying {criterion.id}: {criterion.command}"), file=sys.stderr, flush=True)
+        announce(f"verifying {criterion.id}: {criterion.command}")
         before = artifact.snapshot()
         shell = shutil.which("bash") or "sh"
         outcome = run_command([shell, "-c", criterion.command], artifact.root, _TIMEOUT, keep=limits.FILE_BYTES)

@@ -8,9 +8,8 @@ from hashlib import sha256
 from auditor.evaluate.stages.repository import repository_around
 from auditor.model.errors import UnreadableError
 from auditor.parse.frontmatter import read_frontmatter
-from auditor.parse.names import basename, from_disk, join, parent, way_to
+from auditor.parse.names import ancestors, basename, from_disk, join, parent, way_to
 from auditor.parse.patterns import Patterns
-from auditor.parse.text import normalise
 from auditor.system.tree import Kind, Tree
 
 ENTRY = "SKILL.md"
@@ -44,10 +43,7 @@ class Artifact:
     def _files(self, tree: Tree) -> list[str]:
         if self.file:
             return [self.file]
-        paths = (
-            join(folder, name) for folder, names in tree.folders.items() for name in names if names[name] is Kind.FILE
-        )
-        return sorted(set(paths) - self._apart)
+        return sorted({path for path in tree.paths() if tree.locate(path) == (Kind.FILE, path)} - self._apart)
 
     def _excluded(self) -> set[str]:
         """The files that the repository's `exclude` keeps from our checks. One that is asked for by name is not."""
@@ -57,30 +53,24 @@ class Artifact:
         return {path for path in self.files if around.tree.exclude.covers(join(around.inner, path))}
 
     def in_skill(self, path: str) -> bool:
-        while path != ".":
-            if (path := parent(path)) in self._skills:
-                return True
-        return False
+        return not self._skills.isdisjoint(ancestors(path))
 
     def skills_by_name(self) -> dict[str, list[str]]:
         named: dict[str, list[str]] = {}
         for folder in self._skills:
             with suppress(UnreadableError):
-                name = basename(folder) if folder != "." else read_frontmatter(self.text(ENTRY), "utf-8").text("name")
+                name = basename(folder) if folder != "." else read_frontmatter(self.tree.text_at(ENTRY)).text("name")
                 named.setdefault(name or ".", []).append(folder)
         return named
 
     def has(self, path: str) -> bool:
         return self.tree.locate(path).exists
 
-    def text(self, path: str) -> bytes:
-        return normalise(self.tree.read(path)[0])[0]
-
     def texts(self) -> Iterator[tuple[str, bytes]]:
         for path in self.files:
             with suppress(UnreadableError):
-                if b"\0" not in (text := self.text(path))[:8192]:
-                    yield path, text
+                if not (content := self.tree.content(path)).is_binary:
+                    yield path, content.text
 
     def snapshot(self) -> dict[str, str]:
         """Each file's content as it is now. Only a file whose size or time has changed is read again."""

@@ -1,9 +1,6 @@
 """The checks of stage 1 that need no outside tool: syntax and Markdown."""
 
-import ast
-import posixpath
 import re
-import warnings
 from collections.abc import Callable, Iterator
 
 from auditor.evaluate.stages.artifact import Artifact
@@ -14,26 +11,11 @@ from auditor.parse.destinations import is_placeholder, link_path
 from auditor.parse.file_kinds import role_of
 from auditor.parse.frontmatter import read_frontmatter
 from auditor.parse.markdown import Document
-from auditor.parse.names import extension, parent
+from auditor.parse.names import extension, parent, resolve
 from auditor.parse.python import read_imports
 from auditor.parse.text import LineIndex, counted
 from auditor.parse.yaml_nodes import check_stream
 from auditor.system.tree import Kind
-
-
-def _check_python(source: bytes) -> None:
-    read_imports(source)
-    # The compiler also refuses what the grammar allows, such as `return` outside a function.
-    with warnings.catch_warnings(action="ignore"):
-        try:
-            tree = ast.parse(source)
-        except SyntaxError:
-            return  # newer than this interpreter
-        try:
-            compile(tree, "", "exec", dont_inherit=True)
-        except SyntaxError as error:
-            raise MalformedError(error.msg, error.lineno) from error
-
 
 _PARSERS: dict[str, Callable[[str], object]] = {
     "json": parse_json,
@@ -49,9 +31,9 @@ def syntax_checks(artifact: Artifact) -> Iterator[Item]:
     def faults(path: str) -> list[str]:
         try:
             if extension(path) == "py":
-                _check_python(artifact.tree.read(path)[0])  # a script declares its own encoding
+                read_imports(artifact.tree.read(path)[0])  # a script declares its own encoding
             else:
-                _PARSERS[extension(path)](artifact.text(path).decode())
+                _PARSERS[extension(path)](artifact.tree.content(path).text.decode())
         except MalformedError as error:
             if role_of(path) in ("fixture", "template"):
                 raise UnreadableError(f"does not parse, but is a {role_of(path)}") from error
@@ -67,18 +49,18 @@ def syntax_checks(artifact: Artifact) -> Iterator[Item]:
 
 def markdown_checks(artifact: Artifact) -> Iterator[Item]:
     def broken_links(path: str) -> list[str]:
-        data = artifact.text(path)
+        data = artifact.tree.content(path).text
         lines, faults = LineIndex(data), []
         for link in Document(data).links:
             written = link_path(link.destination)
             if written and not written.startswith("/") and not is_placeholder(written):
-                place = artifact.tree.locate(posixpath.normpath(f"{parent(path)}/{written}"))
+                place = artifact.tree.locate(resolve(parent(path), written))
                 if place.kind in (Kind.MISSING, Kind.DANGLING):
                     faults.append(f"{path}:{lines.at(link.start)}: {written} does not exist")
         return faults
 
     def broken_frontmatter(path: str) -> list[str]:
-        found = read_frontmatter(artifact.text(path), "utf-8")
+        found = read_frontmatter(artifact.tree.content(path).text)
         broken = found.state in ("colon", "invalid", "duplicate")
         return [f"{path}:{found.line}: invalid YAML ({found.state}: {found.detail})"] if broken else []
 

@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import sys
 import tempfile
 
 from auditor.evaluate.stages.artifact import Artifact
@@ -11,8 +10,8 @@ from auditor.evaluate.stages.builtin_checks import markdown_checks, syntax_check
 from auditor.evaluate.stages.record import Item, Stage
 from auditor.evaluate.stages.skill_audit import skill_checks
 from auditor.evaluate.stages.toolchains import CONFIGURATION, Command, Mechanical, stage_commands
-from auditor.parse.text import shorten, visible
-from auditor.system.process import Outcome, run_command
+from auditor.parse.text import shorten
+from auditor.system.process import Outcome, announce, run_command
 
 _TOTAL = re.compile(r"^TOTAL(?:\s+\d+){2,4}\s+(\d+(?:\.\d+)?)%", re.MULTILINE)
 _STATED = re.compile(r"\bcoverage:\s*(\d+(?:\.\d+)?)%", re.IGNORECASE)
@@ -43,7 +42,7 @@ def _run(artifact: Artifact, command: Command, scratch: str) -> Item:
     shown = shorten(shlex.join([os.path.basename(command.words[0]), *command.words[1:]]), 100)
     if command.obstacle:
         return Item("SKIP" if detected else "FAIL", command.step, f"{shown}: {command.obstacle}")
-    print(visible(f"auditor: running {command.step}: {shown}"), file=sys.stderr, flush=True)
+    announce(f"running {command.step}: {shown}")
     environment = {}
     if detected:
         importable = [artifact.root, os.path.join(artifact.root, "src"), os.environ.get("PYTHONPATH", "")]

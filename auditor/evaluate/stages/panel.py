@@ -1,7 +1,6 @@
 """Where judgements come from: the assessment file, then the reviewer command, and last a person."""
 
 import json
-import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -11,9 +10,9 @@ from auditor.evaluate.stages.artifact import Artifact
 from auditor.evaluate.stages.assessment import ASSESSMENT_VERSION, Assessment, checked, read_form
 from auditor.evaluate.stages.specification import Specification
 from auditor.model.errors import InputError
-from auditor.parse.text import read_input, visible
+from auditor.parse.text import read_input
 from auditor.report.escapes import code, prose
-from auditor.system.process import run_command
+from auditor.system.process import announce, run_command
 
 
 class Question(NamedTuple):
@@ -55,7 +54,7 @@ class Panel:
         return answered(self.assessment)
 
     def _ask(self, reviewer: Reviewer, question: Question, answered: Callable[[Assessment], bool]) -> None:
-        print(visible(f"auditor: asking the reviewer, as {question.role}"), file=sys.stderr, flush=True)
+        announce(f"asking the reviewer, as {question.role}")
         outcome = run_command(
             reviewer.command,
             self._artifact.root,

@@ -2,10 +2,9 @@
 
 import re
 from contextlib import suppress
-from difflib import get_close_matches
 from typing import Any
 
-from auditor.model.errors import MalformedError
+from auditor.model.errors import MalformedError, closest
 from auditor.parse.yaml_nodes import parse_yaml
 
 TEXT_KEYS = ("description", "criterion", "content")
@@ -41,8 +40,8 @@ def meant_check(key: str) -> str | None:
     """The key of a check that `key` looks like, as a whole or by one of its words."""
     words = re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", "_", key).lower())
     for word in ("_".join(words), *reversed(words)):
-        if close := get_close_matches(word, _CHECK_WORDS, 1, 0.8):
-            return _CHECK_WORDS[close[0]]
+        if close := closest(word, _CHECK_WORDS, 0.8):
+            return _CHECK_WORDS[close]
     return None
 
 

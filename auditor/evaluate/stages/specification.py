@@ -4,12 +4,11 @@ import math
 import os
 import re
 from collections.abc import Iterator
-from difflib import get_close_matches
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from auditor.evaluate.stages.seed_text import CHECK_KEYS, TEXT_KEYS, meant_check, read_seed
-from auditor.model.errors import InputError, UnreadableError
+from auditor.model.errors import InputError, UnreadableError, closest
 from auditor.parse.names import from_disk
 from auditor.parse.text import read_input
 
@@ -101,13 +100,11 @@ def _specification(document: dict[str, Any], text: str, path: str) -> Specificat
 def _refuse_stray_keys(document: dict[str, Any]) -> None:
     """Other keys are usual at the top level, so only a near miss of ours is refused."""
     for key in document:
-        for meant in get_close_matches(
-            key.lower(), ("acceptance_criteria", "evaluation_principles", *CHECK_KEYS), 1, 0.9
-        ):
-            if meant in CHECK_KEYS:
-                raise ValueError(f"{key} belongs to no criterion; indent it under one")
-            if meant != key:
-                raise ValueError(f"unknown key {key!r}; did you mean {meant!r}?")
+        meant = closest(key, ("acceptance_criteria", "evaluation_principles", *CHECK_KEYS), 0.9)
+        if meant in CHECK_KEYS:
+            raise ValueError(f"{key} belongs to no criterion; indent it under one")
+        if meant not in ("", key):
+            raise ValueError(f"unknown key {key!r}; did you mean {meant!r}?")
 
 
 def _criterion(item: Any, number: int) -> Criterion:

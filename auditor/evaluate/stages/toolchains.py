@@ -118,7 +118,7 @@ def _javascript(artifact: Artifact) -> Iterator[Command]:
         with suppress(
             MalformedError, UnreadableError, AttributeError, TypeError, ValueError
         ):  # the syntax check's to report
-            scripts = dict(parse_json(artifact.text("package.json").decode()).get("scripts", {}))
+            scripts = dict(parse_json(artifact.tree.content("package.json").text.decode()).get("scripts", {}))
         for step in ("lint", "build", "test", "coverage"):
             if step in scripts and "no test specified" not in str(scripts[step]):
                 yield Command(step, [manager, "run", step])

@@ -12,7 +12,7 @@ from auditor.judge.hosts.candidate import Candidate, Effect
 from auditor.judge.hosts.candidates import Candidates
 from auditor.judge.hosts.profile import Host, load_hosts
 from auditor.judge.hosts.reading import effects_on, passed_over
-from auditor.model.installed import Found, InstalledSkill, Page, Survey
+from auditor.model.installed import Found, FoundPage, InstalledSkill, Survey
 from auditor.parse.names import basename, within
 
 _REMEDIES = {
@@ -49,7 +49,7 @@ def arrivals(host: Host, survey: Survey) -> list[Arrival]:
     return every
 
 
-def _arrival(found: Found, page: Page | None, host: Host, awaited_trust: str) -> Arrival:
+def _arrival(found: Found, page: FoundPage | None, host: Host, awaited_trust: str) -> Arrival:
     plugin, name = found.plugin, page.skill.name if page else None
     host = host.in_plugin if plugin and host.in_plugin else host
     folder = found.inner.replace("/", ":") if found.is_command else basename(found.inner)
@@ -86,7 +86,7 @@ def _arrival(found: Found, page: Page | None, host: Host, awaited_trust: str) ->
     return Arrival(row, entry, found.path if host.listing.known_by == "path" else row.name, page.digest if page else "")
 
 
-def _effects(found: Found, page: Page, host: Host) -> Iterator[Effect]:
+def _effects(found: Found, page: FoundPage, host: Host) -> Iterator[Effect]:
     search = replace(host.search, **found.search) if found.search else host.search
     if effect := passed_over(search, found.inner, "its skills folder", in_skill=found.in_skill):
         yield effect
@@ -110,6 +110,6 @@ def _of_the_entry(candidate: Candidate, id: str, in_plugin: bool) -> list[Effect
     return effects_on(candidate, host.in_plugin if in_plugin and host.in_plugin else host)
 
 
-def _described(page: Page, host: Host) -> int:
+def _described(page: FoundPage, host: Host) -> int:
     added = sum(len(" - ") + key.chars for key in page.keys if key.key == host.description.appends)
     return (page.skill.description_chars or min(page.opening_chars, host.listing.opening)) + added

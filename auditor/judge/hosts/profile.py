@@ -211,7 +211,7 @@ def chosen_hosts(given: list[str] | None, configured: list[str] | None, config_f
     for where, ids in (("--hosts", given), (f"{config_file}: hosts", configured)):
         for id in ids or ():
             if id not in hosts:
-                raise InputError(f"{where}: no host {id!r}{suggest(id.lower(), hosts) or '; use ' + ', '.join(hosts)}")
+                raise InputError(f"{where}: no host {id!r}{suggest(id, hosts) or '; use ' + ', '.join(hosts)}")
     return list(dict.fromkeys(given or configured or ()))
 
 

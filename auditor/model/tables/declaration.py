@@ -1,9 +1,10 @@
 """What every row has, and how a table is declared: its fields, what it covers, and when it is gathered."""
 
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, TypeVar, cast
+from operator import attrgetter
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, TypeVar
 
-from msgspec import Meta, Struct, defstruct
+from msgspec import Meta, Struct
 
 
 class Row(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
@@ -26,14 +27,34 @@ class Row(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, 
         """The edition in which its table first held such a row."""
         return 1
 
-    @classmethod
-    def of(cls, owner: str) -> type[Self]:
-        """The view of this table for a skill, a plugin or a prompt."""
-        return cls if owner == "skill" else cast(type[Self], TABLES[f"{owner}_{cls.table}"].row)
+    def is_told_by(self, table: str) -> bool:
+        """Whether a finding in the same file, about a row of that other table, may be about the same fault."""
+        return True
 
     def gap(self) -> tuple[str, str] | None:
         """What could not be told and why, for a row whose unknown values are not its file's doing."""
         return None
+
+
+class Dated(Row, kw_only=True):
+    edition: int = 2
+    """The edition of the built-in rules that first looked at such a thing."""
+
+    @property
+    def since(self) -> int:
+        return self.edition
+
+
+class Listed(Dated, kw_only=True):
+    in_listings: bool = False
+    """Whether `listings` has a row for the same fault."""
+
+    @property
+    def since(self) -> int:
+        return 3 if self.in_listings else self.edition
+
+    def is_told_by(self, table: str) -> bool:
+        return self.in_listings or table != "listings"
 
 
 class Coverage(NamedTuple):
@@ -79,27 +100,26 @@ TABLES: dict[str, Table] = {}
 R = TypeVar("R", bound=Row)
 
 
-_VIEWS = {
-    "plugin": "the agents, commands and scripts that a plugin has outside its skills",
-    "prompt": "root prompts",
-}
+# For a kind of owner and a table of skills, the table that holds the same rows for that owner.
+VIEWS: dict[tuple[str, str], str] = {}
 
 
-def table(name: str, also: Sequence[str] = (), **declared: Any) -> Callable[[type[R]], type[R]]:
-    """Declares a row class as a table. The keywords are the fields of `Table`.
+def table(name: str, subject: str = "", also: Sequence[Any] = (), **declared: Any) -> Callable[[type[R]], type[R]]:
+    """Declares a row class as a table. `subject` names the field that is its subject; the rest is as in `Table`.
 
     For each other kind of owner in `also`, the same reader fills a view of its own, such as `plugin_fences`.
     """
 
     def declare(row: type[R]) -> type[R]:
         row.table = name
+        if subject:
+            row.subject = property(attrgetter(subject))  # type: ignore[assignment]
         first_release: dict[str, Any] = {"since": 1} if "reserved_through" in declared else {}
         TABLES[name] = Table(row, **first_release | declared)
         for owner in also:
-            about = {"__doc__": f"As `{name}`, for {_VIEWS[owner]}."}
-            view: Any = defstruct(row.__name__, [], bases=(row,), namespace=about, kw_only=True)
             shared = {key: declared[key] for key in ("reader", "on_demand", "since") if key in declared}
-            table(f"{owner}_{name}", of=owner, coverage=f"{owner}s", **shared)(view)
+            VIEWS[owner, name] = f"{owner}_{name}"
+            TABLES[VIEWS[owner, name]] = Table(row, f"{owner}s", of=owner, **shared)
         return row
 
     return declare

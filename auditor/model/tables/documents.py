@@ -3,7 +3,7 @@
 from typing import Literal
 
 from auditor.model.tables.declaration import Never, Row, table
-from auditor.model.tables.files import Role
+from auditor.model.tables.files import InFile, Role
 
 Form = Literal["link", "span", "command", "sentence"]
 Base = Literal["relative", "skill", "plugin", "root", "home"]
@@ -15,7 +15,7 @@ Position = Literal["command", "item", "table", "prose"]
 
 
 @table("lines", reader="documents.pages:read_lines")
-class Line(Row, kw_only=True):
+class Line(InFile, kw_only=True):
     """One row per line of a skill's Markdown that is not blank."""
 
     text: str
@@ -26,16 +26,14 @@ class Line(Row, kw_only=True):
     """Whether it is in the frontmatter, the `---` lines included."""
     in_entry: bool = False
     """Whether the document is the SKILL.md."""
-    role: Role = "working"
-    """The document's role, as in `files`."""
 
     @property
     def subject(self) -> str:
         return self.text.strip()[:200]
 
 
-@table("links", reader="documents.pages:read_links")
-class Link(Row, kw_only=True):
+@table("links", subject="written", reader="documents.pages:read_links")
+class Link(InFile, kw_only=True):
     """One row per link, image or address in a skill's Markdown, whether or not it works."""
 
     written: str
@@ -50,16 +48,11 @@ class Link(Row, kw_only=True):
     """Whether it leads there once the skill is installed, as in `references`."""
     in_entry: bool = False
     """Whether the document is the SKILL.md."""
-    role: Role = "working"
-    """The document's role, as in `files`."""
-
-    @property
-    def subject(self) -> str:
-        return self.written
 
 
 @table(
     "references",
+    subject="written",
     also=["plugin"],
     reader="contents:read_contents",
     reserved_through="pattern",
@@ -152,7 +145,3 @@ class Reference(Row, kw_only=True):
     @property
     def since(self) -> int:
         return 3 if self.between_tags or self.copied_or_entered or self.old_name or self.removed else 1
-
-    @property
-    def subject(self) -> str:
-        return self.written

@@ -8,6 +8,11 @@ FileKind = Literal["markdown", "text", "source", "configuration", "data", "binar
 Role = Literal["working", "template", "example", "fixture", "test", "about"]
 
 
+class InFile(Row, kw_only=True):
+    role: Role = "working"
+    """The file's role, as in `files`."""
+
+
 @table(
     "files", also=["plugin"], reader="contents:read_contents", reserved_through="made_executable", on_demand=("size",)
 )

@@ -3,7 +3,7 @@
 from auditor.model.tables.declaration import Row, table
 
 
-@table("gates", coverage="gates", reserved_through="tail")
+@table("gates", subject="name", coverage="gates", reserved_through="tail")
 class GateRun(Row, kw_only=True):
     """One row per gate that was run, anchored at the configuration file."""
 
@@ -17,10 +17,6 @@ class GateRun(Row, kw_only=True):
     """That, in words."""
     tail: str = ""
     """The end of its output, unless it passed."""
-
-    @property
-    def subject(self) -> str:
-        return self.name
 
     def gap(self) -> tuple[str, str]:
         return self.name, f"gate {self.name} {self.outcome}"

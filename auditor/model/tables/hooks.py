@@ -2,14 +2,15 @@
 
 from typing import Literal
 
-from auditor.model.tables.declaration import Row, table
+from auditor.model.tables.declaration import Dated, table
+from auditor.model.tables.files import InFile
 from auditor.model.tables.manifests import FROM_MANIFESTS
 
 Start = Literal["plugin", "project", "relative", "home", "someones_home", "unset"]
 
 
-@table("command_paths", **FROM_MANIFESTS)
-class CommandPath(Row, kw_only=True):
+@table("command_paths", subject="written", **FROM_MANIFESTS)
+class CommandPath(Dated, kw_only=True):
     """One row per path in the command of a hook or server: what it runs, and what starts from a variable or a home."""
 
     host: str
@@ -42,20 +43,10 @@ class CommandPath(Row, kw_only=True):
     """The file of the plugin or project that was probably meant, from its folder."""
     built: bool = False
     """For a target that a clone lacks, whether the command or a hook of its plugin builds or fetches it."""
-    edition: int = 2
-    """The edition of the built-in rules that first looked at such a command."""
-
-    @property
-    def since(self) -> int:
-        return self.edition
-
-    @property
-    def subject(self) -> str:
-        return self.written
 
 
 @table("started_files", **FROM_MANIFESTS)
-class StartedFile(Row, kw_only=True):
+class StartedFile(Dated, kw_only=True):
     """One row per file of the repository that a hook or server runs without naming an interpreter."""
 
     started_from: str
@@ -70,16 +61,10 @@ class StartedFile(Row, kw_only=True):
     """Whether its first bytes are not that `#!`, as with a byte order mark."""
     in_files: bool = False
     """Whether `files` or `plugin_files` has a row for it."""
-    edition: int = 2
-    """The edition of the built-in rules that first looked at such a file."""
-
-    @property
-    def since(self) -> int:
-        return self.edition
 
 
 @table("module_requires", also=["plugin"], reader="plugins.requires:read_requires", since=3)
-class ModuleRequire(Row, kw_only=True):
+class ModuleRequire(InFile, kw_only=True):
     """One row per ES module that a page, hook or server gives to Node and that calls `require`, at its first call."""
 
     written: str

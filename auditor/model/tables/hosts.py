@@ -23,7 +23,7 @@ Cause = Literal[
 ]
 
 
-@table("loading", reader="hosts.loading:join_loading", joins=("skills",), since=1)
+@table("loading", subject="key", reader="hosts.loading:join_loading", joins=("skills",), since=1)
 class Loading(Skill, kw_only=True):
     """One row per cause for which some host does not show a skill as it was written. It has the fields of `skills`."""
 
@@ -57,10 +57,6 @@ class Loading(Skill, kw_only=True):
     serious: bool = True
     """Whether a host that it is meant for is harmed. Where that is `unstated`, only the commonest host counts."""
 
-    @property
-    def subject(self) -> str:
-        return self.key
-
 
 @table("host_listings", reader="hosts.listings:join_listings", joins=("skills", "plugins", "introductions"))
 class Listing(Row, kw_only=True):
@@ -92,7 +88,14 @@ class Listing(Row, kw_only=True):
         return self.part or self.root
 
 
-@table("install_hints", of="repository", reader="documents.install_hints:read_install_hints", always=True, since=3)
+@table(
+    "install_hints",
+    subject="host",
+    of="repository",
+    reader="documents.install_hints:read_install_hints",
+    always=True,
+    since=3,
+)
 class InstallHint(Row, kw_only=True):
     """One row per README at the root or of a plugin, and host for which it has skills installed."""
 
@@ -100,10 +103,6 @@ class InstallHint(Row, kw_only=True):
     """The host, or the installer."""
     words: str
     """The command or folder that shows it."""
-
-    @property
-    def subject(self) -> str:
-        return self.host
 
 
 @table("link_places", of="repository", reader="inventory.links:read_link_places")

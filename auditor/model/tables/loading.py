@@ -3,11 +3,11 @@
 from typing import Literal
 
 from auditor.model.tables.declaration import Row, table
-from auditor.model.tables.files import Role
+from auditor.model.tables.files import InFile
 
 
-@table("script_loads", also=["plugin"], reader="scripts.loads:read_script_loads")
-class ScriptLoad(Row, kw_only=True):
+@table("script_loads", subject="written", also=["plugin"], reader="scripts.loads:read_script_loads")
+class ScriptLoad(InFile, kw_only=True):
     """One row per file that a JavaScript, TypeScript or shell script loads by a relative path, unless all ship."""
 
     written: str
@@ -32,16 +32,10 @@ class ScriptLoad(Row, kw_only=True):
     """Whether the script runs here, going by its folder, such as `scripts`, a command, or such a script's import."""
     meant: str = ""
     """For a missing target, the way to write the file that was probably meant."""
-    role: Role = "working"
-    """The script's role, as in `files`."""
-
-    @property
-    def subject(self) -> str:
-        return self.written
 
 
 @table("data_files", reader="documents.data_files:read_data_files")
-class DataFile(Row, kw_only=True):
+class DataFile(InFile, kw_only=True):
     """One row per JSON, YAML or TOML file of a skill that one of its pages or scripts names, or that a host reads."""
 
     format: Literal["JSON", "YAML", "TOML"]
@@ -56,11 +50,11 @@ class DataFile(Row, kw_only=True):
     """That script or page."""
     has_blanks: bool = False
     """Whether one that does not parse has places to fill in first, such as `{{name}}`."""
-    role: Role = "working"
-    """Its role, as in `files`."""
 
 
-@table("file_names", of="repository", reader="documents.file_names:read_file_names", coverage="everything")
+@table(
+    "file_names", subject="name", of="repository", reader="documents.file_names:read_file_names", coverage="everything"
+)
 class FileName(Row, kw_only=True):
     """One row per name of a file or folder that some system cannot save. A folder's row is on its first file."""
 
@@ -72,7 +66,3 @@ class FileName(Row, kw_only=True):
     """That character, ending, device or other name."""
     in_use: bool = True
     """Whether it lies in a skill, or in a plugin below the root."""
-
-    @property
-    def subject(self) -> str:
-        return self.name

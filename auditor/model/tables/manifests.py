@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from auditor.model.tables.declaration import Row, table
+from auditor.model.tables.declaration import Listed, Row, table
 
 Family = Literal["manifest", "hooks", "servers", "monitors", "frontmatter"]
 
@@ -15,8 +15,8 @@ FROM_MANIFESTS: dict[str, Any] = {
 }
 
 
-@table("manifest_values", **FROM_MANIFESTS)
-class ManifestValue(Row, kw_only=True):
+@table("manifest_values", subject="key", **FROM_MANIFESTS)
+class ManifestValue(Listed, kw_only=True):
     """One row per manifest, marketplace, hooks or servers file, and per shaped value there or in frontmatter."""
 
     host: str
@@ -35,22 +35,10 @@ class ManifestValue(Row, kw_only=True):
     """The value or key that was probably meant."""
     tolerated: bool = False
     """Whether the host loads everything even if it does not fit."""
-    in_listings: bool = False
-    """Whether `listings` has a row for the same fault."""
-    edition: int = 2
-    """The edition of the built-in rules that first looked at such a value."""
-
-    @property
-    def since(self) -> int:
-        return self.edition
-
-    @property
-    def subject(self) -> str:
-        return self.key
 
 
 @table("manifest_paths", **FROM_MANIFESTS)
-class ManifestPath(Row, kw_only=True):
+class ManifestPath(Listed, kw_only=True):
     """One row per well-formed path that a manifest, or a marketplace's entry for a local plugin, gives."""
 
     host: str
@@ -71,21 +59,19 @@ class ManifestPath(Row, kw_only=True):
     """Whether the plugin works without it, as without a logo."""
     spare: bool = False
     """Whether it names the usual place of a part that the plugin does without, and the host does not mind."""
-    in_listings: bool = False
-    """Whether `listings` has a row for the same fault."""
-    edition: int = 2
-    """The edition of the built-in rules that first looked at such a path."""
-
-    @property
-    def since(self) -> int:
-        return self.edition
 
     @property
     def subject(self) -> str:
         return f"{self.key} {self.written}"
 
 
-@table("marketplace_entries", of="repository", reader="plugins.entries:read_entries", coverage="plugin_files")
+@table(
+    "marketplace_entries",
+    subject="name",
+    of="repository",
+    reader="plugins.entries:read_entries",
+    coverage="plugin_files",
+)
 class MarketplaceEntry(Row, kw_only=True):
     """One row per named entry of a marketplace."""
 
@@ -119,7 +105,3 @@ class MarketplaceEntry(Row, kw_only=True):
     """Those of its keys that list parts of the plugin, such as `skills`."""
     absent_dependencies: list[str] = []
     """The plugins that it needs from this marketplace, and that the marketplace lacks."""
-
-    @property
-    def subject(self) -> str:
-        return self.name

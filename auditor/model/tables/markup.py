@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from auditor.model.tables.declaration import Row, table
-from auditor.model.tables.files import Role
+from auditor.model.tables.declaration import table
+from auditor.model.tables.files import InFile
 
 
-@table("fences", also=["plugin", "prompt"], reader="documents.fences:read_fences")
-class Fence(Row, kw_only=True):
+@table("fences", subject="first_line", also=["plugin", "prompt"], reader="documents.fences:read_fences")
+class Fence(InFile, kw_only=True):
     """One row per fenced block in a skill's Markdown, unless the next fence simply closes it."""
 
     language: str = ""
@@ -28,16 +28,10 @@ class Fence(Row, kw_only=True):
     """Whether Markdown takes a heading or a paragraph for part of it."""
     from_a_site: bool = False
     """Whether the page was copied from a web site, going by its name and marks."""
-    role: Role = "working"
-    """The document's role, as in `files`."""
-
-    @property
-    def subject(self) -> str:
-        return self.first_line
 
 
-@table("fragments", also=["plugin", "prompt"], reader="documents.fragments:read_fragments")
-class Fragment(Row, kw_only=True):
+@table("fragments", subject="written", also=["plugin", "prompt"], reader="documents.fragments:read_fragments")
+class Fragment(InFile, kw_only=True):
     """One row per link to a `#fragment` of a Markdown file, in each page of a skill where one is in doubt.
 
     A page that was copied from a web site has none.
@@ -57,16 +51,10 @@ class Fragment(Row, kw_only=True):
     """For one that does not exist: whether a heading or a bold lead-in has its words, however they are set."""
     in_sample: bool = False
     """Whether the link is part of a sample of some other document."""
-    role: Role = "working"
-    """The document's role, as in `files`."""
-
-    @property
-    def subject(self) -> str:
-        return self.written
 
 
-@table("variables", also=["plugin"], reader="documents.variables:read_variables")
-class Variable(Row, kw_only=True):
+@table("variables", subject="name", also=["plugin"], reader="documents.variables:read_variables")
+class Variable(InFile, kw_only=True):
     """One row per page or shell script of a skill, and variable in it that is named like a host's own for a folder."""
 
     name: str
@@ -79,16 +67,10 @@ class Variable(Row, kw_only=True):
     """For one that no host sets, the one that a host does."""
     illustrative: bool = False
     """Whether each use is in a sample or a comment, or starts no path."""
-    role: Role = "working"
-    """The file's role, as in `files`."""
-
-    @property
-    def subject(self) -> str:
-        return self.name
 
 
-@table("inline_commands", also=["plugin"], reader="documents.inline_commands:read_inline_commands")
-class InlineCommand(Row, kw_only=True):
+@table("inline_commands", subject="command", also=["plugin"], reader="documents.inline_commands:read_inline_commands")
+class InlineCommand(InFile, kw_only=True):
     """One row per `!` before a backtick in a SKILL.md. Claude Code runs what follows as it loads the skill."""
 
     command: str
@@ -99,16 +81,10 @@ class InlineCommand(Row, kw_only=True):
     """Whether it is a word such as `command`, or has a blank to fill in."""
     cue: str = ""
     """The words around it that mark it as an example, if any do."""
-    role: Role = "working"
-    """The document's role, as in `files`."""
-
-    @property
-    def subject(self) -> str:
-        return self.command
 
 
-@table("conflicts", also=["plugin", "prompt"], reader="documents.conflicts:read_conflicts")
-class Conflict(Row, kw_only=True):
+@table("conflicts", subject="marker", also=["plugin", "prompt"], reader="documents.conflicts:read_conflicts")
+class Conflict(InFile, kw_only=True):
     """One row per merge conflict, or lone marker of one, in a skill's pages, scripts and plain text."""
 
     marker: str
@@ -117,12 +93,6 @@ class Conflict(Row, kw_only=True):
     """Whether it is shown on purpose: in a string, or in a code block of a page that speaks of merging or editing."""
     in_frontmatter: bool = False
     """Whether it is in a page's frontmatter."""
-    role: Role = "working"
-    """The file's role, as in `files`."""
-
-    @property
-    def subject(self) -> str:
-        return self.marker
 
 
 @table("readme_conflicts", of="repository", reader="documents.conflicts:read_readmes", coverage="everything")

@@ -2,15 +2,17 @@
 
 from typing import Literal
 
-from auditor.model.tables.declaration import Row, table
-from auditor.model.tables.files import Role
+from auditor.model.tables.declaration import Listed, Row, table
+from auditor.model.tables.files import InFile
 from auditor.model.tables.skills import FrontmatterState
 
 Lies = Literal["elsewhere", "case", "flat", "in_skill", "unlisted"]
 Form = Literal["name", "agent", "skill", "tool"]
 
 
-@table("plugins", of="repository", reader="plugins.plugins:read_plugins", coverage="plugins", always=True)
+@table(
+    "plugins", subject="root", of="repository", reader="plugins.plugins:read_plugins", coverage="plugins", always=True
+)
 class Plugin(Row, kw_only=True):
     """One row per plugin, anchored at its manifest or else at the marketplace that lists it."""
 
@@ -23,13 +25,9 @@ class Plugin(Row, kw_only=True):
     hosts: list[str] = []
     """The hosts whose manifest it has, or whose marketplace lists it."""
 
-    @property
-    def subject(self) -> str:
-        return self.root
 
-
-@table("plugin_offers", of="repository", reader="plugins.layout:read_offers", coverage="plugins")
-class PluginOffer(Row, kw_only=True):
+@table("plugin_offers", subject="root", of="repository", reader="plugins.layout:read_offers", coverage="plugins")
+class PluginOffer(Listed, kw_only=True):
     """One row per plugin and host, anchored at its `marketplace` or else at its manifest."""
 
     host: str
@@ -52,22 +50,10 @@ class PluginOffer(Row, kw_only=True):
     """Whether its folder is named like something to copy, such as `template`."""
     stray_skill: str = ""
     """For a plugin without parts, a skill that lies elsewhere in it."""
-    in_listings: bool = False
-    """Whether `listings` has a row for a fault in its source."""
     is_package: bool = False
     """Whether it has a package.json, a Makefile or the like, and so can be installed in another way."""
     bare: bool = False
     """For a plugin without parts, whether it holds nothing but hidden files, a README and the like."""
-    edition: int = 2
-    """The edition of the built-in rules that first read such a plugin."""
-
-    @property
-    def since(self) -> int:
-        return self.edition
-
-    @property
-    def subject(self) -> str:
-        return self.root
 
 
 @table("plugin_places", of="repository", reader="plugins.places:read_places", coverage="plugin_files")
@@ -132,8 +118,8 @@ class LinkText(Row, kw_only=True):
     """Whether it leads anywhere from the file's folder."""
 
 
-@table("called_names", also=["plugin"], reader="plugins.names:read_called_names", coverage="plugins")
-class CalledName(Row, kw_only=True):
+@table("called_names", subject="written", also=["plugin"], reader="plugins.names:read_called_names", coverage="plugins")
+class CalledName(InFile, kw_only=True):
     """One row per `plugin:name` of this repository's plugins in a page, per `/name` with their prefix, and per call."""
 
     written: str
@@ -148,8 +134,6 @@ class CalledName(Row, kw_only=True):
     """Whether it follows a slash or is next to a word such as `skill`; for a `tool`, whether a host reads it there."""
     meant: str = ""
     """The name that was probably meant."""
-    role: Role = "working"
-    """The document's role, as in `files`."""
     set_aside: str = ""
     """For a name that does not exist: `made_up_name`, or `sample` in a comment or a block of data; else empty."""
     form: Form = "name"
@@ -163,13 +147,9 @@ class CalledName(Row, kw_only=True):
     def since(self) -> int:
         return 2 if self.form == "name" else 3
 
-    @property
-    def subject(self) -> str:
-        return self.written
-
 
 @table("argument_slots", also=["plugin"], reader="plugins.slots:read_argument_slots", since=3)
-class ArgumentSlot(Row, kw_only=True):
+class ArgumentSlot(InFile, kw_only=True):
     """One row per `$0` or `$1` in a shell block of a SKILL.md."""
 
     written: str

@@ -4,7 +4,7 @@ from typing import Literal
 
 from auditor.model.powers import Holder, PowerKind
 from auditor.model.tables.declaration import Row, table
-from auditor.model.tables.files import Role
+from auditor.model.tables.files import InFile
 
 
 @table("powers", of="repository", reader="powers.owners:read_powers", coverage="everything", since=3)
@@ -33,8 +33,10 @@ class Power(Row, kw_only=True):
         return f"{self.kind} {self.value}"
 
 
-@table("hidden_text", also=["plugin", "prompt"], reader="documents.hidden_text:read_hidden_text", since=3)
-class HiddenText(Row, kw_only=True):
+@table(
+    "hidden_text", subject="spelt", also=["plugin", "prompt"], reader="documents.hidden_text:read_hidden_text", since=3
+)
+class HiddenText(InFile, kw_only=True):
     """One row per line of a skill's pages, scripts and plain text, and way in which it hides something."""
 
     kind: Literal["tags", "override", "invisible"]
@@ -43,9 +45,3 @@ class HiddenText(Row, kw_only=True):
     """How many such characters the line has."""
     spelt: str
     """What the tags say; otherwise the code points that occur."""
-    role: Role = "working"
-    """The file's role, as in `files`."""
-
-    @property
-    def subject(self) -> str:
-        return self.spelt

@@ -5,7 +5,13 @@ from typing import Literal
 from auditor.model.tables.declaration import Row, table
 
 
-@table("prompt_links", of="prompt", reader="documents.prompt_links:read_prompt_links", coverage="prompts")
+@table(
+    "prompt_links",
+    subject="written",
+    of="prompt",
+    reader="documents.prompt_links:read_prompt_links",
+    coverage="prompts",
+)
 class PromptLink(Row, kw_only=True):
     """One row per link, `@path` import and script that is run in a root prompt. Imports are followed further."""
 
@@ -37,10 +43,6 @@ class PromptLink(Row, kw_only=True):
     @property
     def since(self) -> int:
         return 3 if self.form == "path" or self.removed else 2
-
-    @property
-    def subject(self) -> str:
-        return self.written
 
 
 @table("prompt_tasks", of="prompt", reader="documents.prompt_tasks:read_prompt_tasks", coverage="prompts")

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from auditor.model.tables.declaration import Never, Row, table
-from auditor.model.tables.files import Role
+from auditor.model.tables.files import InFile, Role
 
 Origin = Literal["own", "absent", "ignored", "other_skill", "repository", "package"]
 
@@ -30,6 +30,7 @@ class Script(Row, kw_only=True):
 
 @table(
     "imports",
+    subject="module",
     also=["plugin"],
     reader="scripts.imports:read_scripts",
     reserved_through="first",
@@ -69,13 +70,9 @@ class Import(Row, kw_only=True):
     removed: str = ""
     """The module's file in the script's folder or one above it, if the change under review removed that."""
 
-    @property
-    def subject(self) -> str:
-        return self.module
 
-
-@table("modules", reader="scripts.imports:read_modules")
-class Module(Row, kw_only=True):
+@table("modules", subject="module", reader="scripts.imports:read_modules")
+class Module(InFile, kw_only=True):
     """One row per import in a skill's Python, the standard library included."""
 
     module: str
@@ -88,9 +85,3 @@ class Module(Row, kw_only=True):
     """Whether it is in the standard library."""
     guarded: bool = False
     """Whether the script copes without it, as in `imports`."""
-    role: Role = "working"
-    """The script's role, as in `files`."""
-
-    @property
-    def subject(self) -> str:
-        return self.module

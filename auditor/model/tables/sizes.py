@@ -96,7 +96,7 @@ class AlwaysGrowth(Row, kw_only=True):
     """The files whose size changed, largest growth first, each with the difference."""
 
 
-@table("releases", of="repository", reader="sizes.releases:read_releases", coverage="plugins")
+@table("releases", subject="root", of="repository", reader="sizes.releases:read_releases", coverage="plugins")
 class PluginRelease(Row, kw_only=True):
     """One row per plugin that declares a version, anchored at the file that declares it."""
 
@@ -108,10 +108,6 @@ class PluginRelease(Row, kw_only=True):
     """The version."""
     digest: str
     """A hash of the names and contents of the files that it ships. Tests and notes for maintainers are left out."""
-
-    @property
-    def subject(self) -> str:
-        return self.root
 
 
 @table("release_changes", reader="growth:join_release_changes", joins=("releases",))

@@ -121,6 +121,7 @@ class Skill(Row, kw_only=True):
 
 @table(
     "keys",
+    subject="key",
     reader="documents.entry:read_entry",
     reserved_through="plain",
     never=Never(
@@ -148,12 +149,8 @@ class Key(Row, kw_only=True):
     repaired: bool = False
     """Whether the frontmatter has a fault, and was read as it was meant. A value that is invalid is then text."""
 
-    @property
-    def subject(self) -> str:
-        return self.key
 
-
-@table("values", reader="documents.entry:read_entry")
+@table("values", subject="key", reader="documents.entry:read_entry")
 class Value(Row, kw_only=True):
     """One row per scalar of a skill's frontmatter, at any depth."""
 
@@ -163,7 +160,3 @@ class Value(Row, kw_only=True):
     """The scalar as text, trimmed."""
     type: ValueType = "text"
     """Its type under YAML 1.2."""
-
-    @property
-    def subject(self) -> str:
-        return self.key

@@ -51,7 +51,7 @@ class UninstalledSkill(Row, kw_only=True):
     """Whether the marketplace loads any skill from that plugin."""
 
 
-@table("listings", coverage="lists", reserved_through="wanted")
+@table("listings", subject="written", coverage="lists", reserved_through="wanted")
 class Listing(Row, kw_only=True):
     """One row per source or skill that a manifest or surface lists, and per part of a manifest of another shape."""
 
@@ -69,7 +69,3 @@ class Listing(Row, kw_only=True):
     """Whether git ignores the source or skill."""
     meant: str = ""
     """The path that was probably meant: for one that is missing, or for a source that is one level too deep."""
-
-    @property
-    def subject(self) -> str:
-        return self.written
