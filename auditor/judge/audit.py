@@ -53,7 +53,7 @@ def judge(context: Context, rules: Mapping[str, Rule], selected: Sequence[Rule])
 
 def _apply(context: Context, selected: Sequence[Rule]) -> tuple[list[Outcome], list[Finding]]:
     tables, running = Tables(context), {rule.id: rule for rule in selected}
-    writer = FindingWriter(context.facts, context.request.hosts)
+    writer = FindingWriter(context)
     outcomes = [apply_rule(rule, running, tables) for rule in selected]
     outcomes = [_yielding_by_file(outcome, outcomes) for outcome in outcomes]
     return outcomes, [finding for outcome in outcomes for finding in writer.findings(outcome)]

@@ -5,18 +5,21 @@ from typing import Any
 
 from auditor.judge.anchors import write_anchor
 from auditor.judge.conditions import Closure, UnknownError
+from auditor.judge.context import Context
 from auditor.judge.editions import edition_of
 from auditor.judge.engine import Hit, Outcome
+from auditor.judge.hosts.profile import files_of_others
 from auditor.judge.rules import Rule
 from auditor.judge.templates import shell_word
-from auditor.model.facts import Facts
 from auditor.model.findings import LEVELS, Finding, Level, Severity, fingerprint
 from auditor.model.tables import Row
 from auditor.parse.names import basename
 
 
 class FindingWriter:
-    def __init__(self, facts: Facts, hosts: list[str] | None) -> None:
+    def __init__(self, context: Context) -> None:
+        facts, hosts = context.facts, context.request.hosts
+        self._of_other_hosts = files_of_others(hosts or context.config.hosts or [])
         self._names = {skill.folder: skill.skill for skill in facts.skills}
         self._namesakes = Counter([*self._names.values(), *map(basename, facts.other_skills)])
         self._sketches = {skill.path: skill.sketch for skill in facts.skills}
@@ -43,11 +46,12 @@ class FindingWriter:
         skill = self._names.get(row.folder) or (row.folder and basename(row.folder))
         observed, advice = check.observed(row), check.advice(row) if check.advice else remedy
         measure, level = _value(check.measure, row), _level(rule, hit)
-        if row.folder in self._spare and level != "note" and _harms_only_users(rule, hit):
-            level, observed = (
-                LEVELS[LEVELS.index(level) + 1],
-                f"{observed}, in a skill that no install seems to deliver",
-            )
+        if level != "note" and _harms_only_users(rule, hit):
+            if f"/{path}".endswith(self._of_other_hosts):
+                level, observed = "note", f"{observed}, in a file that no served host reads"
+            elif row.folder in self._spare:
+                level = LEVELS[LEVELS.index(level) + 1]
+                observed += ", in a skill that no install seems to deliver"
         return Finding(
             id="",
             criterion=rule.id,

@@ -154,6 +154,21 @@ def test_a_marketplace_of_a_few_skills_leaves_the_rest_out_on_purpose(repo, list
     assert {f["level"] for f in audit["findings"] if f["criterion"] == "P-20"} == {level}
 
 
+@pytest.mark.parametrize(
+    ("manifest", "hosts", "level"),
+    [
+        (".codex-plugin", "claude", "note"),
+        (".codex-plugin", "claude,codex", "error"),
+        (".claude-plugin", "codex", "error"),
+        (".claude-plugin", "gemini", "note"),
+        (".claude-plugin", "skills", "error"),
+    ],
+)
+def test_a_manifest_fails_for_the_hosts_that_read_it(repo, manifest, hosts, level):
+    audit = repo.write({f"{manifest}/plugin.json": "{,}"}).check("--hosts", hosts)
+    assert ([finding["level"] for finding in audit["findings"]], audit["exit"] == 1) == ([level], level == "error")
+
+
 def test_the_criterion_keeps_its_limit_and_severity_in_an_audit(tmp_path):
     audit = check_case(tmp_path, described("a" * 1024) | CLAUDE, [f"C-05 {ENTRY}:3"])
     assert audit["findings"][0]["level"] == "error"

@@ -29,6 +29,12 @@ REMOVALS = {
     ),
     "with no spaces": (body("请阅读references/guide.md文件。"), GUIDE, ENTRY),
     "with backslashes": (body("Read `references\\guide.md`."), GUIDE, ENTRY),
+    "with a space": (
+        body("Read `my terms.txt`.") | {"skills/alpha/my terms.txt": "a"},
+        "skills/alpha/my terms.txt",
+        ENTRY,
+    ),
+    "as a module": (body("```sh\npython -m scripts.go rows.csv\n```"), GO, ENTRY),
     "a module": ({GO: "import rows\n", "skills/alpha/scripts/rows.py": "a = 1\n"}, "skills/alpha/scripts/rows.py", GO),
     "an import": ({"AGENTS.md": "@docs/style.md\n", "docs/style.md": "a"}, "docs/style.md", "AGENTS.md"),
     "from a prompt": ({"AGENTS.md": "Style: `docs/style.md`\n", "docs/style.md": "a"}, "docs/style.md", "AGENTS.md"),
@@ -129,3 +135,8 @@ def test_a_skill_that_moves_has_lost_what_did_not_come_along(repo, folder):
     (repo / folder / "scripts/go.py").rename(repo / folder / "scripts/start.py")
     [error] = [f for f in repo.check("--since", "HEAD", "--new-only")["findings"] if f["criterion"] == "L-11"]
     assert error["level"] == "error" and "It is now scripts/start.py" in error["message"]
+
+
+def test_a_module_that_becomes_a_package_is_not_gone(repo):
+    repo.commit(body("```sh\npython -m scripts.go\n```")).write({GO: None, "skills/alpha/scripts/go/__main__.py": ""})
+    assert repo.check("--since", "HEAD")["findings"] == []

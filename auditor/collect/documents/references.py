@@ -71,11 +71,17 @@ class References:
         mentions = find_mentions(data, self.resolver.telling_parts)
         words = {mention.written for mention in mentions}
         targets = {written: self._noted(self.resolver.named_file(written, path), path) for written in words}
-        return [
+        named = [
             (mention, target)
             for mention in mentions
             if (target := targets[mention.written]) and (not target.is_portable or _may_be_run_directly(data, mention))
         ]
+        for name, gone in self.resolver.removed_by_other_names.items():
+            places = re.finditer(
+                rb"(?:(?<![\w./-])|(?<=\}/)|(?<=[^.]\./))%s(?![\w-]|\.\w)" % re.escape(name.encode()), data
+            )
+            named += [(Mention(*place.span(), name), gone) for place in places]
+        return sorted(named, key=lambda each: each[0])
 
 
 def _may_be_run_directly(data: bytes, mention: Mention) -> bool:

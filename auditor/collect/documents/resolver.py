@@ -84,6 +84,18 @@ class Resolver:
         removed = (basename(path) for path in self._tree.removed if extension(path) and self._owner.installs(path))
         return frozenset([*(f"{folder}/" for folder in folders), *removed])
 
+    @cached_property
+    def removed_by_other_names(self) -> dict[str, Target]:
+        """The owner's removed files under names that are no path-like word: with a space, or as a module."""
+        names = {}
+        for path in (path for path in self._tree.removed if extension(path) and within(path, self._owner.folder)):
+            inner, target = self._bundle.inner(path), self._missing([path], "relative", "", self._owner.folder)
+            if " " in inner:
+                names[inner] = target
+            elif "/" in inner and inner.endswith(".py") and not self._tree.locate(path[:-3]).exists:
+                names[inner[:-3].replace("/", ".")] = target
+        return dict(sorted(names.items()))
+
     def named_file(self, written: str, document: str) -> Target | None:
         """None unless a word names something of this repository, or a file that the owner should hold."""
         if gone := self._tree.removed and self._removed_within(written):

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from auditor.model.errors import InputError, suggest
 from auditor.model.machine import Machine, Scope
 from auditor.parse.data import convert
-from auditor.parse.knowledge import load_each
+from auditor.parse.knowledge import load_each, load_knowledge
 
 # `empty` is '', and `blank` is text of white space alone.
 Kind = Literal["absent", "null", "empty", "blank", "text", "number", "boolean", "date", "list", "mapping"]
@@ -223,3 +223,14 @@ def _host(id: str, table: dict[str, Any]) -> Host:
         for key, value in table.get("in_plugin", {}).items()
     }
     return convert(usual | {"in_plugin": usual | differences if differences else None}, Host, f"rules/hosts/{id}.toml")
+
+
+def files_of_others(chosen: list[str]) -> tuple[str, ...]:
+    """How the paths end of the manifests and marketplaces that none of the chosen hosts reads."""
+    known, hosts = load_knowledge("knowledge/plugins"), load_each("hosts")
+    if not chosen or any(hosts[id].get("installer") for id in chosen):
+        return ()
+    read = {place for id in chosen for place in hosts[id].get("plugins", {}).get("also_reads", ())}
+    others = {id for id, place in known["manifests"].items() if id not in chosen and place not in read}
+    places = [*map(known["manifests"].get, others), *(at for at, id in known["marketplaces"].items() if id in others)]
+    return tuple(f"/{place}" for place in places)
