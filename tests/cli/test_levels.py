@@ -4,7 +4,7 @@ import json
 import os
 
 import pytest
-from repositories import ENTRY, GO, GUIDE, Executable, Link, body, check_case, described, skill_text
+from repositories import ENTRY, GO, GUIDE, Executable, Link, body, check_case, described, marketplace, skill_text
 
 CLAUDE = {".claude-plugin/plugin.json": '{"name": "rows"}'}
 CODEX = {".codex-plugin/plugin.json": '{"name": "rows", "skills": "./skills/"}'}
@@ -120,6 +120,11 @@ LEVELS = {
         "L-17 warning",
     ),
     "a dead entry in the README": (readme("[a](skills/alpha) [b](skills/beta) [c](skills/gamma)"), "L-18 warning"),
+    "a shared script, from the checkout's root": (
+        CLAUDE | body("Run `sh tools/a.sh`.") | {"tools/a.sh": ""},
+        "L-12 note",
+    ),
+    "a folder that only the user has": (body("It writes `assets/go.py`."), "L-11 note"),
     "twins in a skill": ({"skills/alpha/a.txt": "", "skills/alpha/A.txt": ""}, "I-04 warning"),
     "twins elsewhere": ({"notes/a.txt": "", "notes/A.txt": ""}, "I-04 note"),
     "an AppleDouble file": ({"skills/alpha/scripts/._go.py": b"\0\5\26\7Mac OS X\xff"}, ""),
@@ -167,6 +172,11 @@ def test_a_marketplace_of_a_few_skills_leaves_the_rest_out_on_purpose(repo, list
 def test_a_manifest_fails_for_the_hosts_that_read_it(repo, manifest, hosts, level):
     audit = repo.write({f"{manifest}/plugin.json": "{,}"}).check("--hosts", hosts)
     assert ([finding["level"] for finding in audit["findings"]], audit["exit"] == 1) == ([level], level == "error")
+
+
+def test_a_folder_of_which_the_marketplace_loads_nothing_is_installed_in_another_way(repo):
+    audit = repo.write(marketplace({"source": "./"}) | {"extras/skills/gamma/SKILL.md": skill_text("gamma")}).check()
+    assert [(f["criterion"], f["level"]) for f in audit["findings"]] == [("P-20", "note")]
 
 
 def test_the_criterion_keeps_its_limit_and_severity_in_an_audit(tmp_path):

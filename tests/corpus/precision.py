@@ -20,8 +20,8 @@ SHOWN = ("error", "warning")
 MOST_PER_RULE = 3
 
 
-def table(name):
-    with (HERE / name).open(encoding="utf-8", newline="") as file:
+def table(path):
+    with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file, delimiter="\t"))
 
 
@@ -39,8 +39,8 @@ def draw(clones):
                 out.writerow([clone.name.replace("+", "/"), rule, level, *place, "", ""])
 
 
-def at_todays_levels(labels, clones):
-    for repository in table("repositories.tsv"):
+def at_todays_levels(labels, repositories, clones):
+    for repository in repositories:
         name = repository["repository"]
         with tempfile.TemporaryDirectory() as scratch:
             git = ["git", "-C", scratch]
@@ -81,11 +81,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", type=Path, nargs="?")
     parser.add_argument("--draw", action="store_true")
+    parser.add_argument("--tuning", action="store_true", help="use the tuning sample in place of the draw")
     args = parser.parse_args()
     if args.draw:
         draw(args.clones or parser.error("--draw needs a folder of clones"))
     else:
-        report(list(at_todays_levels(table("labels.tsv"), args.clones)) if args.clones else table("labels.tsv"))
+        folder = HERE / "tuning" if args.tuning else HERE
+        labels, repositories = table(folder / "labels.tsv"), table(folder / "repositories.tsv")
+        report(list(at_todays_levels(labels, repositories, args.clones)) if args.clones else labels)
 
 
 if __name__ == "__main__":

@@ -180,7 +180,7 @@ class Surfaces:
         for skill in (skill for skill in audited if registered.get(skill.folder) is False):
             row = UninstalledSkill(path=skill.entry, folder=skill.folder, surface=path)
             row.among_copied = parent(skill.folder) in copied
-            row.among_left_out = 0 < beside[parent(skill.folder), True] < beside[parent(skill.folder), False]
+            row.loaded_beside, row.left_out_beside = (beside[parent(skill.folder), each] for each in (True, False))
             plugin = inventory.plugins.get(skill.plugin)
             row.beside_fault = not faulty.isdisjoint([path, *(plugin.manifests.values() if plugin else ())])
             row.plugin, row.plugin_loads = skill.plugin, skill.plugin in loading

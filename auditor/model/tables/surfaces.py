@@ -39,8 +39,10 @@ class UninstalledSkill(Row, kw_only=True):
     """The marketplace."""
     among_copied: bool = False
     """Whether most of the skills beside it are loaded as copies, as when a build picks from its folder."""
-    among_left_out: bool = False
-    """Whether the marketplace leaves out most of the skills of its folder, and loads some."""
+    loaded_beside: int = 0
+    """How many of the skills of its folder the marketplace loads."""
+    left_out_beside: int = 0
+    """How many it leaves out, this one included."""
     beside_fault: bool = False
     """Whether that marketplace, or the manifest of the skill's plugin, has a fault that may be the cause."""
     plugin: str = ""
