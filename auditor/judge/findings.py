@@ -24,7 +24,7 @@ class FindingWriter:
         self._namesakes = Counter([*self._names.values(), *map(basename, facts.other_skills)])
         self._sketches = {skill.path: skill.sketch for skill in facts.skills}
         self._editions = {skill.folder: skill.found_since for skill in facts.skills}
-        self._spare = {skill.folder for skill in facts.skills if skill.spare}
+        self._spare = {skill.folder for skill in facts.skills if skill.spare and not skill.asked_for}
         self._flags = " --isolated" if facts.isolated else ""
         if facts.config_given and facts.config_file:
             self._flags = f" --config={shell_word(facts.config_file)}"

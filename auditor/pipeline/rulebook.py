@@ -62,7 +62,7 @@ class Rulebook:
         for state, rule in zip(audit.rules, self.selected, strict=True):
             state.builtin_severity = rule.builtin and not rule.fixed_level
         if context.baseline or base:
-            side = audit_side(audit, paths_under(to_disk(facts.root)))
+            side = audit_side(audit, paths_under(to_disk(facts.root)), facts)
             if context.baseline:
                 mark_statuses(audit, side, context.baseline, facts.today)
                 excuse_gaps(audit, facts, self.selected, context.baseline)

@@ -12,14 +12,15 @@ from auditor.track.sides import Recorded, Side
 
 
 def rated_as_today(pairs: Mapping[str, Old], edition: int, new: Side) -> dict[str, Old]:
-    """The old findings of an earlier `edition`, each at the severity that this release gives it."""
+    """The old findings, at today's severity where we raised it: since their `edition`, or as a spare skill is named."""
     rated = dict(pairs)
-    if new.audit and edition < new.edition:
-        ours = {rule.id for rule in new.audit.rules if rule.builtin_severity}
-        for finding in new.findings:
-            old = pairs.get(finding.fingerprint)
-            if old and finding.criterion in ours and RANK[finding.severity] <= RANK[old.severity]:
-                rated[finding.fingerprint] = replace(old, severity=finding.severity, level=finding.level)
+    ours = {rule.id for rule in new.audit.rules if rule.builtin_severity} if new.audit else set()
+    named = {skill.folder for skill in new.facts.skills if skill.spare and skill.asked_for} if new.facts else set()
+    for finding in new.findings:
+        old = pairs.get(finding.fingerprint)
+        is_our_doing = finding.criterion in ours and (edition < new.edition or finding.folder in named)
+        if old and is_our_doing and RANK[finding.severity] <= RANK[old.severity]:
+            rated[finding.fingerprint] = replace(old, severity=finding.severity, level=finding.level)
     return rated
 
 

@@ -105,7 +105,7 @@ LEVELS = {
     "a dead link in a skill inside another": ({"skills/beta/alpha/SKILL.md": DEAD}, "L-09 warning"),
     "a link to the user's own file": (body("It is set in [here](../../vite.config.ts)."), "L-09 warning"),
     "a link to a lost sibling": (body("See [gamma](../gamma/SKILL.md)."), "L-09 error"),
-    "a group that the README gives": (GROUPED | readme("Copy `.claude/skills/kit/` by hand."), "H-01 warning"),
+    "a group that the README gives": (GROUPED | readme("Copy `.claude/skills/kit/` by hand."), "H-01 note"),
     "a skill that the README gives": (GROUPED | readme("See `.claude/skills/kit/gamma`."), "H-01 error"),
     "a group that a link leads to": (GROUPED | {"kit": Link(".claude/skills/kit")}, "H-01 note"),
     "a hash late in a long description": (described("Orders rows, " * 40 + "as in #13 and more"), "L-07 note"),
@@ -147,6 +147,12 @@ def test_a_spare_skill_fails_when_it_is_named_or_a_change_breaks_it(repo):
     assert whole["exit"] == 0 and "no install seems to deliver" in whole["findings"][0]["observed"]
     for narrowing in (["trials/alpha2"], ["--skills", "alpha2"], ["--since", "HEAD"]):
         assert repo.check(*narrowing)["exit"] == 1
+
+
+def test_naming_a_spare_skill_does_not_make_a_known_finding_worse(repo):
+    assert repo.write(CLAUDE | APART).run("baseline", "update").returncode == 0
+    audit = repo.check("trials/alpha2", "--new-only")
+    assert [(f["level"], f["status"]) for f in audit["findings"]] == [("error", "known")] and audit["exit"] == 0
 
 
 @pytest.mark.parametrize(("listed", "level"), [(["alpha"], "note"), (["alpha", "beta"], "warning")])

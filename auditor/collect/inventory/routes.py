@@ -20,8 +20,9 @@ class Routes:
             "aliases": self._inventory.links_by_target.get(skill.folder, []),
             "listed_under": self.listed_under(skill),
             "listed_by": self._listed_by(skill) if skill.plugin else [],
-            "group_route": self._group_route(skill.folder),
-            "spare": not self._inventory.is_named(skill.folder) and self._is_spare(self._inventory.skills[skill.unit]),
+            "group_offered": self._is_group_offered(skill.folder),
+            "spare": self._is_spare(self._inventory.skills[skill.unit]),
+            "asked_for": self._inventory.is_named(skill.folder),
         }
 
     def listed_under(self, skill: Owner) -> str:
@@ -51,13 +52,11 @@ class Routes:
         lists = ((name, tuple(map(str, paths if isinstance(paths, list) else [paths]))) for name, paths in picks)
         return sorted({name for name, paths in lists if not _from_the_root(skill.plugin, paths).isdisjoint(around)})
 
-    def _group_route(self, folder: str) -> str:
-        groups = list(takewhile(lambda above: basename(above) not in ("skills", "."), ancestors(folder)))
-        if not groups:
-            return ""
-        if any(group in self._inventory.links_by_target for group in groups):
-            return "link"
-        return "readme" if any("/" in group and group in self._in_readme for group in groups) else ""
+    def _is_group_offered(self, folder: str) -> bool:
+        groups = takewhile(lambda above: basename(above) not in ("skills", "."), ancestors(folder))
+        return any(
+            each in self._inventory.links_by_target or ("/" in each and each in self._in_readme) for each in groups
+        )
 
     @cached_property
     def _in_readme(self) -> set[str]:
@@ -70,7 +69,7 @@ class Routes:
         is_searched = len(names) == 1 or names[0] == "skills" or (skill.hidden and "skills" in names)
         if is_searched or self.listed_under(skill) or parent(skill.folder) in self._groups_in_plugins:
             return False
-        if skill.folder in self._inventory.links_by_target or self._group_route(skill.folder):
+        if skill.folder in self._inventory.links_by_target or self._is_group_offered(skill.folder):
             return False
         if any(map(self.listed_under, self._inventory.by_name[basename(skill.folder)])):
             return True

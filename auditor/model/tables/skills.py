@@ -97,11 +97,13 @@ class Skill(Row, kw_only=True):
     """Whether its group is called `archive`, `deprecated` or the like."""
     listed_by: list[str] = []
     """Where a marketplace makes several plugins of one folder, the names of those that have the skill."""
-    group_route: Literal["", "link", "readme"] = ""
+    group_offered: bool = False
     """For a skill in a group: whether a symbolic link leads to that group, or the README gives its path."""
     spare: bool = False
     """Whether no install seems to deliver it. No plugin loads it, it lies apart from where installers and hosts look,
-    and either a plugin loads a copy of it or the README does not name it. Never so if the command names it."""
+    and either a plugin loads a copy of it or the README does not name it."""
+    asked_for: bool = False
+    """Whether the command names it, or a path in it or around it."""
     settings: list[str] = []
     """What the files in its `agents` folder turn off, each as `agents/FILE:key.key=false`."""
 
