@@ -40,15 +40,15 @@ def draw(clones):
 
 
 def at_todays_levels(labels, repositories, clones):
-    for repository in repositories:
-        name = repository["repository"]
+    commits = {row["repository"]: row["commit"] for row in repositories}
+    for name in sorted({row["repository"] for row in labels}):
         with tempfile.TemporaryDirectory() as scratch:
             git = ["git", "-C", scratch]
             source = clones.resolve() / name.replace("/", "+")
             subprocess.run([*git, "clone", "-q", "--shared", "--no-checkout", source, "."], check=True)
-            subprocess.run([*git, "cat-file", "-e", repository["commit"]], check=True)
+            subprocess.run([*git, "cat-file", "-e", commits[name]], check=True)
             # A partial clone may lack large files, and the rest arrives all the same.
-            subprocess.run([*git, "checkout", "-qf", repository["commit"]], capture_output=True)
+            subprocess.run([*git, "checkout", "-qf", commits[name]], capture_output=True)
             found = findings(PROJECT, "check", Path(scratch))
         for row in labels:
             if row["repository"] == name:
