@@ -14,6 +14,7 @@ NOTE = body("See [it](references/guide.md#elsewhere).")
 SHELL = "skills/alpha/scripts/go.sh"
 DEAD = skill_text(body="Read [this](references/gone.md).")
 APART = {"trials/alpha2/SKILL.md": DEAD.replace("alpha", "alpha2")}
+COPY = {"src/skills/alpha/SKILL.md": DEAD}
 GROUPED = {".claude/skills/kit/gamma/SKILL.md": skill_text("gamma")}
 SEEKING = "import sys\nsys.path.insert(0, '../../beta/scripts')\nimport count\n"
 
@@ -94,24 +95,33 @@ LEVELS = {
         "H-01 note",
     ),
     "another skill's install command": (COLON | CLAUDE | readme("Theirs: `npx skills add maps`."), "L-01 note"),
-    "a copy beside the plugin's own": (CLAUDE | {"src/skills/alpha/SKILL.md": DEAD}, "L-09 warning"),
-    "a copy, and no plugin": ({"src/skills/alpha/SKILL.md": DEAD}, "L-09 error"),
+    "a copy beside the plugin's own": (CLAUDE | COPY, "L-09 warning"),
+    "a copy, and no plugin": (COPY, "L-09 error"),
     "a copy in a host's folder": (CLAUDE | {".claude/skills/alpha/SKILL.md": DEAD}, "L-09 error"),
     "apart from the plugin's skills": (CLAUDE | APART, "L-09 warning"),
     "apart, and no plugin": (APART, "L-09 error"),
     "apart, and in the README": (CLAUDE | APART | readme("Copy `trials/alpha2`."), "L-09 error"),
     "apart, and linked in": (CLAUDE | APART | {"skills/alpha2": Link("../trials/alpha2")}, "L-09 error"),
-    "a hidden folder that no host reads": ({".system/alpha/SKILL.md": DEAD}, "L-09 warning"),
+    "apart, and named by the README": (CLAUDE | APART | readme("Try alpha2."), "L-09 error"),
+    "apart, in a folder that is linked in": (CLAUDE | APART | {".agents/skills": Link("../trials")}, "L-09 error"),
+    "a copy that the README installs": (CLAUDE | COPY | readme("`cp -r src/skills/* ~/bin`"), "L-09 error"),
+    "a copy whose name is in the README": (CLAUDE | COPY | readme("Try alpha."), "L-09 warning"),
+    "a copy in a folder that is linked in": (CLAUDE | COPY | {".agents/skills": Link("../src/skills")}, "L-09 error"),
+    "OpenCode's folder in the singular": ({".opencode/skill/alpha/SKILL.md": DEAD}, "L-09 error"),
+    "a hidden folder that no host reads": ({".system/alpha2/SKILL.md": DEAD.replace("alpha", "alpha2")}, "L-09 warning"),
     "a dead link in a skill inside another": ({"skills/beta/alpha/SKILL.md": DEAD}, "L-09 warning"),
     "a link to the user's own file": (body("It is set in [here](../../vite.config.ts)."), "L-09 warning"),
     "a link to a lost sibling": (body("See [gamma](../gamma/SKILL.md)."), "L-09 error"),
-    "a group that the README gives": (GROUPED | readme("Copy `.claude/skills/kit/` by hand."), "H-01 note"),
+    "a group in the user's home": (GROUPED | readme("Others read `~/.claude/skills/kit/`."), "H-01 note"),
+    "a group to install from": (GROUPED | readme("`get https://a.example/r/.claude/skills/kit`"), "H-01 note"),
+    "a group that the README lists": (GROUPED | readme("They are in `.claude/skills/kit/`."), "H-01 error"),
+    "a link to a group": (GROUPED | readme("[Kit](https://a.example/r/.claude/skills/kit)"), "H-01 error"),
     "a skill that the README gives": (GROUPED | readme("See `.claude/skills/kit/gamma`."), "H-01 error"),
     "a group that a link leads to": (GROUPED | {"kit": Link(".claude/skills/kit")}, "H-01 note"),
     "a hash late in a long description": (described("Orders rows, " * 40 + "as in #13 and more"), "L-07 note"),
     "a stale link to a skill that moved": ({".gemini/skills/alpha": Link("../../alpha")}, "L-13 warning"),
     "a link to a skill that is gone": ({".gemini/skills/gamma": Link("../../gamma")}, "L-13 error"),
-    "a made-up variable in another page": ({GUIDE: "Run `sh <SKILL_DIR>/scripts/a.sh`.\n"}, "L-11 note"),
+    "a made-up variable in another page": ({GUIDE: "Run `sh <SKILL_DIR>/scripts/a.sh`.\n"}, "L-11 warning"),
     "the host's variable in another page": ({GUIDE: "Run `sh ${CLAUDE_SKILL_DIR}/scripts/a.sh`.\n"}, "L-11 error"),
     "PowerShell with CRLF": ({"skills/alpha/scripts/go.ps1": Executable("#!/usr/bin/env pwsh\r\n")}, "L-17 note"),
     "run by Deno too": (
@@ -147,6 +157,11 @@ def test_a_spare_skill_fails_when_it_is_named_or_a_change_breaks_it(repo):
     assert whole["exit"] == 0 and "no install seems to deliver" in whole["findings"][0]["observed"]
     for narrowing in (["trials/alpha2"], ["--skills", "alpha2"], ["--since", "HEAD"]):
         assert repo.check(*narrowing)["exit"] == 1
+
+
+def test_a_skill_whose_entry_is_linked_in_is_not_spare(repo):
+    repo.write({".ai/alpha/SKILL.md": DEAD, ".claude/skills/alpha/SKILL.md": Link("../../../.ai/alpha/SKILL.md")})
+    assert {f["level"] for f in repo.check("--select", "L-09")["findings"]} == {"error"}
 
 
 def test_naming_a_spare_skill_does_not_make_a_known_finding_worse(repo):

@@ -141,13 +141,24 @@ def test_an_uninstalled_skill_is_one_finding_in_an_audit(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "rule"),
-    [("{,}", "P-01"), ('{"name": "shop", "plugins": []}', "P-01"), (marketplace({"source": "./gone"})[MARKET], "P-02")],
+    [
+        ("{,}", "P-01"),
+        ('{"name": "shop", "plugins": []}', "P-01"),
+        (marketplace({"source": "./gone"})[MARKET], "P-02"),
+        (marketplace({"source": "./README.md"})[MARKET], "P-02"),
+    ],
 )
 def test_a_broken_marketplace_fails_without_l_18(tmp_path, text, rule):
     repo = Repository(tmp_path / "shop").fill().write({MARKET: text})
     for flags, found in ((["--ignore", "L-18"], rule), (["--select", rule], rule), ([], "L-18")):
         audit = repo.check(*flags)
         assert (audit["exit"], [each["criterion"] for each in audit["findings"]]) == (1, [found])
+
+
+@pytest.mark.parametrize("text", ["{,}", marketplace({"source": "./gone"})[MARKET]])
+def test_a_subfolder_s_marketplace_is_a_note_without_l_18_too(repo, text):
+    audit = repo.write({f"sub/{MARKET}": text}).check("--ignore", "L-18")
+    assert (audit["exit"], [each["level"] for each in audit["findings"]]) == (0, ["note"])
 
 
 def test_one_fault_of_a_manifest_hides_no_other(tmp_path):

@@ -137,6 +137,13 @@ def test_a_skill_that_moves_has_lost_what_did_not_come_along(repo, folder):
     assert error["level"] == "error" and "It is now scripts/start.py" in error["message"]
 
 
-def test_a_module_that_becomes_a_package_is_not_gone(repo):
-    repo.commit(body("```sh\npython -m scripts.go\n```")).write({GO: None, "skills/alpha/scripts/go/__main__.py": ""})
+@pytest.mark.parametrize("path", ["scripts/go/__main__.py", "src/scripts/go.py"])
+def test_a_module_that_keeps_its_name_is_not_gone(repo, path):
+    repo.commit(body("```sh\npython -m scripts.go\n```")).write({GO: None, f"skills/alpha/{path}": ""})
     assert repo.check("--since", "HEAD")["findings"] == []
+
+
+def test_a_name_that_grew_by_a_word_is_not_the_old_one(repo):
+    repo.commit(body("Read `Style Guide.md`.") | {"skills/alpha/Style Guide.md": "a"})
+    repo.write({"skills/alpha/Style Guide.md": None, "skills/alpha/Our Style Guide.md": "a"})
+    assert repo.write(body("Read `Our Style Guide.md`.")).check("--since", "HEAD")["findings"] == []

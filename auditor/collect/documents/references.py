@@ -77,9 +77,10 @@ class References:
             if (target := targets[mention.written]) and (not target.is_portable or _may_be_run_directly(data, mention))
         ]
         for name, gone in self.resolver.removed_by_other_names.items():
-            places = re.finditer(
-                rb"(?:(?<![\w./-])|(?<=\}/)|(?<=[^.]\./))%s(?![\w-]|\.\w)" % re.escape(name.encode()), data
-            )
+            # A space may be within a longer name, so it does not show where one with spaces starts.
+            start = rb"(?<=[`\"'])" if " " in name else rb"(?<![\w./-])"
+            pattern = rb"(?:%s|(?<=\}/)|(?<=[^.]\./))%s(?![\w-]|\.\w)" % (start, re.escape(name.encode()))
+            places = re.finditer(pattern, data)
             named += [(Mention(*place.span(), name), gone) for place in places]
         return sorted(named, key=lambda each: each[0])
 

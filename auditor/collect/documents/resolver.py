@@ -92,9 +92,13 @@ class Resolver:
             inner, target = self._bundle.inner(path), self._missing([path], "relative", "", self._owner.folder)
             if " " in inner:
                 names[inner] = target
-            elif "/" in inner and inner.endswith(".py") and not self._tree.locate(path[:-3]).exists:
+            elif "/" in inner and inner.endswith(".py") and not self._has_module(inner[:-3]):
                 names[inner[:-3].replace("/", ".")] = target
         return dict(sorted(names.items()))
+
+    def _has_module(self, name: str) -> bool:
+        """It keeps its name as a package, and under another root such as `src`."""
+        return any(f"/{name}/" in f"/{path.removesuffix('.py')}/" for path in self._bundle.files)
 
     def named_file(self, written: str, document: str) -> Target | None:
         """None unless a word names something of this repository, or a file that the owner should hold."""

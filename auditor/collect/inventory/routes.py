@@ -7,7 +7,11 @@ from typing import Any
 
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.owners import Owner
-from auditor.parse.names import ancestors, basename, join, parent, resolve, within
+from auditor.parse.knowledge import load_each
+from auditor.parse.names import ancestors, basename, join, lineage, parent, resolve, within
+
+# The folders of a project in which hosts look for skills.
+OWN_FOLDERS = {path for host in load_each("hosts").values() for path in host["search"]["folders"] if path[0] == "."}
 
 
 class Routes:
@@ -54,26 +58,32 @@ class Routes:
 
     def _is_group_offered(self, folder: str) -> bool:
         groups = takewhile(lambda above: basename(above) not in ("skills", "."), ancestors(folder))
-        return any(
-            each in self._inventory.links_by_target or ("/" in each and each in self._in_readme) for each in groups
-        )
+        return any(each in self._inventory.links_by_target or each in self._addressed for each in groups)
+
+    @cached_property
+    def _addressed(self) -> set[str]:
+        """The ends of the README's addresses and paths from elsewhere. A link is for readers, and installs nothing."""
+        paths = re.findall(r"(?:(?<![(\"])https?://|~/)([\w./-]+)", self._inventory.readme.decode())
+        return {end for path in paths for end in _ends(path) if "/" in end}
 
     @cached_property
     def _in_readme(self) -> set[str]:
-        """Each path that the README gives, also as the end of a longer one such as an address."""
-        paths = (word.rstrip("/.").split("/") for word in re.findall(r"[\w./-]+", self._inventory.readme.decode()))
-        return {"/".join(names[start:]) for names in paths for start in range(len(names))}
+        """Each word and path of the README, also as the end of a longer one."""
+        return {end for path in re.findall(r"[\w./-]+", self._inventory.readme.decode()) for end in _ends(path)}
 
     def _is_spare(self, skill: Owner) -> bool:
-        names = skill.folder.split("/")
-        is_searched = len(names) == 1 or names[0] == "skills" or (skill.hidden and "skills" in names)
-        if is_searched or self.listed_under(skill) or parent(skill.folder) in self._groups_in_plugins:
+        folder, names = skill.folder, skill.folder.split("/")
+        in_own_folder = any(f"/{own}/" in f"/{folder}" for own in OWN_FOLDERS)
+        is_searched = len(names) == 1 or names[0] == "skills" or (skill.hidden and "skills" in names) or in_own_folder
+        if is_searched or self.listed_under(skill) or parent(folder) in self._groups_in_plugins:
             return False
-        if skill.folder in self._inventory.links_by_target or self._is_group_offered(skill.folder):
+        if any(path in self._inventory.links_by_target for path in lineage(skill.entry) if path != "."):
             return False
-        if any(map(self.listed_under, self._inventory.by_name[basename(skill.folder)])):
+        if self._is_group_offered(folder) or {folder, parent(folder)} & self._in_readme:
+            return False
+        if any(map(self.listed_under, self._inventory.by_name[names[-1]])):
             return True
-        if "skills" in names or skill.plugin not in ("", ".") or {skill.folder, parent(skill.folder)} & self._in_readme:
+        if "skills" in names or skill.plugin not in ("", ".") or names[-1] in self._in_readme:
             return False
         return skill.hidden or bool(self._groups_in_plugins)
 
@@ -91,3 +101,8 @@ def routes_of(inventory: Inventory) -> Routes:
 @lru_cache(maxsize=1024)
 def _from_the_root(plugin: str, paths: tuple[str, ...]) -> frozenset[str]:
     return frozenset(resolve(plugin, path) for path in paths)
+
+
+def _ends(path: str) -> list[str]:
+    names = path.rstrip("/.").split("/")
+    return ["/".join(names[start:]) for start in range(len(names))]

@@ -150,7 +150,7 @@ class _Reader:
         if row.inside:
             place = tree.locate(target)
             row.exists = None if place.kind is Kind.UNKNOWN else place.exists
-            row.ignored = place.exists and tree.is_ignored(place.path)
+            row.is_file, row.ignored = place.kind is Kind.FILE, place.exists and tree.is_ignored(place.path)
         if row.exists is False and HOSTS[origin.host].get("passes_over_missing"):
             usual = [join(origin.folder, path) for paths in HOSTS[origin.host]["parts"].values() for path in paths]
             row.spare = target in usual and any(tree.locate(path).exists for path in usual)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.plugins import HOSTS, KNOWN, MANIFESTS, MARKETPLACES, Plugin, read_object
+from auditor.collect.inventory.routes import OWN_FOLDERS
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.inventory.shipping import why_unshipped
 from auditor.collect.plugins.parts import SORTS, is_named, is_note, pages_of
 from auditor.collect.plugins.sources import frontmatter_at, is_there
 from auditor.collect.rows import Rows
 from auditor.model.tables.plugins import Lies, PluginPlace
-from auditor.parse.knowledge import load_each
 from auditor.parse.names import basename, join, parent, relative, within
 from auditor.system.tree import Tree
 
@@ -81,8 +81,7 @@ def _in_skills(inventory: Inventory, plugin: Plugin) -> Iterator[PluginPlace]:
 
 def _folders_of_skills(inventory: Inventory) -> list[str]:
     """Those that a host reads as they are: its own in the project, and each plugin's."""
-    own = {folder for host in load_each("hosts").values() for folder in host["search"]["folders"] if folder[0] == "."}
-    return sorted({*own, *(join(folder, "skills") for folder in inventory.plugins)})
+    return sorted({*OWN_FOLDERS, *(join(folder, "skills") for folder in inventory.plugins)})
 
 
 def _flat_skills(inventory: Inventory, folder: str) -> Iterator[PluginPlace]:

@@ -49,6 +49,8 @@ class ManifestPath(Listed, kw_only=True):
     """The path as the author wrote it."""
     exists: bool | None
     """Whether it is there, in that letter case."""
+    is_file: bool = False
+    """Whether it leads to a file rather than a folder."""
     inside: bool = True
     """Whether it stays in the plugin or, for a source, in the marketplace's folder."""
     ignored: bool = False

@@ -98,10 +98,11 @@ class Skill(Row, kw_only=True):
     listed_by: list[str] = []
     """Where a marketplace makes several plugins of one folder, the names of those that have the skill."""
     group_offered: bool = False
-    """For a skill in a group: whether a symbolic link leads to that group, or the README gives its path."""
+    """For a skill in a group: whether a symbolic link leads to that group, or the README gives it as an address to
+    install from or as a path in the user's home."""
     spare: bool = False
-    """Whether no install seems to deliver it. No plugin loads it, it lies apart from where installers and hosts look,
-    and either a plugin loads a copy of it or the README does not name it."""
+    """Whether no install seems to deliver it. No plugin loads it, no link leads to it, it lies apart from where
+    installers and hosts look, and the README gives neither its path nor, unless a plugin has a namesake, its name."""
     asked_for: bool = False
     """Whether the command names it, or a path in it or around it."""
     settings: list[str] = []
