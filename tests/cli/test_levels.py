@@ -108,7 +108,14 @@ LEVELS = {
     "a copy whose name is in the README": (CLAUDE | COPY | readme("Try alpha."), "L-09 warning"),
     "a copy in a folder that is linked in": (CLAUDE | COPY | {".agents/skills": Link("../src/skills")}, "L-09 error"),
     "OpenCode's folder in the singular": ({".opencode/skill/alpha/SKILL.md": DEAD}, "L-09 error"),
-    "a hidden folder that no host reads": ({".system/alpha2/SKILL.md": DEAD.replace("alpha", "alpha2")}, "L-09 warning"),
+    "a note stays one in a spare skill": (
+        CLAUDE | {"trials/alpha2/SKILL.md": skill_text("alpha2", body="See [it](#elsewhere).")},
+        "I-06 note",
+    ),
+    "a hidden folder of no host": (
+        {".system/alpha2/SKILL.md": DEAD.replace("alpha", "alpha2")},
+        "L-09 warning",
+    ),
     "a dead link in a skill inside another": ({"skills/beta/alpha/SKILL.md": DEAD}, "L-09 warning"),
     "a link to the user's own file": (body("It is set in [here](../../vite.config.ts)."), "L-09 warning"),
     "a link to a lost sibling": (body("See [gamma](../gamma/SKILL.md)."), "L-09 error"),
@@ -281,3 +288,8 @@ def test_only_the_tables_of_the_selected_rules_are_gathered_unless_facts_are_kep
     monkeypatch.setattr("auditor.collect.scripts.imports.read_imports", lambda source: parsed.append(source) or [])
     assert (repo.check("--select", "L-01")["exit"], parsed) == (0, [])
     assert repo.check("--select", "L-14")["exit"] == 0 and b"import lxml\n" in parsed
+
+
+def test_what_the_house_asks_for_counts_in_a_spare_skill_too(repo):
+    audit = repo.write(CLAUDE | {"trials/alpha2/SKILL.md": skill_text("alpha2", "a" * 1024)}).audit("--select", "C-05")
+    assert [finding["severity"] for finding in audit["findings"]] == ["HIGH"]

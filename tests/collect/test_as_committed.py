@@ -3,9 +3,10 @@
 import json
 import os
 import unicodedata
+from unittest import mock
 
 import pytest
-from repositories import ENTRY, GUIDE, Executable, Link, body, places, skill_text
+from repositories import ENTRY, GUIDE, Executable, Link, body, places, run_here, skill_text
 
 SHELL = "skills/alpha/scripts/go.sh"
 RUN = body("Run `./scripts/go.sh`.")
@@ -104,3 +105,16 @@ def test_workers_keep_what_they_could_not_read(repo):
     repo.write({f"skills/s{n}/SKILL.md": skill_text(f"s{n}") for n in range(40)} | {GUIDE: "> " * 300 + "[a](b.md)\n"})
     audit = repo.json("check", "--jobs", "2", env={})
     assert (list(audit["unread"]), audit["exit"]) == ([GUIDE], 2)
+
+
+def test_workers_keep_what_was_never_added_and_what_is_left_unread_by_design(repo):
+    repo.commit({f"skills/s{n}/SKILL.md": skill_text(f"s{n}") for n in range(40)} | body("[a](new.md)"))
+    repo.write({"skills/alpha/new.md": "", "skills/alpha/tools.zip": b"PK\3\4"})
+    assert repo.json("check", "--jobs", "2", env={})["uncommitted"] == {"skills/alpha/new.md": "never added"}
+    assert "skills/alpha/tools.zip" in repo.run("powers", "--jobs", "2", env={}).stdout
+
+
+def test_a_crash_in_a_reader_is_a_gap_and_no_pass(repo):
+    with mock.patch("auditor.collect.documents.references.link_candidates", side_effect=KeyError("slip")):
+        done = run_here(["check", "--json", "-"], repo.root, repo.environment({"AUDITOR_DEBUG": ""}))
+    assert done.returncode == 2 and "internal error: KeyError('slip')" in json.loads(done.stdout)["unread"][ENTRY]

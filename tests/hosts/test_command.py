@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import pytest
 from repositories import ENTRY, PROJECT, described, skill_text
 
 
@@ -93,3 +94,20 @@ def test_a_built_in_skill_displaces_a_projects_but_no_plugins(project):
 def test_a_host_loads_the_skills_that_it_unpacks_itself(project):
     rows = table(project.write({".codex/skills/.system/alpha/SKILL.md": skill_text()}), "--hosts", "codex")
     assert rows == {".codex/skills/.system/alpha": {"codex": "loads"}}
+
+
+@pytest.mark.parametrize(
+    ("files", "folder", "host", "reason"),
+    [
+        ({"SKILL.md": skill_text("whole")}, "skills/alpha", "skills", "a SKILL.md at the root hides"),
+        (
+            {"kit/a/SKILL.md": skill_text("a"), "kit/a/b/SKILL.md": skill_text("b")},
+            "kit/a/b",
+            "claude",
+            "inside",
+        ),
+    ],
+)
+def test_a_skill_that_another_hides(repo, files, folder, host, reason):
+    [skill] = [each for each in repo.write(files).json("hosts")["skills"] if each["folder"] == folder]
+    assert skill["hosts"][host]["state"] == "dropped" and reason in skill["hosts"][host]["reason"]

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from repositories import ENTRY, PROJECT, Repository, check_case, collect_here, described
+from repositories import ENTRY, PROJECT, Repository, body, check_case, collect_here, described
 
 from auditor.judge.rules import load_rules
 from auditor.parse.configuration import load_settings
@@ -40,6 +40,9 @@ def test_a_users_rule_is_one_file(tmp_path):
         ('when = "true"\nevidence = "grep \\"{name}\\" x"', "inside quotes"),
         ('when = "true"\nschema_version = 2', "upgrade"),
         ('when = "true"\nparams = { name = 1 }', "hides a field"),
+        ('when = "true"\nparams = { clause = 1 }', "the configuration reserves"),
+        ('when = "true"\nonce_per = "colour"', "once_per: 'colour'"),
+        ("", "missing key 'when'"),
     ],
 )
 def test_a_faulty_rule_is_refused_by_file(repo, text, named):
@@ -93,3 +96,32 @@ def test_selection(repo, flags, ids):
         assert "no rule is left" in repo.refuses("audit", *flags)
     else:
         assert [rule["id"] for rule in repo.audit(*flags)["rules"]] == ids.split()
+
+
+def test_a_rule_cannot_yield_to_one_that_is_not_there(repo):
+    assert "yields_to names no rule X-02" in repo.write(own('when = "true"\nyields_to = ["X-02"]')).refuses("audit")
+
+
+def test_a_severity_that_is_none_is_refused(repo):
+    assert "'LOW' is not one of" in repo.write({"auditor.toml": '[rules.L-09]\nseverity = "LOW"'}).refuses("check")
+
+
+@pytest.mark.parametrize(
+    ("example", "said"),
+    [
+        ("fires = false", "should not fire"),
+        ('fires = true\nlinks."../up" = "x"', "leaves its folder"),
+        ("fires = true\nparams = { most = 1 }", "unknown key 'most'"),
+    ],
+)
+def test_a_faulty_example_fails(repo, example, said):
+    done = repo.write(own(f'when = "true"\n[[examples]]\n{example}\n')).run("rules", "test", "--select", "X")
+    assert done.returncode == 1 and said in done.stdout
+
+
+def test_evidence_names_its_subject_and_its_configuration(repo):
+    rule = OWN.replace('"skills"', '"references"').replace("{description_chars}", "it") + 'when = "true"'
+    repo.write({"other.toml": 'rule_dirs = ["own"]', "own/x.toml": rule, **body("[a](gone.md) [b](lost.md)")})
+    commands = [each["evidence_cmd"] for each in repo.check("--config", "other.toml", "--select", "X")["findings"]]
+    repo.write(body("[b](lost.md)"))
+    assert [repo.shell(command) for command in commands] == [1, 0]

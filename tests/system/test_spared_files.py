@@ -79,3 +79,18 @@ def test_a_hangup_leaves_no_copy_of_a_revision(repo):
         wait_for(lambda: any(repo.out.glob("*/skills")))
         process.send_signal(signal.SIGHUP)
     assert (process.returncode, list(repo.out.iterdir())) == (130, [])
+
+
+def test_an_answer_in_the_page_is_never_overwritten(repo):
+    page = repo.out / "r.html"
+    repo.run("check", "--html", page)
+    page.write_text(answered := page.read_text("utf-8") + "<p>Fine by me.</p>", "utf-8")
+    assert "below Human Adjudication" in repo.refuses("check", "--html", page)
+    assert page.read_text("utf-8") == answered
+
+
+def test_an_answered_report_is_refused_before_any_gate_runs(repo):
+    repo.write({"auditor.toml": gate("open('ran', 'w')")})
+    (repo.out / "r.md").write_text("## Human Adjudication\n\nFine by me.\n", "utf-8")
+    assert "below Human Adjudication" in repo.refuses("audit", "--report", repo.out / "r.md")
+    assert not (repo / "ran").exists()

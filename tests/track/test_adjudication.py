@@ -98,3 +98,15 @@ def test_a_dismissal_survives_a_rename_that_was_not_looked_at(repo, answer, comm
     repo.run("baseline", *command.split())
     repo.run("baseline", "update")
     assert statuses(repo)["L-09"] == "dismissed"
+
+
+def test_a_dismissal_does_not_hold_for_what_is_now_a_blocker(repo, answer):
+    repo.run(*answer("F-01 dismiss: a\n"))
+    stored = repo.read(BASELINE_FILE).replace('"HIGH"', '"BLOCKER"')
+    repo.write({BASELINE_FILE: stored, "auditor.toml": '[rules.L-09]\nseverity = "BLOCKER"\n'})
+    assert statuses(repo)["L-09"] == "new"
+
+
+def test_only_an_upheld_finding_is_marked_so(repo, answer):
+    repo.run(*answer("F-01 dismiss: a\nF-02 uphold\n"))
+    assert [finding.get("upheld", False) for finding in repo.audit()["findings"]] == [False, True]

@@ -101,3 +101,31 @@ def test_require_complete(parent):
     parent.write({"skills/beta/SKILL.md": "x" * (17 << 20)})
     assert [parent.run("diff", *flags).returncode for flags in ([], ["--require-complete"])] == [0, 2]
     assert parent.write(body("[b](lost.md)")).run("diff", "--require-complete").returncode == 1
+
+
+def test_a_finding_that_its_rule_now_excludes_is_not_fixed(repo):
+    repo.write(body("[a](gone.md)")).run("baseline", "update")
+    repo.write({"auditor.toml": '[rules.L-09]\nexclude = ["skills/alpha/"]'})
+    assert changes(repo) == [("unchecked", "L-09", ENTRY)] and "0 dropped" in repo.run("baseline", "prune").stdout
+
+
+def test_a_narrowed_check_sees_what_was_fixed_in_its_plugin(repo):
+    manifest = "kit/.claude-plugin/plugin.json"
+    repo.write({manifest: '{"name": "kit", "agents": 1}', "kit/skills/gamma/SKILL.md": skill_text("gamma")})
+    repo.run("baseline", "update")
+    assert ("fixed", "P-01", manifest) in changes(repo.write({manifest: '{"name": "kit"}'}), "--skills", "gamma")
+
+
+def test_a_prompt_that_cannot_be_read_keeps_its_sizes(repo):
+    repo.write({"CLAUDE.md": "Be brief.\n"}).run("baseline", "update")
+    before = json.loads(repo.read(BASELINE_FILE))["always"]
+    for action in ("prune", "update"):
+        repo.write({"CLAUDE.md": "x" * (17 << 20)}).run("baseline", action)
+        assert json.loads(repo.read(BASELINE_FILE))["always"]["CLAUDE.md"] == before["CLAUDE.md"]
+
+
+def test_a_narrowed_prune_keeps_what_is_always_loaded(repo):
+    repo.write({".claude/skills/gamma/SKILL.md": skill_text("gamma")}).run("baseline", "update")
+    before = json.loads(repo.read(BASELINE_FILE))["always"]
+    repo.run("baseline", "prune", "--skills", "beta")
+    assert json.loads(repo.read(BASELINE_FILE))["always"] == before

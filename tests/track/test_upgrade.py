@@ -170,3 +170,40 @@ def test_what_a_later_edition_counts_has_not_grown(repo):
     )
     said = repo.run("diff").stdout
     assert "G-03" not in said and "always loaded" not in said.lower()
+
+
+def test_a_later_edition_s_finding_that_is_known_is_not_pending(repo):
+    repo.write(PLUGIN).run("baseline", "update")
+    [finding] = as_first_edition(repo).check()["findings"]
+    assert (finding["status"], finding.get("pending", False)) == ("known", False)
+
+
+def test_a_gap_that_the_baseline_s_edition_had_too_is_not_excused(old):
+    assert old.write({"skills/alpha/big.md": "x" * (17 << 20)}).check("--select", "L-10", "--new-only")["exit"] == 2
+
+
+def test_a_later_rule_s_gap_is_excused(old):
+    old.write({"skills/alpha/big.md": "x" * (17 << 20)})
+    assert old.check("--select", "I-07", "--new-only")["exit"] == 0
+
+
+def test_a_baseline_of_a_later_version_is_refused(repo):
+    repo.run("baseline", "update")
+    repo.write({BASELINE_FILE: json.dumps(json.loads(repo.read(BASELINE_FILE)) | {"schema_version": 99})})
+    assert "upgrade" in repo.refuses("baseline", "update")
+
+
+def test_a_user_s_rule_keeps_an_id_that_a_later_release_took(repo):
+    rule = (
+        'id = "P-02"\ntitle = "Mine"\nseverity = "HIGH"\neach = "skills"\nwhen = "true"\nobserved = "a"\nexpected = "b"'
+    )
+    audit = repo.write({"auditor.toml": 'rule_dirs = ["own"]', "own/p.toml": rule}).check("--select", "P-02")
+    assert [(each["title"], each["state"]) for each in audit["rules"]] == [("Mine", "fired")]
+
+
+def test_a_known_finding_follows_its_skill_in_a_file_that_is_rewritten(repo):
+    repo.write({"skills/alpha/data.json": "{,}", **body("Read `data.json`.")}).run("baseline", "update")
+    repo.write({"skills/alpha/data.json": '{"a": 1,}'})
+    (repo / "skills/alpha").rename(repo / "skills/omega")
+    found = [each for each in repo.check()["findings"] if each["path"].endswith("data.json")]
+    assert [finding["status"] for finding in found] == ["known"]
