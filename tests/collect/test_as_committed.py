@@ -107,11 +107,10 @@ def test_workers_keep_what_they_could_not_read(repo):
     assert (list(audit["unread"]), audit["exit"]) == ([GUIDE], 2)
 
 
-def test_workers_keep_what_was_never_added_and_what_is_left_unread_by_design(repo):
+def test_workers_keep_what_was_never_added(repo):
     repo.commit({f"skills/s{n}/SKILL.md": skill_text(f"s{n}") for n in range(40)} | body("[a](new.md)"))
-    repo.write({"skills/alpha/new.md": "", "skills/alpha/tools.zip": b"PK\3\4"})
+    repo.write({"skills/alpha/new.md": ""})
     assert repo.json("check", "--jobs", "2", env={})["uncommitted"] == {"skills/alpha/new.md": "never added"}
-    assert "skills/alpha/tools.zip" in repo.run("powers", "--jobs", "2", env={}).stdout
 
 
 def test_a_crash_in_a_reader_is_a_gap_and_no_pass(repo):

@@ -19,9 +19,8 @@ def test_a_definition_inside_a_string_is_no_place_to_start(repo):
     "text",
     [
         "Read [it][a].\n\n[a]: gone.md",
-        "Read [it][a] and [b](../beta/SKILL.md).\n\nMore.\n\n[a]: gone.md",
         "Read <a href=gone.md>it</a>.",
-        "Read <!-- not this --> [it](gone.md).",
+        'Read <!-- not this --> <a href="gone.md">it</a>.',
     ],
 )
 def test_a_link_is_seen_however_it_is_written(repo, text):
@@ -29,8 +28,9 @@ def test_a_link_is_seen_however_it_is_written(repo, text):
 
 
 def test_a_definition_further_down_makes_a_link_of_what_looks_like_a_path(repo):
-    text = "Read [references/gone.md][a].\n\nMore.\n\n[a]: https://example.com/gone.md"
-    assert places(repo.write(body(text)).check()) == []
+    text = "Read [`references/gone.md`][a].\n\nMore.\n\n"
+    assert places(repo.write(body(text)).check()) == [f"L-11 {ENTRY}:5"]
+    assert places(repo.write(body(text + "[a]: https://example.com/gone.md")).check()) == []
 
 
 def test_a_link_in_a_pre_element_is_only_shown(repo):

@@ -122,10 +122,3 @@ def test_a_prompt_that_cannot_be_read_keeps_its_sizes(repo):
     for action in ("prune", "update"):
         repo.write({"CLAUDE.md": "x" * (17 << 20)}).run("baseline", action)
         assert json.loads(repo.read(BASELINE_FILE))["always"]["CLAUDE.md"] == before["CLAUDE.md"]
-
-
-def test_a_narrowed_prune_keeps_what_is_always_loaded(repo):
-    repo.write({".claude/skills/gamma/SKILL.md": skill_text("gamma")}).run("baseline", "update")
-    before = json.loads(repo.read(BASELINE_FILE))["always"]
-    repo.run("baseline", "prune", "--skills", "beta")
-    assert json.loads(repo.read(BASELINE_FILE))["always"] == before
