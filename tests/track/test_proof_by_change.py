@@ -34,6 +34,11 @@ REMOVALS = {
         "skills/alpha/my terms.txt",
         ENTRY,
     ),
+    "with a space, unquoted": (
+        body("Read **my terms.txt** first.") | {"skills/alpha/my terms.txt": "a"},
+        "skills/alpha/my terms.txt",
+        ENTRY,
+    ),
     "as a module": (body("```sh\npython -m scripts.go rows.csv\n```"), GO, ENTRY),
     "a module": ({GO: "import rows\n", "skills/alpha/scripts/rows.py": "a = 1\n"}, "skills/alpha/scripts/rows.py", GO),
     "an import": ({"AGENTS.md": "@docs/style.md\n", "docs/style.md": "a"}, "docs/style.md", "AGENTS.md"),

@@ -77,12 +77,16 @@ class References:
             if (target := targets[mention.written]) and (not target.is_portable or _may_be_run_directly(data, mention))
         ]
         for name, gone in self.resolver.removed_by_other_names.items():
-            # A space may be within a longer name, so it does not show where one with spaces starts.
-            start = rb"(?<=[`\"'])" if " " in name else rb"(?<![\w./-])"
-            pattern = rb"(?:%s|(?<=\}/)|(?<=[^.]\./))%s(?![\w-]|\.\w)" % (start, re.escape(name.encode()))
-            places = re.finditer(pattern, data)
-            named += [(Mention(*place.span(), name), gone) for place in places]
+            named += [(mention, gone) for mention in self._mentions_of(name, data)]
         return sorted(named, key=lambda each: each[0])
+
+    def _mentions_of(self, name: str, data: bytes) -> list[Mention]:
+        """A space does not show where a name starts, so the listing tells whether it is the end of a longer one."""
+        longer = tuple(inner.encode() for inner in map(self.bundle.inner, self.bundle.files) if inner.endswith(name))
+        places = re.finditer(
+            rb"(?:(?<![\w./-])|(?<=\}/)|(?<=[^.]\./))%s(?![\w-]|\.\w)" % re.escape(name.encode()), data
+        )
+        return [Mention(*place.span(), name) for place in places if not data.endswith(longer, 0, place.end())]
 
 
 def _may_be_run_directly(data: bytes, mention: Mention) -> bool:
