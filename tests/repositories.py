@@ -32,6 +32,8 @@ GUIDE = "skills/alpha/references/guide.md"
 GO = "skills/alpha/scripts/go.py"
 BASELINE_FILE = "baseline/baseline.json"
 MARKET = ".claude-plugin/marketplace.json"
+# Markdown that is past a limit, and so cannot be read.
+TOO_DEEP = "> " * 300 + "[a](b.md)\n"
 
 
 class Link(str):

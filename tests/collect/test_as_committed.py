@@ -6,7 +6,7 @@ import unicodedata
 from unittest import mock
 
 import pytest
-from repositories import ENTRY, GUIDE, Executable, Link, body, places, run_here, skill_text
+from repositories import ENTRY, GUIDE, TOO_DEEP, Executable, Link, body, places, run_here, skill_text
 
 SHELL = "skills/alpha/scripts/go.sh"
 RUN = body("Run `./scripts/go.sh`.")
@@ -102,7 +102,7 @@ def test_an_isolated_baseline_runs_no_gate_and_keeps_the_verdicts(repo):
 
 
 def test_workers_keep_what_they_could_not_read(repo):
-    repo.write({f"skills/s{n}/SKILL.md": skill_text(f"s{n}") for n in range(40)} | {GUIDE: "> " * 300 + "[a](b.md)\n"})
+    repo.write({f"skills/s{n}/SKILL.md": skill_text(f"s{n}") for n in range(40)} | {GUIDE: TOO_DEEP})
     audit = repo.json("check", "--jobs", "2", env={})
     assert (list(audit["unread"]), audit["exit"]) == ([GUIDE], 2)
 

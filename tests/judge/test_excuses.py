@@ -48,8 +48,7 @@ PATHS = {
 @pytest.mark.parametrize("name", PATHS)
 def test_a_path_is_set_aside_only_for_its_reason(repo, name):
     edits, reason = PATHS[name]
-    repo.commit(edits).run("collect", "--out", repo.out / "facts.json")
-    rows = json.loads((repo.out / "facts.json").read_text("utf-8"))["references"]
+    rows = json.loads(repo.commit(edits).run("collect").stdout)["references"]
     assert [row.get("set_aside", "") for row in rows] == [reason]
 
 

@@ -1,7 +1,5 @@
 import pytest
-from repositories import ENTRY, GUIDE, Executable, Repository, body, gate, marketplace, places, skill_text
-
-TOO_DEEP = "> " * 300 + "[a](b.md)\n"
+from repositories import ENTRY, GUIDE, TOO_DEEP, Executable, Repository, body, gate, marketplace, places, skill_text
 
 
 def test_since_leaves_out_what_the_merge_base_had_in_a_skill_that_was_not_touched(repo):
