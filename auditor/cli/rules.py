@@ -6,13 +6,13 @@ from argparse import ArgumentParser, Namespace
 from msgspec.structs import replace
 
 from auditor.cli import options
-from auditor.judge.reach import why_it_never_fires
+from auditor.judge.never_fires import why_it_never_fires
 from auditor.parse.text import counted
 from auditor.pipeline.collector import Collector
 from auditor.pipeline.examples import example_fault
 from auditor.pipeline.rulebook import Rulebook
 from auditor.report.console import Piece, line, show, table
-from auditor.report.rule_pages import render_checks_spec, render_field_reference
+from auditor.report.rule_pages import level_range, render_checks_spec, render_field_reference
 from auditor.system.outputs import write_outputs
 
 EXAMPLES = ("auditor rules", "auditor rules test --select X", "auditor rules --fields")
@@ -45,8 +45,8 @@ def run(args: Namespace) -> int:
     states = {
         rule.id: state for book, state in ((comparing, "on a change"), (rulebook, "on")) for rule in book.selected
     }
-    rows = [[rule.id, rule.severity, rule.level, states.get(rule.id, "off"), rule.file.title] for rule in rules]
-    show(table(["Rule", "Severity", "Level", "State", "Title"], rows), sys.stdout)
+    rows = [[rule.id, level_range(rule), states.get(rule.id, "off"), rule.file.title] for rule in rules]
+    show(table(["Rule", "Levels", "State", "Title"], rows), sys.stdout)
     return 0
 
 

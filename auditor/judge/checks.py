@@ -5,13 +5,12 @@ from typing import Any
 from auditor.judge.conditions import Closure, Scope
 from auditor.judge.templates import Template, compile_template
 from auditor.model.errors import suggest
-from auditor.model.rule import CheckFile, RuleFile
+from auditor.model.rule import Branch, CheckFile, RuleFile
 from auditor.model.tables import TABLES
 
-_EXPRESSIONS = dict.fromkeys(["when", "evidence_when", "error_when", "note_when", "advisory_when"], "boolean")
+_EXPRESSIONS = dict.fromkeys(["when", "evidence_when", "level"], "boolean")
 _EXPRESSIONS |= {"measure": "number", "line": "number", "hosts": "list of text"}
 _TEMPLATES = ("observed", "expected", "advice", "evidence", "about", "cause")
-_PARTS = (*_EXPRESSIONS, *_TEMPLATES)
 _IDENTITIES = {"skill": "folder", "subject": "subject"}
 
 
@@ -27,44 +26,48 @@ class Check:
     evidence: Template | None
     evidence_when: Closure | None
     measure: Closure | None
-    error_when: Closure | None
-    note_when: Closure | None
-    advisory_when: Closure | None
+    # Each branch with its condition, if it has one.
+    levels: list[tuple[Branch, Closure | None]]
     hosts: Closure | None
     about: Template | None
     cause: Template | None
 
     def __init__(self, compiler: "_Compiler", check: CheckFile, table: str) -> None:
         self._compiler, self._check, self.table = compiler, check, table
-        # `when` as it is written.
-        self.condition = " ".join(check.when.split())
-        self.line = check.line or "line"
-        self.since = max(check.since, TABLES[table].since)
-        self.level, self.doubt, self.audit_only = check.level, check.doubt, check.audit_only
+        self.name, self.line = check.name, check.line or "line"
+        self.branches, self.house, self.anywhere = check.branches, check.house, check.anywhere
         # The attributes of a row in which findings must differ.
         self.once_per = [_IDENTITIES.get(word, word) for word in as_list(compiler.file.once_per)]
         # The table, the on-demand fields that are used, and what the table is joined from.
         fields = [f"{table}.{field}" for field in TABLES[table].on_demand if self._uses(field)]
         self.reads = frozenset([*fields, *(TABLES[table].joins or [table])])
 
+    def _texts(self) -> list[tuple[str, str]]:
+        """Each condition and template, with its key."""
+        texts = [(key, getattr(self._check, key)) for key in (*_EXPRESSIONS, *_TEMPLATES) if key != "level"]
+        return texts + [("level", branch.when) for branch in self.branches]
+
     def _uses(self, field: str) -> bool:
-        for key in _PARTS:
-            if field in getattr(self._check, key):
-                self._compiler.part(self.table, key, getattr(self._check, key))
+        is_in_a_named_condition = any(field in text for text in self._compiler.file.conditions.values())
+        for key, text in self._texts():
+            if field in text or (is_in_a_named_condition and key in _EXPRESSIONS):
+                self._compiler.part(self.table, key, text)
         return field in self._compiler.scope(self.table).used or field in self.once_per
 
     def __getattr__(self, key: str) -> Any:
         file = self._compiler.file
         if key == "shared":
             part = self._compiler.part(self.table, "when", file.when if file.checks else "")
+        elif key == "levels":
+            part = [(branch, self._compiler.part(self.table, "level", branch.when)) for branch in self.branches]
         else:
             part = self._compiler.part(self.table, key, getattr(self._check, key))
         setattr(self, key, part)
         return part
 
     def validate(self) -> None:
-        for key in _PARTS:
-            self._compiler.part(self.table, key, getattr(self._check, key))
+        for key, text in self._texts():
+            self._compiler.part(self.table, key, text)
         fields = self._compiler.scope(self.table).fields
         self._compiler.errors += [
             f"once_per: {word!r} is not skill, subject or a field of {self.table}"
@@ -84,8 +87,14 @@ def resolved_checks(file: RuleFile) -> list[CheckFile]:
         merged = CheckFile(**{key: getattr(check, key) or getattr(file, key) for key in CheckFile.__struct_fields__})
         if check.when and file.when:
             merged.when = f"({file.when.strip()}) and ({check.when.strip()})"
+        merged.level = check.branches if _is_total(check.branches) else [*check.branches, *file.branches]
         checks.append(merged)
     return checks
+
+
+def _is_total(branches: list[Branch]) -> bool:
+    """Whether the list gives a level to every row."""
+    return bool(branches) and branches[-1].when in ("", "true")
 
 
 def compile_checks(file: RuleFile, params: dict[str, Any], errors: list[str]) -> list[Check]:
@@ -93,8 +102,14 @@ def compile_checks(file: RuleFile, params: dict[str, Any], errors: list[str]) ->
     compiler = _Compiler(file, params, errors)
     for check in resolved_checks(file):
         errors += [
-            f"missing key {key!r}" for key in ("each", "when", "observed", "expected") if not getattr(check, key)
+            f"missing key {key!r}"
+            for key in ("each", "when", "observed", "expected", "level")
+            if not getattr(check, key)
         ]
+        if check.level and not _is_total(check.branches):
+            errors.append("level: the last entry must have no `when`, so that every finding gets a level")
+        if any(not branch.when for branch in check.branches[:-1]):
+            errors.append("level: only the last entry may leave out `when`")
         for table in filter(None, as_list(check.each)):
             if table in TABLES:
                 checks.append(Check(compiler, check, table))
@@ -117,10 +132,7 @@ class _Compiler:
 
     def scope(self, table: str) -> Scope:
         if table not in self._scopes:
-            self._scopes[table] = Scope(table, self._params)
-            fields, last = TABLES[table].row.__struct_fields__, TABLES[table].reserved_through
-            reserved = fields[: fields.index(last) + 1] if last else ()
-            self.errors += [f"params.{key} hides a field of {table}" for key in self._params if key in reserved]
+            self._scopes[table] = Scope(table, self._params, self.file.conditions)
         return self._scopes[table]
 
     def part(self, table: str, key: str, text: str) -> Any:

@@ -99,10 +99,15 @@ def type_of_value(value: Any) -> Type | None:
 class Scope:
     """The names that a check may use, and the faults found in its use of them."""
 
-    def __init__(self, table: str, params: Mapping[str, Any]) -> None:
+    def __init__(self, table: str, params: Mapping[str, Any], conditions: Mapping[str, str]) -> None:
         self.table = table
         self.fields = field_types(table)
         self.params = params
+        self._conditions = conditions
+        # The last expression, and each named condition that it uses.
+        self.trees: list[ast.expr] = []
+        self._parts = 0
+        self._open_conditions: list[str] = []
         self.errors: list[str] = []
         self.used: set[str] = set()
 
@@ -114,7 +119,10 @@ class Scope:
         if name in self.params:
             return _constant(self.params[name])
         if name not in self.fields:
-            hint = suggest(name, [*self.fields, *self.params]) or "; `auditor rules --fields` lists them"
+            hint = (
+                suggest(name, [*self.fields, *self.params, *self._conditions])
+                or "; `auditor rules --fields` lists them"
+            )
             return self.fail(f"{name!r} is neither a field of {self.table} nor a param{hint}")
         self.used.add(name)
         get = operator.attrgetter(name)
@@ -130,6 +138,10 @@ class Scope:
         return Term(self.fields[name], known)
 
     def expression(self, text: str, wanted: str) -> Closure:
+        self.trees, self._parts = [], 0
+        return self._parsed(text, wanted)
+
+    def _parsed(self, text: str, wanted: str) -> Closure:
         if len(text) > limits.CONDITION_CHARS:
             return self.fail(f"longer than the limit of {limits.CONDITION_CHARS} characters").get
         try:
@@ -137,9 +149,21 @@ class Scope:
                 tree = ast.parse(f"({text}\n)", mode="eval")
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return self.fail(f"{text.strip()!r} is not an expression").get
-        if sum(isinstance(node, ast.expr) for node in ast.walk(tree)) > limits.CONDITION_NODES:
+        self._parts += sum(isinstance(node, ast.expr) for node in ast.walk(tree))
+        if self._parts > limits.CONDITION_NODES:
             return self.fail(f"more parts than the limit of {limits.CONDITION_NODES}").get
+        self.trees.append(tree.body)
         return self._typed(tree.body, wanted)
+
+    def _named_condition(self, name: str) -> Term:
+        if name in self._open_conditions:
+            return self.fail(f"the condition {name!r} is defined by itself")
+        if len(self._open_conditions) == limits.CONDITION_DEPTH:
+            return self.fail(f"conditions are nested deeper than the limit of {limits.CONDITION_DEPTH}")
+        self._open_conditions.append(name)
+        holds = self._parsed(self._conditions[name], "boolean")
+        self._open_conditions.pop()
+        return Term(_BOOLEAN, holds)
 
     def _typed(self, node: ast.expr, wanted: str) -> Closure:
         term = self._term(node)
@@ -149,6 +173,8 @@ class Scope:
 
     def _term(self, node: ast.expr) -> Term:
         match node:
+            case ast.Name(name) if name in self._conditions:
+                return self._named_condition(name)
             case ast.Name(name):
                 return _constant(name == "true") if name in ("true", "false") else self.name(name)
             case ast.BoolOp(op, values):

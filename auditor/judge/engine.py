@@ -55,7 +55,7 @@ def apply_rule(rule: Rule, running: Mapping[str, Rule], tables: Tables) -> Outco
     """A rule yields only to those that are `running`, or the defect would go unreported."""
     facts = tables.context.facts
     if not rule.builtin:
-        from auditor.judge.reach import why_it_never_fires
+        from auditor.judge.never_fires import why_it_never_fires
 
         if reason := why_it_never_fires(rule.file, rule.params):
             return Outcome(rule, [], {}, [], reason)

@@ -6,12 +6,11 @@ from typing import Any
 from auditor.judge.anchors import write_anchor
 from auditor.judge.conditions import Closure, UnknownError
 from auditor.judge.context import Context
-from auditor.judge.editions import edition_of
 from auditor.judge.engine import Hit, Outcome
-from auditor.judge.hosts.profile import files_of_others
+from auditor.judge.grade import Grader
 from auditor.judge.rules import Rule
 from auditor.judge.templates import shell_word
-from auditor.model.findings import LEVELS, Finding, Level, Severity, fingerprint
+from auditor.model.findings import Finding, fingerprint
 from auditor.model.tables import Row
 from auditor.parse.names import basename
 
@@ -19,12 +18,10 @@ from auditor.parse.names import basename
 class FindingWriter:
     def __init__(self, context: Context) -> None:
         facts, hosts = context.facts, context.request.hosts
-        self._of_other_hosts = files_of_others(hosts or context.config.hosts or [])
+        self._grader = Grader(context)
         self._names = {skill.folder: skill.skill for skill in facts.skills}
         self._namesakes = Counter([*self._names.values(), *map(basename, facts.other_skills)])
         self._sketches = {skill.path: skill.sketch for skill in facts.skills}
-        self._editions = {skill.folder: skill.found_since for skill in facts.skills}
-        self._spare = {skill.folder for skill in facts.skills if skill.spare and not skill.asked_for}
         self._flags = " --isolated" if facts.isolated else ""
         if facts.config_given and facts.config_file:
             self._flags = f" --config={shell_word(facts.config_file)}"
@@ -44,19 +41,14 @@ class FindingWriter:
         row, check = hit
         path, subject, line = row.path, row.subject, getattr(row, check.line)
         skill = self._names.get(row.folder) or (row.folder and basename(row.folder))
-        observed, advice = check.observed(row), check.advice(row) if check.advice else remedy
-        measure, level = _value(check.measure, row), _level(rule, hit)
-        if level != "note" and _harms_only_users(rule, hit):
-            if f"/{path}".endswith(self._of_other_hosts):
-                level, observed = "note", f"{observed}, in a file that no served host reads"
-            elif row.folder in self._spare:
-                level = LEVELS[LEVELS.index(level) + 1]
-                observed += ", in a skill that no install seems to deliver"
+        measure, grade = _value(check.measure, row), self._grader.grade(rule, hit)
+        observed, advice = check.observed(row) + grade.lowered, check.advice(row) if check.advice else remedy
         return Finding(
             id="",
             criterion=rule.id,
-            severity=_severity(rule, level),
-            level=level,
+            check=check.name,
+            severity=grade.severity,
+            level=grade.level,
             skill=skill,
             path=path,
             line=line,
@@ -74,10 +66,9 @@ class FindingWriter:
             measure=None if measure is None else int(measure),
             sketch=self._sketches.get(path, ""),
             hosts=_value(check.hosts, row) or [],
-            house=rule.file.audit_only,
-            about=_about(rule, hit),
+            house=rule.file.house,
+            about=check.about(row) if check.about else "",
             cause=check.cause(row) if check.cause else "",
-            edition=max(edition_of(rule, hit), self._editions.get(row.folder, 1)),
         )
 
     def _reproduce(self, rule: Rule, row: Row, occurrence: int) -> str:
@@ -92,37 +83,6 @@ def _value(closure: Closure | None, row: Row) -> Any:
         return closure(row) if closure else None
     except UnknownError:
         return None
-
-
-def _level(rule: Rule, hit: Hit) -> Level:
-    row, check = hit
-    if check.doubt:
-        return "note"
-    if rule.fixed_level:
-        return rule.fixed_level
-    if _value(check.error_when, row):
-        return "error"
-    if _value(check.note_when, row):
-        return "note"
-    usual = check.level or rule.level
-    return "warning" if usual == "error" and _value(check.advisory_when, row) else usual
-
-
-def _harms_only_users(rule: Rule, hit: Hit) -> bool:
-    """What the house asks for, and what a change removes, counts wherever it lies."""
-    return rule.builtin and not (rule.fixed_level or hit.check.audit_only or getattr(hit.row, "removed", False))
-
-
-def _severity(rule: Rule, level: Level) -> Severity:
-    return "MID" if level != "error" else "HIGH" if rule.severity == "MID" else rule.severity
-
-
-def _about(rule: Rule, hit: Hit) -> str:
-    """Unless a user's rule says otherwise, each of its checks is a defect of its own."""
-    row, check = hit
-    if check.about:
-        return check.about(row)
-    return "" if rule.builtin or len(rule.file.checks) < 2 else check.condition
 
 
 def _plain_evidence(hit: Hit) -> str:

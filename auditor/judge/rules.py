@@ -9,8 +9,9 @@ import msgspec
 
 from auditor.judge.checks import Check, compile_checks
 from auditor.judge.conditions import type_of_value
+from auditor.migrate.rules import may_predate_builtin, migrate_rule
 from auditor.model.errors import InputError, MalformedError, UnreadableError, suggest
-from auditor.model.findings import LEVELS, SEVERITIES, Level, Severity, usual_level
+from auditor.model.findings import LEVELS, SEVERITIES
 from auditor.model.request import Request
 from auditor.model.rule import RULE_VERSION, RuleFile
 from auditor.parse.configuration import Settings, inside
@@ -22,7 +23,7 @@ from auditor.parse.text import read_input
 
 _RESERVED = {"severity": "HIGH", "exclude": [""], "clause": ""}
 _OVERRIDES = _RESERVED | {"allow": [""], "level": ""}
-_STAND_INS = {"id": "X", "title": "", "severity": "MID"}
+_STAND_INS = {"id": "X", "title": ""}
 
 
 class Rule(NamedTuple):
@@ -33,11 +34,6 @@ class Rule(NamedTuple):
     checks: list[Check]
     # What the configuration sets, params apart.
     chosen: dict[str, Any]
-
-    @property
-    def severity(self) -> Severity:
-        severity: Severity = self.chosen.get("severity", self.file.severity)
-        return severity
 
     @property
     def exclude(self) -> list[str]:
@@ -56,21 +52,6 @@ class Rule(NamedTuple):
         """The tables and on-demand fields of the facts that it needs."""
         return {part for check in self.checks for part in check.reads}
 
-    @property
-    def since(self) -> int:
-        """The edition of the built-in rules that brought it."""
-        return min(check.since for check in self.checks)
-
-    @property
-    def fixed_level(self) -> Level | None:
-        """The level that the configuration gives all of its findings."""
-        level: Level | None = self.chosen.get("level")
-        return level or (usual_level(self.severity) if "severity" in self.chosen else None)
-
-    @property
-    def level(self) -> Level:
-        return self.fixed_level or self.file.level or usual_level(self.severity)
-
 
 def load_rules(root: str, settings: Settings) -> dict[str, Rule]:
     """Every rule by id, in order. All faults of all files are reported together."""
@@ -82,7 +63,7 @@ def load_rules(root: str, settings: Settings) -> dict[str, Rule]:
         try:
             file, faults = (_shipped(path, name).file, []) if builtin else _read(path, name)
             taken = rules.get(file.id.upper())
-            if taken and builtin and file.since > 1:
+            if taken and builtin and may_predate_builtin(file.id):
                 continue
             if builtin and file.id not in settings.config.rules:
                 rules[file.id.upper()] = _shipped(path, name)
@@ -126,12 +107,14 @@ def _read(path: str, name: str) -> tuple[RuleFile, list[str]]:
     except (MalformedError, UnreadableError) as error:
         raise InputError(f"{name}: {error}") from error
     check_version(table, RULE_VERSION, name)
+    faults: list[str] = []
+    table = migrate_rule(table, faults)
     try:
-        return msgspec.convert(table, RuleFile), []
+        return msgspec.convert(table, RuleFile), faults
     except msgspec.ValidationError:
         # What is sound is still compiled, so that its faults are reported in the same go.
         sound = {key: value for key, value in table.items() if not shape_errors(_STAND_INS | {key: value}, RuleFile)}
-        return msgspec.convert(_STAND_INS | sound, RuleFile), shape_errors(table, RuleFile)
+        return msgspec.convert(_STAND_INS | sound, RuleFile), faults + shape_errors(table, RuleFile)
 
 
 @cache
@@ -160,6 +143,8 @@ def compile_rule(file: RuleFile, chosen: dict[str, Any], errors: list[str], *, b
             errors.append(f"params.{key} must be a number, text, a boolean, or a list of one of those")
         if key in _RESERVED:
             errors.append(f"params.{key} has a name that the configuration reserves; rename it")
+        if key in file.conditions:
+            errors.append(f"{key} is both a param and a condition; rename one")
     params = {key: chosen.get(key, value) for key, value in file.params.items()}
     rest = {key: value for key, value in chosen.items() if key not in params}
     checks = compile_checks(file, params, errors)
@@ -199,7 +184,7 @@ def select_rules(rules: dict[str, Rule], settings: Settings, request: Request) -
     chosen = configured if request.select is None else matching(request.select, rules, "--select")
     off = matching(config.ignore, rules, f"{where}: ignore")
     if not request.house_rules:
-        off |= {id for id, rule in rules.items() if rule.file.audit_only}
+        off |= {id for id, rule in rules.items() if rule.file.house}
     if request.since is None and not request.comparing:
         off |= {id for id, rule in rules.items() if rule.file.compares}
     named = {word.upper() for word in request.select or ()}
@@ -211,4 +196,4 @@ def select_rules(rules: dict[str, Rule], settings: Settings, request: Request) -
 
 
 def _as_in_check(rule: Rule) -> Rule:
-    return rule._replace(checks=[check for check in rule.checks if not check.audit_only] or rule.checks)
+    return rule._replace(checks=[check for check in rule.checks if not check.house] or rule.checks)

@@ -41,6 +41,8 @@ class Dismissal(Struct):
 class Finding(Struct, kw_only=True, gc=False):
     id: str
     criterion: str
+    # The name of the rule's check that fired, if it has one.
+    check: str = ""
     severity: Severity
     # A file of an earlier release has none, and gets that of the severity.
     level: Level = "warning"
@@ -203,6 +205,6 @@ class Audit(Struct, kw_only=True):
 
     @property
     def exit_code(self) -> int:
-        if any(finding.severity != "MID" for finding in self.standing):
+        if any(finding.level == "error" for finding in self.standing):
             return 1
         return 2 if self.unexcused else 0

@@ -1,17 +1,28 @@
 """The shape of a rule's TOML file."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from auditor.model.findings import Level, Severity
+from auditor.model.findings import Level
 
-RULE_VERSION = 1
+RULE_VERSION = 2
+
+# A guess is a note that the configuration cannot raise.
+RuleLevel = Literal["error", "warning", "note", "guess"]
+
+
+class Branch(Struct, kw_only=True, forbid_unknown_fields=True):
+    """One entry of a list of levels. Without a condition, it always holds."""
+
+    when: str = ""
+    level: RuleLevel
 
 
 class CheckFile(Struct, kw_only=True, forbid_unknown_fields=True):
     """One way in which a rule fires. What it leaves empty comes from the rule."""
 
+    name: str = ""
     each: str | list[str] = ""
     when: str = ""
     observed: str = ""
@@ -21,46 +32,58 @@ class CheckFile(Struct, kw_only=True, forbid_unknown_fields=True):
     evidence_when: str = ""
     line: str = ""
     measure: str = ""
-    # Without it, that of the rule's severity.
-    level: Level | None = None
-    # The conditions under which a finding is an error, a note, or at most a warning. The first that holds decides.
-    error_when: str = ""
-    note_when: str = ""
-    advisory_when: str = ""
-    # A guess, which stays a note even where the configuration sets the rule's level or severity.
-    doubt: bool = False
-    # Not about something broken: `auditor check` leaves it out. A verdict counts such a rule apart.
-    audit_only: bool = False
+    # The first branch that holds decides. A check's branches come before its rule's.
+    level: RuleLevel | list[Branch] = []
+    # The level holds even in a file that users do not get.
+    anywhere: bool = False
+    # A convention, not something broken: `auditor check` leaves it out, and a verdict counts such a rule apart.
+    house: bool = False
     # A list of the hosts that are harmed.
     hosts: str = ""
     # A template that tells this defect from another at the same place, so that a dismissal covers only the one.
     about: str = ""
     # A template that is the same for findings which one edit would mend.
     cause: str = ""
-    # The edition of the built-in rules that brought this way to fire.
-    since: int = 0
-    # Accepted, and without effect: they only ever applied to built-in rules.
-    edition: int = 0
-    edition_when: str = ""
+
+    @property
+    def branches(self) -> list[Branch]:
+        return [Branch(level=self.level)] if isinstance(self.level, str) else self.level
+
+
+class ExpectedFinding(Struct, kw_only=True, forbid_unknown_fields=True):
+    level: Level
+    # `PATH:LINE`, or the path alone for a finding without a line.
+    place: str
+    # A part of the finding's message.
+    message: str = ""
 
 
 class Example(Struct, kw_only=True, forbid_unknown_fields=True):
     title: str = ""
-    fires: bool
+    # All the findings that the rule gives here. `fires` says only that there are some. With neither, there are none.
+    findings: list[ExpectedFinding] = []
+    fires: bool = False
     files: dict[str, str] = {}
     links: dict[str, str] = {}
     executable: list[str] = []
     params: dict[str, Any] = {}
+
+    @property
+    def should_fire(self) -> bool:
+        return bool(self.fires or self.findings)
 
 
 class RuleFile(CheckFile, kw_only=True):
     schema_version: int = RULE_VERSION
     id: Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,39}\Z")]
     title: str
-    severity: Severity
     params: dict[str, Any] = {}
+    # Conditions that the others can use by name.
+    conditions: dict[str, str] = {}
+    # Its errors are BLOCKERs, which no baseline or dismissal excuses.
+    blocks: bool = False
     # A convention that a repository may not share: `auditor init` turns it off where no skill follows it.
-    house_rule: bool = False
+    optional: bool = False
     # About a change: it runs only under `--since`, in `diff`, or when `--select` names it in full.
     compares: bool = False
     # `skill`, `subject` or fields: of the rows that agree in these, only the first is a finding.

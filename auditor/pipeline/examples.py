@@ -10,9 +10,9 @@ from auditor.judge.context import Context
 from auditor.judge.rules import Rule, compile_rule, override_errors
 from auditor.model.errors import InputError
 from auditor.model.facts import Facts
-from auditor.model.findings import Audit
+from auditor.model.findings import Audit, Finding
 from auditor.model.request import Request
-from auditor.model.rule import Example
+from auditor.model.rule import Example, ExpectedFinding
 from auditor.model.tables.gates import GateRun
 from auditor.parse.configuration import inside, load_settings
 from auditor.parse.names import climbs
@@ -67,8 +67,33 @@ def example_fault(collect: Collect, rules: dict[str, Rule], rule: Rule, example:
             audit = audit_example(collect, rules, rule, example, os.path.realpath(scratch))
         except (InputError, OSError) as error:
             return str(error)
+    if example.findings:
+        return _difference(example.findings, audit.findings)
     if example.fires:
         return None if audit.findings else f"should fire, but is {audit.rules[0].state}"
     if audit.findings:
         return f"should not fire, but found: {audit.findings[0].observed}"
     return f"proves nothing: {audit.rules[0].reason}" if audit.incomplete else None
+
+
+def _difference(expected: list[ExpectedFinding], findings: list[Finding]) -> str | None:
+    unmatched = list(findings)
+    for stated in expected:
+        match = next((finding for finding in unmatched if _is_as_stated(finding, stated)), None)
+        if match is None:
+            found = "; ".join(map(_described, findings)) or "nothing"
+            return f"should give {stated.level} {stated.place}: {stated.message}, but gives {found}"
+        unmatched.remove(match)
+    return f"also gives {_described(unmatched[0])}" if unmatched else None
+
+
+def _is_as_stated(finding: Finding, stated: ExpectedFinding) -> bool:
+    return (finding.level, _place(finding)) == (stated.level, stated.place) and stated.message in finding.message
+
+
+def _place(finding: Finding) -> str:
+    return f"{finding.path}:{finding.line}" if finding.line else finding.path
+
+
+def _described(finding: Finding) -> str:
+    return f"{finding.level} {_place(finding)}: {finding.message}"

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from auditor.judge.audit import judge
 from auditor.judge.context import Context
+from auditor.judge.grade import configured_level
 from auditor.judge.hosts import chosen_hosts
 from auditor.judge.hosts.profile import load_hosts
 from auditor.judge.joins import joiner
@@ -60,7 +61,7 @@ class Rulebook:
         context = self.context(facts, earlier)
         audit, base = judge(context, self.rules, self.selected)
         for state, rule in zip(audit.rules, self.selected, strict=True):
-            state.builtin_severity = rule.builtin and not rule.fixed_level
+            state.builtin_severity = rule.builtin and not configured_level(rule)
         if context.baseline or base:
             side = audit_side(audit, paths_under(to_disk(facts.root)), facts)
             if context.baseline:

@@ -6,11 +6,11 @@ import json
 from collections.abc import Iterable
 from itertools import pairwise
 
-from auditor.judge.checks import as_list, resolved_checks
+from auditor.judge.checks import as_list
 from auditor.judge.conditions import field_types
+from auditor.judge.grade import configured_level, possible_levels, severity_of
 from auditor.judge.rules import Rule
-from auditor.model.findings import LEVELS
-from auditor.model.rule import CheckFile, Example
+from auditor.model.rule import CheckFile, Example, RuleFile
 from auditor.model.tables import TABLES, Row
 from auditor.parse.text import shorten, visible
 from auditor.report.console import Line, Piece, line
@@ -30,7 +30,7 @@ def _params(params: dict[str, object]) -> str:
 
 def _example_title(example: Example) -> str:
     title = f": {example.title}" if example.title else ""
-    return f"{'Fires' if example.fires else 'Does not fire'}{title}" + (
+    return f"{'Fires' if example.should_fire else 'Does not fire'}{title}" + (
         f" (with {_params(example.params)})" if example.params else ""
     )
 
@@ -40,47 +40,48 @@ def _example_lines(example: Example) -> list[str]:
     for path, text in example.files.items():
         lines.append(path + (" (executable)" if path in example.executable else ""))
         lines += [f"  | {shorten(each, 100)}" for each in text.removesuffix("\n").split("\n") if text]
-    return lines + [f"{path} -> {target}" for path, target in example.links.items()] or ["(one plain skill)"]
+    lines += [f"{path} -> {target}" for path, target in example.links.items()]
+    found = [f"gives {each.level} {each.place}: {each.message}".removesuffix(": ") for each in example.findings]
+    return (lines or ["(one plain skill)"]) + found
 
 
-def _levels(rule: Rule, check: CheckFile) -> list[tuple[str, str]]:
-    """Each level that a check can give, with its condition. The first that holds decides."""
-    if check.doubt or rule.fixed_level:
-        return [("note" if check.doubt else rule.level, "")]
-    usual = check.level or rule.level
-    exceptions = [("error", check.error_when), ("note", check.note_when)]
-    exceptions += [("warning", check.advisory_when)] if usual == "error" else []
-    return [*((level, _flow(when)) for level, when in exceptions if when), (usual, "")]
+def level_range(rule: Rule) -> str:
+    levels = possible_levels(rule)
+    words = " or ".join(", ".join(levels).rsplit(", ", 1))
+    return words + (", as a BLOCKER" if severity_of(rule, levels[0]) == "BLOCKER" else "")
 
 
-def _grading(rule: Rule, check: CheckFile) -> str:
-    *exceptions, (usual, _) = _levels(rule, check)
-    return "".join(f"{level} when {when}; else " for level, when in exceptions) + usual
+def _grading(check: CheckFile) -> str:
+    return "; else ".join(each.level + (f" when {each.when}" if each.when else "") for each in check.branches)
 
 
-def _level_range(rule: Rule) -> str:
-    given = {level for check in resolved_checks(rule.file) for level, _ in _levels(rule, check)}
-    words = ", ".join(level for level in LEVELS if level in given)
-    return " or ".join(words.rsplit(", ", 1)) + (", as a BLOCKER" if rule.severity == "BLOCKER" else "")
+def _scope(check: CheckFile) -> str:
+    tables = f"for each of {' and '.join(as_list(check.each))}" if check.each else ""
+    return ", ".join(filter(None, [tables, check.when and f"when {check.when}"]))
+
+
+def _check_lines(file: RuleFile) -> list[str]:
+    lines = []
+    for number, check in enumerate(file.checks, 1):
+        text = f"{check.name or number}: {_scope(check) or 'any other'}"
+        lines.append(f"{text}. Level: {_grading(check)}" if check.level else text)
+    return lines
 
 
 def explain(rule: Rule) -> list[Line]:
     file = rule.file
     lines = [line(Piece(f"{rule.id} {file.title}", "bold"))]
-    gradings = [_grading(rule, check) for check in resolved_checks(file)]
-    usual = max(gradings, key=gradings.count)
+    grading = f"{configured_level(rule)}, as the configuration says" if configured_level(rule) else _grading(file)
     sections = {
-        "Level": [_level_range(rule), _LEVELS_MEAN],
+        "Level": [level_range(rule), _LEVELS_MEAN],
         "Why": [file.why],
         "Remedy": [file.remedy],
         "Source": [file.source],
         "Parameters": [_params(rule.params)],
-        "Fires": [
-            f"for each of {' and '.join(as_list(check.each))}, when {check.when}"
-            + ("" if grading == usual else f": {grading}")
-            for check, grading in zip(resolved_checks(file), gradings, strict=True)
-        ],
-        "Graded, unless said above": [usual if len(set(gradings)) > 1 or " " in usual else ""],
+        "Fires": [_scope(file)],
+        "Checks, of which the first that holds words the finding": _check_lines(file),
+        "Graded, unless a check says otherwise": [grading if grading != level_range(rule) else ""],
+        "Conditions": [f"{name}: {text}" for name, text in file.conditions.items()],
         "Yields to": [", ".join(file.yields_to)],
     }
     for name, texts in sections.items():
@@ -88,7 +89,7 @@ def explain(rule: Rule) -> list[Line]:
             lines += [line(), line(Piece(name, "bold")), *(line(_flow(text), indent=2) for text in texts)]
     lines += [line(), line(Piece("Examples", "bold"))] if file.examples else []
     for example in file.examples:
-        lines.append(line(Piece(_example_title(example), "red" if example.fires else "green"), indent=2))
+        lines.append(line(Piece(_example_title(example), "red" if example.should_fire else "green"), indent=2))
         lines += [line(text, indent=4, overflow="cut") for text in _example_lines(example)]
     return lines
 
@@ -108,7 +109,7 @@ def render_checks_spec(rules: Iterable[Rule], examples: bool = True) -> str:
     ]
     lines += ["| Rule | Level | Title |", "|---|---|---|"]
     lines += [
-        f"| [{rule.id}](#{rule.id.lower()}) | {_level_range(rule)} | {visible(rule.file.title)} |" for rule in rules
+        f"| [{rule.id}](#{rule.id.lower()}) | {level_range(rule)} | {visible(rule.file.title)} |" for rule in rules
     ]
     for rule in rules:
         file = rule.file
@@ -116,16 +117,15 @@ def render_checks_spec(rules: Iterable[Rule], examples: bool = True) -> str:
             "",
             f"## {rule.id}",
             "",
-            f"**{visible(file.title)}** ({_level_range(rule)}). {_flow(file.why)}".strip(),
+            f"**{visible(file.title)}** ({level_range(rule)}). {_flow(file.why)}".strip(),
             "",
         ]
         facts = {"Remedy": _flow(file.remedy), "Source": _flow(file.source), "Yields to": ", ".join(file.yields_to)}
         facts["Parameters"] = code(_params(rule.params)) if rule.params else ""
         lines += [f"- {name}: {text}" for name, text in facts.items() if text]
-        lines += [
-            f"- Fires for each of `{'` and `'.join(as_list(check.each))}` when {code(_flow(check.when))}"
-            for check in resolved_checks(file)
-        ]
+        lines += [f"- Fires {code(_flow(_scope(file)))}"] if _scope(file) else []
+        lines += [f"- Check {code(_flow(text))}" for text in _check_lines(file)]
+        lines += [f"- Condition {code(_flow(f'{name}: {text}'))}" for name, text in file.conditions.items()]
         for example in file.examples if examples else ():
             lines += ["", f"{_example_title(example)}.", "", *quoted_block("\n".join(_example_lines(example)))]
     return "\n".join([*lines, ""])

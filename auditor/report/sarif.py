@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
+from auditor.judge.grade import possible_levels
 from auditor.judge.rules import Rule
 from auditor.model.findings import Audit, Finding
 from auditor.parse.data import pretty_json
@@ -62,7 +63,7 @@ def _rule(rule: Rule) -> dict[str, Any]:
         "shortDescription": _message(file.title),
         "fullDescription": _message(" ".join(file.why.split()) or file.title),
         "help": {"text": "\n\n".join(_message(part)["text"] for part in parts or [file.title])},
-        "defaultConfiguration": {"level": rule.level},
+        "defaultConfiguration": {"level": possible_levels(rule)[0]},
     }
 
 

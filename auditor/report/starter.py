@@ -25,7 +25,7 @@ def unfollowed_rules(audit: Audit, rules: Sequence[Rule]) -> list[Rule]:
     return [
         rule
         for rule in rules
-        if rule.file.house_rule and {f.folder for f in audit.findings if f.criterion == rule.id} >= set(audit.skills)
+        if rule.file.optional and {f.folder for f in audit.findings if f.criterion == rule.id} >= set(audit.skills)
     ]
 
 

@@ -52,7 +52,7 @@ def excuse_gaps(audit: Audit, facts: Facts, rules: Sequence[Rule], baseline: Bas
     for state in audit.incomplete:
         rule = by_id[state.id]
         excused = accepted | read_later if rule.builtin else accepted
-        state.excused = (rule.builtin and rule.since > baseline.edition) or excused.issuperset(state.unread)
+        state.excused = excused.issuperset(state.unread)
 
 
 def mark_against_base(audit: Audit, side: Side, base: Audit) -> None:

@@ -38,8 +38,7 @@ def test_a_users_rule_is_one_file(tmp_path):
         ('when = "true"\nadvice = "{name.__class__}"', "bare {field}"),
         ('when = "true"\nadvice = "{name!r}"', "bare {field}"),
         ('when = "true"\nevidence = "grep \\"{name}\\" x"', "inside quotes"),
-        ('when = "true"\nschema_version = 2', "upgrade"),
-        ('when = "true"\nparams = { name = 1 }', "hides a field"),
+        ('when = "true"\nschema_version = 3', "upgrade"),
         ('when = "true"\nparams = { clause = 1 }', "the configuration reserves"),
         ('when = "true"\nonce_per = "colour"', "once_per: 'colour'"),
         ("", "missing key 'when'"),
@@ -79,8 +78,8 @@ def test_rules_test_runs_examples_and_can_fail(repo):
 def test_a_built_in_rule_is_documented_and_its_examples_evidence_holds(tmp_path, id):
     file = RULES[id].file
     assert file.why and file.remedy and file.source
-    assert {example.fires for example in file.examples} == {True, False}
-    for number, example in enumerate(example for example in file.examples if example.fires):
+    assert {example.should_fire for example in file.examples} == {True, False}
+    for number, example in enumerate(example for example in file.examples if example.should_fire):
         repo = Repository(tmp_path / str(number))
         findings = audit_example(collect_here, RULES, RULES[id], example, str(repo.root.resolve())).findings
         params = "".join(f"{key} = {json.dumps(value)}\n" for key, value in example.params.items())

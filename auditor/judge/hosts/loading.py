@@ -92,6 +92,7 @@ def join_loading(context: Context) -> tuple[list[Loading], Coverage]:
             row.unstated = not served
             rows.append(_filled(row, group, keys, served))
             row.serious = row.serious and (why == "namesake" or not places.is_spare(skill.folder or "."))
+            row.harms = "served" if row.serious else "maybe" if row.unstated and row.harmed else "other"
     return rows, of_skills(context.facts)
 
 

@@ -56,6 +56,8 @@ class Loading(Skill, kw_only=True):
     """The host's own folder that it lies in, such as `.gemini/skills`, or empty."""
     serious: bool = True
     """Whether a host that it is meant for is harmed. Where that is `unstated`, only the commonest host counts."""
+    harms: Literal["served", "maybe", "other"] = "served"
+    """Which hosts are harmed: one that it is meant for, one that it may be meant for, or neither."""
 
 
 @table("host_listings", reader="hosts.listings:join_listings", joins=("skills", "plugins", "introductions"))

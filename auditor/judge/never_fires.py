@@ -29,15 +29,19 @@ class _TrialRow:
 
 def why_it_never_fires(file: RuleFile, params: Mapping[str, Any]) -> str:
     """Empty if the rule may fire, or if that cannot be told."""
-    reasons = [_reason(table, check.when, params) for check in resolved_checks(file) for table in as_list(check.each)]
+    reasons = [
+        _reason(Scope(table, params, file.conditions), check.when)
+        for check in resolved_checks(file)
+        for table in as_list(check.each)
+    ]
     return f"it can never fire: {reasons[0]}" if all(reasons) else ""
 
 
-def _reason(table: str, condition: str, params: Mapping[str, Any]) -> str:
-    scope, never = Scope(table, params), TABLES[table].never
+def _reason(scope: Scope, condition: str) -> str:
+    never = TABLES[scope.table].never
     holds = scope.expression(condition, "boolean")
-    values = _values_to_try(condition, scope)
-    known = Scope(table, {"standard_modules": sorted(STANDARD)})
+    values = _values_to_try(scope)
+    known = Scope(scope.table, {"standard_modules": sorted(STANDARD)}, {})
     ruled_out = known.expression(never.when if never else "false", "boolean")
     if prod(map(len, values.values())) > _MOST_TRIALS:
         return ""
@@ -60,9 +64,9 @@ def _outcome(condition: Closure, values: Mapping[str, Any]) -> bool | None:
         return None
 
 
-def _values_to_try(condition: str, scope: Scope) -> dict[str, list[Any]]:
+def _values_to_try(scope: Scope) -> dict[str, list[Any]]:
     """For each field whose uses split its values into a few kinds, one value of each kind."""
-    tree = ast.parse(f"({condition}\n)", mode="eval")
+    tree = ast.Tuple(scope.trees, ast.Load())
     uses: dict[str, int] = defaultdict(int)
     for node in ast.walk(tree):
         if isinstance(node, ast.Name) and node.id in scope.used:

@@ -1,0 +1,85 @@
+"""Gives every finding its level, for built-in rules and users' alike. No other code sets one.
+
+1. The rule chooses: the first of the check's branches that holds, or else the first of the rule's.
+2. A guess is a note, whatever the configuration says.
+3. A level that the configuration sets for the rule is final.
+4. A finding in a file that users do not get is lowered, unless its check is a house rule or counts `anywhere`.
+
+The severity follows from the level.
+"""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from auditor.judge.conditions import UnknownError
+from auditor.judge.context import Context
+from auditor.judge.engine import Hit
+from auditor.judge.hosts.profile import files_of_others
+from auditor.judge.rules import Rule
+from auditor.model.findings import LEVELS, Level, Severity
+from auditor.model.rule import Branch
+from auditor.model.tables import Row
+
+
+class Grade(NamedTuple):
+    level: Level
+    severity: Severity
+    # Why the level is below the rule's choice, in words that continue the finding's observation.
+    lowered: str = ""
+
+
+class Grader:
+    def __init__(self, context: Context) -> None:
+        self._files_of_other_hosts = files_of_others(context.request.hosts or context.config.hosts or [])
+        self._undelivered = {skill.folder for skill in context.facts.skills if skill.spare and not skill.asked_for}
+
+    def grade(self, rule: Rule, hit: Hit) -> Grade:
+        level, lowered = self._level(rule, hit)
+        return Grade(level, severity_of(rule, level), lowered)
+
+    def _level(self, rule: Rule, hit: Hit) -> tuple[Level, str]:
+        level = chosen_branch(hit).level
+        if level == "guess":
+            return "note", ""
+        if configured := configured_level(rule):
+            return configured, ""
+        if level == "note" or hit.check.house or hit.check.anywhere:
+            return level, ""
+        return self._as_users_get_it(level, hit.row)
+
+    def _as_users_get_it(self, level: Level, row: Row) -> tuple[Level, str]:
+        if f"/{row.path}".endswith(self._files_of_other_hosts):
+            return "note", ", in a file that no served host reads"
+        if row.folder in self._undelivered:
+            return LEVELS[LEVELS.index(level) + 1], ", in a skill that no install seems to deliver"
+        return level, ""
+
+
+def chosen_branch(hit: Hit) -> Branch:
+    """A condition that needs an unknown value does not hold. The last branch has no condition."""
+    *conditional, (last, _) = hit.check.levels
+    for branch, holds in conditional:
+        with suppress(UnknownError):
+            if holds is None or holds(hit.row):
+                return branch
+    return last
+
+
+def configured_level(rule: Rule) -> Level | None:
+    by_severity: dict[str, Level] = {"BLOCKER": "error", "HIGH": "error", "MID": "warning"}
+    level: Level | None = rule.chosen.get("level")
+    return level or by_severity.get(rule.chosen.get("severity", ""))
+
+
+def severity_of(rule: Rule, level: Level) -> Severity:
+    if level != "error":
+        return "MID"
+    blocks = rule.chosen["severity"] == "BLOCKER" if "severity" in rule.chosen else rule.file.blocks
+    return "BLOCKER" if blocks else "HIGH"
+
+
+def possible_levels(rule: Rule) -> list[Level]:
+    """The levels that a rule gives in files that users get, the gravest first."""
+    chosen = {branch.level for check in rule.checks for branch in check.branches}
+    given = {"note" if level == "guess" else configured_level(rule) or level for level in chosen}
+    return [level for level in LEVELS if level in given]

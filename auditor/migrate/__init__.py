@@ -1,0 +1,1 @@
+"""Turns what users stored with an earlier release into today's model. No other code knows an old version."""
