@@ -139,7 +139,7 @@ def render_changes_report(diff: Diff, titles: dict[str, str]) -> str:
         lines += ["", f"## {kind.capitalize()}", ""] if changes else []
         for change in changes:
             title = prose(f"{change.criterion} {titles.get(change.criterion, '')}".strip())
-            lines.append(f"- {change.severity} {change.level} {title}, at {code(_place(change))}")
+            lines.append(f"- {change.level} ({change.severity}) {title}, at {code(_place(change))}")
             lines += [f"  - {prose(_detail(change))}"] if _detail(change) else []
             lines += [f"  - Evidence: {code(change.evidence_cmd)}"] if change.evidence_cmd else []
     note = "Notes may go below. Verdicts that a baseline should keep go in the report of `auditor audit --report`."

@@ -61,7 +61,7 @@ def _broken(findings: list[Finding], titles: dict[str, str]) -> list[str]:
     rules = _grouped(news_first, lambda f: (gravity(f), f.criterion))
     # Within a severity the rare comes first: it is the likeliest to be news.
     for group in sorted(rules, key=lambda group: (gravity(group[0]), len(group), group[0].criterion)):
-        rule = f"{group[0].severity} {group[0].level} · {group[0].criterion} {titles[group[0].criterion]}"
+        rule = f"{group[0].level} ({group[0].severity}) · {group[0].criterion} {titles[group[0].criterion]}"
         causes = by_cause(group)
         for first, *rest in causes[:_MOST]:
             lines += ["", f"### {first.id} · {rule}", "", *_in_full(first), *_same_cause(rest, "- ")]

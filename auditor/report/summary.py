@@ -55,8 +55,8 @@ def gravity(finding: Rated) -> tuple[int, int]:
 
 
 def label(finding: Rated) -> str:
-    """A house rule goes by the severity that the house gave it."""
-    return finding.severity if finding.house else finding.level
+    """A house rule goes by the severity that the house gave it. No severity tells a note from a warning."""
+    return finding.severity if finding.house and finding.level != "note" else finding.level
 
 
 def _levels(findings: Iterable[Finding]) -> str:
@@ -75,16 +75,27 @@ def _owners(audit: Audit) -> str:
     return owners or ("0 skills" if audit.narrowed_by == "--since" else "the root prompts and manifests")
 
 
+def _counts(audit: Audit, findings: list[Finding]) -> str:
+    """What is broken comes before the house rules, unless only those fail the run."""
+    broken = [finding for finding in findings if not is_convention(finding)]
+    conventions = [finding for finding in findings if is_convention(finding)]
+    counts = [_levels(broken), f"house rules: {_severities(conventions)}" if conventions else ""]
+    if _has_error(conventions) and not _has_error(broken):
+        counts.reverse()
+    first, *others = [each for each in counts if each] or [f"no {'new ' if audit.new_only else ''}errors or warnings"]
+    return "; ".join([f"{first} in {_owners(audit)}", *others])
+
+
+def _has_error(findings: list[Finding]) -> bool:
+    return any(finding.level == "error" for finding in findings)
+
+
 def verdict(audit: Audit) -> tuple[str, str]:
     """A word, and the counts behind it."""
     if audit.untouched:
         return "NOTHING TO AUDIT", "nothing was touched in any skill, plugin or prompt since the merge base"
     standing = [finding for finding in audit.standing if finding.level != "note"]
-    broken = _levels(finding for finding in standing if not is_convention(finding))
-    house = _severities(filter(is_convention, standing))
-    new = " new" if audit.new_only else ""
-    text = f"{broken or (f'nothing{new} broken' if house else f'no{new} errors or warnings')} in {_owners(audit)}"
-    text += f"; house rules: {house}" if house else ""
+    text = _counts(audit, standing)
     statuses = Counter("pending" if f.pending else f.status for f in audit.findings if f.level != "note")
     if audit.baseline and statuses:
         text += f" ({', '.join(f'{statuses[s]} {s}' for s in _STATUSES if statuses[s])})"

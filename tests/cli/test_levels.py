@@ -293,3 +293,16 @@ def test_only_the_tables_of_the_selected_rules_are_gathered_unless_facts_are_kep
 def test_what_the_house_asks_for_counts_in_a_spare_skill_too(repo):
     audit = repo.write(CLAUDE | {"trials/alpha2/SKILL.md": skill_text("alpha2", "a" * 1024)}).audit("--select", "C-05")
     assert [finding["severity"] for finding in audit["findings"]] == ["HIGH"]
+
+
+@pytest.mark.parametrize(
+    ("edits", "verdict"),
+    [
+        ({}, "FAIL: house rules: 1 HIGH in 2 skills"),
+        (COLON, "FAIL: house rules: 1 HIGH in 2 skills; 1 warning"),
+        ({ENTRY: DEAD}, "FAIL: 1 error in 2 skills; house rules: 1 HIGH"),
+    ],
+)
+def test_the_verdict_starts_with_what_fails_the_run(repo, edits, verdict):
+    done = repo.write(edits | {"skills/beta/tests": None}).run("audit", "--select", "C-01,L", "--quiet")
+    assert done.stdout.startswith(verdict)
