@@ -10,6 +10,7 @@ from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.namesakes import with_namesakes
 from auditor.collect.inventory.owners import ENTRY
 from auditor.collect.inventory.scope import Scope, as_path, scope_of
+from auditor.collect.reach.walk import finish_reach
 from auditor.collect.readers import read_repository, tables_of
 from auditor.collect.resident import Resident
 from auditor.collect.rows import Rows, gathered
@@ -19,6 +20,7 @@ from auditor.model.facts import FACTS_VERSION, Facts, Unread
 from auditor.model.request import Request
 from auditor.model.tables import TABLES
 from auditor.model.tables.documents import Reference
+from auditor.model.tables.files import Mention
 from auditor.model.tables.gates import GateRun
 from auditor.model.tables.hosts import InstallHint
 from auditor.model.tables.prompts import Prompt
@@ -96,6 +98,8 @@ def _read(inventory: Inventory, scope: Scope, settings: Settings, request: Reque
         )
     _keep_what_is_covered(inventory, scope, rows)
     read_in_batches(inventory, scope.owners, rows, request)
+    if rows.wants(Mention):
+        finish_reach(inventory, scope, rows)
     audited = {skill.folder for skill in scope.skills}
     facts = Facts(
         schema_version=FACTS_VERSION,

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 from copy import copy
 from types import TracebackType
 
@@ -10,13 +10,16 @@ from auditor.model.errors import InputError, UnreadableError
 from auditor.model.facts import Note, Unread
 from auditor.model.tables import TABLES, Row
 from auditor.model.tables.declaration import VIEWS
+from auditor.model.tables.files import Mention, Reachable
 from auditor.model.tables.skills import Key, Skill
 from auditor.system.tree import Tree
 
 
-def gathered(wanted: Iterable[str]) -> frozenset[str]:
+def gathered(wanted: Collection[str]) -> frozenset[str]:
     """The tables and on-demand fields that are gathered for a request."""
-    return frozenset([*wanted, *(name for name, table in TABLES.items() if table.always), Skill.table, Key.table])
+    needs_reach = any(issubclass(TABLES[name].row, Reachable) for name in wanted if name in TABLES)
+    always = (name for name, table in TABLES.items() if table.always)
+    return frozenset([*wanted, *always, Skill.table, Key.table, *([Mention.table] if needs_reach else [])])
 
 
 class Rows:

@@ -28,6 +28,11 @@ FOLDERS = load_knowledge("knowledge/folders")
 BUILT_FOLDERS = frozenset(load_knowledge("knowledge/installed")["scripts"]["built"])
 # The extensions of what an agent is told to read or run.
 INSTRUCTIONS = ("md", "py", "sh")
+# Any project may have these, so a bare name need not mean a file of the skill.
+PROJECT_FILES = re.compile(
+    r"(?:skill|readme|agents|claude|changelog|contributing|code_of_conduct|license|security|design|architecture|todo"
+    r"|plan|spec)\.md|license"
+)
 READ_BY_AGENTS: tuple[FileKind, ...] = ("markdown", "text", "source", "configuration")
 _FOLDER_ROLES: dict[str, Role] = {name: role for role, names in FOLDERS["roles"].items() for name in names}
 _WORDS = re.compile(r"[^a-z]+")

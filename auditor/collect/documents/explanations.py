@@ -3,11 +3,11 @@
 import re
 
 from auditor.collect.documents.ignoring import would_be_ignored
-from auditor.collect.documents.resolver import PROJECT_FILES, first_folder
+from auditor.collect.documents.resolver import first_folder
 from auditor.collect.inventory.bundle import Bundle
 from auditor.model.tables.documents import Reference
 from auditor.parse.commands import SHELLS
-from auditor.parse.file_kinds import BUILT_FOLDERS, INSTRUCTIONS
+from auditor.parse.file_kinds import BUILT_FOLDERS, INSTRUCTIONS, PROJECT_FILES
 from auditor.parse.markdown import Document
 from auditor.parse.mentions import Mention
 from auditor.parse.names import basename, extension, join, parent, relative, within

@@ -9,7 +9,7 @@ from auditor.collect.documents.near_misses import NearMisses
 from auditor.collect.inventory.bundle import Bundle
 from auditor.model.tables.documents import Base, Leads, Near, Ships
 from auditor.parse.destinations import is_on_one_machine, is_placeholder, link_path
-from auditor.parse.file_kinds import FOLDERS, INSTRUCTIONS, kind_by_name
+from auditor.parse.file_kinds import FOLDERS, INSTRUCTIONS, PROJECT_FILES, kind_by_name
 from auditor.parse.mentions import BUNDLE_FOLDERS
 from auditor.parse.names import ancestors, basename, climbs, extension, join, parent, relative, resolve, within
 from auditor.system.tree import Kind, Place
@@ -21,10 +21,6 @@ _VARIABLE = re.compile(
     r"|(\$\{?CLAUDE_PLUGIN_ROOT\}?))(?:/|$)"
 )
 FILE_EXTENSION = re.compile(r"[a-z][a-z0-9]{0,9}")
-PROJECT_FILES = re.compile(
-    r"(?:skill|readme|agents|claude|changelog|contributing|code_of_conduct|license|security|design|architecture|todo"
-    r"|plan|spec)\.md|license"
-)
 _USUAL_FILES = ("LICENSE", "NOTICE", "README", "CHANGELOG", "Makefile", "Dockerfile")
 _INSTALLED = re.compile(r"(?:~|\$\{?[A-Z_]*HOME\}?|\.[a-z]+|/[^/]+)/(?:[^{}<>$*]*/)?skills/(?:[^/]+/)*?")
 # GitHub serves these two levels above a repository's files.

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from auditor.model.tables.declaration import Never, Row, table
-from auditor.model.tables.files import InFile, Role
+from auditor.model.tables.declaration import Never, table
+from auditor.model.tables.files import InFile, Reachable, Role
 
 Form = Literal["link", "span", "command", "sentence"]
 Base = Literal["relative", "skill", "plugin", "root", "home"]
@@ -62,7 +62,7 @@ class Link(InFile, kw_only=True):
         "references has no row for an address, or for a path that simply works; use the table links",
     ),
 )
-class Reference(Row, kw_only=True):
+class Reference(Reachable, kw_only=True):
     """One row per link or named path in a skill's Markdown, unless it simply leads to a file that the skill ships."""
 
     form: Form

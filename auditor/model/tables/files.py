@@ -8,7 +8,12 @@ FileKind = Literal["markdown", "text", "source", "configuration", "data", "binar
 Role = Literal["working", "template", "example", "fixture", "test", "about"]
 
 
-class InFile(Row, kw_only=True):
+class Reachable(Row, kw_only=True):
+    reached: bool = True
+    """Whether a skill, agent, command, hook or server names the file, or a reached file does."""
+
+
+class InFile(Reachable, kw_only=True):
     role: Role = "working"
     """The file's role, as in `files`."""
 
@@ -16,7 +21,7 @@ class InFile(Row, kw_only=True):
 @table(
     "files", also=["plugin"], reader="contents:read_contents", reserved_through="made_executable", on_demand=("size",)
 )
-class File(Row, kw_only=True):
+class File(Reachable, kw_only=True):
     """One row per file of an audited skill, symbolic links apart."""
 
     kind: FileKind
@@ -50,7 +55,7 @@ class File(Row, kw_only=True):
 
 
 @table("symlinks", reader="contents:read_symlinks", reserved_through="leads", always=True)
-class Symlink(Row, kw_only=True):
+class Symlink(Reachable, kw_only=True):
     """One row per symbolic link in an audited skill, or in the place of a skill or its SKILL.md."""
 
     points_to: str
@@ -61,3 +66,11 @@ class Symlink(Row, kw_only=True):
     """Whether git ignores what it points to."""
     namesake: bool = False
     """For a link in the place of a skill or its SKILL.md, whether the repository has a skill of that name."""
+
+
+@table("mentions", reader="reach.walk:read_mentions")
+class Mention(Row, kw_only=True):
+    """One row per reached file that names others. A named folder has a row too, which names what it holds."""
+
+    names: list[str]
+    """The files and folders, from the root. Another skill's SKILL.md is left out."""

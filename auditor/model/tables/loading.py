@@ -12,8 +12,9 @@ class ScriptLoad(InFile, kw_only=True):
 
     written: str
     """The path as the script gives it."""
-    form: Literal["import", "type", "call", "source", "run"]
-    """`type` imports only types; `call` is `require()` or `import()`; `source` and `run` are the shell's."""
+    form: Literal["import", "type", "call", "source", "run", "name"]
+    """`type` imports only types; `call` is `require()` or `import()`; `source` and `run` are the shell's.
+    `name` is any other use of a removed file, by a reached script or hook in any language."""
     target: str
     """The file that it means, from the root."""
     exists: bool
@@ -32,6 +33,8 @@ class ScriptLoad(InFile, kw_only=True):
     """Whether the script runs here, going by its folder, such as `scripts`, a command, or such a script's import."""
     meant: str = ""
     """For a missing target, the way to write the file that was probably meant."""
+    removed: bool = False
+    """Whether the target was there in the revision that is compared with."""
 
 
 @table("data_files", reader="documents.data_files:read_data_files")

@@ -2,14 +2,14 @@
 
 from typing import Literal
 
-from auditor.model.tables.declaration import Never, Row, table
-from auditor.model.tables.files import InFile, Role
+from auditor.model.tables.declaration import Never, table
+from auditor.model.tables.files import InFile, Reachable, Role
 
 Origin = Literal["own", "absent", "ignored", "other_skill", "repository", "package"]
 
 
 @table("scripts", also=["plugin"], reader="scripts.imports:read_scripts", reserved_through="parses")
-class Script(Row, kw_only=True):
+class Script(Reachable, kw_only=True):
     """One row per Python file of an audited skill. `line` is where parsing stopped."""
 
     role: Role = "working"
@@ -36,7 +36,7 @@ class Script(Row, kw_only=True):
     reserved_through="first",
     never=Never("module in standard_modules", "imports has no row for the standard library; use the table modules"),
 )
-class Import(Row, kw_only=True):
+class Import(Reachable, kw_only=True):
     """One row per script and module that it imports, the standard library apart."""
 
     module: str

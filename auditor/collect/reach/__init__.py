@@ -1,0 +1,1 @@
+"""Which files a part leads to: who names whom, from each skill, agent, command, hook and server."""

@@ -1,0 +1,154 @@
+"""The files and folders that one file names. In doubt a word names a file, since unnamed files count for less."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+from auditor.collect.inventory.bundle import Bundle
+from auditor.collect.inventory.inventory import Inventory
+from auditor.parse.file_kinds import PROJECT_FILES, kind_by_name
+from auditor.parse.names import basename, extension, join, parent, resolve, within
+from auditor.parse.words import OWN_PLACE, is_one_word, module_names, without_marks, words_of
+from auditor.system.tree import Kind
+
+_MOST_BYTES = 1 << 20
+_MOST_FOLDERS = 12
+_MOST_NAMESAKES = 8
+_MODULES = ("py", "js", "mjs", "cjs", "jsx", "ts", "mts", "tsx")
+# Loaded with the folder that they are in.
+_PACKAGE_FILES = ("__init__", "__main__", "index")
+_ANY_NAME = re.compile(r"^$|[*$<{]")
+
+
+@lru_cache(maxsize=1)
+def _files_by_name(inventory: Inventory) -> dict[str, list[str]]:
+    paths = defaultdict(list)
+    for folder, names in inventory.tree.folders.items():
+        for name in names:
+            paths[name].append(join(folder, name))
+    return dict(paths)
+
+
+class Naming:
+    """For the files of one skill or plugin."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle, self._tree, self._owner = bundle, bundle.tree, bundle.owner
+        self._everywhere = _files_by_name(bundle.inventory)
+        self._folder_names = _folder_names(bundle.inventory)
+        self._own: dict[str, list[str]] = {}
+        for path in bundle.unit_files:
+            self._own.setdefault(basename(path), []).append(path)
+        # These are searched for as they are: a name with a space, and a link, which may stand for a folder.
+        self._searched = [path for path, kind in bundle.files.items() if kind is Kind.LINK]
+        self._searched += [path for name, paths in self._own.items() if not is_one_word(name) for path in paths]
+
+    def named_by(self, path: str) -> list[str]:
+        """A folder names what it holds, and a symbolic link what it points to."""
+        kind, real = self._tree.locate(path)
+        if kind is Kind.FOLDER and real == path:
+            named = {join(path, name) for name in self._tree.entries_of(path)}
+        elif real != path and path != self._owner.entry:
+            named = {real}
+        elif kind is Kind.FILE and self._is_text(path):
+            named = set(self._in_text(path, self._bundle.text_or_nothing(path)))
+        else:
+            return []
+        return sorted(each for each in named if each != path and self._is_worth_recording(each))
+
+    def _is_text(self, path: str) -> bool:
+        if path == self._owner.entry:
+            return True
+        is_settings = path.endswith(".json") and (self._owner.kind != "skill" or basename(path) == "package.json")
+        return (is_settings or kind_by_name(path) not in ("data", "binary")) and self._tree.size(path) <= _MOST_BYTES
+
+    def _is_worth_recording(self, path: str) -> bool:
+        """A skill or plugin is there for users whoever names it, and to name it is not to name all its files."""
+        inventory, folders = self._bundle.inventory, self._tree.folders
+        if path in folders:
+            return not (within(self._owner.folder, path) or path in inventory.skills or path in inventory.plugins)
+        is_entry = basename(path) == "SKILL.md" and parent(path) in inventory.skills
+        return not is_entry and basename(path) in folders.get(parent(path), ())
+
+    def _in_text(self, page: str, text: bytes) -> Iterator[str]:
+        words = words_of(text)
+        for word in {without_marks(word) for word in words if "/" in word or "." in word}:
+            folder, _, name = word.rpartition("/")
+            if word.startswith("//"):
+                continue  # the rest of an address
+            if name in self._everywhere and (folder or "." in name):
+                yield from self._files(word, name, page)
+            elif folder:
+                yield from self._folders(folder if _ANY_NAME.search(name) else word, page)
+        yield from (path for name in words & self._own.keys() if "." not in name for path in self._commands(name))
+        yield from (path for path in self._searched if basename(path).encode() in text)
+        if self._modules:
+            for name in module_names(text) & self._modules.keys():
+                yield from _nearest(self._modules[name], page)
+        if kind_by_name(page) == "source":
+            yield from self._quoted_folders(page, text)
+
+    def _files(self, written: str, name: str, page: str) -> list[str]:
+        """By the longest end of the path that leads to a file: its start may be a variable or an install folder."""
+        owner = self._owner
+        if written == name and PROJECT_FILES.fullmatch(name.lower()) and (owner.kind != "skill" or owner.folder == "."):
+            return []
+        for path in self._readings(written, page):
+            if (place := self._tree.locate(path)).kind is Kind.FILE:
+                return [path, place.path]
+        if name in self._own:
+            return _nearest(self._own[name], page)
+        if kind_by_name(name) != "source" or len(self._everywhere[name]) > _MOST_NAMESAKES:
+            return []
+        return [path for path in self._everywhere[name] if owner.installs(path)]
+
+    def _readings(self, written: str, page: str) -> Iterator[str]:
+        owner, names = self._owner, written.split("/")[-_MOST_FOLDERS:]
+        near = dict.fromkeys([parent(page), owner.folder])
+        far = near | dict.fromkeys([owner.plugin or ".", parent(owner.unit), "."])
+        for skipped in range(len(names)):
+            is_whole = skipped < len(names) - 1 or (skipped and "ROOT" in names[skipped - 1])
+            yield from (resolve(start, "/".join(names[skipped:])) for start in (far if is_whole else near))
+
+    def _folders(self, written: str, page: str) -> list[str]:
+        """Outside a skill, `src/` or `docs/` is mostly the user's, unless it starts from a variable or `../`."""
+        is_rooted = written.startswith(("$", "{", "<", "/", "../"))
+        if basename(written) not in self._folder_names or not (is_rooted or self._owner.kind == "skill"):
+            return []
+        for path in self._readings(written, page):
+            if path in self._tree.folders and (is_rooted or within(path, self._owner.unit)):
+                return [path] if self._owner.installs(path) else []
+        return []
+
+    def _commands(self, name: str) -> list[str]:
+        """A file without an extension, unless the word is only a usual file's name, such as LICENSE."""
+        return self._own[name] if not name.isupper() else []
+
+    def _quoted_folders(self, script: str, text: bytes) -> Iterator[str]:
+        """As in `Path(__file__).parent / "templates"`."""
+        for folder in {parent(script), parent(parent(script))} if re.search(OWN_PLACE, text) else ():
+            for name, kind in self._tree.entries_of(folder).items() if within(folder, self._owner.unit) else ():
+                if kind is Kind.FOLDER and re.search(rb"""["']%s["']""" % re.escape(name.encode()), text):
+                    yield join(folder, name)
+
+    @cached_property
+    def _modules(self) -> dict[str, list[str]]:
+        modules = defaultdict(list)
+        for path in (path for path in self._bundle.unit_files if extension(path) in _MODULES):
+            stem = basename(path).rpartition(".")[0]
+            modules[basename(parent(path)) if stem in _PACKAGE_FILES else stem].append(path)
+        return dict(modules)
+
+
+@lru_cache(maxsize=1)
+def _folder_names(inventory: Inventory) -> set[str]:
+    return set(map(basename, inventory.tree.folders))
+
+
+def _nearest(namesakes: list[str], page: str) -> list[str]:
+    """Those under the innermost folder around `page` that has any, unless they are too many to mean one of them."""
+    folder = parent(page)
+    while not (found := [path for path in namesakes if within(path, folder)]):
+        folder = parent(folder)
+    return found if len(found) <= _MOST_NAMESAKES else []

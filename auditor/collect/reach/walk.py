@@ -1,0 +1,109 @@
+"""The `mentions` rows, and the `reached` field of other rows. Each file that a part leads to is read once."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+
+from auditor.collect.inventory.bundle import Bundle
+from auditor.collect.inventory.inventory import Inventory
+from auditor.collect.inventory.owners import Owner
+from auditor.collect.inventory.plugins import HOSTS, KNOWN, Plugin
+from auditor.collect.inventory.scope import Scope
+from auditor.collect.reach.naming import Naming
+from auditor.collect.rows import Rows
+from auditor.model.tables.files import Mention, Reachable
+from auditor.parse.names import join, within
+from auditor.system.tree import Tree
+
+
+def read_mentions(bundle: Bundle, rows: Rows) -> None:
+    """Within one skill, whose pages are at hand. What leads out of it is left to `finish_reach`."""
+    folder, naming = bundle.owner.folder, Naming(bundle)
+
+    def is_own(path: str) -> bool:
+        return _folder_of(bundle.inventory, path) == folder
+
+    for path, names in _walk([bundle.owner.entry], naming.named_by, set(), is_own):
+        rows.add(Mention(path=path, folder=folder, names=names))
+
+
+def finish_reach(inventory: Inventory, scope: Scope, rows: Rows) -> None:
+    """Runs once every owner has been read."""
+    reachable = [row for table in rows.tables.values() for row in table if isinstance(row, Reachable)]
+    reached = _follow_mentions(inventory, scope, rows, {row.path for row in reachable})
+    reached.update(inventory.broken_entries, (prompt.entry for prompt in inventory.prompts))
+    for row in reachable:
+        row.reached = row.path in reached
+    if inventory.tree.removed:
+        from auditor.collect.reach.removed import read_removed_loads
+
+        read_removed_loads(inventory, scope, reached, rows)
+
+
+def _follow_mentions(inventory: Inventory, scope: Scope, rows: Rows, asked_about: set[str]) -> set[str]:
+    """Goes on from where the skills left off, and from every other part. Gives all that is reached."""
+    mentions = [row for row in rows.tables[Mention.table] if isinstance(row, Mention)]
+    named = [(row.folder, name) for row in mentions for name in row.names]
+    reached = {skill.entry for skill in scope.skills}
+    reached.update(name for folder, name in named if _folder_of(inventory, name) == folder)
+    audited, naming_in = {skill.folder for skill in scope.skills}, cache(lambda owner: Naming(Bundle(inventory, owner)))
+
+    def follow(starts: Iterable[str]) -> None:
+        for path, names in _walk(starts, lambda each: naming_in(_owner_of(inventory, each)).named_by(each), reached):
+            folder = _folder_of(inventory, path)
+            rows.add(Mention(path=path, folder=folder if folder in audited else None, names=names))
+
+    plugins = dict.fromkeys(owner.plugin for owner in scope.owners if owner.plugin)
+    follow(name for _, name in named)
+    follow(path for folder in plugins for path in _parts_of_plugin(inventory.tree, inventory.plugins[folder]))
+    follow(_parts_of_project(inventory.tree))
+    if scope.narrowed_by and not asked_about <= reached:  # a skill that is not being audited may name the rest
+        follow(skill.entry for skill in inventory.skills.values() if skill.plugin in plugins)
+    return reached
+
+
+def _walk(
+    starts: Iterable[str],
+    named_by: Callable[[str], list[str]],
+    reached: set[str],
+    may_enter: Callable[[str], bool] = bool,
+) -> Iterator[tuple[str, list[str]]]:
+    pending = list(starts)
+    while pending:
+        if (path := pending.pop()) not in reached and may_enter(path):
+            reached.add(path)
+            if names := named_by(path):
+                pending += names
+                yield path, names
+
+
+def _folder_of(inventory: Inventory, path: str) -> str | None:
+    skill = inventory.skill_of(path)
+    return skill.folder if skill else None
+
+
+def _owner_of(inventory: Inventory, path: str) -> Owner:
+    """A file that is in no skill or plugin stands for itself, as a root prompt does."""
+    return next(iter(inventory.owners_of(path)), Owner(".", path, ".", ".", kind="prompt"))
+
+
+def _parts_of_plugin(tree: Tree, plugin: Plugin) -> Iterator[str]:
+    """Its manifests, and the files that any of its hosts loads, skills apart."""
+    yield from plugin.manifests.values()
+    yield from plugin.marketplaces.values()
+    for host in plugin.hosts:
+        for key, usual in HOSTS[host]["parts"].items():
+            places = [*(join(plugin.folder, each) for each in usual), *plugin.listed(key, host)]
+            if key != "skills":
+                yield from _files_at(tree, (place for place in places if not within(plugin.folder, place)))
+
+
+def _parts_of_project(tree: Tree) -> Iterator[str]:
+    project = KNOWN["project"]
+    return _files_at(tree, [*project["files"], *project["folders"].values()])
+
+
+def _files_at(tree: Tree, places: Iterable[str]) -> Iterator[str]:
+    for path in places:
+        place = tree.locate(path)
+        if place.exists:
+            yield from sorted(tree.paths(place.path)) if place.path in tree.folders else [path]
