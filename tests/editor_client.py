@@ -9,7 +9,8 @@ class Client:
     def __init__(self, command, **options):
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options)
         self.diagnostics, self.messages, self._number = {}, [], 0
-        self.ask("initialize", {"processId": None, "rootUri": None, "capabilities": {}})
+        answer = self.ask("initialize", {"processId": None, "rootUri": None, "capabilities": {}})
+        self.capabilities = answer["result"]["capabilities"]
         self.tell("initialized", {})
 
     def __enter__(self):
@@ -38,8 +39,9 @@ class Client:
         """The server answers in order, so all that came before has then been dealt with."""
         self._number += 1
         self.tell(method, params, id=self._number)
-        while self.receive().get("id") != self._number:
+        while (message := self.receive()).get("id") != self._number:
             pass
+        return message
 
     def open(self, path, text=None):
         text = Path(path).read_text("utf-8-sig") if text is None else text
@@ -49,6 +51,12 @@ class Client:
     def type(self, path, text):
         document = {"uri": Path(path).as_uri(), "version": 2}
         self.tell("textDocument/didChange", {"textDocument": document, "contentChanges": [{"text": text}]})
+
+    def close(self, path):
+        self.tell("textDocument/didClose", {"textDocument": {"uri": Path(path).as_uri()}})
+
+    def disk_changed(self, path):
+        self.tell("workspace/didChangeWatchedFiles", {"changes": [{"uri": Path(path).as_uri(), "type": 2}]})
 
     def shown(self, path):
         self.ask("workspace/executeCommand", {"command": "nothing"})

@@ -16,7 +16,8 @@ _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.Diagnos
 
 class Server(LanguageServer):
     def __init__(self) -> None:
-        super().__init__("auditor", __version__)
+        # The library would apply a partial edit to lines that it splits at U+2028 too, as no editor does.
+        super().__init__("auditor", __version__, text_document_sync_kind=types.TextDocumentSyncKind.Full)
         self.session = Session(self._complain)
         # The editor's own name for each real path, which may go through a link.
         self._uris: dict[str, str] = {}
@@ -26,7 +27,7 @@ class Server(LanguageServer):
 
     def path_of(self, uri: str) -> str | None:
         given = to_fs_path(uri) if uri.startswith("file:") else None
-        if given is None or not os.path.isdir(os.path.dirname(given)):
+        if given is None:
             return None
         path = os.path.join(os.path.realpath(os.path.dirname(given)), os.path.basename(given))
         self._uris[path] = uri
@@ -35,15 +36,14 @@ class Server(LanguageServer):
     def publish(self, news: News) -> None:
         for path, findings in news.items():
             uri = self._uris.get(path) or from_fs_path(path) or path
-            diagnostics = [self._diagnostic(uri, finding) for finding in findings]
+            lines = self.session.text_of(path).split("\n") if findings else []
+            diagnostics = [self._diagnostic(lines, finding) for finding in findings]
             self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics))
 
-    def _diagnostic(self, uri: str, finding: Finding) -> types.Diagnostic:
-        line, columns = (finding.line or 1) - 1, [(column or 1) - 1 for column in (finding.column, finding.end_column)]
-        # Only an open file has lines to count the editor's units in.
-        if document := self.workspace.text_documents.get(uri):
-            text = "".join(document.source.removeprefix("\ufeff").split("\n")[line : line + 1])
-            columns = [document.position_codec.client_num_units(text[:column]) for column in columns]
+    def _diagnostic(self, lines: list[str], finding: Finding) -> types.Diagnostic:
+        line = (finding.line or 1) - 1
+        text, count_units = "".join(lines[line : line + 1]), self.workspace.position_codec.client_num_units
+        columns = [count_units(text[: (column or 1) - 1]) for column in (finding.column, finding.end_column)]
         place = types.Range(*(types.Position(line, column) for column in columns))
         return types.Diagnostic(
             place, visible(finding.message), _SEVERITIES[finding.level], finding.criterion, source="auditor"

@@ -4,6 +4,7 @@ import codecs
 import os
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -20,49 +21,70 @@ from auditor.pipeline.rulebook import Rulebook
 News = dict[str, list[Finding]]
 
 
+class _Result(NamedTuple):
+    # Equal for the files of one skill, whose audits replace each other.
+    scope: object
+    findings: News
+
+
 class Session(ExitStack):
     def __init__(self, complain: Callable[[str], None]) -> None:
         super().__init__()
         self._complain = complain
         self._complaints: set[str] = set()
         self._collector = self.enter_context(Collector())
-        # Of each open file: its root, and its text where that is not what the disk has.
-        self._roots: dict[str, str] = {}
-        self._unsaved: dict[str, str] = {}
         self._rulebooks: dict[str, Rulebook] = {}
         self._listing = 0
-        # For each file with findings, what was audited when they were found.
-        self._shown: dict[str, object] = {}
+        # These three are by open file: its text, that text if the disk has another, and its last audit.
+        self._buffers: dict[str, str] = {}
+        self._unsaved: dict[str, str] = {}
+        self._results: dict[str, _Result] = {}
+        # The repository of each folder that has an open file.
+        self._roots: dict[str, str] = {}
+        self._shown: News = {}
+
+    def text_of(self, path: str) -> str:
+        """As the editor has it, or would have once it opens the file."""
+        return self._buffers[path] if path in self._buffers else normalise(_saved(path) or b"")[0].decode()
 
     def edited(self, path: str, text: str) -> News:
-        saved = None
-        with suppress(UnreadableError):
-            saved = read_file(path)[0]
-        text = encodable(text).removeprefix("\ufeff")
+        saved = _saved(path)
+        text = self._buffers[path] = encodable(text).removeprefix("\ufeff")
         self._unsaved.pop(path, None)
         if saved is None or normalise(saved)[0] != normalise(text.encode())[0]:
             # An editor hides the byte order mark, and saves it again.
             self._unsaved[path] = "\ufeff" * (saved or b"").startswith(codecs.BOM_UTF8) + text
-        if path not in self._roots:
-            self._roots[path] = root_of(os.path.dirname(path))
-        return self._audit(path)
+        self._audit(path)
+        return {path: self._shown.get(path, [])} | self._news()
 
     def saved(self, path: str) -> News:
         self._unsaved.pop(path, None)
         return self.disk_changed()
 
     def closed(self, path: str) -> News:
-        news = self.saved(path) if path in self._unsaved else {}
-        self._roots.pop(path, None)
-        return news
+        self._buffers.pop(path, None)
+        self._results.pop(path, None)
+        return self.saved(path) if path in self._unsaved else self._news()
 
     def disk_changed(self) -> News:
-        self._listing, self._rulebooks = self._listing + 1, {}
-        self._roots = {path: root_of(os.path.dirname(path)) for path in self._roots}
-        return {file: found for path in self._roots for file, found in self._audit(path).items()}
+        self._listing, self._rulebooks, self._roots = self._listing + 1, {}, {}
+        for path in self._buffers:
+            self._audit(path)
+        return self._news()
 
-    def _audit(self, path: str) -> News:
-        root = self._roots[path]
+    def _news(self) -> News:
+        """What is shown is what the audits of the open files found. Where two speak of one file, the later counts."""
+        before = self._shown
+        self._shown = {file: found for result in self._results.values() for file, found in result.findings.items()}
+        changed = [file for file in before | self._shown if before.get(file, []) != self._shown.get(file, [])]
+        return {file: self._shown.get(file, []) for file in changed}
+
+    def _audit(self, path: str) -> None:
+        self._results.pop(path, None)
+        folder = os.path.dirname(path)
+        if not os.path.isdir(folder):
+            return
+        root = self._roots[folder] = self._roots.get(folder) or root_of(folder)
         unsaved = {way: text for file, text in self._unsaved.items() if not climbs(way := way_to(file, root))}
         try:
             rulebook = self._rulebook(root)
@@ -73,15 +95,14 @@ class Session(ExitStack):
             self._say(error)
             if self._collector.has_ended:
                 self._collector = self.enter_context(Collector())
-            return {}
-        audited = root, audit.skills, audit.within if not audit.skills else None
-        news: News = {file: [] for file, then in self._shown.items() if then == audited} | {path: []}
+            return
+        result = _Result((root, audit.skills, None if audit.skills else audit.within), {path: []})
         for finding in audit.standing:
             if finding.level != "note":
-                news.setdefault(os.path.normpath(os.path.join(root, to_disk(finding.path))), []).append(finding)
-        self._shown = {file: then for file, then in self._shown.items() if file not in news}
-        self._shown |= {file: audited for file, found in news.items() if found}
-        return news
+                file = os.path.normpath(os.path.join(root, to_disk(finding.path)))
+                result.findings.setdefault(file, []).append(finding)
+        outdated = [file for file, earlier in self._results.items() if earlier.scope == result.scope]
+        self._results |= dict.fromkeys([*outdated, path], result)
 
     def _rulebook(self, root: str) -> Rulebook:
         if root not in self._rulebooks:
@@ -97,3 +118,9 @@ class Session(ExitStack):
         if str(error) not in self._complaints:
             self._complaints.add(str(error))
             self._complain(f"auditor: {error}")
+
+
+def _saved(path: str) -> bytes | None:
+    with suppress(UnreadableError):
+        return read_file(path)[0]
+    return None

@@ -47,6 +47,44 @@ def test_unsaved_text_gets_what_check_would_say_of_it(repo, editor):
     assert codes(editor, repo / ENTRY) == []
 
 
+def test_columns_are_in_the_editors_units_whatever_the_path(repo, editor):
+    for folder in ("a b", "c++", "指南", "50%25"):
+        entry = repo.write({f"{folder}/alpha/SKILL.md": skill_text()}) / folder / "alpha/SKILL.md"
+        editor.open(entry, DEAD)
+        assert editor.shown(entry)[0]["range"]["start"] == {"line": 4, "character": 7}, folder
+
+
+def test_columns_of_a_file_that_is_not_open(repo, editor):
+    editor.open(repo.write({ENTRY: DEAD}) / GUIDE)
+    assert editor.shown(repo / ENTRY)[0]["range"]["start"] == {"line": 4, "character": 7}
+
+
+def test_the_editor_sends_whole_texts_and_a_line_separator_ends_no_line(repo, editor):
+    assert editor.capabilities["textDocumentSync"]["change"] == 1
+    editor.open(repo / ENTRY, skill_text(body="a\u2028b\n🙂 [a](references/gone.md)"))
+    assert editor.shown(repo / ENTRY)[0]["range"]["start"] == {"line": 5, "character": 7}
+
+
+def test_findings_go_with_the_last_open_file_of_their_skill(repo, editor):
+    repo.write({ENTRY: DEAD})
+    for path in (ENTRY, GUIDE):
+        editor.open(repo / path)
+    editor.close(repo / ENTRY)
+    assert codes(editor, repo / ENTRY) == ["L-09"]
+    editor.close(repo / GUIDE)
+    assert codes(editor, repo / ENTRY) == []
+
+
+def test_a_buffer_goes_when_it_is_closed_though_its_folder_is_gone(repo, editor):
+    editor.open(repo / ENTRY, DEAD)
+    assert codes(editor, repo / ENTRY) == ["L-09"]
+    editor.disk_changed(repo.write({"skills/alpha": None}) / ENTRY)
+    assert codes(editor, repo / ENTRY) == []
+    editor.close(repo / ENTRY)
+    editor.open(repo.fill() / GUIDE)
+    assert codes(editor, repo / ENTRY) == []
+
+
 def test_files_that_come_and_go_are_noticed(repo, editor):
     editor.open(repo / ENTRY, DEAD)
     assert codes(editor, repo / ENTRY) == ["L-09"]
@@ -54,7 +92,7 @@ def test_files_that_come_and_go_are_noticed(repo, editor):
     editor.type(repo / ENTRY, DEAD + "[c](../beta/references/guide.md)\n")
     assert "L-09" not in codes(editor, repo / ENTRY)
     repo.write({"skills/beta/references": None})
-    editor.tell("workspace/didChangeWatchedFiles", {"changes": [{"uri": (repo / "skills").as_uri(), "type": 3}]})
+    editor.disk_changed(repo / "skills")
     assert codes(editor, repo / ENTRY) == ["L-09"]
 
 
@@ -63,7 +101,7 @@ def test_a_finding_in_another_file_is_shown_there_and_taken_back(repo, editor):
     script = repo.write({"skills/alpha/scripts/go.sh": "#!/bin/sh\n"}) / "skills/alpha/scripts/go.sh"
     editor.open(repo / ENTRY, skill_text(body="Run `./scripts/go.sh`."))
     assert codes(editor, script) == ["L-17"]
-    editor.tell("textDocument/didClose", {"textDocument": {"uri": (repo / ENTRY).as_uri()}})
+    editor.close(repo / ENTRY)
     assert codes(editor, script) == []
 
 
