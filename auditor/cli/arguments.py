@@ -38,8 +38,8 @@ def interpreted(command: str, args: Namespace) -> Iterator[None]:
     for name in (*outputs, "result_dir"):
         if getattr(args, name, None) not in (None, "-"):
             setattr(args, name, os.path.abspath(getattr(args, name)))
-    vars(args).update(paths=[], folder=None, repo_root=".", isolated=True, archive=archives[0])
     from auditor.system.archive import unpacked
 
-    with unpacked(archives[0]) as folder, chdir(folder):
+    with unpacked(archives[0]) as (folder, root), chdir(folder):
+        vars(args).update(paths=[], folder=None, repo_root=root, isolated=True, archive=archives[0])
         yield

@@ -55,13 +55,7 @@ def render_terminal(
         lines += [*render_gained(audit.powers_added, audit.powers_removed, verbose=verbose), line()]
     lines += _dismissed(audit, places, verbose=verbose)
     if broken or (house and verbose):
-        where = (
-            f"where {archive} is unpacked"
-            if archive
-            else "here"
-            if os.path.abspath(root) == os.getcwd()
-            else f"in {root}"
-        )
+        where = _where_evidence_runs(root, archive)
         lines.append(line(Piece(f"Run {where}, an evidence command exits 0 for as long as its defect stands.", "dim")))
     step = _next_step(audit, broken + house if verbose else broken, house, crowds, root, configured=configured)
     closing = [render_verdict(audit), *map(line, _upgrade_notice(audit)), *_gaps(audit, None if verbose else 5)]
@@ -70,6 +64,12 @@ def render_terminal(
             line(Piece("Next: ", "bold"), Piece(step[0], "cyan"), Piece(f"  # {step[1]}", "dim"), overflow="keep")
         )
     return lines + closing
+
+
+def _where_evidence_runs(root: str, archive: str | None) -> str:
+    if os.path.abspath(root) == os.getcwd():
+        return f"where {archive} is unpacked" if archive else "here"
+    return f"in {root}, once {archive} is unpacked" if archive else f"in {root}"
 
 
 def _gaps(audit: Audit, most: int | None) -> list[Line]:

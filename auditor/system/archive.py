@@ -2,28 +2,65 @@
 
 import os
 import posixpath
+import re
 import shutil
 import stat
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from auditor.model import limits
 from auditor.model.errors import InputError
 from auditor.parse.names import ancestors, climbs, parent, to_disk
+from auditor.system.index import NO_MODE
+
+_NAME_IS_UTF_8 = 0x800
+_SYSTEMS_WITH_MODES = (3, 19)  # Unix and macOS
+# What the Finder adds to an archive. It is not part of what was packed.
+_FINDERS_OWN = re.compile(r"__MACOSX/.*|\.DS_Store", re.DOTALL)
 
 
 @contextmanager
-def unpacked(archive: str) -> Iterator[str]:
+def unpacked(archive: str) -> Iterator[tuple[str, str]]:
+    """Gives the scratch folder, and the way from there to the repository's root."""
     with tempfile.TemporaryDirectory(prefix="auditor-") as scratch:
         try:
             with zipfile.ZipFile(archive) as file:
-                _unpack(file, _entries(archive, file), scratch)
-        except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
-            raise InputError(f"{archive}: cannot be unpacked: {getattr(error, 'strerror', None) or error}") from error
-        yield os.path.realpath(scratch)
+                entries = _entries(archive, file)
+                _unpack(file, entries, scratch)
+        except InputError:
+            raise
+        except Exception as error:  # each decompressor has an error of its own
+            reason = getattr(error, "strerror", None) or str(error) or "it ends too early"
+            raise InputError(f"{archive}: cannot be unpacked: {reason}") from error
+        yield os.path.realpath(scratch), to_disk(_root(archive, list(entries)))
+
+
+def _root(archive: str, paths: list[str]) -> str:
+    """A sole top folder is the root, unless its name counts: `.claude`, `skills`, or the skill of a .skill file."""
+    top = paths[0].partition("/")[0]
+    is_sole = all(path.startswith(f"{top}/") for path in paths)
+    is_packaged_skill = archive.lower().endswith(".skill") and f"{top}/SKILL.md" in paths
+    return top if is_sole and not (top.startswith(".") or top == "skills" or is_packaged_skill) else "."
+
+
+def _name(entry: zipfile.ZipInfo) -> str:
+    """`zip -r` writes UTF-8 without saying so, which `zipfile` reads as code page 437."""
+    if not entry.flag_bits & _NAME_IS_UTF_8:
+        with suppress(UnicodeError):
+            return entry.filename.encode("cp437").decode()
+    return entry.filename
+
+
+def _holds_modes(file: zipfile.ZipFile) -> bool:
+    """`git archive` signs with the commit, and records a mode only for a file that is executable.
+
+    Python's `zipfile` writes 600 where it was given no mode.
+    """
+    modes = {entry.external_attr >> 16 for entry in file.infolist() if entry.create_system in _SYSTEMS_WITH_MODES}
+    is_from_git = re.fullmatch(rb"[0-9a-f]{40,64}", file.comment) is not None
+    return is_from_git or any(mode not in (0, 0o600) and not stat.S_ISDIR(mode) for mode in modes)
 
 
 def _is_link(entry: zipfile.ZipInfo) -> bool:
@@ -38,15 +75,18 @@ def _entries(archive: str, file: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
         raise InputError(f"{archive}: unpacks to more than the limit of {limits.ARCHIVE_BYTES} bytes")
     entries: dict[str, zipfile.ZipInfo] = {}
     for entry in file.infolist():
-        path = posixpath.normpath(entry.filename.replace("\\", "/"))
+        name = _name(entry)
+        path = posixpath.normpath(name.replace("\\", "/"))
         target = posixpath.join(parent(path), file.read(entry).decode(errors="replace")) if _is_link(entry) else path
         if climbs(path) or climbs(posixpath.normpath(target)) or path[1:3] == ":/":
-            raise InputError(f"{archive}: the entry {entry.filename} leaves the archive")
+            raise InputError(f"{archive}: the entry {name} leaves the archive")
         if path in entries:
-            raise InputError(f"{archive}: the entry {entry.filename} is there twice, so either may be installed")
+            raise InputError(f"{archive}: the entry {name} is there twice, so either may be installed")
         # Git must not be asked anything under a stranger's settings.
-        if not entry.filename.endswith(("/", "\\")) and ".git" not in path.lower().split("/"):
+        if not (name.endswith(("/", "\\")) or ".git" in path.lower().split("/") or _FINDERS_OWN.fullmatch(path)):
             entries[path] = entry
+    if not entries:
+        raise InputError(f"{archive}: holds no file")
     for path in entries:
         if any(folder in entries for folder in ancestors(path)):
             raise InputError(f"{archive}: the entry {path} lies under a link or a file")
@@ -54,6 +94,7 @@ def _entries(archive: str, file: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
 
 
 def _unpack(file: zipfile.ZipFile, entries: dict[str, zipfile.ZipInfo], folder: str) -> None:
+    holds_modes = _holds_modes(file)
     # Links come last, so that no file is written through one whose name differs only in letter case.
     for path in entries:
         os.makedirs(os.path.join(folder, to_disk(parent(path))), exist_ok=True)
@@ -64,4 +105,5 @@ def _unpack(file: zipfile.ZipFile, entries: dict[str, zipfile.ZipInfo], folder: 
             continue
         with file.open(entry) as content, open(place, "xb") as copy:
             shutil.copyfileobj(content, copy)
-        os.chmod(place, 0o755 if entry.external_attr >> 16 & 0o100 else 0o644)
+        mode = 0o755 if entry.external_attr >> 16 & 0o100 else 0o644
+        os.chmod(place, mode if holds_modes else NO_MODE)

@@ -7,6 +7,9 @@ from functools import cache, cached_property
 from auditor.parse.names import lineage, parent
 from auditor.system import git
 
+# What a file system without modes shows for every file.
+NO_MODE = 0o777
+
 
 class Index:
     def __init__(self, root: str, records: list[str]) -> None:

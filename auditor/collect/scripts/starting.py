@@ -13,6 +13,7 @@ from auditor.parse.file_kinds import is_shell
 from auditor.parse.names import basename, extension, to_disk
 from auditor.parse.text import Content, shorten
 from auditor.system import git
+from auditor.system.index import NO_MODE
 from auditor.system.tree import Tree
 
 # Their shells start them without the executable bit.
@@ -31,15 +32,18 @@ def shebang_fields(tree: Tree, path: str, content: Content) -> dict[str, Any]:
     if has_shebang:
         fields["shebang"], fields["shebang_line"] = shorten(first_line.decode(errors="replace").rstrip(), 200), 1
         fields["before_shebang"] = not content.raw.startswith(b"#!")
-        fields["shebang_cr"] = content.raw.partition(b"\n")[0].endswith(b"\r") and _ships_with_cr(tree, path)
+        fields["shebang_cr"] = content.raw.partition(b"\n")[0].endswith(b"\r") and _ships_with_cr(
+            tree, path, content.mode
+        )
     return fields
 
 
-def _ships_with_cr(tree: Tree, path: str) -> bool:
+def _ships_with_cr(tree: Tree, path: str, mode: int) -> bool:
     """A checkout may have added the CR, which git then takes out again."""
     records = git.list_files(tree.root, "--eol", "--cached", "--others", "--", to_disk(path))
     if not records:
-        return os.name != "nt" or is_shell(path, b"")  # there every file passes for executable
+        has_mode = os.name != "nt" and mode & NO_MODE != NO_MODE
+        return has_mode or is_shell(path, b"")  # without modes, every file passes for executable
     if records[0].startswith(("i/crlf", "i/mixed")):
         return True
     attributes = records[0].partition("attr/")[2].partition("\t")[0].strip()
