@@ -78,10 +78,11 @@ def main(arguments: list[str]) -> int:
         if was_stopped():
             return STOPPED
         lines = error.args if isinstance(error, InputError) else (describe_crash(error),)
+    from auditor.parse.secrets import redact
     from auditor.parse.text import visible
 
     with suppress(OSError):
-        print(*(f"auditor: {visible(line)}" for line in lines), sep="\n", file=sys.stderr)
+        print(*(f"auditor: {visible(redact(line))}" for line in lines), sep="\n", file=sys.stderr)
     return 2
 
 

@@ -9,6 +9,7 @@ import msgspec
 from auditor.collect.repository import collect
 from auditor.model.errors import InputError, describe_crash
 from auditor.model.request import Request
+from auditor.parse.redaction import redacted
 from auditor.system.lifetime import STOPPED, run_and_exit
 
 _FULL_COLLECTION_EVERY = 8
@@ -34,9 +35,9 @@ def _answer(line: bytes) -> bytes:
             return msgspec.json.encode(survey(SurveyRequest(**request)))
         return msgspec.json.encode(collect(Request(**request)).as_json())
     except InputError as error:
-        return json.dumps(error.args).encode()
+        return json.dumps(redacted(list(error.args))).encode()
     except Exception as error:
-        return json.dumps([describe_crash(error)]).encode()
+        return json.dumps(redacted([describe_crash(error)])).encode()
 
 
 def _serve_until_closed() -> int:

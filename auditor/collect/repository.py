@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from functools import partial
 
+from msgspec.structs import replace
+
 from auditor.collect.batches import read_in_batches
 from auditor.collect.contents import symlink_row
 from auditor.collect.gates import run_gate
@@ -28,6 +30,7 @@ from auditor.model.tables.skills import Skill
 from auditor.parse.configuration import Settings, load_settings, repository_root
 from auditor.parse.names import from_disk, within
 from auditor.parse.patterns import Patterns
+from auditor.parse.redaction import redacted
 from auditor.system import clock
 from auditor.system.tree import Kind, Tree
 
@@ -129,7 +132,7 @@ def _read(inventory: Inventory, scope: Scope, settings: Settings, request: Reque
         inside = settings.file and tree.locate(settings.file).kind is Kind.FILE
         anchor = settings.file if inside else next((owner.entry for owner in scope.owners), None)
         facts.tables[GateRun.table] = [run_gate(tree.root, gate, anchor or ".") for gate in settings.config.gates]
-    return facts
+    return replace(facts, tables=redacted(facts.tables), unread=redacted(facts.unread), notes=redacted(facts.notes))
 
 
 def _ignored_skills(tree: Tree, scope: Scope) -> list[str]:

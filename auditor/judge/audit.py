@@ -23,6 +23,7 @@ from auditor.model.tables.sizes import PluginRelease
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.hidden import spelt_out
 from auditor.parse.names import basename, to_disk, within
+from auditor.parse.secrets import redact
 from auditor.parse.text import shorten, sketch
 
 
@@ -122,7 +123,7 @@ def _prove_and_quote(context: Context, findings: list[Finding], selected: Sequen
     for finding in sorted(findings, key=lambda finding: finding.path):  # so that each file is read once
         try:
             text = disk.place(finding.path, finding.line)
-            finding.excerpt = spelt_out(shorten(text[:2000].strip(), 400)) if finding.criterion not in secretive else ""
+            finding.excerpt = _excerpt(disk, finding, text) if finding.criterion not in secretive else ""
             if finding.line:
                 finding.column, finding.end_column = columns_of(finding.subject, text)
         except AnchorError as error:
@@ -134,6 +135,13 @@ def _prove_and_quote(context: Context, findings: list[Finding], selected: Sequen
             faults[anchor] = str(error)
     if faults:
         raise InputError(*(f"anchor {anchor} does not resolve: {fault}" for anchor, fault in sorted(faults.items())))
+
+
+def _excerpt(disk: Disk, finding: Finding, text: str) -> str:
+    """The line above may hold the name by which a value shows that it is secret."""
+    above = disk.place(finding.path, finding.line - 1)[-200:] if finding.line and finding.line > 1 else ""
+    line = redact(f"{above}\n{shorten(text, 2000)}").rpartition("\n")[2]
+    return spelt_out(shorten(line.strip(), 400))
 
 
 def _sketch_files(facts: Facts, findings: list[Finding]) -> None:

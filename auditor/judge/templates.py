@@ -8,8 +8,9 @@ from operator import attrgetter
 from string import Formatter
 from typing import Any
 
-from auditor.judge.conditions import Scope
+from auditor.judge.conditions import Scope, UnknownError
 from auditor.parse.names import to_bytes
+from auditor.parse.secrets import MASK
 from auditor.parse.text import shorten, visible
 
 Template = Callable[[Any], str]
@@ -38,12 +39,14 @@ def _as_prose(value: Any) -> str:
 
 def _as_words(value: Any) -> str:
     if type(value) is str:
+        if MASK in value:
+            raise UnknownError("a value that is not whole")
         return shell_word(value)
     return " ".join(map(_as_words, value)) if isinstance(value, list) else str(value).lower()
 
 
 def compile_template(text: str, scope: Scope, *, shell: bool = False) -> Template:
-    """A shell template raises UnknownError for a value that the row lacks."""
+    """A shell template raises UnknownError for a value that the row lacks, or that has lost a secret."""
     try:
         parts = list(Formatter().parse(text.strip()))
     except ValueError:

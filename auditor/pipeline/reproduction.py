@@ -11,6 +11,7 @@ from auditor.model.findings import Audit, Finding
 from auditor.model.request import Request
 from auditor.model.tables.gates import GateRun
 from auditor.parse.names import to_disk
+from auditor.parse.secrets import redact
 from auditor.pipeline.collector import Collector
 from auditor.pipeline.rulebook import Rulebook
 
@@ -24,7 +25,9 @@ class Claim(NamedTuple):
 
     def found_in(self, audit: Audit) -> Finding | None:
         here = (each for each in audit.findings if (each.path, each.occurrence) == (self.path, self.occurrence))
-        return next((each for each in here if self.subject in (None, each.subject)), None)
+        return next(
+            (each for each in here if self.subject is None or redact(self.subject) == redact(each.subject)), None
+        )
 
 
 def reproduce(collector: Collector, request: Request, claim: Claim) -> Finding | None:

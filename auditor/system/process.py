@@ -11,6 +11,7 @@ from contextlib import ExitStack, suppress
 from typing import IO, NamedTuple
 
 from auditor.model import limits
+from auditor.parse.secrets import redact, secrets_in, secrets_of
 from auditor.parse.text import shorten, visible
 from auditor.system.lifetime import uninterrupted
 
@@ -23,15 +24,18 @@ class Outcome(NamedTuple):
     exit_code: int | None
     words: str
     output: str
+    # Those of its environment and its arguments, which it may print.
+    secrets: Sequence[str] = ()
 
     @property
     def tail(self) -> str:
-        lines = self.output.rstrip().replace("\r\n", "\n").split("\n")
+        """The end of the output, fit to show."""
+        lines = redact(self.output.rstrip().replace("\r\n", "\n"), self.secrets).split("\n")
         return "\n".join(shorten(line, 400) for line in lines[-limits.TAIL_LINES :])
 
 
 def announce(what: str) -> None:
-    print(visible(f"auditor: {what}"), file=sys.stderr, flush=True)
+    print(visible(redact(f"auditor: {what}")), file=sys.stderr, flush=True)
 
 
 def run_command(
@@ -75,11 +79,12 @@ def run_command(
         except subprocess.TimeoutExpired:
             code = None
     output = bytes(kept[-keep:]).decode("utf-8", "replace")
+    secrets = [*secrets_of(os.environ), *secrets_in(" ".join(command))]
     if code is None:
-        return Outcome(None, f"timed out after {timeout:g} s", output)
+        return Outcome(None, f"timed out after {timeout:g} s", output, secrets)
     if code < 0:
-        return Outcome(128 - code, f"was ended by signal {-code}", output)
-    return Outcome(code, f"exited {code}", output)
+        return Outcome(128 - code, f"was ended by signal {-code}", output, secrets)
+    return Outcome(code, f"exited {code}", output, secrets)
 
 
 def _drain(pipe: IO[bytes], kept: bytearray, keep: int) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from auditor.model.errors import InputError
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.names import from_bytes, to_disk
+from auditor.parse.secrets import redact
 from auditor.system import git
 
 _FORMAT = ("--first-parent", "--date=short", "--format=%H %cd %s")
@@ -22,7 +23,7 @@ class Commit(NamedTuple):
 def _commits(root: str, span: str) -> list[Commit]:
     listing = git.demand(root, "rev-list", *_FORMAT, "--reverse", "--end-of-options", span, "--")
     lines = listing.decode(errors="replace").split("\n")
-    return [Commit(*line.split(" ", 2)) for line in lines if line and not line.startswith("commit ")]
+    return [Commit(*redact(line).split(" ", 2)) for line in lines if line and not line.startswith("commit ")]
 
 
 def sample_commits(root: str, span: str, points: int) -> list[Commit]:

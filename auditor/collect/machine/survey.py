@@ -13,6 +13,7 @@ from auditor.model.machine import Folder, Machine, Scope
 from auditor.parse.data import convert
 from auditor.parse.knowledge import load_knowledge
 from auditor.parse.names import from_disk
+from auditor.parse.redaction import redacted
 
 
 def survey(request: SurveyRequest) -> Survey:
@@ -22,7 +23,7 @@ def survey(request: SurveyRequest) -> Survey:
         start = Start(machine, disk, request.folder, request.home)
         hosts[id] = _of_host(start)
         variables |= start.variables
-    return Survey(hosts, disk.pages, sorted(variables), disk.unread)
+    return Survey(hosts, redacted(disk.pages), sorted(variables), redacted(disk.unread))
 
 
 def _of_host(start: Start) -> HostSurvey:

@@ -1,4 +1,4 @@
-"""What the text of a command or a script shows: addresses, variables, unpinned packages, and what may be secret."""
+"""What the text of a command or a script shows: addresses, variables and unpinned packages."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from auditor.model.powers import PowerKind
 from auditor.parse.hidden import spelt_out
 from auditor.parse.knowledge import load_knowledge
+from auditor.parse.secrets import redact_command
 from auditor.parse.text import encodable
 
 POWERS = load_knowledge("knowledge/powers")
@@ -51,6 +52,4 @@ def _package(arguments: list[str]) -> str:
 
 
 def fit_to_show(text: str) -> str:
-    for pattern in POWERS["secrets"]["patterns"]:
-        text = re.sub(pattern, r"\g<kept>…", text)
-    return spelt_out(encodable(text))
+    return spelt_out(encodable(redact_command(text)))

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from auditor.parse.secrets import redact
+
 Decision = Literal["APPROVED", "NEEDS WORK", "REJECTED", "PENDING"]
 Mark = Literal["PASS", "FAIL", "SKIP", "MET", "NOT MET", "APPROVE", "REJECT", "GAP", "OPEN"]
 
@@ -37,6 +39,8 @@ class Evaluation:
     recommendations: list[str] = field(default_factory=list)
 
     def passes(self, stage: Stage) -> bool:
+        stage.items = [item._replace(name=redact(item.name), detail=redact(item.detail)) for item in stage.items]
+        stage.recommendations = list(map(redact, stage.recommendations))
         self.stages.append(stage)
         self.recommendations += stage.recommendations
         self.decision = stage.ends or self.decision

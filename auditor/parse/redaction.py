@@ -1,0 +1,61 @@
+"""Takes the secrets out of typed records, whatever their fields are, so that a new field cannot leak one."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from auditor.parse.secrets import MASK, blank_out, redact, secrets_in, secrets_of
+
+T = TypeVar("T")
+
+# An anchor is proved by these.
+_PLACES = ("path", "folder")
+# The judge measures these, and parses them as each host would.
+_MEASURED = ("head", "description", "description_comment")
+_SHORTEST = 8
+_secrets_in = lru_cache(maxsize=1 << 16)(secrets_in)
+
+
+def redacted(value: T) -> T:
+    """A copy of a record, a list or a table without its secrets. The keys of a table stay."""
+    result: Any = _redacted(value, ())
+    return result  # type: ignore[no-any-return]
+
+
+def _redacted(value: Any, known: tuple[str, ...]) -> Any:
+    if isinstance(value, str):
+        return MASK if value in known else redact(value, known) if known or _secrets_in(value) else value
+    if isinstance(value, list):
+        return [_redacted(item, known) for item in value]
+    if isinstance(value, dict):
+        return {key: _redacted(item, known) for key, item in value.items()}
+    return _redacted_record(value) if isinstance(value, Struct) else value
+
+
+def _redacted_record(record: Struct) -> Struct:
+    """One field may show a secret for what it is, and another repeat it bare, as a link's target does."""
+    values = astuple(record)
+    known = tuple(_secrets_of_record(record, values))
+    if not known and not any(value and isinstance(value, list | dict | Struct) for value in values):
+        return record
+    # A plain word may be a secret in one field, and a skill's name in the next.
+    known = tuple(each for each in known if each in values or not (each.isalpha() and each.islower()))
+    fields = {
+        name: blank_out(value, known) if name in _MEASURED and isinstance(value, str) else _redacted(value, known)
+        for name, value in zip(record.__struct_fields__, values, strict=True)
+        if name not in _PLACES
+    }
+    return replace(record, **fields)
+
+
+def _secrets_of_record(record: Struct, values: tuple[Any, ...]) -> Iterator[str]:
+    for value in values:
+        if type(value) is str and len(value) >= _SHORTEST:
+            yield from _secrets_in(value)
+        elif type(value) is list and value and type(value[0]) is str:
+            yield from _secrets_in(" ".join(value))  # the words of a command
+    if isinstance(key := getattr(record, "key", None), str) and isinstance(text := getattr(record, "value", None), str):
+        yield from secrets_of({key: text})

@@ -1,0 +1,149 @@
+"""Finds the secrets in a text and leaves them out. What counts as one is in rules/knowledge/secrets.toml."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from functools import cache
+from typing import Any
+
+from auditor.parse.knowledge import load_knowledge
+
+MASK = "…"
+Span = tuple[int, int]
+
+# A shorter secret is not looked for on its own, since it would be found in ordinary words.
+_SHORTEST_KNOWN = 6
+# Every secret needs one of these near it. Most texts have none, and are not searched further.
+_HINT = re.compile(r"""[=:"'…]|(?<![\w-])(?:-|[\w-]{19})|earer """)
+_QUOTE = r"""(?:'"'"'|\\?["'“”‘’])"""  # noqa: RUF001
+_SIGN = rf"""(?:{_QUOTE})?\]?[ \t]*(?P<sign>(?:: *\w+ )?=(?![=~])>?|:[=-]?(?!:))(?P<gap>\s*)"""
+# Without a sign: after an option, and between two strings of JSON that lack their colon.
+_NO_SIGN = rf"""(?P<comma>{_QUOTE},\s*)|(?P<strings>{_QUOTE}\s+(?={_QUOTE}))|(?:{_QUOTE})?[ \t]+"""
+_BARE = r"""(?:[^\s"'`;&|,()\[\]}\\]|\\(?![n"']))+"""
+
+
+def redact(text: str, known: Collection[str] = ()) -> str:
+    """`text` with an ellipsis for each secret, on the same lines. `known` are secrets that were found elsewhere."""
+    pieces, done = [], 0
+    for start, end in sorted([*_secret_spans(text), *_known_spans(text, known)]):
+        if start >= done:
+            pieces += [text[done:start], MASK + f"\n{MASK}" * text.count("\n", start, end)]
+        done = max(done, end + text.startswith(MASK, end))
+    return "".join(pieces) + text[done:] if pieces else text
+
+
+def blank_out(text: str, known: Collection[str] = ()) -> str:
+    """Like `redact`, for a text that is yet to be measured or parsed: its length and its marks stay."""
+    for start, end in [*_secret_spans(text), *_known_spans(text, known)]:
+        filler = "9" if text[start:end].isdigit() else "x"
+        text = text[:start] + re.sub(r"(?<!\\)[^\W_]", filler, text[start:end]) + text[end:]
+    return text
+
+
+def redact_command(command: str) -> str:
+    """Also leaves out what merely may be secret in a command line: a query, a header, the value of a variable."""
+    for pattern in load_knowledge("knowledge/secrets")["commands"]["patterns"]:
+        command = re.sub(pattern, rf"\g<kept>{MASK}", command)
+    return redact(command)
+
+
+def secrets_in(text: str) -> list[str]:
+    return [text[start:end] for start, end in _secret_spans(text)]
+
+
+def secrets_of(settings: Mapping[str, str]) -> list[str]:
+    """The secrets in named values, such as an environment. A value of several lines gives each line."""
+    secrets = [secret for value in settings.values() for secret in secrets_in(value)]
+    for name, value in settings.items():
+        if (ending := _name_ending().search(name)) and _is_credential(name, ending, value):
+            secrets += value.splitlines()
+    return [secret.strip() for secret in secrets]
+
+
+def token_shapes() -> list[dict[str, Any]]:
+    shapes: list[dict[str, Any]] = load_knowledge("knowledge/secrets")["tokens"]
+    return shapes
+
+
+@cache
+def token_pattern() -> re.Pattern[str]:
+    """The one group that takes part in a match is the token's secret part. Its number is that of the shape, from 1."""
+    # A token that was cut short ends in an ellipsis.
+    shapes = "|".join(rf"(?:{each['start']})({each['rest']}|[\w.-]{{4,}}(?={MASK}))" for each in token_shapes())
+    return re.compile(rf"(?:(?<![A-Za-z\d])|(?<=\\[nt])|(?<=%[23]\w)|(?<=\dm))(?:{shapes})", re.ASCII)
+
+
+def _secret_spans(text: str) -> Iterator[Span]:
+    if not _HINT.search(text):
+        return
+    yield from (token.span(token.lastindex or 0) for token in token_pattern().finditer(text))
+    for pattern in load_knowledge("knowledge/secrets")["elsewhere"]["patterns"]:
+        yield from (found.span("secret") for found in re.finditer(pattern, text) if not _is_harmless(found["secret"]))
+    yield from filter(None, (_named_value(text, ending) for ending in _name_ending().finditer(text)))
+
+
+def _known_spans(text: str, known: Collection[str]) -> Iterator[Span]:
+    for secret in (each for each in known if len(each) >= _SHORTEST_KNOWN):
+        # In a regular expression or a JSON string, its marks have backslashes before them.
+        pattern = "".join(char if char.isalnum() else r"\\*" + re.escape(char) for char in secret)
+        yield from (found.span() for found in re.finditer(pattern, text, re.IGNORECASE))
+
+
+@cache
+def _name_ending() -> re.Pattern[str]:
+    names = load_knowledge("knowledge/secrets")["names"]
+    certain, possible = "|".join(names["certain"]), "|".join(names["possible"])
+    word_start = r"(?-i:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"
+    variant = r"(?:_?\d+|_(?:prod|dev|test|staging|value|b64|base64))?"
+    return re.compile(rf"(?:(?P<certain>{certain})|{word_start}(?:{possible})){variant}(?![\w-])", re.IGNORECASE)
+
+
+@cache
+def _assignment() -> re.Pattern[str]:
+    """What follows a name, up to the end of its value."""
+    scheme = rf"(?P<scheme>(?i:{'|'.join(load_knowledge('knowledge/secrets')['values']['schemes'])}) +)?+"
+    value = rf"(?P<value>(?(quote)(?:(?!(?P=quote)|”)(?:\\.|.))+|{_BARE}))"
+    return re.compile(rf"(?:{_SIGN}|{_NO_SIGN})(?P<quote>{_QUOTE})?+{scheme}{value}")
+
+
+def _named_value(text: str, ending: re.Match[str]) -> Span | None:
+    """The value of the name that ends there, if it is a secret."""
+    if not (found := _assignment().match(text, ending.end())):
+        return None
+    before = text[max(ending.start() - 80, 0) : ending.start()]
+    name = re.split(r"[^\w-]", before)[-1] + ending[0]
+    if not (found["sign"] or found["strings"] or name.startswith("-")):
+        return None
+    if not _is_credential(name, ending, found["value"]) or not (found["quote"] or _is_literal(name, found, before)):
+        return None
+    return None if not found["sign"] and found["value"].startswith("-") else found.span("value")
+
+
+def _is_credential(name: str, ending: re.Match[str], value: str) -> bool:
+    is_variable = name.isupper() and "_" in name
+    is_named = bool(ending["certain"]) or is_variable or _looks_random(value)
+    return is_named and not _is_harmless(value) and value.lower() != name.lower()
+
+
+def _is_literal(name: str, found: re.Match[str], before: str) -> bool:
+    """Whether a value without quotes is the secret itself, rather than code or the next word of a sentence."""
+    value, sign, after = found["value"], found["sign"] or "", found.string[found.end() : found.end() + 1]
+    if after in ("(", "[") or re.fullmatch(r"[a-z_]+(?:\.[A-Za-z_]+)+!?", value):
+        return False
+    if found["scheme"] or _looks_random(value) or (not sign and value.isalnum() and not value.islower()):
+        return True
+    if "\n" in (found["gap"] or ""):
+        return False
+    if sign == ":":
+        is_key = re.search(r"""(?:^|[\n{,"'])[ \t-]*[\w-]*$""", before) and after in ("", "\n", ",", "}", '"', "'")
+        return bool(found["gap"] and (is_key or any(map(str.isdigit, value))))
+    return any(map(str.isdigit, value)) or name.isupper() or (not found["gap"] and after not in (",", ")"))
+
+
+def _looks_random(value: str) -> bool:
+    """Whether it mixes letters and digits as no word, version or date does."""
+    return any(len(part) > 6 and not (part.isalpha() or part.isdigit()) for part in re.findall(r"[A-Za-z\d]+", value))
+
+
+def _is_harmless(value: str) -> bool:
+    patterns = load_knowledge("knowledge/secrets")["values"]["harmless"]
+    return not value[:1].strip() or any(re.match(pattern, value) for pattern in patterns)
