@@ -1,6 +1,7 @@
 """The `inline_commands` rows."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from auditor.collect.documents.cues import Passage
@@ -27,13 +28,14 @@ def _filled_in(bundle: Bundle) -> list[str]:
 
 @each_file(InlineCommand, _filled_in)
 def read_inline_commands(page: Page) -> Iterator[InlineCommand]:
-    for match in inline_commands(page.text, body_start(page.text)):
+    matches = [match for match in inline_commands(page.text, body_start(page.text)) if match[1].decode().strip()]
+    in_region = Counter(page.document.region_at(match.start()) for match in matches)
+    for match in matches:
         start, command = match.start(), " ".join(match[1].decode().split())
-        if not command:
-            continue
         row = InlineCommand(**page.at(start), command=shorten(command, 120), setting="prose")
         row.placeholder = bool(re.fullmatch(_PLACEHOLDER, command))
         region = page.document.region_at(start)
+        row.others_in_block = in_region[region] - 1 if region and region.kind == "block" else 0
         if page.samples.holds(start) or (region and region.language in DOCUMENT_LANGUAGES):
             row.setting = "sample"
         elif region and region.kind != "link":

@@ -81,6 +81,8 @@ class InlineCommand(InFile, kw_only=True):
     """Whether it is a word such as `command`, or has a blank to fill in."""
     cue: str = ""
     """The words around it that mark it as an example, if any do."""
+    others_in_block: int = 0
+    """How many other commands of the same code block are run too."""
 
 
 @table("conflicts", subject="marker", also=["plugin", "prompt"], reader="documents.conflicts:read_conflicts")
