@@ -4,8 +4,8 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager, suppress
 from typing import IO
 
 from auditor.model.errors import InputError
@@ -125,18 +125,13 @@ def _stage(temporary: str, real: str, content: bytes, durable: bool) -> None:
             os.chmod(temporary, stat.S_IMODE(os.stat(real).st_mode))
 
 
-@contextmanager
-def taking_turns(folder: str) -> Iterator[None]:
-    """Makes commands that read and rewrite one file wait for each other, without leaving a lock file."""
-    if sys.platform == "win32":
-        yield
-        return
-    import fcntl
+def taking_turns(folder: str) -> AbstractContextManager[object]:
+    """Makes commands that read and rewrite a file of one folder wait for each other. The lock lies outside it."""
+    import tempfile
+    from hashlib import sha256
 
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        with suppress(OSError):  # some network file systems have no locks; the write is still atomic
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
+    from filelock import FileLock
+
+    # Each user has a lock of their own, since nobody can open another's in a shared temporary folder.
+    key = os.fsencode(f"{os.path.expanduser('~')}\0{os.path.normcase(os.path.realpath(folder))}")
+    return FileLock(os.path.join(tempfile.gettempdir(), f"auditor-{sha256(key).hexdigest()[:16]}.lock"))
