@@ -1,30 +1,24 @@
-"""Spreads batches of work over forked processes.
+"""Worker processes that end with the run, and batches of work spread over them."""
 
-Plain pipes, because a process pool takes longer to import than a small repository takes to read, and its shutdown
-can wait for ever on a worker that a signal ended.
-"""
-
-import json
 import os
-import selectors
 import signal
-import struct
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, suppress
-from typing import NoReturn, TypeVar
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from auditor.model.errors import InputError, describe_crash
-from auditor.system.signals import let_signals_in, signals_held
+from auditor.system.signals import STOPPING, let_signals_in, signals_held
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 T = TypeVar("T")
+R = TypeVar("R")
 
-_TICKET = struct.Struct("q")
-# Before each answer: the batch's index, or _FAILED for a list of error lines, and the answer's length.
-_HEADER = struct.Struct("qq")
-_FAILED = -1
-_DIED = "a worker process died; try again, or with --jobs 1"
+# In a worker: the function that it runs. It comes with the fork, so it may be a closure over all that was read so far.
+_work: Callable[[Any], Any]
 
 
 def cores() -> int:
@@ -42,94 +36,62 @@ def in_workers(work: Callable[[T], bytes], batches: Sequence[T], count: int) -> 
     if count < 2 or not hasattr(os, "fork"):
         yield from enumerate(map(work, batches))
         return
-    with ExitStack() as cleanup:
-        # This pipe holds the index of the next batch. A worker that is free takes it and puts back the one after.
-        tickets = os.pipe()
-        # Nothing is written to this one. It closes when this process ends, even if it is killed outright.
-        lifeline = os.pipe()
-        for end in (*tickets, *lifeline):
-            cleanup.callback(os.close, end)
-        os.write(tickets[1], _TICKET.pack(0))
-        pipes: list[int] = []
-        with signals_held():  # no worker may go unrecorded, or unwind into its parent's code
-            for _ in range(count):
-                reading, writing = os.pipe()
-                cleanup.callback(os.close, reading)
-                pipes.append(reading)
-                try:
-                    if (worker := os.fork()) == 0:
-                        _serve(work, batches, tickets, writing, lifeline)
-                    cleanup.callback(_end, worker)
-                finally:
-                    os.close(writing)
-        yield from _gather(pipes, len(batches))
+    from concurrent.futures import BrokenExecutor, as_completed
 
-
-def _serve(
-    work: Callable[[T], bytes], batches: Sequence[T], tickets: tuple[int, int], answers: int, lifeline: tuple[int, int]
-) -> NoReturn:
     try:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        signal.signal(signal.SIGHUP, signal.SIG_IGN)
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        let_signals_in()
-        os.close(lifeline[1])
-        threading.Thread(target=_follow_parent, args=(lifeline[0],), daemon=True).start()
-        with open(answers, "wb") as stream:
-            for index, answer in _answers(work, batches, tickets):
-                stream.write(_HEADER.pack(index, len(answer)))
-                stream.write(answer)
-                stream.flush()
+        with worker_pool(work, count) as submit:
+            indexes = {submit(batch): index for index, batch in enumerate(batches)}
+            for done in as_completed(indexes):
+                yield indexes.pop(done), done.result()
+    except BrokenExecutor as error:
+        raise InputError("a worker process died; try again, or with --jobs 1") from error
+
+
+@contextmanager
+def worker_pool(work: Callable[[T], R], count: int) -> Iterator[Callable[[T], "Future[R]"]]:
+    """Gives a function that starts `work` in a worker. Leaving the block ends the workers, even busy ones."""
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    others = set(multiprocessing.active_children())
+    context = multiprocessing.get_context("fork" if hasattr(os, "fork") else "spawn")
+    pool = ProcessPoolExecutor(count, context, _start_worker, (work,))
+
+    def submit(job: T) -> "Future[R]":
+        with signals_held():  # the first job starts the workers, and none may unwind into its parent's code
+            return pool.submit(_run_job, job)
+
+    try:
+        yield submit
     finally:
-        os._exit(0)
+        # The pool's own shutdown lets a busy worker finish, and waits for ever on one that died while it answered.
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+            worker.join()
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _follow_parent(lifeline: int) -> NoReturn:
-    os.read(lifeline, 1)
+def _start_worker(work: Callable[[Any], Any]) -> None:
+    global _work
+    _work = work
+    for number in STOPPING:  # Ctrl-C reaches the whole process group, and is the parent's to handle
+        signal.signal(number, signal.SIG_DFL if number == signal.SIGTERM else signal.SIG_IGN)
+    let_signals_in()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    import multiprocessing
+
+    if parent := multiprocessing.parent_process():
+        parent.join()
     os._exit(0)
 
 
-def _answers(work: Callable[[T], bytes], batches: Sequence[T], tickets: tuple[int, int]) -> Iterator[tuple[int, bytes]]:
-    """Ends with an index past the last batch, which tells a worker that finished from one that died."""
+def _run_job(job: object) -> Any:
     try:
-        while True:
-            [index] = _TICKET.unpack(os.read(tickets[0], _TICKET.size))
-            os.write(tickets[1], _TICKET.pack(index + 1))
-            if index >= len(batches):
-                break
-            yield index, work(batches[index])
-        yield index, b""
+        return _work(job)
+    except InputError:
+        raise
     except Exception as error:
-        yield _FAILED, json.dumps(error.args if isinstance(error, InputError) else [describe_crash(error)]).encode()
-
-
-def _gather(pipes: list[int], total: int) -> Iterator[tuple[int, bytes]]:
-    with selectors.DefaultSelector() as selector:
-        for pipe in pipes:
-            selector.register(pipe, selectors.EVENT_READ)
-        while selector.get_map():
-            for ready, _ in selector.select():
-                index, length = _HEADER.unpack(_read(ready.fd, _HEADER.size))
-                answer = _read(ready.fd, length)
-                if index == _FAILED:
-                    raise InputError(*json.loads(answer))
-                if index < total:
-                    yield index, answer
-                else:
-                    selector.unregister(ready.fd)
-
-
-def _read(pipe: int, length: int) -> bytes:
-    chunks = []
-    while length:
-        if not (chunk := os.read(pipe, length)):
-            raise InputError(_DIED)
-        chunks.append(chunk)
-        length -= len(chunk)
-    return b"".join(chunks)
-
-
-def _end(worker: int) -> None:
-    with suppress(OSError):  # already gone, where the caller ignores SIGCHLD
-        os.kill(worker, signal.SIGKILL)
-        os.waitpid(worker, 0)
+        raise InputError(describe_crash(error)) from error  # only the worker has the traceback
