@@ -38,6 +38,7 @@ def interpreted(command: str, args: Namespace) -> Iterator[None]:
     for name in (*outputs, "result_dir"):
         if getattr(args, name, None) not in (None, "-"):
             setattr(args, name, os.path.abspath(getattr(args, name)))
+    args.archive_file = os.path.abspath(archives[0])
     from auditor.system.archive import unpacked
 
     with unpacked(archives[0]) as (folder, root), chdir(folder):

@@ -1,5 +1,6 @@
 """The outputs of an audit, which `check`, `audit` and `judge` share."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, NamedTuple
@@ -25,6 +26,9 @@ class Outputs(NamedTuple):
     verbose: bool
     format: str
     archive: str | None
+    # The archive by its absolute path, and the facts.json that `judge` reads.
+    archive_file: str | None
+    facts: str | None
     # The rules whose notes are listed; None stands for all.
     notes: set[str] | None
 
@@ -124,16 +128,35 @@ def _render(rulebook: "Rulebook", facts: "Facts", audit: "Audit", outputs: Outpu
 
         files[outputs.html] = render_page(audit, listing_chars(facts), notes=outputs.notes, root=rulebook.root)
     if outputs.out:
+        from auditor.system.snapshot import take_snapshot
+
+        facts.files_digest = take_snapshot(rulebook.root).digest
         files[outputs.out] = pretty_json(facts.as_json())
     if outputs.result_dir:
-        from auditor.evaluate.audit_result import audit_result
-        from auditor.evaluate.results import result_output, way_to
-
-        request = rulebook.request
-        partial = bool(audit.narrowed_by or request.select or request.ignore or not request.house_rules)
-        way, config = way_to(rulebook.root, outputs.result_dir), facts.config_file if facts.config_given else None
-        result = audit_result(
-            audit, outputs.phase, isolated=facts.isolated, partial=partial, repository=way, config=config
-        )
-        files |= result_output(outputs.result_dir, result)
+        files |= _result(rulebook, facts, audit, outputs, outputs.result_dir)
     return files
+
+
+def _result(rulebook: "Rulebook", facts: "Facts", audit: "Audit", outputs: Outputs, folder: str) -> dict[str, bytes]:
+    from auditor.evaluate.audit_result import audit_result
+    from auditor.evaluate.results import result_output, way_to
+    from auditor.system.snapshot import take_snapshot
+
+    request = rulebook.request
+    judged = take_snapshot(rulebook.root)
+    old_facts = outputs.facts is not None and facts.files_digest != judged.digest
+    if request.config:
+        judged.files |= take_snapshot(rulebook.root, globs=[], inputs=[request.config]).files
+    if outputs.archive_file:  # its unpacked copy is about to go
+        judged = take_snapshot(os.path.dirname(outputs.archive_file), globs=[], inputs=[outputs.archive_file])
+    result = audit_result(
+        audit,
+        outputs.phase,
+        judged.seen_from(folder),
+        repository=way_to(outputs.archive_file or rulebook.root, folder),
+        isolated=facts.isolated,
+        partial=bool(audit.narrowed_by or request.select or request.ignore or not request.house_rules),
+        config=facts.config_file if facts.config_given else None,
+        old_facts=old_facts,
+    )
+    return result_output(folder, result)

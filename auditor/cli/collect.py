@@ -15,6 +15,7 @@ from auditor.parse.configuration import load_settings, repository_root
 from auditor.parse.data import pretty_json
 from auditor.pipeline.collector import Collector
 from auditor.system.outputs import check_outputs, write_outputs
+from auditor.system.snapshot import take_snapshot
 
 EXAMPLES = (
     "auditor collect --out /tmp/facts.json",
@@ -36,6 +37,7 @@ def run(args: Namespace) -> int:
         check_outputs([args.out], force=args.force)
         request = options.request_of(args)
         facts = collector.collect(replace(request, wanted=_wanted(request)))
+    facts.files_digest = take_snapshot(request.root).digest
     write_outputs({args.out: pretty_json(facts.as_json())})
     return 0
 

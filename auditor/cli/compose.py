@@ -38,12 +38,14 @@ _EXIT_CODES = {"pass": 0, "warn": 0, "block": 2}
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", metavar="FILE", help="result files, in place of a folder")
     parser.add_argument("--phase", required=True, metavar="P", help="such as after_implement")
-    parser.add_argument("--results-dir", metavar="DIR", help=f"default: {RESULTS_FOLDER}")
+    parser.add_argument("--results-dir", "--result-dir", metavar="DIR", help=f"default: {RESULTS_FOLDER}")
     parser.add_argument(
         "--strategy", choices=["strict", "majority", "optimistic"], default="strict", help="only strict gates"
     )
     parser.add_argument("--output", metavar="FILE", help="default: composed-<phase>-<time>.json in the results folder")
-    parser.add_argument("--json", action="store_true", help="print the result instead of saving and summarising it")
+    parser.add_argument(
+        "--json", dest="prints", action="store_true", help="print the result instead of saving and summarising it"
+    )
     options.add_root(parser)
     options.add_force(parser)
 
@@ -63,7 +65,7 @@ def run(args: Namespace) -> int:
     inputs = classify(paths, args.phase, schema_checker(confined(root, schema) if os.path.lexists(schema) else None))
     composed = compose(inputs, args.phase, args.strategy)
     [(default, text)] = result_output(folder, composed).items()
-    targets = {args.output or ("-" if args.json else default): text} | ({"-": text} if args.json else {})
+    targets = {args.output or ("-" if args.prints else default): text} | ({"-": text} if args.prints else {})
     outputs = [path if path == "-" else confined(root, path) for path in targets]
     check_outputs(outputs, force=args.force, inputs=paths, new_folders=True)
     write_outputs(targets)
@@ -78,6 +80,8 @@ def _warnings(args: Namespace, inputs: Inputs, outcome: str) -> Iterator[str]:
         yield f"{name}: {reason}"
     for path in filter(is_composed, args.files):
         yield f"{path}: not read, as a composed result is never an input"
+    for name, why in inputs.stale.items():
+        yield f"{name}: is stale, as {why}; repeat that run"
     for name in inputs.outlasting:
         yield f"{name}: still counts, as no later run covered as much; repeat that run, or delete the file"
     if not inputs.results:

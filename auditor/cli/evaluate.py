@@ -19,10 +19,12 @@ from auditor.evaluate.stages.quality import run_quality
 from auditor.evaluate.stages.record import Evaluation
 from auditor.evaluate.stages.sequence import close, run_stages
 from auditor.evaluate.stages.specification import Specification, load_specification
+from auditor.evaluate.stages.toolchains import CONFIGURATION
 from auditor.evaluate.stages.writing import evaluation_result, render_evaluation, saved_evaluation, saved_rounds
 from auditor.model.errors import InputError
 from auditor.report.console import show
 from auditor.system.outputs import write_outputs
+from auditor.system.snapshot import Snapshot, take_snapshot
 
 EXAMPLES = (
     "auditor evaluate --seed seed.yaml --artifact . --stage 1",
@@ -76,7 +78,8 @@ def run(args: Namespace) -> int:
     )
     if args.result_dir:
         name, coverage = _result_name(args, specification, args.result_dir), _coverage(args, args.result_dir)
-        outputs |= result_output(args.result_dir, evaluation_result(evaluation, name, args.phase, coverage))
+        judged = _judged(args, artifact, specification).seen_from(args.result_dir)
+        outputs |= result_output(args.result_dir, evaluation_result(evaluation, name, args.phase, coverage, judged))
     write_outputs(outputs)
     show(render_evaluation(evaluation, saved), sys.stdout)
     return 0 if evaluation.decision == "APPROVED" or evaluation.clean_so_far else 1
@@ -87,6 +90,7 @@ def _questions(evaluation: Evaluation, panel: Panel, folder: str, key: str) -> d
         return {}
     # Not named like an evaluation, so that a search for eval-*.yaml finds only those.
     brief, form = os.path.join(folder, f"brief-{key}.md"), os.path.join(folder, f"form-{key}.yaml")
+    evaluation.recommendations.insert(0, f"The assessment lacks: {', '.join(panel.missing_fields())}.")
     evaluation.recommendations.append(f"Read {brief}, fill in the form, and run again with --assessment {form}")
     return {brief: panel.brief(panel.unanswered), form: panel.form_to_fill()}
 
@@ -101,6 +105,12 @@ def _coverage(args: Namespace, folder: str) -> Coverage:
     checks = [f"stage {number}" for number in range(1, args.stage + 1)]
     checks += ["forced consensus"] * args.force_consensus + ["gap audit"] * args.gap_audit
     return Coverage(of=way_to(args.artifact, folder), checks=checks)
+
+
+def _judged(args: Namespace, artifact: Artifact, specification: Specification | None) -> Snapshot:
+    expected = [path for criterion in (specification.criteria if specification else ()) for path in criterion.artifacts]
+    globs, paths = ([], [artifact.file]) if artifact.file else (["**"], [CONFIGURATION])
+    return take_snapshot(artifact.root, globs, paths + expected, inputs=filter(None, [args.seed, args.assessment]))
 
 
 def _command(reviewer: str) -> list[str]:

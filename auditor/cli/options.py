@@ -119,7 +119,9 @@ def add_volume(parser: ArgumentParser) -> None:
 
 
 def add_result(parser: ArgumentParser) -> None:
-    rare(parser).add_argument("--result-dir", metavar="DIR", help="add the outcome here, for `auditor compose`")
+    rare(parser).add_argument(
+        "--result-dir", "--results-dir", metavar="DIR", help="add the outcome here, for `auditor compose`"
+    )
     rare(parser).add_argument("--phase", metavar="P", help="the phase of that result, such as after_implement")
 
 

@@ -6,8 +6,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from auditor.cli import options
+from auditor.evaluate.checklist.artifacts import Artifacts
 from auditor.evaluate.checklist.manifest import read_manifest
-from auditor.evaluate.checklist.rerun import Artifacts
+from auditor.evaluate.checklist.rerun import Rerunner
 from auditor.evaluate.checklist.search import Searcher
 from auditor.evaluate.checklist.verdict import Verdict, decide, defused, render_verdict, verdict_result
 from auditor.evaluate.results import distinct_name, result_output
@@ -15,6 +16,7 @@ from auditor.model.errors import InputError
 from auditor.parse.text import read_input
 from auditor.report.console import Line, Piece, line, show
 from auditor.system.outputs import check_outputs, write_outputs
+from auditor.system.snapshot import Snapshot, take_snapshot
 
 EXAMPLES = (
     "auditor verdict work/DEMO_EVAL_CRITERIA_v1.md",
@@ -49,16 +51,25 @@ def run(args: Namespace) -> int:
         mode = f"trust (fell back from verify: the artifacts at {root} are unreadable)"
     with Searcher() as searcher:
         own_files = {os.path.realpath(path) for path in (args.manifest, output, os.path.join(folder, name))}
-        artifacts = Artifacts(root, searcher, own_files, manifest.log) if mode == "verify" else None
-        verdict = decide(manifest, artifacts, strict=args.strict)
+        artifacts = Artifacts(root, own_files) if mode == "verify" else None
+        rerunner = Rerunner(artifacts, searcher, manifest.log) if artifacts else None
+        verdict = decide(manifest, rerunner, strict=args.strict)
     outputs: dict[str, str | bytes] = {output: render_verdict(verdict, name, args.manifest, mode)}
     if args.result_dir:
         checklist = distinct_name(task, args.manifest, args.result_dir)
-        result = verdict_result(verdict, checklist, args.phase, rerun=mode == "verify", strict=args.strict)
+        judged = _judged(args.manifest, artifacts).seen_from(args.result_dir)
+        result = verdict_result(verdict, checklist, args.phase, judged, rerun=mode == "verify", strict=args.strict)
         outputs |= result_output(args.result_dir, result)
     write_outputs(outputs)
     show(_summary(verdict, mode, output), sys.stderr if output == "-" else sys.stdout)
     return int(bool(verdict.failing))
+
+
+def _judged(manifest: str, artifacts: Artifacts | None) -> Snapshot:
+    if not artifacts:
+        return take_snapshot(os.path.dirname(manifest), globs=[], inputs=[manifest])
+    globs, paths = artifacts.globs_read, artifacts.paths_read
+    return take_snapshot(artifacts.root, globs, paths, inputs=[manifest], ignored_too=True)
 
 
 def _summary(verdict: Verdict, mode: str, output: str) -> list[Line]:
@@ -66,6 +77,7 @@ def _summary(verdict: Verdict, mode: str, output: str) -> list[Line]:
     return [
         line(overall, f" -- {defused(verdict.basis)}"),
         *(line(f"{row.id}: {row.mark} -- {defused(row.why)}", indent=2) for row in verdict.failing[1:10]),
+        *([line(f"On trust: {', '.join(verdict.trusted)}")] if verdict.failing and verdict.trusted else []),
         line(f"{', '.join(f'{count} {mark}' for mark, count in verdict.counts.items())}; mode: {mode}"),
         line(f"Written to {output}", overflow="keep"),
     ]

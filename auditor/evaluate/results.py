@@ -13,6 +13,7 @@ from auditor.parse import names
 from auditor.parse.data import pretty_json
 from auditor.parse.text import encodable, shorten
 from auditor.system import clock
+from auditor.system.snapshot import Snapshot
 
 Result = dict[str, Any]
 
@@ -41,6 +42,8 @@ OTHER_KINDS = (
     "other",
 )
 LONGEST_TEXT = 500
+# Where one of our own results keeps the digests of the files that it judged, inside `metadata`.
+JUDGED_KEY = "auditor_judged"
 
 
 def check_phase(phase: str) -> None:
@@ -74,7 +77,7 @@ def distinct_name(name: str, source: str, folder: str) -> str:
 
 
 def own_result(
-    evaluator: str, phase: str, outcome: str, summary: str, findings: list[Result], coverage: Coverage
+    evaluator: str, phase: str, outcome: str, summary: str, findings: list[Result], coverage: Coverage, judged: Snapshot
 ) -> Result:
     return {
         "schema_version": "1.0",
@@ -85,7 +88,11 @@ def own_result(
         "summary": shorten(encodable(summary), LONGEST_TEXT),
         "findings": findings,
         "next_action": {"kind": outcome, "target_phase": "implement" if outcome == "iterate" else None},
-        "metadata": {"timestamp": timestamp(), COVERAGE_KEY: msgspec.to_builtins(coverage)},
+        "metadata": {
+            "timestamp": timestamp(),
+            COVERAGE_KEY: msgspec.to_builtins(coverage),
+            JUDGED_KEY: msgspec.to_builtins(judged),
+        },
     }
 
 

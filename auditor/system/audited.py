@@ -21,11 +21,15 @@ _OUR_OUTPUT = re.compile(
 )
 
 
+def is_our_output(content: bytes) -> bool:
+    return bool(_OUR_OUTPUT.match(content))
+
+
 def is_audited(path: str) -> bool:
     """`path` is real. An empty file has nothing to lose, and neither has an earlier output of ours."""
     with open(path, "rb") as file:
         content = file.read()
-    if not content or _OUR_OUTPUT.match(content):
+    if not content or is_our_output(content):
         return False
     folder, name = os.path.split(path)
     if any(fnmatchcase(name.lower(), glob) for glob in (*_KNOWN["names"], *_KNOWN["prompts"])):

@@ -343,3 +343,60 @@ def test_reporting_a_gap_does_not_close_it(evaluate, project):
         )
         assert done.decision == "NEEDS WORK"
         project.write({"run.txt": done.stdout})
+
+
+@pytest.mark.parametrize(
+    ("written", "decision"),
+    [
+        ("metadata: {ambiguity_score: 0.2}", "APPROVED"),
+        ("metadata: {ambiguity_score: 0.21}", "PENDING"),
+        ("ambiguity_score: 0.9", "PENDING"),
+        ("metadata:\n  note: not: yaml\n  ambiguity_score: 0.9", "PENDING"),
+        ("metadata: {ambiguity_score: high}", ""),
+    ],
+)
+def test_an_ambiguous_specification_needs_a_vote(evaluate, written, decision):
+    done = evaluate(f"{JUDGED}{written}\n", form=assessment())
+    assert (done.decision, "ambiguity_score" in done.stdout) == (decision, decision == "PENDING")
+
+
+@pytest.mark.parametrize(
+    ("form", "flags", "fields"),
+    [
+        (assessment(uncertainty=None, clear=None), [], "principles.clear, uncertainty"),
+        (
+            assessment(criteria={}) | {"drift": {"goal": 0}},
+            [],
+            "criteria.AC1.verdict, drift.constraint, drift.ontology",
+        ),
+        (
+            assessment(votes=votes("approve", "approve") | {"synthesizer": {"vote": "approve"}}),
+            ["--force-consensus"],
+            "votes.synthesizer.reason",
+        ),
+        (assessment(gaps=GAPS["gaps"] | {"reachable": {}}), ["--gap-audit"], "gaps.reachable.holds"),
+        ({"qa": dict.fromkeys(["correctness", "completeness", "quality", "intent"], 1)}, ["--qa"], "qa.domain"),
+    ],
+)
+def test_pending_names_the_missing_fields(evaluate, form, flags, fields):
+    assert f"The assessment lacks: {fields}.\n" in evaluate(JUDGED, *flags, form=form).stdout
+
+
+@pytest.mark.parametrize(
+    ("checks", "form", "decision"),
+    [
+        ({"expected_artifacts": "a short video"}, None, "PENDING"),
+        ({"expected_artifacts": ["count.py", "Demo: input/output, shown."], "verify_command": "true"}, None, "PENDING"),
+        ({"expected_artifacts": ["count.py", "a short video"]}, assessment(principles={}), "APPROVED"),
+        ({"expected_artifacts": ["gone.py", "a short video"]}, assessment(principles={}), "NEEDS WORK"),
+        ({"expected_artifacts": ["docs/my notes.md"]}, None, "NEEDS WORK"),
+    ],
+)
+def test_an_expected_artifact_in_prose_goes_to_the_assessment(evaluate, checks, form, decision):
+    assert evaluate(ran(**checks), form=form).decision == decision
+
+
+def test_the_brief_shows_an_expected_artifact_in_prose(evaluate, project):
+    evaluate(ran(expected_artifacts="a short video"))
+    [brief] = project.root.glob("evaluations/brief-*")
+    assert "a short video" in brief.read_text("utf-8")

@@ -1,5 +1,7 @@
+import re
+
 import pytest
-from repositories import Link
+from repositories import Executable, Link
 
 MANIFEST = "T_EVAL_CRITERIA_v1.md"
 VERDICT = "T_EVAL_VERDICT_v1.md"
@@ -52,9 +54,56 @@ def judge(project):
         ("grep regex `(` a.txt", "0 matches", "FAIL"),
         ("`touch ran`", "0", "PASS -- trusted, not re-run"),
         ("`grep -c x a.txt; touch ran`", "0", "PASS -- trusted, not re-run"),
-        ("grep `x` after the heading", "one such line", "PASS -- trusted, not re-run"),
-        ("../project/a.txt", "file exists", "PASS -- trusted, not re-run"),
-        ("grep `one` out/project/a.txt", "0 matches", "PASS -- trusted, not re-run"),
+        ("grep `x` after the heading", "one such line", "OPEN -- not re-run: it says where to look in prose"),
+        ("grep `x` gone.md after the heading", "one such line", "FAIL"),
+        ("../project/a.txt", "file exists", "OPEN -- not re-run: ../project/a.txt is outside"),
+        ("grep `one` out/project/a.txt", "0 matches", "OPEN"),
+        ('grep "1.2.0" NEWS.md', "at least 1 match", "FAIL -- expected at least 1 match, but: NEWS.md not found"),
+        ('grep "1.2.0" NEWS.md', "looks right", "FAIL"),
+        ('grep "one" a.txt', "looks right", "OPEN -- not re-run: the expected result 'looks right' is not understood"),
+        ('grep "one" a.txt', "At least one match.", "PASS"),
+        ("grep \u201cone\u201d in a.txt", "1+ matches", "PASS"),
+        ("Grep 'four' a.txt", "found", "FAIL"),
+        ("grep four a.txt", "not found", "PASS"),
+        ("`grep -q four a.txt`", "exit 0", "FAIL"),
+        ("`! grep -q four a.txt`", "exit 0", "PASS"),
+        ("`grep -q four a.txt`", "0", "OPEN"),
+        ("grep -i `ONE` a.txt", "exactly one match", "PASS"),
+        ("grep -e one -e started a.txt logs/run.log", "2 matches", "PASS"),
+        ("grep one a.txt gone.txt", "1 match", "FAIL"),
+        ("grep `e` a.txt logs/run.log", "3 matches", "PASS"),
+        ("grep -rl e logs a.txt", "2", "PASS"),
+        ("grep -o e a.txt", "3", "PASS"),
+        ("grep -vc e a.txt", "1", "PASS"),
+        ("grep -r started", "more than 0 matches", "PASS"),
+        ("grep -A3 one a.txt", "1 match", "OPEN -- not re-run: its search is not understood: option -A"),
+        ("grep one", "1 match", "OPEN -- not re-run: its search names no file"),
+        ('grep "one | two" a.txt', "0 matches", "FAIL"),
+        ("grep e a.txt | wc -l", "2", "PASS"),
+        ("`cat gone.txt | grep e`", "0 matches", "FAIL"),
+        ("`grep e gone.txt && echo yes`", "prints yes", "FAIL"),
+        ("rg 'on+e' a.txt", "1 hit", "PASS"),
+        ("egrep 'one|three' a.txt", "count>=2", "PASS"),
+        ('a.txt contains "four"', "true", "FAIL"),
+        ("a.txt", "contains `three`", "PASS"),
+        ("a.txt", 'contains "four"', "FAIL"),
+        ("`test -f gone.txt`", "exit 0", "FAIL"),
+        ("test -d a.txt", "exists", "FAIL"),
+        ("[ -s a.txt ]", "true", "PASS"),
+        ("test -x a.txt", "succeeds", "FAIL"),
+        ("test ! -e gone.txt", "exit code 0", "PASS"),
+        ("ls -l gone.txt", "is listed", "FAIL"),
+        ("gone.txt exists", "yes", "FAIL"),
+        ("gone.txt", "does not exist", "PASS"),
+        ("a.txt", "absent", "FAIL"),
+        ("a.txt", "non-empty", "PASS"),
+        ("gone.txt", "present", "FAIL"),
+        ("gone.txt", "reads well", "FAIL"),
+        ("a.txt", "reads well", "OPEN"),
+        ("./gone.sh", "prints OK", "FAIL"),
+        ("make test", "exit 0", "PASS -- trusted, not re-run"),
+        ("https://example.com/a.html", "answers", "PASS -- trusted, not re-run"),
+        ("read the notes aloud", "present", "PASS -- trusted, not re-run"),
     ],
 )
 def test_verify_reruns_what_it_can(judge, project, verification, expected, verdict):
@@ -90,7 +139,8 @@ def test_each_state_and_the_counts(judge):
         "FAIL",
         "PASS",
     ]
-    assert "C-1 failed: ticked without evidence" in written.splitlines()[2] and "- FAIL_COUNT: 3" in written
+    assert "C-1 failed: checked but no evidence recorded" in written.splitlines()[2] and "- FAIL_COUNT: 3" in written
+    assert "C-3: FAIL -- skipped without justification" in written
 
 
 @pytest.mark.parametrize(
@@ -116,6 +166,7 @@ def test_each_state_and_the_counts(judge):
 def test_a_gate_ends_the_run(judge, text, gate):
     written = judge(row(id="C-OK") + text)
     assert f"C-FMT-{gate} failed: line 2" in written and "C-OK" not in written
+    assert "manifest violates its own format rules" in written
 
 
 def test_evidence_notes_legends_and_row_patterns_pass_the_gates(judge):
@@ -200,3 +251,21 @@ def test_no_row_is_lost_to_odd_white_space(judge, usual, other):
 
 def test_no_rows_is_an_error(project):
     assert "manifest had zero C-NNN rows" in project.write({MANIFEST: "# Title\n"}).refuses("verdict", MANIFEST)
+
+
+@pytest.mark.parametrize("other", ["", row("gone.txt", id="C-GONE")])
+def test_the_rows_on_trust_are_named(project, other):
+    project.write({"a.txt": "", MANIFEST: row(id="C-FILE") + row("make test", "passes", id="C-MAKE") + other})
+    [named] = [line for line in project.run("verdict", MANIFEST).stdout.splitlines() if "On trust" in line]
+    assert re.findall(r"C-\w+", named) == ["C-MAKE"]
+
+
+def test_a_script_is_never_run(judge, project):
+    project.write({"check.sh": Executable("#!/bin/sh\ntouch ran\n")})
+    assert "C-1: PASS -- trusted" in judge(row("./check.sh", "exit 0"))
+    assert not (project / "ran").exists()
+
+
+def test_a_log_line_fails_without_a_log(judge, project):
+    project.write({"logs": None})
+    assert "C-1: FAIL" in judge(row("log line containing `started`", "0 matches"))

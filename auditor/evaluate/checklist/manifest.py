@@ -3,6 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
+from auditor.evaluate.checklist.verifications import SEARCH_PROGRAM
+
 SHAPE_GATE = "C-FMT-ROW-SHAPE"
 STACK_GATE = "C-FMT-NO-STACK"
 
@@ -87,6 +89,8 @@ def _row(start: re.Match[str], line: str) -> Row:
     fields = [head[pipe.end() : end].strip() for pipe, end in zip(pipes, ends, strict=False)]
     # Counted from the end, so that a forgotten phase or a pipe in the subject does not spare the row its re-run.
     verification, expected = fields[-2:] if len(fields) >= 2 else ("", "")
+    if len(fields) > 4 and (SEARCH_PROGRAM.match(fields[2]) or fields[2].startswith("cat ")):
+        verification = " | ".join(fields[2:-1])  # the pipes are the command's own
     state: Literal["open", "ticked", "skipped"] = (
         "open" if start[1] == " " else "skipped" if start[1] == "SKIP" else "ticked"
     )

@@ -1,49 +1,36 @@
 """Re-runs a row inside the artifacts folder. Nothing in a row ever reaches a shell."""
 
-import operator
-import os
-import posixpath
 import re
-import shlex
 from collections.abc import Callable
-from functools import cached_property
 from typing import NamedTuple
 
+from auditor.evaluate.checklist.artifacts import Artifacts, without_remark
+from auditor.evaluate.checklist.expectations import (
+    FileState,
+    expected_count,
+    expected_state,
+    expected_success,
+    expected_text,
+)
 from auditor.evaluate.checklist.manifest import Row
-from auditor.evaluate.checklist.search import Searcher, SearchError, Syntax, text_of, to_python
+from auditor.evaluate.checklist.search import Query, Searcher, SearchError, text_of, to_python
 from auditor.evaluate.checklist.sections import lines_in_section
+from auditor.evaluate.checklist.verifications import (
+    Command,
+    FileTest,
+    LineCount,
+    LogLine,
+    NotUnderstoodError,
+    Search,
+    TableRow,
+    Verification,
+    read_verification,
+)
 from auditor.model.errors import UnreadableError
-from auditor.parse.names import climbs, from_disk, join, within
-from auditor.parse.patterns import Patterns, glob_pattern
 from auditor.parse.text import counted
-from auditor.system.tree import Kind, Place, Tree
 
-_COMPARISONS = {">=": operator.ge, "≥": operator.ge, "<=": operator.le, "≤": operator.le, ">": operator.gt}
-_COMPARISONS |= {"<": operator.lt, "!=": operator.ne, "at least": operator.ge, "at most": operator.le}
-_EXPECTED_COUNT = re.compile(
-    r"(?:(?:match |line |hit )?count ?)?(>=|<=|==?|!=|[<>≥≤]|at least|at most|exactly)? ?(\d{1,18}|no|zero)"
-    r"(?: (?:match|matches|hits?|lines?))?"
-)
-_PRESENT = re.compile(r"(?:one )?(?:line|row) present|present|matches")
-_EXISTS = re.compile(r"(file|dir|directory|folder)? ?exists")
-_GREP = re.compile(r"grep (regex )?`([^`]*)` (?:(over|in) )?(.+)")
-_LINE_COUNT = re.compile(r"wc -l (?:< ?)?(.+)")
-_LOG_LINE = re.compile(r"(?:(\S+) )??(?:log )?line containing `([^`]*)`(?: in (\S+))?")
-_PROSE = re.compile(
-    r"(?:^| )(?:after|before|between|within|under|above|below|following|in|on|at|of|for|the|is)(?: |$)| `"
-)
-_TABLE_ROW = re.compile(r"(`[^`]+`|\S+) row for `([^`]*)`(?: (?:in|under) (.+))?")
-# Such as run.log, run.log.1, CLI_PROGRESS_LOG.md and logs/today.txt, but neither CHANGELOG.md nor log.py.
-_LOG_FILE = re.compile(
-    r"\.log(?:\.\d+)?$|(?:(?:^|/)logs?/(?:.*/)?|(?<![a-z])logs?(?![a-z]))[^/.]*(?:\.(?:md|txt|out|jsonl))?$",
-    re.IGNORECASE,
-)
-# Another checklist or verdict repeats the very text that is looked for.
-_CHECKLIST = re.compile("_EVAL_(?:CRITERIA|VERDICT)")
-
-
-class CannotRerunError(Exception):
-    """Why a row has to be taken on trust."""
+# One word that ends in an extension or a slash, and is no web address.
+_BARE_PATH = re.compile(r"`?(?!\w+://)[^\s`]*(?:\w\.[A-Za-z]\w*|/)`?")
 
 
 class Rerun(NamedTuple):
@@ -51,126 +38,91 @@ class Rerun(NamedTuple):
     found: str
 
 
-class Artifacts:
-    def __init__(self, root: str, searcher: Searcher, own_files: set[str], log: list[str]) -> None:
-        """`own_files`, the manifest and its verdict, repeat every pattern and so are left out of wide searches."""
-        self._tree = Tree(os.path.realpath(root), Patterns([]), every_file=True)
-        self._searcher = searcher
-        self._own_files = own_files
-        self._log = log
+class Rerunner(NamedTuple):
+    artifacts: Artifacts
+    searcher: Searcher
+    # The lines of the manifest's own closing log.
+    log: list[str]
 
-    def rerun(self, row: Row) -> Rerun:
-        how, expected = row.verification, " ".join(row.expected.strip("`").lower().split())
+    def rerun(self, row: Row) -> Rerun | None:
+        """None for a command or prose, which is taken on trust. Raises NotUnderstoodError for a row that stays open."""
         try:
-            if wanted := _EXISTS.fullmatch(expected):
-                return self._exists(how, wanted[1])
-            holds = _expectation(expected)
-            count, noun = self._count(how)
-            return Rerun(holds(count), counted(count, noun))
+            match read_verification(row.verification):
+                case None:
+                    return self._bare_path(row.verification, row.expected)
+                case Command(first):
+                    self._demand_target(first)
+                    return None
+                case FileTest() as test:
+                    return self._file_test(test, row.expected)
+                case counting:
+                    count, unit = self._count(counting)  # first, so that a missing target fails whatever is expected
+                    return Rerun(_test_of_count(counting, row.expected)(count), counted(count, unit))
         except (FileNotFoundError, SearchError, UnreadableError) as error:
             return Rerun(False, str(error))
 
-    def _locate(self, written: str) -> Place:
-        path = written.strip("`'\" ").replace("\\", "/")
-        home = from_disk(self._tree.root).replace(os.sep, "/")
-        if within(path, home):
-            path = "." + path[len(home) :]
-        elif re.match(r"[A-Za-z]:/", path):
-            # A path from another machine is mapped through the artifacts folder's own name.
-            _, found, rest = f"{path}/".rpartition(f"/{posixpath.basename(home)}/")
-            path = f"./{rest}" if found else "/"
-        path = posixpath.normpath(path)
-        place = Place(Kind.OUTSIDE, path) if climbs(path) or path.startswith("~") else self._tree.locate(path)
-        if place.kind in (Kind.OUTSIDE, Kind.UNKNOWN):
-            raise CannotRerunError("its path is outside the artifacts folder, or cannot be listed")
-        return place
+    def _bare_path(self, written: str, expected: str) -> Rerun | None:
+        """The expected result tells a path from prose, and from a script that was run."""
+        state, is_path = expected_state(expected), _BARE_PATH.fullmatch(without_remark(written))
+        if written and (state in ("file", "folder") or (state == "exists" and "exist" in expected.lower())):
+            return self._file_test(FileTest(written), expected)
+        if not is_path and not self.artifacts.has(written):
+            return None
+        is_script = written.strip("`").startswith("./") or expected_success(expected) is not None
+        if not state and not expected_text(expected) and (is_script or self.artifacts.is_executable(written)):
+            self.artifacts.files([written])
+            return None
+        return self._file_test(FileTest(written), expected)
 
-    def _exists(self, written: str, kind: str | None) -> Rerun:
-        if not written:
-            raise CannotRerunError("it names no path")
-        place = self._locate(written)
-        if not place.exists:
-            written = re.sub(r"^(?:test -[efd]|ls) | \([^()]*\)$", "", written.strip("`"))
-            place = self._locate(written)
-        if not place.exists:
-            matches = self._glob(place.path) if "*" in written and kind in (None, "file") else []
-            return Rerun(bool(matches), f"{written} {'found' if matches else 'not found'}")
-        right = kind is None or (kind == "file") == (place.kind is Kind.FILE)
-        return Rerun(right, f"{written} {'found' if right else f'is a {place.kind.value}'}")
+    def _file_test(self, test: FileTest, expected: str) -> Rerun:
+        if text := expected_text(expected):
+            query = Query(to_python(text[0], "either" if text[1] else "fixed"))
+            count = self.searcher.count(query, self.artifacts.files([test.path]))
+            return Rerun(count > 0, counted(count, query.unit))
+        states, found = self.artifacts.states(test.path)
+        wanted: FileState | None = expected_state(expected)
+        if wanted:
+            # `test -d x | exists` asks for both, while `test -d x | does not exist` only denies.
+            return Rerun(wanted in states and (wanted == "absent" or test.negated or test.state in states), found)
+        if (succeeds := expected_success(expected)) is not None:
+            return Rerun(((test.state in states) != test.negated) == succeeds, found)
+        if "absent" in states and not test.negated:
+            return Rerun(False, found)
+        raise _not_understood(expected, "`file exists` or `exit 0`")
 
-    def _count(self, how: str) -> tuple[int, str]:
-        command = how[1:-1] if how.count("`") == 2 and how[0] == how[-1] == "`" else how
-        if lines := _LINE_COUNT.fullmatch(command):
-            return sum(text_of(path).count("\n") for path in self._files(lines[1])), "line"
-        return self._matching_lines(how, command), "matching line"
+    def _demand_target(self, check: Verification) -> None:
+        """Raises FileNotFoundError if the first part of a longer command has nothing to work on."""
+        if isinstance(check, Search | LineCount):
+            self.artifacts.files(check.places if isinstance(check, Search) else [check.place])
+        elif isinstance(check, FileTest) and not check.negated and not self.artifacts.has(check.path):
+            raise FileNotFoundError(self.artifacts.states(check.path)[1])
 
-    def _matching_lines(self, how: str, command: str) -> int:
-        if grep := _GREP.fullmatch(how):
-            return self._searcher.count(to_python(grep[2], "either" if grep[1] else "basic"), self._files(grep[4]))
-        if command.startswith("grep -"):
-            return self._searcher.count(*self._grep_command(command))
-        if table := _TABLE_ROW.fullmatch(how):
-            texts = [text_of(path) for path in self._files(table[1])]
-            return sum(table[2] in line for line in lines_in_section(texts, table[3] or ""))
-        if log := _LOG_LINE.fullmatch(how):
-            return self._log_lines(log[2], log[3] or (log[1] if "." in (log[1] or "") else None))
-        raise CannotRerunError("no program can interpret it")
-
-    def _log_lines(self, text: str, named: str | None) -> int:
-        if named:
-            return self._searcher.count(re.escape(text), self._files(named))
-        if not self._logs and not self._log:
-            raise CannotRerunError("it names no file, and there is no log")
-        return sum(text in line for line in self._log) + self._searcher.count(re.escape(text), self._logs)
-
-    def _grep_command(self, command: str) -> tuple[str, list[str]]:
-        try:
-            words = shlex.split(command)[1:]
-        except ValueError:
-            words = []
-        flags = ""
-        while words and re.fullmatch(r"-[cEFiwxqnr]+", words[0]):
-            flags += words.pop(0)
-        if len(words) != 2 or words[0].startswith("-"):
-            raise CannotRerunError("only a single grep of one file is re-run")
-        syntax: Syntax = "fixed" if "F" in flags else "extended" if "E" in flags else "basic"
-        pattern = to_python(words[0], syntax)
-        pattern = f"^(?:{pattern})$" if "x" in flags else rf"(?<!\w)(?:{pattern})(?!\w)" if "w" in flags else pattern
-        return ("(?i)" if "i" in flags else "") + pattern, self._files(words[1])
-
-    def _files(self, written: str) -> list[str]:
-        place = self._locate(written)
-        if place.kind is Kind.FILE:
-            return [self._tree.on_disk(place.path)]
-        if not place.exists and _PROSE.search(written):
-            raise CannotRerunError("it says where to look in prose")
-        paths = (
-            self._glob(join(place.path, "**") if place.exists else place.path) if place.exists or "*" in written else []
-        )
-        if not paths:
-            raise FileNotFoundError(f"{written} not found")  # so a missing log never shows "0 matches"
-        return paths
-
-    def _glob(self, glob: str) -> list[str]:
-        return [self._tree.on_disk(path) for path in filter(re.compile(glob_pattern(glob)).fullmatch, self._listed)]
-
-    @cached_property
-    def _listed(self) -> list[str]:
-        tree = self._tree
-        paths = [path for path in tree.paths() if tree.locate(path) == (Kind.FILE, path)]
-        return sorted(path for path in paths if os.path.normpath(tree.on_disk(path)) not in self._own_files)
-
-    @cached_property
-    def _logs(self) -> list[str]:
-        logs = [path for path in self._listed if _LOG_FILE.search(path) and not _CHECKLIST.search(path)]
-        return [self._tree.on_disk(path) for path in logs]
+    def _count(self, check: Search | LineCount | TableRow | LogLine) -> tuple[int, str]:
+        match check:
+            case Search(query, places):
+                return self.searcher.count(query, self.artifacts.files(places)), query.unit
+            case LineCount(place):
+                return sum(text_of(path).count("\n") for path in self.artifacts.files([place])), "line"
+            case TableRow(place, text, section):
+                lines = lines_in_section([text_of(path) for path in self.artifacts.files([place])], section)
+                return sum(text in line for line in lines), "matching line"
+            case LogLine(text):
+                if not (logs := self.artifacts.logs()) and not self.log:
+                    raise FileNotFoundError("there is no log")
+                in_files = self.searcher.count(Query(re.escape(text)), logs)
+                return in_files + sum(text in line for line in self.log), "matching line"
 
 
-def _expectation(expected: str) -> Callable[[int], bool]:
-    if _PRESENT.fullmatch(expected):
-        return lambda count: count > 0
-    wanted = _EXPECTED_COUNT.fullmatch(expected)
-    if not wanted:
-        raise CannotRerunError("no program can interpret it")
-    compare, number = _COMPARISONS.get(wanted[1], operator.eq), int(wanted[2]) if wanted[2].isdigit() else 0
-    return lambda count: compare(count, number)
+def _test_of_count(check: Verification, expected: str) -> Callable[[int], bool]:
+    if isinstance(check, Search):
+        if (succeeds := expected_success(expected)) is not None:
+            return lambda count: ((count > 0) != check.negated) == succeeds
+        if check.quiet and expected.strip("` ").isdecimal():
+            raise NotUnderstoodError(f"`grep -q` prints no count; write `exit {expected.strip('` ')}` or drop -q")
+    if test := expected_count(expected):
+        return test
+    raise _not_understood(expected, "`at least 1 match` or `0 matches`")
+
+
+def _not_understood(expected: str, examples: str) -> NotUnderstoodError:
+    return NotUnderstoodError(f"the expected result '{expected}' is not understood; write one such as {examples}")

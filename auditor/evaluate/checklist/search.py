@@ -1,21 +1,22 @@
-"""Counts matching lines. Patterns run in a child process, which can be stopped when one is slow."""
+"""Counts what a pattern matches. Patterns run in a worker process, which can be stopped when one is slow."""
 
-import multiprocessing
+import faulthandler
 import os
 import re
-import signal
-import sys
 import warnings
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import ExitStack
 from functools import lru_cache
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
-from typing import Any, Literal, Self
+from itertools import filterfalse
+from typing import Literal, NamedTuple, Self
 
 from auditor.model.errors import UnreadableError
 from auditor.parse.text import read_content
-from auditor.system.signals import signals_held
+from auditor.system.workers import worker_pool
 
-Syntax = Literal["basic", "extended", "either", "fixed"]
+Syntax = Literal["basic", "extended", "either", "fixed", "perl"]
+Unit = Literal["matching line", "matching file", "occurrence"]
 
 PATIENCE = 3
 _LARGEST = 1 << 28
@@ -40,6 +41,14 @@ class SearchError(Exception):
     """A pattern that is invalid or too slow, or a place to search that cannot be found."""
 
 
+class Query(NamedTuple):
+    # In Python's syntax.
+    pattern: str
+    unit: Unit = "matching line"
+    any_case: bool = False
+    inverted: bool = False
+
+
 def _class(name: str) -> str:
     if name not in _CLASSES:
         raise SearchError(f"[:{name}:] is not a character class")
@@ -50,6 +59,8 @@ def to_python(pattern: str, syntax: Syntax) -> str:
     """grep's syntax as Python's. `either` is extended syntax in which `\\|` is also an alternation."""
     if syntax == "fixed":
         return re.escape(pattern)
+    if syntax == "perl" and "[:" not in pattern:
+        return pattern
     tokens, parts = _TOKEN.findall(pattern), list[str]()
     for index, token in enumerate(tokens):
         if token[0] == "[" and len(token) > 1:
@@ -78,68 +89,55 @@ def text_of(path: str) -> str:
     return read_content(path, _LARGEST).text.decode()
 
 
-def _count_literal(text: str, needle: str) -> int:
-    count, offset = 0, text.find(needle)
-    while 0 <= offset < len(text):
-        count, offset = count + 1, text.find(needle, (text.find("\n", offset) + 1) or len(text))
-    return count
-
-
-def _count_pattern(pattern: str, paths: list[str]) -> int:
+def _count(query: Query, paths: list[str]) -> int:
     with warnings.catch_warnings(action="ignore"):
-        search = re.compile(pattern).search
-    texts = (text_of(path) for path in paths)
-    return sum(len(list(filter(search, text.removesuffix("\n").split("\n")))) for text in texts if text)
+        pattern = re.compile(query.pattern, re.IGNORECASE if query.any_case else 0)
+    total = 0
+    for text in filter(None, map(text_of, paths)):
+        found = list((filterfalse if query.inverted else filter)(pattern.search, text.removesuffix("\n").split("\n")))
+        if query.unit == "occurrence":
+            total += sum(bool(match[0]) for line in found for match in pattern.finditer(line))
+        else:
+            total += bool(found) if query.unit == "matching file" else len(found)
+    return total
 
 
-def _serve(connection: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    parent = multiprocessing.parent_process()
-    while parent and parent.is_alive():
-        if not connection.poll(1):
-            continue
-        job = connection.recv()
-        if sys.platform != "win32":
-            signal.alarm(int(PATIENCE) + 3)  # should the parent be gone, nothing else would stop a slow pattern
+def _count_in_time(job: tuple[Query, list[str]]) -> int | str:
+    """Gives the count, or why there is none. A slow pattern ends this process, even if its parent is gone."""
+    with open(os.devnull, "w") as nowhere:
+        faulthandler.dump_traceback_later(PATIENCE, exit=True, file=nowhere)
         try:
-            connection.send(_count_pattern(*job))
+            return _count(*job)
         except (re.error, UnreadableError, OverflowError, RecursionError) as error:
-            connection.send(str(error))
-        if sys.platform != "win32":
-            signal.alarm(0)
+            return str(error)
+        finally:
+            faulthandler.cancel_dump_traceback_later()
 
 
 class Searcher:
     def __init__(self) -> None:
-        self._child: tuple[BaseProcess, Any] | None = None
+        self._worker = ExitStack()
+        self._submit: Callable[[tuple[Query, list[str]]], Future[int | str]] | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         text_of.cache_clear()
-        if self._child:
-            self._child[0].kill()
-            self._child[0].join()
-            self._child = None
+        self._worker.close()
+        self._submit = None
 
-    def count(self, pattern: str, paths: list[str]) -> int:
-        """The lines of the files that a Python regular expression matches."""
-        if not re.search(r"[\[\](){}*+?.^$|\\]", re.sub(r"\\\W", "", pattern)):
-            return sum(_count_literal(text_of(path), re.sub(r"\\(\W)", r"\1", pattern)) for path in paths)
-        if self._child is None:
-            os.environ["PYTHONSAFEPATH"] = "1"  # a spawned child must not import from the current folder
-            context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-            ours, theirs = context.Pipe()
-            self._child = (context.Process(target=_serve, args=(theirs,), daemon=True), ours)
-            with signals_held():  # the child keeps them held: it is ours to end
-                self._child[0].start()
-        connection = self._child[1]
-        connection.send((pattern, paths))
-        if not connection.poll(PATIENCE):
+    def count(self, query: Query, paths: list[str]) -> int:
+        if not re.search(r"[\[\](){}*+?^$|\\]", re.sub(r"\\\W", "", query.pattern)):
+            return _count(query, paths)  # with no operator, it cannot be slow
+        if self._submit is None:
+            os.environ["PYTHONSAFEPATH"] = "1"  # a spawned worker must not import from the current folder
+            self._submit = self._worker.enter_context(worker_pool(_count_in_time, 1))
+        try:
+            answer = self._submit((query, paths)).result()
+        except BrokenExecutor as error:
             self.__exit__()
-            raise SearchError(f"the pattern timed out after {PATIENCE} s; simplify it")
-        answer: int | str = connection.recv()
+            raise SearchError(f"the pattern timed out after {PATIENCE} s; simplify it") from error
         if isinstance(answer, str):
             raise SearchError(f"the search failed: {answer}")
         return answer

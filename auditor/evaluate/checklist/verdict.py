@@ -5,17 +5,24 @@ from collections import Counter
 from typing import Literal, NamedTuple
 
 from auditor.evaluate.checklist.manifest import SHAPE_GATE, STACK_GATE, Manifest, Row
-from auditor.evaluate.checklist.rerun import Artifacts, CannotRerunError
+from auditor.evaluate.checklist.rerun import Rerunner
+from auditor.evaluate.checklist.verifications import NotUnderstoodError
 from auditor.evaluate.coverage import Coverage
 from auditor.evaluate.results import Result, own_result, result_finding
+from auditor.parse.secrets import redact
 from auditor.parse.text import counted, shorten
 from auditor.report.escapes import prose
 from auditor.system import clock
+from auditor.system.snapshot import Snapshot
 
 Mark = Literal["PASS", "FAIL", "SKIP", "OPEN"]
 
 MARKS: tuple[Mark, ...] = ("PASS", "FAIL", "SKIP", "OPEN")
 _TRUSTED = "trusted, not re-run"
+# Programs search a verdict for these reasons, word for word.
+_NO_EVIDENCE = "checked but no evidence recorded"
+_NO_JUSTIFICATION = "skipped without justification"
+_BAD_FORMAT = "manifest violates its own format rules"
 _TOKEN = re.compile(r"(OVERALL)[\s\\*]*[=:]", re.IGNORECASE)
 
 
@@ -46,16 +53,20 @@ class Verdict(NamedTuple):
         if self.failing:
             first = self.failing[0]
             return f"{first.id} {'is still open' if first.mark == 'OPEN' else 'failed'}: {first.why}"
-        trusted = sum(row.why.startswith(_TRUSTED) for row in self.rows)
-        return "Both gates hold, and no row failed or is open." + (
-            f" On trust: {counted(trusted, 'row')}." if trusted else ""
-        )
+        on_trust = f" On trust: {counted(len(self.trusted), 'row')} ({', '.join(self.trusted)})." * bool(self.trusted)
+        return f"Both gates hold, and no row failed or is open.{on_trust}"
+
+    @property
+    def trusted(self) -> list[str]:
+        """The ids of the rows that passed without being re-run."""
+        return [row.id for row in self.rows if row.mark == "PASS" and row.why.startswith(_TRUSTED)]
 
 
-def decide(manifest: Manifest, artifacts: Artifacts | None, *, strict: bool) -> Verdict:
-    """With no `artifacts`, rows are taken on trust. A failed gate ends the run at once."""
+def decide(manifest: Manifest, rerunner: Rerunner | None, *, strict: bool) -> Verdict:
+    """With no `rerunner`, rows are taken on trust. A failed gate ends the run at once."""
     if faults := manifest.gate_faults:
-        return Verdict([Judged(gate, "FAIL", why) for gate in (SHAPE_GATE, STACK_GATE) for why in faults.get(gate, ())])
+        broken = [(gate, why) for gate in (SHAPE_GATE, STACK_GATE) for why in faults.get(gate, ())]
+        return Verdict([Judged(gate, "FAIL", f"{why}; {_BAD_FORMAT}") for gate, why in broken])
     # The rows that a manifest has about itself, each with the rows that break it.
     about_itself = {
         SHAPE_GATE: [],
@@ -63,29 +74,28 @@ def decide(manifest: Manifest, artifacts: Artifacts | None, *, strict: bool) -> 
         "C-FMT-EVIDENCE-ON-CHECKED": [row.id for row in manifest.rows if row.state == "ticked" and not row.evidence],
         "C-FMT-NOTE-ON-SKIP": [row.id for row in manifest.rows if row.state == "skipped" and not row.note],
     }
-    return Verdict([Judged(row.id, *_judge(row, about_itself, artifacts, strict)) for row in manifest.rows])
+    judged = [(row.id, *_judge(row, about_itself, rerunner, strict)) for row in manifest.rows]
+    return Verdict([Judged(id, mark, redact(why)) for id, mark, why in judged])
 
 
-def _judge(row: Row, about_itself: dict[str, list[str]], artifacts: Artifacts | None, strict: bool) -> tuple[Mark, str]:
+def _judge(row: Row, about_itself: dict[str, list[str]], rerunner: Rerunner | None, strict: bool) -> tuple[Mark, str]:
     if row.state == "skipped":
-        return ("SKIP", row.note) if row.note else ("FAIL", "skipped without a note")
+        return ("SKIP", row.note) if row.note else ("FAIL", _NO_JUSTIFICATION)
     if row.state == "open":
         return ("FAIL" if strict else "SKIP", f"unticked: {row.note}") if row.note else ("OPEN", "unticked, no note")
     if not row.evidence:
-        return "FAIL", "ticked without evidence"
+        return "FAIL", _NO_EVIDENCE
     if row.id in about_itself:
         broken = about_itself[row.id]
         return ("FAIL", f"broken by {', '.join(broken)}") if broken else ("PASS", "computed from the manifest")
-    why = ""
-    if artifacts:
-        try:
-            holds, found = artifacts.rerun(row)
-            return ("PASS", found) if holds else ("FAIL", f"expected {row.expected}, but: {found}")
-        except CannotRerunError as error:
-            why = f" ({error})"
-    return (
-        ("FAIL", f"{_TRUSTED}{why}, which --strict refuses") if strict else ("PASS", f"{_TRUSTED}{why}: {row.evidence}")
-    )
+    try:
+        rerun = rerunner and rerunner.rerun(row)
+    except NotUnderstoodError as error:
+        return "OPEN", f"not re-run: {error}"
+    if rerun:
+        return ("PASS", rerun.found) if rerun.holds else ("FAIL", f"expected {row.expected}, but: {rerun.found}")
+    trusted = _TRUSTED + (" (it is neither a search nor a file test)" if rerunner else "")
+    return ("FAIL", f"{trusted}, which --strict refuses") if strict else ("PASS", f"{trusted}: {row.evidence}")
 
 
 def defused(text: str) -> str:
@@ -114,7 +124,7 @@ def render_verdict(verdict: Verdict, name: str, manifest: str, mode: str) -> str
     return "\n".join([*lines, "", "## End verdict", ""])
 
 
-def verdict_result(verdict: Verdict, task: str, phase: str, *, rerun: bool, strict: bool) -> Result:
+def verdict_result(verdict: Verdict, task: str, phase: str, judged: Snapshot, *, rerun: bool, strict: bool) -> Result:
     findings = [
         result_finding(
             row.id, "high", "missing_evidence" if row.mark == "OPEN" else "policy_violation", row.id, row.why
@@ -123,4 +133,4 @@ def verdict_result(verdict: Verdict, task: str, phase: str, *, rerun: bool, stri
     ]
     coverage = Coverage(checks=["rows", *["re-run"] * rerun, *["strict"] * strict])
     outcome = "block" if findings else "pass"
-    return own_result(f"auditor-verdict-{task}", phase, outcome, verdict.basis, findings, coverage)
+    return own_result(f"auditor-verdict-{task}", phase, outcome, verdict.basis, findings, coverage, judged)

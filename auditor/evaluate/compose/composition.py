@@ -40,6 +40,7 @@ def compose(inputs: Inputs, phase: str, strategy: str) -> Result:
         "evaluator_results": voters,
     }
     where_it_applies = {
+        "stale_results": [{"file": name, "reason": why} for name, why in inputs.stale.items()],
         "lane_states": lanes,
         "non_gating_reason": strategy != "strict"
         and f"The {strategy} strategy can outvote a block; only strict gates.",

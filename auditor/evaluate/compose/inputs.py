@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from auditor.evaluate.compose.staleness import as_stale, why_stale
 from auditor.evaluate.compose.superseding import as_run, outlasting, still_counting
 from auditor.evaluate.results import Result
 from auditor.model.errors import InputError, MalformedError, UnreadableError
@@ -23,6 +24,8 @@ class Inputs(NamedTuple):
     duplicates: list[str]
     # The files that still count against the work because the runs after them covered less.
     outlasting: list[str]
+    # Our own results that judged other files than today's: each file's name and what has changed.
+    stale: dict[str, str]
 
 
 def confined(root: str, path: str) -> str:
@@ -54,12 +57,14 @@ def classify(paths: Sequence[str], phase: str, first_fault: Callable[[Any], str 
     runs, invalid = [], []
     for name, path in sorted({(from_disk(os.path.basename(path)), os.path.realpath(path)) for path in paths}):
         try:
-            runs.append(as_run(name, _read(path, phase, first_fault)))
+            runs.append(as_run(name, path, _read(path, phase, first_fault)))
         except (MalformedError, UnreadableError) as error:
             invalid.append((name, str(error)))
     counting = still_counting(runs)
     replaced = Counter(run.file for run in runs) - Counter(run.file for run in counting)
-    return Inputs([run.result for run in counting], invalid, sorted(replaced.elements()), outlasting(counting))
+    stale = {run.file: why for run in counting if (why := why_stale(run))}
+    results = [as_stale(run, stale[run.file]) if run.file in stale else run.result for run in counting]
+    return Inputs(results, invalid, sorted(replaced.elements()), outlasting(counting), stale)
 
 
 def _read(path: str, phase: str, first_fault: Callable[[Any], str | None]) -> Result:

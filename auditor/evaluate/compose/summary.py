@@ -20,6 +20,7 @@ def render_summary(composed: Result, path: str) -> list[Line]:
         "Findings": _by_severity(composed["findings"]),
         "Contradictions": _listed(contradictions),
         "Invalid files": ", ".join(each["file"] for each in metadata["invalid_results"]) or "none",
+        "Stale": _listed(stale) if (stale := [each["file"] for each in metadata.get("stale_results", ())]) else "",
         "Superseded": _listed(superseded) if (superseded := metadata["duplicate_results_ignored"]) else "",
         "Lanes": lag_sentence(metadata.get("lane_states", [])),
         "Next action": action["message"] + target,

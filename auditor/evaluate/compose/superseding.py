@@ -10,6 +10,7 @@ from auditor.evaluate.results import Result
 
 class Run(NamedTuple):
     file: str
+    path: str
     result: Result
     # None for another program's result, and for one of ours that does not say.
     coverage: Coverage | None
@@ -25,11 +26,11 @@ class Run(NamedTuple):
         return written, self.file.rpartition(f"-{self.result['phase']}-")[2]
 
 
-def as_run(file: str, result: Result) -> Run:
+def as_run(file: str, path: str, result: Result) -> Run:
     try:
-        return Run(file, result, msgspec.convert(result["metadata"][COVERAGE_KEY], Coverage))
+        return Run(file, path, result, msgspec.convert(result["metadata"][COVERAGE_KEY], Coverage))
     except (KeyError, msgspec.ValidationError):
-        return Run(file, result, None)
+        return Run(file, path, result, None)
 
 
 def still_counting(runs: list[Run]) -> list[Run]:

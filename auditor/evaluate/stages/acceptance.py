@@ -1,7 +1,6 @@
 """Stage 2: each acceptance criterion, MET or NOT MET with evidence, and the score."""
 
 import shutil
-from functools import partial
 from typing import Any
 
 from msgspec.structs import asdict, astuple
@@ -19,6 +18,8 @@ from auditor.system.tree import Tree
 PASSING_SCORE = 0.8
 _LOWEST_SCORE = 0.7
 _TOLERANCE = 0.3
+# The seed format takes a specification as ready to build from only up to this score.
+_MOST_AMBIGUITY = 0.2
 _GAMED = 0.7
 _TIMEOUT = 600
 _TITLE = "Stage 2: Acceptance criteria"
@@ -32,18 +33,18 @@ Every figure is from 0 to 1. For the principles and `goal_alignment`, 1 is best.
 
 def run_acceptance(artifact: Artifact, specification: Specification, panel: Panel) -> Stage:
     criteria = specification.criteria
-    settled = {criterion.id: _verify(artifact, criterion) for criterion in criteria if criterion.runs}
-    complete = partial(_is_complete, specification)
-    needed = len(settled) < len(criteria) or set(_figures(specification, panel.assessment)) != {None}
+    ran = {criterion.id: _verify(artifact, criterion) for criterion in criteria if criterion.runs}
+    needed = any(each.is_assessed for each in criteria) or set(_figures(specification, panel.assessment)) != {None}
     # Nobody's time is asked for once a command has already failed the work.
-    if needed and all(item.mark == "MET" for item in settled.values()):
-        panel.settle(Question("assessor", _TASK, _blank(specification)), complete)
+    if needed and all(item.mark == "MET" for item in ran.values()):
+        panel.settle(Question("assessor", _TASK, _blank(specification), _needed_fields(specification)))
     given = panel.assessment
-    items = [_item(each, settled.get(each.id), given.criteria.get(each.id)) for each in criteria]
+    items = [_item(each, ran.get(each.id), given.criteria.get(each.id)) for each in criteria]
     compliance = round(sum(item.mark == "MET" for item in items) / len(items), 6)
-    unscored = {"score": None if needed else compliance, "drift": None}
-    scores = _scores(specification, given) if complete(given) else unscored
-    return _concluded(Stage("semantic", _TITLE, items, figures={"ac_compliance": compliance, **scores}), given)
+    figures: dict[str, float | None] = {"score": None if needed else compliance, "drift": None}
+    if None not in _figures(specification, given) and all(item.mark != "OPEN" for item in items):
+        figures = _scores(specification, given)
+    return _concluded(Stage("semantic", _TITLE, items, figures={"ac_compliance": compliance, **figures}), given)
 
 
 def _figures(specification: Specification, given: Assessment) -> list[float | None]:
@@ -51,16 +52,19 @@ def _figures(specification: Specification, given: Assessment) -> list[float | No
     return [given.goal_alignment, given.uncertainty, *astuple(given.drift), *principles]
 
 
-def _is_complete(specification: Specification, given: Assessment) -> bool:
-    judged = {id for id, said in given.criteria.items() if said.verdict}
-    return None not in _figures(specification, given) and all(
-        criterion.runs or criterion.id in judged for criterion in specification.criteria
-    )
+def _needed_fields(specification: Specification) -> list[tuple[str, ...]]:
+    return [
+        *(("criteria", each.id, "verdict") for each in specification.criteria if each.is_assessed),
+        *(("principles", principle.name) for principle in specification.principles),
+        ("goal_alignment",),
+        ("uncertainty",),
+        *(("drift", kind) for kind in Drift.__struct_fields__),
+    ]
 
 
 def _blank(specification: Specification) -> dict[str, Any]:
     return {
-        "criteria": {each.id: asdict(CriterionVerdict()) for each in specification.criteria if not each.runs},
+        "criteria": {each.id: asdict(CriterionVerdict()) for each in specification.criteria if each.is_assessed},
         "principles": {principle.name: None for principle in specification.principles},
         **dict.fromkeys(["goal_alignment", "uncertainty", "reward_hacking_risk"]),
         "drift": asdict(Drift()),
@@ -68,11 +72,14 @@ def _blank(specification: Specification) -> dict[str, Any]:
     }
 
 
-def _item(criterion: Criterion, settled: Item | None, said: CriterionVerdict | None) -> Item:
-    item, notes = settled or _assessed(criterion, said), list(criterion.set_aside)
-    if settled and said and said.verdict not in (None, item.mark):
-        notes.append(f"the assessment's {said.verdict} does not count, as the criterion is settled by running it")
-    return item._replace(detail="; ".join([item.detail, *notes]))
+def _item(criterion: Criterion, ran: Item | None, said: CriterionVerdict | None) -> Item:
+    if ran is None or (ran.mark == "MET" and criterion.is_assessed):
+        item, notes = _assessed(criterion, said), [ran.detail] if ran else []
+    else:
+        item, notes = ran, []
+        if said and said.verdict not in (None, item.mark):
+            notes.append(f"the assessment's {said.verdict} does not count, as the criterion is settled by running it")
+    return item._replace(detail="; ".join([item.detail, *notes, *criterion.set_aside]))
 
 
 def _concluded(stage: Stage, given: Assessment) -> Stage:
@@ -100,7 +107,7 @@ def _scores(specification: Specification, given: Assessment) -> dict[str, float 
     }
 
 
-def consensus_triggers(stage: Stage, given: Assessment, *, forced: bool) -> list[str]:
+def consensus_triggers(stage: Stage, specification: Specification, given: Assessment, *, forced: bool) -> list[str]:
     figures = stage.figures
     triggers = [
         f"{name} {figures[name]:g} is above {_TOLERANCE}"
@@ -108,6 +115,8 @@ def consensus_triggers(stage: Stage, given: Assessment, *, forced: bool) -> list
         if (figures.get(name) or 0) > _TOLERANCE
     ]
     triggers += [f"score {figures['score']:g} is below {PASSING_SCORE}"] if figures["score"] < PASSING_SCORE else []
+    if specification.ambiguity > _MOST_AMBIGUITY:
+        triggers.append(f"the specification's ambiguity_score {specification.ambiguity:g} is above {_MOST_AMBIGUITY}")
     triggers += [name.replace("_", " ") for name, declared in asdict(given.declared).items() if declared]
     return triggers + ["--force-consensus"] * forced
 
@@ -115,7 +124,7 @@ def consensus_triggers(stage: Stage, given: Assessment, *, forced: bool) -> list
 def _assessed(criterion: Criterion, given: CriterionVerdict | None) -> Item:
     name = f"{criterion.id}: {criterion.text}"
     if given is None or given.verdict is None:
-        return Item("OPEN", name, "needs an assessment")
+        return Item("OPEN", name, "needs an assessment" + "".join(f", of '{each}' too" for each in criterion.described))
     if given.verdict == "MET" and not given.anchors:
         return Item("NOT MET", name, "said to be met, but with no anchor, which does not count")
     return Item(given.verdict, name, " ".join([given.reason or "", *given.anchors]).strip() or "by the assessment")

@@ -10,16 +10,10 @@ from auditor.model.errors import UnreadableError
 from auditor.parse.frontmatter import read_frontmatter
 from auditor.parse.names import ancestors, basename, from_disk, join, parent, way_to
 from auditor.parse.patterns import Patterns
+from auditor.system.snapshot import BYPRODUCTS
 from auditor.system.tree import Kind, Tree
 
 ENTRY = "SKILL.md"
-
-# What tools leave behind, and our own evaluations: none of it is the work.
-_NOT_THE_WORK = (
-    *("__pycache__/", ".*_cache/", ".hypothesis/", ".coverage", ".venv/", "venv/", ".tox/", "/target/", "/.ouroboros/"),
-    *(f"{kind}-????????-????-????-????-????????????.*" for kind in ("eval", "brief", "form")),
-    "*-after_*-????????T??????Z.json",
-)
 
 
 class Artifact:
@@ -38,7 +32,7 @@ class Artifact:
         self._digests: dict[tuple[str, int, int], str] = {}
 
     def _list(self) -> Tree:
-        return Tree(self.root, Patterns(["*"] if self.file else _NOT_THE_WORK))
+        return Tree(self.root, Patterns(["*"] if self.file else BYPRODUCTS))
 
     def _files(self, tree: Tree) -> list[str]:
         if self.file:

@@ -1,8 +1,10 @@
-"""The checks of stage 1 that need no outside tool: syntax and Markdown."""
+"""The checks of stage 1 that need no outside tool: syntax, schemas and Markdown."""
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 
+from auditor.evaluate.stages import schemas
 from auditor.evaluate.stages.artifact import Artifact
 from auditor.evaluate.stages.record import Item
 from auditor.model.errors import MalformedError, UnreadableError
@@ -45,6 +47,23 @@ def syntax_checks(artifact: Artifact) -> Iterator[Item]:
     if artifact.excluded and artifact.repository:
         why = f"{counted(len(artifact.excluded), 'file')} excluded by {artifact.repository.config_file}"
         yield Item("SKIP", "syntax and markdown", why)
+
+
+def schema_checks(artifact: Artifact) -> Iterator[Item]:
+    paths = [path for path in _checked(artifact, *schemas.PARSERS) if role_of(path) not in ("fixture", "template")]
+    named = {path: schema for path in paths if (schema := schemas.named_schema(artifact, path))}
+    remote = [path for path, schema in named.items() if schemas.is_remote(schema)]
+    yield from _check("schema", [path for path in named if path not in remote], partial(_schema_faults, artifact))
+    if remote:
+        files = remote[0] + (f" and {len(remote) - 1} more" if remote[1:] else "")
+        yield Item("SKIP", "schema", f"{files}: the schema is remote, and nothing is fetched")
+
+
+def _schema_faults(artifact: Artifact, path: str) -> list[str]:
+    try:
+        return schemas.schema_faults(artifact, path)
+    except MalformedError as error:  # such as several YAML documents; a broken file is the syntax check's to report
+        raise UnreadableError(error.reason) from error
 
 
 def markdown_checks(artifact: Artifact) -> Iterator[Item]:

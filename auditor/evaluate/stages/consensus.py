@@ -1,9 +1,7 @@
 """Stage 3: three roles vote, and two of three decide."""
 
-from functools import partial
 from typing import Any
 
-from auditor.evaluate.stages.assessment import Assessment
 from auditor.evaluate.stages.panel import Panel, Question
 from auditor.evaluate.stages.record import Item, Stage
 from auditor.report.escapes import prose
@@ -13,10 +11,6 @@ _ROLES: dict[Any, str] = {
     "devils_advocate": "Look for what would make the work fail its goal, however the criteria came out.",
     "synthesizer": "Weigh the other two votes against the work itself.",
 }
-
-
-def _has_voted(role: Any, given: Assessment) -> bool:
-    return role in given.votes and bool(given.votes[role].vote and given.votes[role].reason)
 
 
 def run_consensus(panel: Panel, acceptance: Stage, triggers: list[str]) -> Stage:
@@ -36,11 +30,12 @@ def _vote(panel: Panel, role: Any, context: str, seen: list[Item]) -> Item:
     """`seen` are the votes that this role has to see first."""
     task = f"{_ROLES[role]} Then vote `APPROVE` or `REJECT`, with your reason.\n\n{context}"
     earlier = [f"- {item.name}: {item.mark}, {prose(item.detail)}" for item in seen]
-    question = Question(role, "\n".join([task, *earlier]), {"votes": {role: {"vote": None, "reason": None}}})
+    blank, needed = {"votes": {role: {"vote": None, "reason": None}}}, ("vote", "reason")
+    question = Question(role, "\n".join([task, *earlier]), blank, [("votes", role, key) for key in needed])
     if any(item.mark == "OPEN" for item in seen):
         panel.unanswered.append(question)
         return Item("OPEN", role, "waits for the other votes")
-    if not panel.settle(question, partial(_has_voted, role)):
+    if not panel.settle(question):
         return Item("OPEN", role, "needs a vote and a reason")
     vote = panel.assessment.votes[role]
     return Item(vote.vote or "OPEN", role, vote.reason or "")

@@ -5,7 +5,6 @@ from collections import Counter
 from typing import Any
 
 from auditor.evaluate.stages.artifact import Artifact
-from auditor.evaluate.stages.assessment import Assessment
 from auditor.evaluate.stages.panel import Panel, Question
 from auditor.evaluate.stages.record import Item, Stage
 from auditor.parse.file_kinds import role_of
@@ -41,7 +40,7 @@ def run_gap_audit(artifact: Artifact, specification_text: str, panel: Panel) -> 
         task = "Answer each question with `holds: true` or `holds: false`, and a reason.\n\n"
         task += "\n".join(f"- {key}: {question}" for key, question in _QUESTIONS.items())
         blank = {"gaps": {key: {"holds": None, "reason": None} for key in _QUESTIONS}}
-        if not panel.settle(Question("gap_auditor", task, blank), _is_answered):
+        if not panel.settle(Question("gap_auditor", task, blank, [("gaps", key, "holds") for key in _QUESTIONS])):
             stage.ends = "PENDING"
     for key, question in _QUESTIONS.items():
         answer = panel.assessment.gaps.get(key)
@@ -52,10 +51,6 @@ def run_gap_audit(artifact: Artifact, specification_text: str, panel: Panel) -> 
     stage.recommendations = [f"Close the gap: {item.name} {item.detail}" for item in items if item.mark == "GAP"]
     stage.ends = "NEEDS WORK" if stage.recommendations else stage.ends
     return stage
-
-
-def _is_answered(given: Assessment) -> bool:
-    return all(key in given.gaps and given.gaps[key].holds is not None for key in _QUESTIONS)
 
 
 def _mechanical_gaps(artifact: Artifact, specification_text: str) -> list[Item]:

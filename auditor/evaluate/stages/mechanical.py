@@ -6,7 +6,7 @@ import shlex
 import tempfile
 
 from auditor.evaluate.stages.artifact import Artifact
-from auditor.evaluate.stages.builtin_checks import markdown_checks, syntax_checks
+from auditor.evaluate.stages.builtin_checks import markdown_checks, schema_checks, syntax_checks
 from auditor.evaluate.stages.record import Item, Stage
 from auditor.evaluate.stages.skill_audit import skill_checks
 from auditor.evaluate.stages.toolchains import CONFIGURATION, Command, Mechanical, stage_commands
@@ -21,7 +21,7 @@ _CARGO_COUNT = re.compile(r"^running (\d+) tests?$", re.MULTILINE)
 
 def run_mechanical(artifact: Artifact) -> Stage:
     commands = stage_commands(artifact)
-    items = list(syntax_checks(artifact))
+    items = [*syntax_checks(artifact), *schema_checks(artifact)]
     detecting = bool(artifact.file) or not artifact.has(CONFIGURATION)
     if detecting:
         items += markdown_checks(artifact)

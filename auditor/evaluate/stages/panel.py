@@ -1,13 +1,13 @@
 """Where judgements come from: the assessment file, then the reviewer command, and last a person."""
 
 import json
-from collections.abc import Callable
+from functools import reduce
 from typing import Any, NamedTuple
 
 import yaml
 
 from auditor.evaluate.stages.artifact import Artifact
-from auditor.evaluate.stages.assessment import ASSESSMENT_VERSION, Assessment, checked, read_form
+from auditor.evaluate.stages.assessment import ASSESSMENT_VERSION, checked, read_form
 from auditor.evaluate.stages.specification import Specification
 from auditor.model.errors import InputError
 from auditor.parse.text import read_input
@@ -20,6 +20,8 @@ class Question(NamedTuple):
     # Markdown.
     task: str
     blank: dict[str, Any]
+    # The fields of `blank` that an answer must fill, each as its keys from the top.
+    needed: list[tuple[str, ...]]
 
 
 class Reviewer(NamedTuple):
@@ -43,17 +45,21 @@ class Panel:
         self.unanswered: list[Question] = []
         self.faults: list[str] = []
 
-    def settle(self, question: Question, answered: Callable[[Assessment], bool]) -> bool:
-        if self._reviewer and not answered(self.assessment):
+    def settle(self, question: Question) -> bool:
+        """Whether the question is answered, if need be by the reviewer."""
+        if self._reviewer and _missing(question, self.form):
             try:
-                self._ask(self._reviewer, question, answered)
+                self._ask(self._reviewer, question)
             except InputError as error:
                 self.faults.append(f"The reviewer gave no usable answer as {question.role}: {error.args[0]}")
-        if not answered(self.assessment):
+        if missing := _missing(question, self.form):
             self.unanswered.append(question)
-        return answered(self.assessment)
+        return not missing
 
-    def _ask(self, reviewer: Reviewer, question: Question, answered: Callable[[Assessment], bool]) -> None:
+    def missing_fields(self) -> list[str]:
+        return [field for question in self.unanswered for field in _missing(question, self.form)]
+
+    def _ask(self, reviewer: Reviewer, question: Question) -> None:
         announce(f"asking the reviewer, as {question.role}")
         outcome = run_command(
             reviewer.command,
@@ -70,8 +76,8 @@ class Panel:
         # A role answers only what it was asked, and what a person has written stands.
         form = _merged(_asked_for(answer, question.blank), self.form)
         assessment = checked(form, "its answer", self._artifact, self._known)
-        if not answered(assessment):
-            raise InputError("it left part of the form blank")
+        if missing := _missing(question, form):
+            raise InputError(f"it left {', '.join(missing)} blank")
         self.form, self.assessment = form, assessment
 
     def brief(self, questions: list[Question]) -> str:
@@ -90,7 +96,7 @@ class Panel:
                 "Goal": [specification.goal],
                 "Constraints": specification.constraints,
                 "Ontology": [specification.ontology],
-                "Acceptance criteria": [f"{each.id}: {each.text}" for each in specification.criteria],
+                "Acceptance criteria": [each.in_full for each in specification.criteria],
                 "Principles": [f"{each.name}: {each.description}" for each in specification.principles],
             }
             for title, entries in sections.items():
@@ -106,6 +112,15 @@ class Panel:
     def form_to_fill(self) -> str:
         """What has been answered so far, with blanks for the rest."""
         return _as_yaml(_merged(_blank_form(self.unanswered), self.form))
+
+
+def _missing(question: Question, form: dict[str, Any]) -> list[str]:
+    """The needed fields that `form`, which holds no blanks, lacks: `drift.goal`, for one."""
+
+    def has(keys: tuple[str, ...]) -> bool:
+        return keys[-1] in reduce(lambda part, key: part.get(key, {}), keys[:-1], form)
+
+    return [".".join(keys) for keys in question.needed if not has(keys)]
 
 
 def _blank_form(questions: list[Question]) -> dict[str, Any]:

@@ -21,8 +21,8 @@ def run_quality(panel: Panel, earlier: list[dict[str, Any]], most_rounds: int) -
     task = "Score the work from 0 to 1 on how far:\n\n" + "\n".join(
         f"- {key}: {text}" for key, text in _DIMENSIONS.items()
     )
-    question = Question("qa", task, {"qa": dict.fromkeys(_DIMENSIONS)})
-    if not panel.settle(question, lambda given: None not in map(given.qa.get, _DIMENSIONS)):
+    question = Question("qa", task, {"qa": dict.fromkeys(_DIMENSIONS)}, [("qa", key) for key in _DIMENSIONS])
+    if not panel.settle(question):
         return Stage("qa", "QA", [Item("OPEN", "scores", "need an assessment")], "PENDING")
     scores = {key: panel.assessment.qa[key] or 0 for key in _DIMENSIONS}
     return _round(scores, earlier, most_rounds)

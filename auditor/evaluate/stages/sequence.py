@@ -21,7 +21,7 @@ def run_stages(
     acceptance = run_acceptance(artifact, specification, panel)
     if not evaluation.passes(acceptance):
         return evaluation
-    if triggers := consensus_triggers(acceptance, panel.assessment, forced=forced):
+    if triggers := consensus_triggers(acceptance, specification, panel.assessment, forced=forced):
         if last == 2:
             return _stopped(evaluation, last, clean=acceptance.figures["score"] >= PASSING_SCORE)
         evaluation.passes(run_consensus(panel, acceptance, triggers))

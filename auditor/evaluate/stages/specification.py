@@ -4,6 +4,7 @@ import math
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -14,7 +15,7 @@ from auditor.parse.text import read_input
 
 _LABEL = re.compile(r"(AC[-_ ]?\d+[\w.]*):\s+(.+)", re.DOTALL | re.IGNORECASE)
 _EXIT_CODE = re.compile(r"exit(?: code| status)? 0|returns? 0|ok exit", re.IGNORECASE)
-_BAD_PATH = re.compile(r"""^/|^\.$|(?:^|/)\.\.(?:/|$)|[\\,<>:"|?*\x00-\x1f]|^[^/]* [^/]*$|[^./][. ](?:/|$)""")
+_BAD_PATH = re.compile(r"""^/|^\.$|(?:^|/)\.\.(?:/|$)|[\\,<>:"|?*\x00-\x1f]|[^./][. ](?:/|$)""")
 _DEVICE = re.compile(r"(?:^|/)(?:con|prn|aux|nul|com\d|lpt\d)(?:[./]|$)", re.IGNORECASE)
 _OTHER_KEYS = ("id", "name", "title", "semantic_ac_key", "investment")
 
@@ -25,12 +26,23 @@ class Criterion(NamedTuple):
     command: str = ""
     assertion: str = ""
     artifacts: tuple[str, ...] = ()
+    # The expected artifacts that are prose and no paths, such as "a short video".
+    described: tuple[str, ...] = ()
     # What the specification says of it that is not checked.
     set_aside: tuple[str, ...] = ()
 
     @property
     def runs(self) -> bool:
         return bool(self.command or self.artifacts)
+
+    @property
+    def is_assessed(self) -> bool:
+        """Whether running its checks leaves something for a person or an agent to judge."""
+        return bool(self.described) or not self.runs
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.id}: {self.text}" + (f" (expected: {'; '.join(self.described)})" if self.described else "")
 
 
 class Principle(NamedTuple):
@@ -48,6 +60,7 @@ class Specification(NamedTuple):
     constraints: list[str]
     principles: list[Principle]
     ontology: str
+    ambiguity: float
     text: str
 
 
@@ -93,8 +106,21 @@ def _specification(document: dict[str, Any], text: str, path: str) -> Specificat
         constraints=[_words(item) for item in _items(document.get("constraints"))],
         principles=principles,
         ontology=_words(document.get("ontology_schema") or document.get("ontology")),
+        ambiguity=_ambiguity(document),
         text=text,
     )
+
+
+def _ambiguity(document: dict[str, Any]) -> float:
+    """The score under `metadata`, or at the top level. Without one, nothing is known to be ambiguous."""
+    metadata = document.get("metadata")
+    if isinstance(metadata, str):  # a section that is not valid YAML
+        metadata = dict(re.findall(r"(ambiguity_score): *(\S+)", metadata))
+    given = (metadata.get("ambiguity_score") if isinstance(metadata, dict) else None) or document.get("ambiguity_score")
+    with suppress(ValueError):
+        if 0 <= (score := float(_given(given) or 0)) <= 1:
+            return score
+    raise ValueError(f"ambiguity_score is {given!r}; give a number from 0 to 1")
 
 
 def _refuse_stray_keys(document: dict[str, Any]) -> None:
@@ -123,7 +149,8 @@ def _criterion(item: Any, number: int) -> Criterion:
         raise ValueError(f"{id} has an output_assertion but no verify_command")
     if command and _given(fields.get("verify_exemption_reason")):
         raise ValueError(f"{id} has both a verify_command and a verify_exemption_reason; keep one")
-    return Criterion(id, text, command, assertion, _artifacts(id, fields.get("expected_artifacts")), tuple(set_aside))
+    paths, described = _artifacts(id, fields.get("expected_artifacts"))
+    return Criterion(id, text, command, assertion, paths, described, tuple(set_aside))
 
 
 def _fields(item: Any) -> dict[str, Any]:
@@ -153,12 +180,23 @@ def _check_text(id: str, fields: dict[str, Any], key: str) -> str:
     return _given(fields.get(key))
 
 
-def _artifacts(id: str, given: Any) -> tuple[str, ...]:
-    paths = tuple(map(_words, given) if isinstance(given, list) else filter(None, re.split(r",\s+", _given(given))))
+def _artifacts(id: str, given: Any) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The expected paths, and the expected artifacts that are prose."""
+    entries = list(map(_words, given) if isinstance(given, list) else filter(None, re.split(r",\s+", _given(given))))
+    described = tuple(filter(_is_prose, entries))
+    paths = tuple(entry for entry in entries if entry not in described)
     for path in paths:
         if not path or _BAD_PATH.search(path) or _DEVICE.search(path) or len(path.encode()) > 255:
             raise ValueError(f"{id}: expected_artifacts {path!r} is not a plain relative path")
-    return paths
+    return paths, described
+
+
+def _is_prose(entry: str) -> bool:
+    """Several words, unless they read as a path with a space in it, as `docs/my notes.md` does."""
+    words = entry.split()
+    if len(words) < 2 or re.match(r"\.*[/\\]|[A-Za-z]:[/\\]", entry):
+        return False
+    return "/" not in words[0] or len(words) > 3 or bool(_BAD_PATH.search(entry))
 
 
 def _principle(item: Any, number: int) -> Principle:

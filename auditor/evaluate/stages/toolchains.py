@@ -10,6 +10,7 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
+from auditor.evaluate.stages import security
 from auditor.evaluate.stages.artifact import Artifact
 from auditor.evaluate.stages.repository import folders_upwards
 from auditor.model.errors import InputError, MalformedError, UnreadableError, suggest
@@ -19,7 +20,7 @@ from auditor.parse.text import read_input
 
 CONFIGURATION = ".ouroboros/mechanical.toml"
 
-_STEPS = ("lint", "build", "test", "static", "coverage")
+_STEPS = ("lint", "build", "test", "static", "security", "coverage")
 _QUOTED = re.compile(r"""'[^']*'|"(?:[^"\\]|\\.)*"|\\.""")
 _PYTHON_TEST = re.compile(r"test_.*\.py|.*_test\.py")
 _PYTEST = ("pytest", "-q", "-p", "no:cacheprovider")
@@ -31,6 +32,7 @@ class Mechanical(Struct):
     build: str = ""
     test: str = ""
     static: str = ""
+    security: str = ""
     coverage: str = ""
     timeout: Annotated[float, Meta(gt=0, le=1e6)] = 300
     coverage_threshold: Annotated[float, Meta(ge=0, le=1)] = 0.7
@@ -52,7 +54,7 @@ def stage_commands(artifact: Artifact) -> list[Command]:
     commands = _configured(home) if home else []
     if home == artifact.path:
         return commands
-    detectors = (_test_file, _spelling) if artifact.file else (_python, _javascript, _compiled, _spelling)
+    detectors = (_test_file, _spelling) if artifact.file else (_python, _javascript, _compiled, _scanners, _spelling)
     return [_located(artifact, command) for detect in detectors for command in detect(artifact)] + commands
 
 
@@ -80,11 +82,15 @@ def _written(step: str, text: str) -> Command:
     return Command(step, words, "needs a shell, which is never used; put it in a script" if needs_shell else "")
 
 
-def _located(artifact: Artifact, command: Command) -> Command:
+def _program(artifact: Artifact, name: str) -> str | None:
     """The project's own environment comes before the PATH."""
     own = [os.path.join(artifact.root, folder) for folder in (".venv/bin", ".venv/Scripts", "node_modules/.bin")]
+    return shutil.which(name, path=os.pathsep.join([*own, os.environ.get("PATH", "")])) if "/" not in name else name
+
+
+def _located(artifact: Artifact, command: Command) -> Command:
     name = command.words[0]
-    program = shutil.which(name, path=os.pathsep.join([*own, os.environ.get("PATH", "")])) if "/" not in name else name
+    program = _program(artifact, name)
     obstacle = command.obstacle or ("" if program else f"{name} is not installed")
     return command._replace(words=[program or name, *command.words[1:]], obstacle=obstacle)
 
@@ -103,12 +109,14 @@ def _python(artifact: Artifact) -> Iterator[Command]:
     )
     marked = marked and any(path.endswith(".py") for path in artifact.files)
     if marked:
-        yield Command("lint", ["ruff", "check", "--no-cache", "."])
+        yield Command("lint", ["ruff", "check", "--no-cache", "--no-fix", "."])
     if marked or has_tests:
         yield Command("test", [*_PYTEST])
     if marked:
         yield Command("static", ["mypy", f"--cache-dir={os.devnull}", "--ignore-missing-imports", "."])
         yield Command("coverage", [*_PYTEST, "--cov=.", "--cov-report=term"])
+    if marked or artifact.has(".bandit"):
+        yield Command("security", security.for_python(artifact, has_bandit=bool(_program(artifact, "bandit"))))
 
 
 def _javascript(artifact: Artifact) -> Iterator[Command]:
@@ -127,6 +135,7 @@ def _javascript(artifact: Artifact) -> Iterator[Command]:
                     re.search(r"[._](?:test|spec)\.[jt]sx?$", path) for path in artifact.files
                 )
                 yield Command(step, [manager, "test"], "" if runnable else "no tests to run")
+        yield from (Command("security", [manager, "run", name]) for name in security.SCRIPTS if name in scripts)
     if artifact.has("tsconfig.json"):
         yield Command("static", ["tsc", "--noEmit"])
 
@@ -138,6 +147,7 @@ def _compiled(artifact: Artifact) -> Iterator[Command]:
         yield Command("build", ["go", "build", "-o", os.devnull, "./..."])
         yield Command("test", ["go", "test", "./..."], no_tests)
         yield Command("coverage", ["go", "test", "-cover", "./..."], no_tests)
+        yield Command("security", ["gosec", "-quiet", "./..."])
     if artifact.has("Cargo.toml"):
         yield from (
             Command(step, ["cargo", verb]) for step, verb in (("lint", "clippy"), ("build", "build"), ("test", "test"))
@@ -147,6 +157,10 @@ def _compiled(artifact: Artifact) -> Iterator[Command]:
     if artifact.has("pom.xml"):
         maven = "./mvnw" if artifact.has("mvnw") else "mvn"
         yield from (Command("build", [maven, "clean", "compile"]), Command("test", [maven, "test"]))
+
+
+def _scanners(artifact: Artifact) -> Iterator[Command]:
+    return (Command("security", words) for words in security.for_any_language(artifact))
 
 
 def _spelling(artifact: Artifact) -> Iterator[Command]:

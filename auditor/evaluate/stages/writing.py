@@ -14,6 +14,7 @@ from auditor.model.errors import InputError, MalformedError, UnreadableError
 from auditor.parse.text import encodable, read_input
 from auditor.parse.yaml_nodes import parse_yaml
 from auditor.report.console import Line, Piece, line
+from auditor.system.snapshot import Snapshot
 
 EVALUATION_VERSION = 1
 
@@ -111,7 +112,7 @@ def saved_rounds(folder: str) -> list[dict[str, Any]]:
     return rounds
 
 
-def evaluation_result(evaluation: Evaluation, name: str, phase: str, coverage: Coverage) -> Result:
+def evaluation_result(evaluation: Evaluation, name: str, phase: str, coverage: Coverage, judged: Snapshot) -> Result:
     waiting = _OUTCOMES[evaluation.decision] == "gather_evidence"
     severity, kind = ("medium", "missing_evidence") if waiting else ("high", "coverage_gap")
     advice = [] if evaluation.closed else evaluation.recommendations
@@ -124,4 +125,5 @@ def evaluation_result(evaluation: Evaluation, name: str, phase: str, coverage: C
         " ".join([f"{evaluation.decision}.", *advice[:1]]),
         findings,
         coverage,
+        judged,
     )
