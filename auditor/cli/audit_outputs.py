@@ -43,9 +43,12 @@ class Outputs(NamedTuple):
     def needed(self) -> list[str]:
         """What a facts.json and a page hold, whichever rules run."""
         from auditor.judge.powers import WANTED
-        from auditor.model.facts import first_tables
+        from auditor.model.tables import TABLES
+        from auditor.model.tables.sizes import PluginRelease
 
-        return [*(first_tables() if self.out else ()), *(WANTED if self.html else ())]
+        for_comparisons = {*WANTED, PluginRelease.table}
+        collected = [name for name, table in TABLES.items() if not table.joins and name not in for_comparisons]
+        return [*(collected if self.out else ()), *(WANTED if self.html else ())]
 
 
 def add_outputs(parser: ArgumentParser, *, facts: bool = True) -> None:

@@ -12,10 +12,11 @@ from argparse import ArgumentParser, Namespace
 from msgspec.structs import replace
 
 from auditor.cli import options
+from auditor.migrate.baseline import Stored
 from auditor.model.baseline import Baseline
 from auditor.model.errors import InputError
 from auditor.model.facts import Facts
-from auditor.model.findings import EDITION, Audit
+from auditor.model.findings import Audit
 from auditor.model.tables.powers import Power
 from auditor.model.tables.sizes import SIZES, PluginRelease
 from auditor.parse.configuration import inside, repository_root
@@ -30,7 +31,7 @@ from auditor.track.adjudication import read_adjudications
 from auditor.track.baseline import prune, update
 from auditor.track.sides import audit_side
 from auditor.track.sizes import recorded_prompts, with_prompts
-from auditor.track.store import Stored, load_baseline, render_baseline
+from auditor.track.store import load_baseline, render_baseline
 
 EXAMPLES = (
     "auditor baseline update",
@@ -62,7 +63,7 @@ def run(args: Namespace) -> int:
         path = inside(rulebook.root, to_disk(rulebook.config.baseline))
         if request.isolated:  # what people have decided is kept all the same
             rulebook.stored = load_baseline(rulebook.root, rulebook.config.baseline)
-        stored = rulebook.stored or Stored(Baseline(edition=EDITION), {}, {})
+        stored = rulebook.stored or Stored(Baseline(), {}, {})
         if args.action == "adjudicate":
             baseline, notes = _adjudicate(report, stored.baseline)
         else:

@@ -8,7 +8,6 @@ from auditor.cli import options
 from auditor.judge.powers import WANTED as POWERS
 from auditor.judge.rules import load_rules, select_rules
 from auditor.model.errors import InputError
-from auditor.model.facts import first_tables
 from auditor.model.request import Request
 from auditor.model.tables.sizes import SIZES
 from auditor.parse.configuration import load_settings, repository_root
@@ -52,4 +51,4 @@ def _wanted(request: Request) -> list[str]:
     except InputError:
         selected = list(load_rules(root, load_settings(root, isolated=True)).values())
     reads = {part for rule in selected for part in rule.reads}
-    return sorted(reads.union(SIZES, first_tables(), POWERS if request.since else ()))
+    return sorted(reads.union(SIZES, POWERS if request.since else ()))

@@ -7,9 +7,8 @@ from argparse import ArgumentParser, Namespace
 from msgspec.structs import replace
 
 from auditor.cli import audit_outputs, options
-from auditor.model.facts import FACTS_VERSION, decode_facts
+from auditor.migrate.facts import open_facts
 from auditor.parse.configuration import repository_root
-from auditor.parse.data import decode_versioned
 from auditor.parse.names import from_disk, to_disk
 from auditor.parse.text import normalise, read_input
 from auditor.pipeline.rulebook import Rulebook
@@ -26,7 +25,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     outputs = audit_outputs.outputs_of(args, (args.facts,))
     data = normalise(sys.stdin.buffer.read())[0] if args.facts == "-" else read_input(args.facts, sys.maxsize).encode()
-    facts = decode_versioned(data, decode_facts, FACTS_VERSION, args.facts, "collect the facts again")
+    facts = open_facts(data, args.facts)
     root = repository_root(args.repo_root or to_disk(facts.root))
     for side in filter(None, (facts, facts.whole)):
         side.root = from_disk(root)

@@ -14,7 +14,7 @@ from auditor.judge.rules import Rule
 from auditor.judge.sizes import always_loaded, releases, skill_profiles
 from auditor.model.errors import InputError
 from auditor.model.facts import Facts
-from auditor.model.findings import EDITION, FINDINGS_VERSION, RANK, Audit, Finding, GateResult, PromptSize
+from auditor.model.findings import FINDINGS_VERSION, RANK, Audit, Finding, GateResult, PromptSize
 from auditor.model.tables import Coverage
 from auditor.model.tables.gates import GateRun
 from auditor.model.tables.plugins import Plugin
@@ -80,7 +80,6 @@ def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome],
     gates = [GateResult(gate.name, gate.outcome, gate.exit_code == 0, gate.tail) for gate in facts.rows(GateRun)]
     return Audit(
         schema_version=FINDINGS_VERSION,
-        edition=EDITION,
         skills=[skill.folder or "." for skill in facts.skills],
         rules=[outcome.state for outcome in outcomes],
         findings=findings,

@@ -31,7 +31,7 @@ def of_prompts(facts: Facts) -> Coverage:
     return _needing(facts, "no root prompt", "prompts")
 
 
-def of_read_prompts(facts: Facts) -> Coverage:
+def of_prompt_files(facts: Facts) -> Coverage:
     return _needing(facts, "no root prompt", "prompts", "prompt_files")
 
 

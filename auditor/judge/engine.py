@@ -9,9 +9,8 @@ from auditor.judge.checks import Check
 from auditor.judge.conditions import Closure, UnknownError
 from auditor.judge.joins import Tables
 from auditor.judge.rules import Rule
-from auditor.model.facts import Facts
 from auditor.model.findings import RuleState
-from auditor.model.tables import TABLES, Coverage, Row
+from auditor.model.tables import Coverage, Row
 from auditor.parse.patterns import Patterns
 
 
@@ -45,8 +44,7 @@ class Outcome(NamedTuple):
             state.reason = self.unread[state.unread[0]] + more
         elif not self.hits and all(each.lacking for each in self.coverage):
             state.state, state.reason = "not_executed", self.skipped or self.coverage[0].lacking.format(id=rule.id)
-        elif not self.hits and self.skipped and not rule.builtin:
-            # A built-in rule has done all that it did in the release which collected such facts.
+        elif not self.hits and self.skipped:
             state.state = "not_executed"
         return state
 
@@ -59,7 +57,7 @@ def apply_rule(rule: Rule, running: Mapping[str, Rule], tables: Tables) -> Outco
 
         if reason := why_it_never_fires(rule.file, rule.params):
             return Outcome(rule, [], {}, [], reason)
-    lacked = {part for part in rule.reads if _is_lacking(facts, part)}
+    lacked = {part for part in rule.reads if facts.lacks(part)}
     checks = [check for check in rule.checks if lacked.isdisjoint(check.reads)]
     names = list(dict.fromkeys(check.table for check in checks))
     read = {*names, *(part for check in checks for part in check.reads)}
@@ -77,11 +75,6 @@ def apply_rule(rule: Rule, running: Mapping[str, Rule], tables: Tables) -> Outco
     return Outcome(
         rule, list(_first_of_each(hits)), unread, [tables[name][1] for name in names], skipped, sorted(lacked)
     )
-
-
-def _is_lacking(facts: Facts, part: str) -> bool:
-    """A table of the first release is absent only when it was skipped, and its coverage says so."""
-    return not facts.has(part) and not (part in TABLES and TABLES[part].since == 1)
 
 
 class _Search:

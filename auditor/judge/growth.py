@@ -1,17 +1,13 @@
 """Joins today's sizes and releases with those of the baseline, or of an earlier revision."""
 
-from collections.abc import Container
-
 from msgspec.structs import asdict
 
 from auditor.judge.context import Context
 from auditor.judge.coverage import of_always_loaded, of_prompts
 from auditor.judge.sizes import always_loaded, releases
-from auditor.model.facts import Facts
-from auditor.model.tables import TABLES, Coverage
+from auditor.model.tables import Coverage
 from auditor.model.tables.prompts import Growth
-from auditor.model.tables.sizes import AlwaysGrowth, AlwaysLoaded, PluginRelease, ReleaseChange
-from auditor.parse.knowledge import load_knowledge
+from auditor.model.tables.sizes import AlwaysGrowth, PluginRelease, ReleaseChange
 
 
 def join_growth(context: Context) -> tuple[list[Growth], Coverage]:
@@ -35,7 +31,6 @@ def join_always_growth(context: Context) -> tuple[list[AlwaysGrowth], Coverage]:
         return [], Coverage("the baseline has no sizes; `auditor baseline update` records them")
     if not now:
         return [], of_always_loaded(context.facts)
-    then = uncounted(context.facts, context.baseline.edition, then) | then
     added = {path: now.get(path, 0) - then.get(path, 0) for path in sorted(now | then)}
     ranked = sorted(added, key=lambda path: -added[path])
     grown = {r.path for r in join_growth(context)[0] if r.bytes > r.baseline_bytes or r.lines > r.baseline_lines}
@@ -48,15 +43,6 @@ def join_always_growth(context: Context) -> tuple[list[AlwaysGrowth], Coverage]:
         changes=[f"{path} {added[path]:+}" for path in ranked if added[path]],
     )
     return [row], Coverage()
-
-
-def uncounted(facts: Facts, edition: int, counted: Container[str]) -> dict[str, int]:
-    """The files that an earlier edition did not know to count. They have not grown."""
-    editions = load_knowledge("knowledge/context")["always"]["prompts"]
-    # No baseline has these sizes before the table was there.
-    known = max(edition, TABLES[AlwaysLoaded.table].since)
-    later = {path for path in editions if editions[path] > known and path not in counted}
-    return {row.path: row.chars for row in facts.rows(AlwaysLoaded) if row.reached_from in later}
 
 
 def join_release_changes(context: Context) -> tuple[list[ReleaseChange], Coverage]:

@@ -10,12 +10,13 @@ import msgspec
 from auditor.judge.checks import Check, compile_checks
 from auditor.judge.conditions import type_of_value
 from auditor.migrate.rules import may_predate_builtin, migrate_rule
+from auditor.migrate.versions import check_version
 from auditor.model.errors import InputError, MalformedError, UnreadableError, suggest
 from auditor.model.findings import LEVELS, SEVERITIES
 from auditor.model.request import Request
 from auditor.model.rule import RULE_VERSION, RuleFile
 from auditor.parse.configuration import Settings, inside
-from auditor.parse.data import check_version, parse_toml, shape_errors
+from auditor.parse.data import parse_toml, shape_errors
 from auditor.parse.knowledge import builtin_folder, toml_names
 from auditor.parse.names import to_disk
 from auditor.parse.patterns import Patterns

@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from auditor.migrate.rule_fields import with_todays_fields
+
 Table = dict[str, Any]
 
 _USUAL_LEVELS = {"BLOCKER": "error", "HIGH": "error", "MID": "warning"}
@@ -37,7 +39,7 @@ def migrate_rule(table: Table, errors: list[str]) -> Table:
         if len(checks) > 1 and not table.get("about"):
             for check in rule["checks"]:
                 check["about"] = check.get("about") or _condition_as_template(table, check)
-    return rule
+    return with_todays_fields(rule)
 
 
 def _grading_of(table: Table) -> Table:

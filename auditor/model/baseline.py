@@ -7,10 +7,9 @@ from msgspec import Struct
 
 from auditor.model.findings import LEVELS, RANK, Finding, Level, PromptSize, Release, Severity, SkillProfile
 from auditor.model.powers import StoredPower
+from auditor.version import __version__
 
-BASELINE_VERSION = 3
-# In a file of an earlier version, a key of one of these names is its owner's.
-ADDED_IN = {"edition": 2, "always": 2, "releases": 2, "powers": 3}
+BASELINE_VERSION = 4
 
 
 class Entry(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -19,10 +18,11 @@ class Entry(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     path: str
     criterion: str
     severity: Severity
+    # None where the level is not known, and so cannot rise.
     level: Level | None = None
     subject: str = ""
     occurrence: int = 1
-    # Which defect at that place it was. An entry without it, such as one of version 1, stands for any.
+    # Which defect at that place it was. An entry without it stands for any.
     about: str = ""
     measure: int | None = None
     folder: str | None = None
@@ -36,8 +36,9 @@ class Entry(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
 
 def is_worse(old: Finding | Entry, new: Finding | Entry) -> bool:
     grew = old.measure is not None and new.measure is not None and new.measure > old.measure
-    rose = old.level is not None and new.level is not None and LEVELS.index(new.level) < LEVELS.index(old.level)
-    return grew or rose or RANK[new.severity] < RANK[old.severity]
+    if old.level is None or new.level is None:
+        return grew
+    return grew or LEVELS.index(new.level) < LEVELS.index(old.level) or RANK[new.severity] < RANK[old.severity]
 
 
 class Adjudication(Entry, kw_only=True):
@@ -50,8 +51,8 @@ class Adjudication(Entry, kw_only=True):
 
 class Baseline(Struct, kw_only=True):
     schema_version: int = BASELINE_VERSION
-    # Of the built-in rules, when everything was last recorded. The first release wrote none.
-    edition: int = 1
+    # The release that last recorded everything.
+    written_by: str = __version__
     root_prompt: PromptSize | None = None
     other_root_prompts: list[PromptSize] = []
     # As in the audit; None until an update has recorded them.

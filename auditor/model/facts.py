@@ -11,10 +11,11 @@ from msgspec.structs import asdict, replace
 from auditor.model.config import SurfaceKind
 from auditor.model.tables import TABLES, Row
 from auditor.model.tables.declaration import R
+from auditor.model.tables.gates import GateRun
 from auditor.model.tables.prompts import Prompt
 from auditor.model.tables.skills import Skill
 
-FACTS_VERSION = 3
+FACTS_VERSION = 4
 
 
 class Unread(Struct, forbid_unknown_fields=True):
@@ -42,8 +43,6 @@ class Note(Struct, forbid_unknown_fields=True):
 
 
 class Facts(Struct, kw_only=True, forbid_unknown_fields=True):
-    """Earlier versions differ only in what they lack, and every later field has a default that says so."""
-
     schema_version: int
     root: str
     # From the root; None when the defaults apply.
@@ -94,21 +93,19 @@ class Facts(Struct, kw_only=True, forbid_unknown_fields=True):
         """Whether a table, or an on-demand `table.field`, was gathered."""
         return part in self.tables or part in self.fields
 
+    def lacks(self, part: str) -> bool:
+        """Whether a rule that reads it needs new facts. Gates are absent only when the caller skipped them."""
+        return not self.has(part) and part != GateRun.table
+
     def keeping(self, wanted: Callable[[Row], bool]) -> "Facts":
         return replace(self, tables={name: list(filter(wanted, rows)) for name, rows in self.tables.items()})
 
     def as_json(self) -> dict[str, Any]:
         document = asdict(self)
         # Skipped gates are null.
-        tables = dict.fromkeys(first_tables())
-        tables |= document.pop("tables")
+        tables: dict[str, Any] = {GateRun.table: None} | document.pop("tables")
         sides = {key: side.as_json() for key in ("whole", "base") if (side := document.pop(key))}
         return document | tables | sides
-
-
-def first_tables() -> list[str]:
-    """Those of the first release. Programs read them, so a facts.json that is written has them all."""
-    return [name for name, table in TABLES.items() if table.since == 1 and not table.joins]
 
 
 def decode_rows(name: str, data: bytes | msgspec.Raw) -> list[Row] | None:
@@ -120,8 +117,8 @@ def decode_rows(name: str, data: bytes | msgspec.Raw) -> list[Row] | None:
 def decode_facts(data: bytes | msgspec.Raw) -> Facts:
     """Raises msgspec.DecodeError."""
     document = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
-    if lost := [name for name in first_tables() if name not in document]:
-        raise msgspec.ValidationError(f"Object missing required field `{lost[0]}`")
+    if Skill.table not in document:
+        raise msgspec.ValidationError(f"Object missing required field `{Skill.table}`")
     tables = {name: decode_rows(name, document.pop(name)) for name in TABLES if name in document}
     sides = {key: decode_facts(document.pop(key)) for key in ("whole", "base") if key in document}
     facts = msgspec.json.decode(msgspec.json.encode(document), type=Facts)

@@ -9,10 +9,9 @@ from msgspec import Struct, field
 from auditor.model.facts import SurfaceUsed
 from auditor.model.hosts import HostTable
 from auditor.model.powers import StoredPower
+from auditor.version import __version__
 
 FINDINGS_VERSION = 1
-# Raised by each release whose built-in rules find more. A baseline remembers the edition that wrote it.
-EDITION = 3
 
 Severity = Literal["BLOCKER", "HIGH", "MID"]
 Level = Literal["error", "warning", "note"]
@@ -44,8 +43,7 @@ class Finding(Struct, kw_only=True, gc=False):
     # The name of the rule's check that fired, if it has one.
     check: str = ""
     severity: Severity
-    # A file of an earlier release has none, and gets that of the severity.
-    level: Level = "warning"
+    level: Level
     skill: str | None
     path: str
     line: int | None
@@ -71,17 +69,11 @@ class Finding(Struct, kw_only=True, gc=False):
     hosts: list[str] = []
     # Whether its rule is a convention of the house rather than about something broken.
     house: bool = False
-    about: str = ""
+    # None in a stored file that did not record it.
+    about: str | None = ""
     cause: str = ""
-    edition: int = 1
-    # Found only by checks that came after the baseline was written, so that `new_only` does not count it.
-    pending: bool = False
     # A person has agreed that it is a defect.
     upheld: bool = False
-
-    def __post_init__(self) -> None:
-        if self.severity != "MID":
-            self.level = "error"
 
 
 class RuleState(Struct, kw_only=True):
@@ -98,9 +90,9 @@ class RuleState(Struct, kw_only=True):
     allow: list[str] = []
     # Whether its severity is the release's, rather than the configuration's or a user's rule's.
     builtin_severity: bool = False
-    # Incomplete only through findings that the baseline knows, or in checks that came after the baseline was written.
+    # Incomplete only through findings that the baseline knows.
     excused: bool = False
-    # The tables that it reads and the facts lack, as those of an earlier release do.
+    # The tables that it reads and the facts lack.
     lacks: list[str] = []
     never_fires: bool = False
 
@@ -174,16 +166,17 @@ class Audit(Struct, kw_only=True):
     powers: list[StoredPower] | None = None
     powers_added: list[StoredPower] = []
     powers_removed: list[StoredPower] = []
-    # The first release wrote no edition.
-    edition: int = 1
+    # The releases that wrote this file and its baseline.
+    written_by: str = __version__
+    baseline_written_by: str | None = None
 
     @property
     def standing(self) -> list[Finding]:
-        """The findings that count: not dismissed and, with `new_only`, neither known nor pending."""
+        """The findings that count: not dismissed and, with `new_only`, not known."""
         return [finding for finding in self.findings if self.counts(finding)]
 
     def counts(self, finding: Finding) -> bool:
-        waived = finding.status == "dismissed" or (self.new_only and (finding.status == "known" or finding.pending))
+        waived = finding.status == "dismissed" or (self.new_only and finding.status == "known")
         return finding.severity == "BLOCKER" or not waived
 
     @property
@@ -194,10 +187,6 @@ class Audit(Struct, kw_only=True):
     def unexcused(self) -> list[RuleState]:
         """The incomplete rules that count: with `new_only`, not those that the baseline accounts for."""
         return [rule for rule in self.incomplete if not (self.new_only and rule.excused)]
-
-    @property
-    def pending(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.pending]
 
     @property
     def partial(self) -> list[RuleState]:

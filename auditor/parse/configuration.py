@@ -4,9 +4,10 @@ import os
 import posixpath
 from typing import Any, NamedTuple
 
-from auditor.model.config import CONFIG_VERSION, Config
+from auditor.migrate.configuration import migrate_configuration
+from auditor.model.config import Config
 from auditor.model.errors import InputError, MalformedError, UnreadableError
-from auditor.parse.data import check_version, convert, parse_toml
+from auditor.parse.data import convert, parse_toml
 from auditor.parse.names import climbs, way_to
 from auditor.parse.text import read_input
 
@@ -71,8 +72,7 @@ def _table(path: str, name: str) -> dict[str, Any] | None:
 
 
 def _checked(table: dict[str, Any], name: str) -> Config:
-    check_version(table, CONFIG_VERSION, name)
-    config = convert(table, Config, name)
+    config = convert(migrate_configuration(table, name), Config, name)
     errors: list[str] = []
 
     def tidy(key: str, path: str) -> str:

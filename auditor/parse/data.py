@@ -96,27 +96,6 @@ def parse_toml(text: str) -> dict[str, Any]:
         raise UnreadableError("TOML nested too deeply") from error
 
 
-def check_version(document: Any, supported: int, name: str) -> None:
-    """Refuses a newer format before its fields can give a misleading error."""
-    version = document.get("schema_version") if isinstance(document, dict) else None
-    if isinstance(version, int) and version > supported:
-        raise InputError(f"{name}: schema_version {version} is newer than this auditor's {supported}; upgrade auditor")
-    if isinstance(version, int) and version < 1:
-        raise InputError(f"{name}: schema_version {version} does not exist; this auditor reads {supported}")
-
-
-class _Versioned(msgspec.Struct):
-    schema_version: int
-
-
-def decode_versioned(data: bytes, decode: Callable[[bytes], T], supported: int, name: str, remedy: str) -> T:
-    try:
-        check_version({"schema_version": msgspec.json.decode(data, type=_Versioned).schema_version}, supported, name)
-        return decode(data)
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise InputError(f"{name}: {error}; {remedy}") from error
-
-
 def shape_errors(table: dict[str, Any], shape: type[msgspec.Struct], where: str = "") -> list[str]:
     """Everything that keeps `table` from being a `shape`. msgspec itself stops at the first fault."""
     fields = {field.name: field for field in msgspec.structs.fields(shape)}

@@ -13,16 +13,17 @@ from auditor.judge.hosts.profile import load_hosts
 from auditor.judge.joins import joiner
 from auditor.judge.powers import WANTED as POWERS
 from auditor.judge.rules import load_rules, select_rules
+from auditor.migrate.baseline import Stored
 from auditor.model.baseline import Baseline
 from auditor.model.facts import Facts
-from auditor.model.findings import EDITION, Audit, Release
+from auditor.model.findings import Audit, Release
 from auditor.model.request import Request
 from auditor.model.tables import TABLES
 from auditor.parse.configuration import load_settings, repository_root
 from auditor.parse.names import to_disk
 from auditor.track.sides import audit_side
 from auditor.track.status import excuse_gaps, mark_against_base, mark_statuses
-from auditor.track.store import Stored, load_baseline
+from auditor.track.store import load_baseline
 
 
 class Rulebook:
@@ -50,7 +51,7 @@ class Rulebook:
 
     def compare_releases_with(self, releases: dict[str, Release] | None) -> None:
         """In place of the baseline's, when the old side of a comparison is some other file."""
-        stored = self.stored or Stored(Baseline(edition=EDITION), {}, {})
+        stored = self.stored or Stored(Baseline(), {}, {})
         self.stored = stored._replace(baseline=replace(stored.baseline, releases=releases))
 
     def context(self, facts: Facts, earlier: Facts | None = None) -> Context:
@@ -66,7 +67,7 @@ class Rulebook:
             side = audit_side(audit, paths_under(to_disk(facts.root)), facts)
             if context.baseline:
                 mark_statuses(audit, side, context.baseline, facts.today)
-                excuse_gaps(audit, facts, self.selected, context.baseline)
+                excuse_gaps(audit, self.selected)
             if base:
                 mark_against_base(audit, side, base)
         return audit

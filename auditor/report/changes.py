@@ -15,15 +15,14 @@ from auditor.track.diff import CHANGE_KINDS, Change, Diff
 from auditor.track.growth import Shift
 
 _STYLES = {"new": "red", "worse": "red", "fixed": "green", "better": "green", "moved": "blue"}
-_KINDS = [*CHANGE_KINDS[:2], "pending", *CHANGE_KINDS[2:]]
 _MOST = 5
 
 
 def _verdict(diff: Diff) -> tuple[str, str]:
-    kinds = Counter(_kind(change) for change in diff.changes if change.level != "note")
+    kinds = Counter(change.change for change in diff.changes if change.level != "note")
     notes = [f"{counted(count, 'note')} changed (--all)"] if (count := len(diff.changes) - kinds.total()) else []
     counts = (
-        ", ".join(f"{kinds[kind]} {kind}" for kind in _KINDS if kinds[kind])
+        ", ".join(f"{kinds[kind]} {kind}" for kind in CHANGE_KINDS if kinds[kind])
         or f"no {'error or warning' if notes else 'finding'} changed"
     )
     counts = "; ".join([counts, *notes, *growth_in_brief(diff)])
@@ -36,15 +35,11 @@ def _verdict(diff: Diff) -> tuple[str, str]:
     return "PASS", counts
 
 
-def _kind(change: Change) -> str:
-    return "pending" if change.pending else change.change
-
-
 def _notes(diff: Diff) -> list[str]:
     notes = [f"The {side} side has no sizes, so growth cannot be shown." for side in diff.without_sizes]
     notes += ["One side was stored without its powers, so what was gained is unknown."] * (diff.powers_added is None)
-    if pending := sum(change.pending and change.level != "note" for change in diff.changes):
-        notes.append(f"Pending, and not counted: {counted(pending, 'finding')} of checks newer than the old side.")
+    if diff.regressions and diff.old_written_by != diff.new_written_by:
+        notes.append(f"Auditor {diff.old_written_by} wrote the old side, so the upgrade may have found the new errors.")
     return [*notes, "If that side is the baseline, run `auditor baseline update`."] if notes else []
 
 
@@ -100,8 +95,8 @@ def render_changes(
 ) -> list[Line]:
     changes = [change for change in diff.changes if is_shown(change, notes)]
     groups: dict[tuple[str, str, str], list[Change]] = {}
-    for change in sorted(changes, key=lambda change: (_KINDS.index(_kind(change)), gravity(change))):
-        groups.setdefault((_kind(change), label(change), change.criterion), []).append(change)
+    for change in sorted(changes, key=lambda change: (CHANGE_KINDS.index(change.change), gravity(change))):
+        groups.setdefault((change.change, label(change), change.criterion), []).append(change)
     lines = render_growth(diff, verbose=verbose)
     if gained := render_gained(diff.powers_added or (), diff.powers_removed or (), verbose=verbose):
         lines += [*gained, line()]
@@ -134,8 +129,8 @@ def render_changes_report(diff: Diff, titles: dict[str, str]) -> str:
     lines += [f"- {code(each.path)}: {each.kind} {code(each.value)}" for each in diff.powers_added or ()]
     lines += [*growth_sections(diff), "", "## Totals", ""]
     lines += [f"- {name}: {prose(value)}" for name, value in _figures(diff, None).items()]
-    for kind in _KINDS:
-        changes = [change for change in diff.changes if _kind(change) == kind]
+    for kind in CHANGE_KINDS:
+        changes = [change for change in diff.changes if change.change == kind]
         lines += ["", f"## {kind.capitalize()}", ""] if changes else []
         for change in changes:
             title = prose(f"{change.criterion} {titles.get(change.criterion, '')}".strip())

@@ -14,6 +14,7 @@ from auditor.report.summary import (
     is_convention,
     not_checked,
     not_in_git,
+    upgrade_notice,
     verdict,
 )
 from auditor.track.adjudication import record_of
@@ -27,9 +28,7 @@ def render_report(audit: Audit) -> str:
     titles = {rule.id: prose(rule.title) for rule in audit.rules}
     lines = ["# Skills audit", "", f"**{word}**: {counts}."]
     lines += ["", f"{prose(text)}."] if (text := not_in_git(audit)) else []
-    if audit.pending:
-        found = f"Checks that came after the baseline was written give {counted(len(audit.pending), 'finding')}"
-        lines += ["", f"{found}. Run `auditor baseline update`; until then `--new-only` does not count those."]
+    lines += ["", f"{text}."] if (text := upgrade_notice(audit)) else []
     blockers = [finding for finding in audit.findings if finding.severity == "BLOCKER"]
     others = [finding for finding in audit.findings if finding.severity != "BLOCKER" and not finding.house]
     lines += ["", "## Blockers", *(_broken(blockers, titles) or ["", "None."]), *_failed_gates(audit)]
@@ -116,7 +115,7 @@ def _status(finding: Finding) -> str:
     if finding.dismissal:
         until = f" until {finding.dismissal.until}" if finding.dismissal.until else ""
         status += f"{until}: {prose(finding.dismissal.reason)}"
-    return status + (", upheld" if finding.upheld else "") + (", pending" if finding.pending else "")
+    return status + (", upheld" if finding.upheld else "")
 
 
 def _remedy(finding: Finding) -> str:

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Container, Iterable
 from typing import Protocol
 
-from auditor.model.findings import LEVELS, RANK, SEVERITIES, Audit, Finding, Level, Severity
+from auditor.model.findings import LEVELS, RANK, SEVERITIES, Audit, Finding, Level, Severity, Status
 from auditor.parse.names import relative
 from auditor.parse.text import counted
 
-_STATUSES = ("new", "worse", "pending", "known", "dismissed")
+_STATUSES: tuple[Status, ...] = ("new", "worse", "known", "dismissed")
 HOW_TO_ANSWER = (
     "Write `F-03 uphold` or `F-03 dismiss: the reason` below the last heading, one to a line. "
     "A line may also name several findings, a range or a rule: `F-01, F-04`, `F-03..F-20`, `C-02`. "
@@ -96,7 +96,7 @@ def verdict(audit: Audit) -> tuple[str, str]:
         return "NOTHING TO AUDIT", "nothing was touched in any skill, plugin or prompt since the merge base"
     standing = [finding for finding in audit.standing if finding.level != "note"]
     text = _counts(audit, standing)
-    statuses = Counter("pending" if f.pending else f.status for f in audit.findings if f.level != "note")
+    statuses = Counter(f.status for f in audit.findings if f.level != "note")
     if audit.baseline and statuses:
         text += f" ({', '.join(f'{statuses[s]} {s}' for s in _STATUSES if statuses[s])})"
     if audit.known_at_base:
@@ -185,3 +185,15 @@ def _rules_not_run(audit: Audit, most: int | None) -> list[str]:
 def _some(names: list[str], most: int | None) -> str:
     shown = names[:most] if most and len(names) > most + 1 else names
     return ", ".join(shown) + (f" and {len(names) - len(shown)} more" if len(shown) < len(names) else "")
+
+
+def upgrade_notice(audit: Audit) -> str:
+    """Empty unless a baseline of another release meets new errors that no merge base has been asked about."""
+    errors = sum(each.level == "error" and each.status == "new" for each in audit.findings)
+    if not errors or audit.baseline_written_by in (None, audit.written_by) or audit.known_at_base is not None:
+        return ""
+    return (
+        f"Auditor {audit.baseline_written_by} wrote the baseline, so the upgrade may have found "
+        f"{counted(errors, 'new error')}: `auditor check --since main --new-only` fails only on what a change broke, "
+        "and `auditor baseline update` accepts all that is found"
+    )

@@ -7,7 +7,17 @@ from itertools import groupby
 from auditor.model.findings import Audit, Finding
 from auditor.parse.text import counted, shorten, visible
 from auditor.report.console import STYLES, Line, Piece, line, verdict_line
-from auditor.report.summary import by_cause, gravity, is_convention, is_shown, label, not_checked, not_in_git, verdict
+from auditor.report.summary import (
+    by_cause,
+    gravity,
+    is_convention,
+    is_shown,
+    label,
+    not_checked,
+    not_in_git,
+    upgrade_notice,
+    verdict,
+)
 
 _MOST_LINES = 160
 _LINES_EACH = 6
@@ -58,7 +68,11 @@ def render_terminal(
         where = _where_evidence_runs(root, archive)
         lines.append(line(Piece(f"Run {where}, an evidence command exits 0 for as long as its defect stands.", "dim")))
     step = _next_step(audit, broken + house if verbose else broken, house, crowds, root, configured=configured)
-    closing = [render_verdict(audit), *map(line, _upgrade_notice(audit)), *_gaps(audit, None if verbose else 5)]
+    closing = [
+        render_verdict(audit),
+        *map(line, filter(None, [upgrade_notice(audit)])),
+        *_gaps(audit, None if verbose else 5),
+    ]
     if step and not archive and (lines or len(closing) < 2 or verbose):
         closing.append(
             line(Piece("Next: ", "bold"), Piece(step[0], "cyan"), Piece(f"  # {step[1]}", "dim"), overflow="keep")
@@ -81,8 +95,7 @@ def _gaps(audit: Audit, most: int | None) -> list[Line]:
 
 
 def _listed(audit: Audit, notes: Container[str] | None) -> list[Finding]:
-    standing = (each for each in audit.findings if audit.counts(each) or (each.pending and not each.dismissal))
-    return [finding for finding in standing if is_shown(finding, notes)]
+    return [finding for finding in audit.standing if is_shown(finding, notes)]
 
 
 def render_lines(audit: Audit, root: str, notes: Container[str] | None) -> str:
@@ -104,8 +117,8 @@ class _Places:
         return Piece(f"{path}:{finding.line}" if finding.line else path, "underline", os.path.abspath(path))
 
     def status(self, finding: Finding) -> Piece:
-        words = ["pending" if finding.pending else finding.status, *(["upheld"] if finding.upheld else [])]
-        is_quiet = finding.pending or words == ["known"]
+        words = [finding.status, *(["upheld"] if finding.upheld else [])]
+        is_quiet = words == ["known"]
         return Piece(f" [{', '.join(words)}]" if self._marked else "", "dim" if is_quiet else "bold")
 
 
@@ -176,16 +189,6 @@ def _house_rule(group: Group, title: str, places: _Places) -> Line:
         rest = Piece(": "), places.of(first), Piece(f": {first.observed}"), places.status(first)
         return _heading(first, title, *rest)._replace(indent=2)
     return _heading(first, title, Piece(f": {_count(group)}, such as "), places.of(first))._replace(indent=2)
-
-
-def _upgrade_notice(audit: Audit) -> list[str]:
-    if not (pending := [finding for finding in audit.pending if finding.level != "note"]):
-        return []
-    rules = ", ".join(sorted({finding.criterion for finding in pending}))
-    return [
-        f"{counted(len(pending), 'finding')} ({rules}) pending, from checks that are newer than the baseline: "
-        "--new-only and diff count such checks once you have run `auditor baseline update`"
-    ]
 
 
 def _dismissed(audit: Audit, places: _Places, *, verbose: bool) -> list[Line]:

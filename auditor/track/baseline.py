@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from auditor.model.baseline import Adjudication, Baseline, Entry
 from auditor.model.findings import LEVELS, RANK, Audit, Finding, SkillProfile
 from auditor.model.powers import StoredPower
-from auditor.track.editions import rated_as_today
+from auditor.track.levels import comparable_levels
 from auditor.track.matching import after_moves, match, steady_sketch
 from auditor.track.powers import powers_between
 from auditor.track.sides import Side, baseline_side
@@ -22,21 +22,27 @@ def update(old: Baseline, audit: Audit, side: Side, *, every_rule: bool) -> Base
     known = match(old.known_findings, old.audited_skills, side)
     judged = match(old.adjudications, old.audited_skills, side)
     current = {finding.fingerprint: finding for finding in audit.findings}
-    followed = [_follow(each, current[key]) for key, each in rated_as_today(judged.pairs, old.edition, side).items()]
+    verdicts = comparable_levels(judged.pairs, old.written_by, side)
+    followed = [_follow(each, current[key]) for key, each in verdicts.items()]
     unchecked_folders = {entry.folder for entry in (*known.unchecked, *judged.unchecked)} - known.moved_skills.keys()
     kept = {f: p for f, p in old.audited_skills.items() if side.hides(f) or f in unchecked_folders}
     entries = [_entry(finding, known.pairs.get(key)) for key, finding in current.items()]
     whole = every_rule and not audit.narrowed_by
+
+    def carried_over(entry: Kept) -> Kept:
+        """An entry that was not looked at must not pass another release's level off as this one's."""
+        moved = after_moves(entry, known.moved_skills, {})
+        return replace(moved, level=None) if whole and old.written_by != audit.written_by else moved
+
     return replace(
         with_totals(old, audit, whole=whole),
-        # What later checks find in the part that was not looked at has not been recorded, and must not count yet.
-        edition=max(old.edition, audit.edition) if whole else old.edition,
+        written_by=audit.written_by if whole else old.written_by,
         powers=_powers(old, side) if whole and side.powers is not None else old.powers,
         audited_rules=sorted({rule.id for rule in audit.rules if rule.only != []}.union(old.audited_rules)),
         audited_skills=kept | _profiles(old, audit, every_rule=every_rule),
         unaudited_skills=sorted(side.other_skills - kept.keys()),
-        known_findings=[*entries, *(after_moves(entry, known.moved_skills, {}) for entry in known.unchecked)],
-        adjudications=[*followed, *(after_moves(verdict, known.moved_skills, {}) for verdict in judged.unchecked)],
+        known_findings=[*entries, *map(carried_over, known.unchecked)],
+        adjudications=[*followed, *map(carried_over, judged.unchecked)],
     )
 
 

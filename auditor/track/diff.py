@@ -3,14 +3,13 @@
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from auditor.model.baseline import is_worse
 from auditor.model.findings import RANK, Audit, Finding, Level, Severity, usual_level
 from auditor.model.powers import StoredPower
 from auditor.parse.names import within
-from auditor.track.editions import pending_of, rated_as_today
 from auditor.track.growth import Shift, SkillChange, always_shifts, changed_skills, has_sizes, sizes_of
+from auditor.track.levels import comparable_levels
 from auditor.track.matching import Matching, match
 from auditor.track.powers import powers_between
 from auditor.track.sides import Recorded, Side, needs_what_is_absent
@@ -37,8 +36,6 @@ class Change(Struct, kw_only=True):
     observed: str | None
     evidence_cmd: str | None
     dismissed: bool
-    # Found only by checks that came after the old side was written.
-    pending: bool = False
     remedy: str | None = None
     house: bool = False
 
@@ -68,10 +65,13 @@ class Diff(Struct, kw_only=True):
     # None where a side was stored without its powers.
     powers_added: list[StoredPower] | None
     powers_removed: list[StoredPower] | None
+    # The release that wrote each side.
+    old_written_by: str
+    new_written_by: str
 
     @property
     def regressions(self) -> list[Change]:
-        counted = [change for change in self.changes if not (change.dismissed or change.pending)]
+        counted = [change for change in self.changes if not change.dismissed]
         return [change for change in counted if change.change in ("new", "worse") and change.severity != "MID"]
 
     @property
@@ -113,12 +113,13 @@ def compare(old: Side, new: Side) -> Diff:
         without_sizes=[name for name, side in (("old", old), ("new", new)) if not has_sizes(side)],
         powers_added=powers_added,
         powers_removed=powers_removed,
+        old_written_by=old.written_by,
+        new_written_by=new.written_by,
     )
 
 
 def _changes(old: Side, new: Side, matching: Matching[Recorded]) -> list[Change]:
-    pairs = rated_as_today(matching.pairs, old.edition, new)
-    pending = pending_of(pairs, old.edition, new)
+    pairs = comparable_levels(matching.pairs, old.written_by, new)
     changes = [_change("fixed", finding, None) for finding in matching.fixed]
     changes += [_change("unchecked", finding, None) for finding in matching.unchecked]
     for finding in new.findings:
@@ -126,7 +127,7 @@ def _changes(old: Side, new: Side, matching: Matching[Recorded]) -> list[Change]
         if before is None and old.audit and _could_not_be_told(finding, old.audit):
             changes.append(_change("unchecked", None, finding))
         elif kind := _kind(before, finding):
-            changes.append(replace(_change(kind, before, finding), pending=finding.fingerprint in pending))
+            changes.append(_change(kind, before, finding))
     return sorted(
         changes,
         key=lambda c: (CHANGE_KINDS.index(c.change), RANK[c.severity], c.path, c.criterion, c.line or 0, c.subject),

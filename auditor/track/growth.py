@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from auditor.judge.growth import uncounted
 from auditor.model.findings import SkillProfile
 from auditor.track.sides import Side
 from auditor.track.sizes import is_partly_absent, is_unseen
@@ -45,8 +44,6 @@ def always_shifts(old: Side, new: Side) -> tuple[Shift, dict[str, Shift]]:
         else {path: size for path, size in side.always.items() if not any(is_unseen(path, each) for each in audits)}
         for side in (old, new)
     )
-    if then is not None and new.facts and old.edition < new.edition:
-        then = uncounted(new.facts, old.edition, then) | then
     total = Shift(*(None if sizes is None else sum(sizes.values()) for sizes in (then, now)))
     if then is None or now is None:
         return total, {}

@@ -51,8 +51,6 @@ class _Pairing(Generic[Old]):
     def __init__(self, new: Side) -> None:
         self.waiting = {finding.fingerprint: finding for finding in new.findings}
         self.pairs: dict[str, Old] = {}
-        # The first release did not say what a finding is about.
-        self._says_about = new.edition > 1
 
     def pair(self, findings: Sequence[Old], today: Callable[[Old], Old]) -> list[Old]:
         """Gives those that find no counterpart at the place where `today` puts them."""
@@ -62,13 +60,13 @@ class _Pairing(Generic[Old]):
         return [old for old in left if not self._take(old, self.waiting.get(by_defect.get(_defect(today(old)), "")))]
 
     def _take(self, old: Old, new: Recorded | None) -> bool:
-        if new is None or (old.about not in ("", new.about) and (new.about or self._says_about)):
+        if new is None or (old.about and new.about not in (None, old.about)):
             return False
         self.pairs[self.waiting.pop(new.fingerprint).fingerprint] = old
         return True
 
 
-def _defect(finding: Recorded) -> tuple[str, str, str, str]:
+def _defect(finding: Recorded) -> tuple[str, str, str, str | None]:
     return finding.criterion, finding.path, finding.subject, finding.about
 
 

@@ -11,6 +11,7 @@ from auditor.model.findings import Audit, Finding, PromptSize, Release, SkillPro
 from auditor.model.powers import StoredPower
 from auditor.parse.names import join, lineage, parent, within
 from auditor.parse.patterns import Patterns
+from auditor.version import __version__
 
 Recorded = Finding | Entry
 
@@ -31,7 +32,7 @@ class Side(NamedTuple):
     always: dict[str, int] | None = None
     releases: dict[str, Release] | None = None
     powers: list[StoredPower] | None = None
-    edition: int = 1
+    written_by: str = __version__
     # None for a stored side.
     facts: Facts | None = None
 
@@ -107,7 +108,7 @@ def audit_side(audit: Audit, has: Callable[[str], bool] | None = None, facts: Fa
         always=audit.always,
         releases=audit.releases,
         powers=audit.powers,
-        edition=audit.edition,
+        written_by=audit.written_by,
         facts=facts,
     )
 
@@ -124,7 +125,7 @@ def baseline_side(baseline: Baseline) -> Side:
         always=baseline.always,
         releases=baseline.releases,
         powers=baseline.powers,
-        edition=baseline.edition,
+        written_by=baseline.written_by,
     )
 
 

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from repositories import BASELINE_FILE, ENTRY, GUIDE, body, check_case, marketplace, places, states
+from repositories import ENTRY, GUIDE, body, check_case, marketplace, places, states
 
 MANIFEST = ".claude-plugin/plugin.json"
 RULES_FILE = ".claude/rules/tone.md"
@@ -35,12 +35,9 @@ def test_text_behind_an_import_still_counts(recorded):
     assert places(recorded.write({"a.md": "Be brief.\nBe exact.\nBe kind.\n"}).audit()) == ["G-01 a.md"]
 
 
-def test_a_prompt_that_the_baselines_edition_did_not_count_is_no_growth(recorded):
+def test_what_a_new_prompt_imports_is_growth(recorded):
     recorded.write({"GEMINI.md": "@./a.md\n", "a.md": "Be kind and be exact.\n"})
     assert places(recorded.audit()) == ["G-01 a.md"]
-    recorded.write({BASELINE_FILE: json.dumps(json.loads(recorded.read(BASELINE_FILE)) | {"edition": 2})})
-    assert places(recorded.audit()) == []
-    assert places(recorded.write({RULES_FILE: "@../../a.md\n"}).audit()) == ["G-01 a.md"]
 
 
 def test_growth_of_a_root_prompt_is_said_once(recorded):

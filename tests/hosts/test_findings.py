@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from repositories import BASELINE_FILE, ENTRY, Link, check_case, described, marketplace, places, skill_text, states
+from repositories import ENTRY, Link, check_case, described, marketplace, places, skill_text, states
 
 CLAUDE = {".claude-plugin/plugin.json": '{"name": "rows"}'}
 CODEX = {".codex-plugin/plugin.json": '{"name": "rows"}'}
@@ -226,33 +226,6 @@ def test_a_listing_is_not_judged_by_some_of_its_skills(repo):
 def test_raising_the_limit_ends_the_evidence(tmp_path):
     mend = {".codex/config.toml": "project_doc_max_bytes = 65536\n"}
     check_case(tmp_path, {"AGENTS.md": "a" * 40000}, ["L-20 AGENTS.md"], *ONLY, mend=mend, command="check")
-
-
-@pytest.mark.parametrize(
-    ("edits", "edition"),
-    [
-        (COLON, 1),
-        (MARK | ANY, 2),
-        (MARK | CLAUDE, 1),
-        (HINT, 2),
-        (described('"Sorts\nrows."'), 2),
-        (described("2025-01-02"), 2),
-        ({ENTRY: skill_text("a" * 65)}, 1),
-        ({"skills/é/SKILL.md": skill_text("é")}, 2),
-        ({ENTRY: None, f"{ENTRY}.txt": skill_text()}, 2),
-    ],
-)
-def test_what_is_raised_or_newly_found_has_the_new_edition(repo, edits, edition):
-    assert [finding["edition"] for finding in repo.write(edits).check(*ONLY)["findings"]] == [edition]
-
-
-def test_a_raised_severity_is_not_worse(repo):
-    repo.write(MARK | ANY).run("baseline", "update")
-    baseline = json.loads(repo.read(BASELINE_FILE))
-    baseline.pop("edition")
-    baseline["known_findings"][0]["severity"] = "MID"
-    audit = repo.write({BASELINE_FILE: json.dumps(baseline)}).check("--new-only")
-    assert ([(f["severity"], f["status"]) for f in audit["findings"]], audit["exit"]) == ([("HIGH", "known")], 0)
 
 
 @pytest.mark.parametrize(

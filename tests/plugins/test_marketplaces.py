@@ -179,17 +179,6 @@ def test_a_manifest_at_the_root_shows_its_hosts(tmp_path, edits, hosts):
     assert [row["hosts"] for row in json.loads(facts)["plugins"]] == hosts
 
 
-def test_what_is_newly_checked_is_of_the_third_edition(tmp_path):
-    hooks = [{"type": "command", "command": "true", "timeout": timeout} for timeout in ("5", 0)]
-    edits = plugin(hooks={"Stop": [{"hooks": hooks}]}) | plugin(GEMINI)
-    audit = Repository(tmp_path / "shop").fill().write(edits).check()
-    assert {each["observed"].rpartition(".")[2]: each["edition"] for each in audit["findings"]} == {
-        "timeout is text": 2,
-        "timeout is 0": 3,
-        "version is absent": 3,
-    }
-
-
 def test_a_marketplace_that_is_a_broken_link_is_called_so(tmp_path):
     (finding,) = Repository(tmp_path / "shop").fill().write({MARKET: Link("gone.json")}).check()["findings"]
     assert "symbolic link" in finding["observed"]

@@ -231,18 +231,16 @@ def test_what_is_new_comes_first(visit, repo, against):
     assert [each.split(" · ")[1] for each in texts(find("article p .quiet"))] == ["new", "known"]
 
 
-def test_upheld_pending_and_dismissed_findings_say_so(visit, repo):
+def test_upheld_and_dismissed_findings_say_so(visit, repo):
     repo.write({"skills/beta/tests": None, "skills/beta/scripts": None}).run("baseline", "update")
     report = repo.out / "report.md"
     repo.run("audit", "--report", report)
     report.write_text(report.read_text("utf-8") + "\nC-01 uphold\nC-03 dismiss: it needs none\n", "utf-8")
     repo.run("baseline", "adjudicate", report)
-    older = json.loads(repo.read("baseline/baseline.json")) | {"edition": 1}
-    older["audited_rules"].remove("G-02")
-    find = visit({"baseline/baseline.json": json.dumps(older), **body("a" * 21_000)})
-    assert [text.split(" · ")[-1] for text in texts(find("article p .quiet"))] == ["upheld", "pending", "dismissed"]
+    find = visit(body("a" * 21_000))
+    assert [text.split(" · ")[-1] for text in texts(find("article p .quiet"))] == ["new", "upheld", "dismissed"]
     assert "it needs none" in find("article")[-1].text
-    Select(find("#status")[0]).select_by_value("pending")
+    Select(find("#status")[0]).select_by_value("new")
     assert ["G-02" in heading for heading in texts(find("h4"))] == [True]
 
 

@@ -79,13 +79,6 @@ def test_an_old_finding_stays_known_in_a_renamed_skill(repo):
     assert repo.write({"README.md": ""}).run("check", "--since", "HEAD", "--new-only").returncode == 0
 
 
-def test_what_a_change_brings_is_never_pending(repo):
-    repo.write(PLUGIN | {"hooks/hooks.json": HOOK, "stop.sh": ""}).run("baseline", "update")
-    repo.commit({BASELINE_FILE: json.dumps(json.loads(repo.read(BASELINE_FILE)) | {"edition": 1})})
-    repo.write({"stop.sh": None})
-    assert [repo.run("check", "--new-only", *more).returncode for more in ([], ["--since", "HEAD"])] == [0, 1]
-
-
 def test_a_finding_that_got_worse_is_shown_though_its_skill_was_not_touched(repo):
     repo.commit({ENTRY: "\ufeff" + skill_text()}).write({"README.md": "npx skills add us/rows\n"})
     assert errors(repo.check("--since", "HEAD", "--new-only")) == [ENTRY]

@@ -1,9 +1,11 @@
-"""An upgrade turns nobody red, and a known defect does not keep other rules incomplete for ever."""
+"""An earlier release's baseline keeps what it accepted, and excuses nothing else."""
 
 import json
 
 import pytest
-from repositories import BASELINE_FILE, ENTRY, MARKET, body, marketplace, skill_text
+from repositories import BASELINE_FILE, ENTRY, MARKET, body, described, marketplace
+
+from auditor.version import __version__
 
 PLUGIN = {
     "kit/.claude-plugin/plugin.json": '{"name": "kit"}',
@@ -14,10 +16,10 @@ DEAD_LINK = body("[a](gone.md)")
 UNREADABLE = {ENTRY: "---\nname: [\n---\n"}
 
 
-def as_first_edition(repo, **changed):
+def as_first_release(repo, **changed):
     """The baseline as the first release wrote it."""
     stored = json.loads(repo.read(BASELINE_FILE))
-    stored = {key: value for key, value in stored.items() if key not in ("edition", "always", "releases")}
+    stored = {key: value for key, value in stored.items() if key not in ("written_by", "always", "releases", "powers")}
     for entry in (*stored["known_findings"], *stored["adjudications"]):
         entry.update(changed)
     for folder, profile in stored["audited_skills"].items():
@@ -38,71 +40,70 @@ def exits(repo):
 @pytest.fixture
 def old(repo):
     repo.run("baseline", "update")
-    return as_first_edition(repo)
+    return as_first_release(repo)
 
 
 @pytest.mark.parametrize("edits", [PLUGIN, body("See [a](../beta/gone.md)")], ids=["new rule", "new way to fire"])
-def test_what_a_later_edition_finds_is_listed_and_counts_after_an_update(old, edits):
-    assert exits(old.write(edits)) == [0, 0, 1]
-    assert all(change["pending"] for change in old.json("diff")["changes"])
-    for command in (["check", "--new-only"], ["diff"], ["diff", "--report", "-"], ["check", "--report", "-"]):
-        done = old.run(*command).stdout
-        assert "baseline update" in done and "gone." in done
-    old.write(dict.fromkeys(edits) | body("Fine.")).run("baseline", "update")
+def test_what_an_earlier_baseline_does_not_list_is_new(old, edits):
     assert exits(old.write(edits)) == [1, 1, 1]
 
 
-def test_all_that_is_found_in_a_skill_that_was_passed_over_is_pending(old):
-    old.write({"skills/backup/rows/SKILL.md": skill_text("rows", body="[a](gone.md)"), "skills/c/SKILLS.md": "C.\n"})
-    assert exits(old) == [0, 0, 1] and old.run("audit", "--new-only").returncode == 0
+def test_the_minimal_baseline_excuses_no_broken_hooks_file(repo):
+    minimal = '{"root_prompt": {"path": "AGENTS.md", "lines": 5, "bytes": 60}}'
+    assert exits(repo.write({BASELINE_FILE: minimal, **PLUGIN, "kit/hooks/hooks.json": '{"hooks":'})) == [1, 1, 1]
 
 
-def test_what_cp_copies_is_pending(old):
-    assert exits(old.write(body("Run `cp ${CLAUDE_SKILL_DIR}/templates/gone.md out.md`."))) == [0, 0, 1]
+@pytest.mark.parametrize("command", ["check --new-only", "diff", "diff --report -", "check --report -"])
+def test_new_errors_may_be_the_upgrade_s_doing(old, command):
+    assert "the upgrade may have found" in " ".join(old.write(DEAD_LINK).run(*command.split()).stdout.split())
 
 
-def test_a_path_that_the_first_edition_passed_over_is_pending(old):
-    assert exits(old.write(body("Run `python ${SKILL_ROOT}/scripts/gone.py`."))) == [0, 0, 1]
+def test_the_upgrade_is_not_mentioned_without_new_errors(old):
+    assert "upgrade" not in old.run("check", "--new-only").stdout
 
 
-def test_a_dead_link_that_the_first_edition_saw_is_not_pending(old):
-    assert exits(old.write(body("Read [a](references/skill-paths.md)."))) == [1, 1, 1]
+def test_the_upgrade_is_not_blamed_for_what_a_change_broke(old):
+    assert "upgrade" not in old.commit().write(DEAD_LINK).run("check", "--since", "main", "--new-only").stdout
 
 
-def test_a_known_finding_that_a_later_one_has_renumbered_is_not_new(repo):
-    link = "Read [a](gone.md).\n"
-    repo.write(body(link)).run("baseline", "update")
-    as_first_edition(repo).write(body(f"<instructions>\n{link}</instructions>\n\n{link}"))
-    assert [(f["occurrence"], f["edition"]) for f in repo.check()["findings"]] == [(1, 3), (2, 1)]
-    assert exits(repo) == [0, 0, 1]
+def test_the_upgrade_is_not_mentioned_after_a_whole_update(old):
+    old.run("baseline", "update")
+    assert "upgrade" not in old.write(DEAD_LINK).run("check", "--new-only").stdout
 
 
 @pytest.mark.parametrize("command", ["prune", "update --skills beta", "update --select C"])
-def test_only_a_whole_update_ends_the_grace(old, command):
-    old.write(PLUGIN).run("baseline", *command.split())
-    assert exits(old) == [0, 0, 1]
+def test_only_a_whole_update_makes_the_baseline_this_release_s(old, command):
+    old.run("baseline", *command.split())
+    assert old.check()["baseline_written_by"] == "0.1.0"
 
 
-def test_what_the_first_edition_finds_still_counts(old):
-    assert exits(old.write(DEAD_LINK)) == [1, 1, 1]
-
-
-def test_a_severity_that_the_release_raised_is_not_worse(repo):
+@pytest.mark.parametrize("level", [None, "note", "warning"])
+def test_a_level_is_not_compared_with_another_release_s(repo, level):
     repo.write(DEAD_LINK).run("baseline", "update")
-    as_first_edition(repo, severity="MID")
-    assert [f["status"] for f in repo.check()["findings"]] == ["known"] and repo.json("diff")["changes"] == []
-    repo.write({"auditor.toml": '[rules.L-09]\nseverity = "HIGH"'})
-    assert [f["status"] for f in repo.check()["findings"]] == ["worse"]
+    assert exits(as_first_release(repo, severity="MID", level=level)) == [0, 0, 1]
 
 
-def test_within_an_edition_a_higher_severity_is_worse(repo):
+def test_a_measure_is_compared_with_another_release_s(repo):
+    repo.write(described("a" * 600)).run("baseline", "update")
+    audit = as_first_release(repo).write(described("a" * 700)).audit("--select", "C-04")
+    assert [finding["status"] for finding in audit["findings"]] == ["worse"]
+
+
+def test_within_a_release_a_higher_level_is_worse(repo):
     repo.write({**DEAD_LINK, "auditor.toml": '[rules.L-09]\nseverity = "MID"'}).run("baseline", "update")
     assert exits(repo.write({"auditor.toml": None})) == [1, 1, 1]
 
 
+def test_an_entry_that_the_update_did_not_look_at_stays_known(repo):
+    repo.write(DEAD_LINK).run("baseline", "update")
+    as_first_release(repo, severity="MID", level="warning").write({"auditor.toml": 'ignore = ["L-09"]'})
+    repo.run("baseline", "update")
+    assert exits(repo.write({"auditor.toml": None})) == [0, 0, 1]
+
+
 def test_a_dismissal_outlasts_a_raised_severity_and_the_update(repo):
     answer(repo.write(DEAD_LINK), "F-01 dismiss: a\n")
-    assert as_first_edition(repo, severity="MID").check()["exit"] == 0
+    assert as_first_release(repo, severity="MID").check()["exit"] == 0
     repo.run("baseline", "update")
     assert [finding["status"] for finding in repo.check()["findings"]] == ["dismissed"]
 
@@ -134,57 +135,24 @@ def test_a_known_finding_about_something_else_excuses_nothing(repo):
     assert repo.audit("--new-only", "--ignore", "L-01")["exit"] == 2
 
 
-def test_a_file_that_only_later_checks_read_does_not_turn_an_old_baseline_red(old):
-    old.write({**PLUGIN, "kit/agents/a.md": "x" * (17 << 20)})
-    assert old.check("--new-only")["exit"] == 0
-    old.run("baseline", "update")
-    assert old.check("--new-only")["exit"] == 2
+def test_an_earlier_baseline_excuses_no_gap(old):
+    assert old.write({**PLUGIN, "kit/agents/a.md": "x" * (17 << 20)}).check("--new-only")["exit"] == 2
 
 
 def test_an_owners_key_in_an_earlier_baseline_is_not_taken_for_ours(old):
-    old.write({BASELINE_FILE: json.dumps(json.loads(old.read(BASELINE_FILE)) | {"edition": "spring"})})
+    old.write(
+        {BASELINE_FILE: json.dumps(json.loads(old.read(BASELINE_FILE)) | {"edition": "spring", "written_by": "Ann"})}
+    )
     old.run("baseline", "update")
     stored = json.loads(old.read(BASELINE_FILE))
-    assert (stored["previous_edition"], stored["edition"]) == ("spring", 3)
-
-
-def test_a_row_that_an_old_table_gained_is_pending_for_a_users_rule_too(repo):
-    rule = 'id = "X-01"\ntitle = "Dead"\nseverity = "HIGH"\neach = "references"\nwhen = "not target_exists"\n'
-    repo.write({"auditor.toml": 'rule_dirs = ["own"]', "own/x.toml": rule + 'observed = "it"\nexpected = "not"'})
-    repo.run("baseline", "update")
-    assert exits(as_first_edition(repo).write(body("[a](long list.md)"))) == [0, 0, 1]
+    assert (stored["edition"], stored["previous_written_by"], stored["written_by"]) == ("spring", "Ann", __version__)
 
 
 def test_entries_that_cannot_tell_defects_apart_are_pointed_out(repo):
     repo.write({"skills/alpha/scripts/go.py": "(\n"}).run("baseline", "update")
-    assert "1 finding matched by place alone" in as_first_edition(repo, about="").run("check").stdout
+    assert "1 finding matched by place alone" in as_first_release(repo, about="").run("check").stdout
     repo.run("baseline", "prune")
     assert "place alone" not in repo.run("check").stdout
-
-
-def test_what_a_later_edition_counts_has_not_grown(repo):
-    repo.write({".claude-plugin/plugin.json": '{"name": "rows", "version": "1"}'}).run("baseline", "update")
-    stored = json.loads(repo.read(BASELINE_FILE)) | {"edition": 2}
-    repo.write(
-        {BASELINE_FILE: json.dumps(stored), "GEMINI.md": "Rules.\n", "gemini-extension.json": '{"name": "rows"}'}
-    )
-    said = repo.run("diff").stdout
-    assert "G-03" not in said and "always loaded" not in said.lower()
-
-
-def test_a_later_edition_s_finding_that_is_known_is_not_pending(repo):
-    repo.write(PLUGIN).run("baseline", "update")
-    [finding] = as_first_edition(repo).check()["findings"]
-    assert (finding["status"], finding.get("pending", False)) == ("known", False)
-
-
-def test_a_gap_that_the_baseline_s_edition_had_too_is_not_excused(old):
-    assert old.write({"skills/alpha/big.md": "x" * (17 << 20)}).check("--select", "L-10", "--new-only")["exit"] == 2
-
-
-def test_a_later_rule_s_gap_is_excused(old):
-    old.write({"skills/alpha/big.md": "x" * (17 << 20)})
-    assert old.check("--select", "I-07", "--new-only")["exit"] == 0
 
 
 def test_a_baseline_of_a_later_version_is_refused(repo):

@@ -45,9 +45,9 @@ class Plugin:
     def hosts(self) -> list[str]:
         return sorted({*self.manifests, *self.marketplaces})
 
-    def since(self, host: str) -> int:
-        """The edition that first read its manifest for a host. Those at a plugin's root came with the third."""
-        return 3 if parent(self.manifests.get(host, "")) == self.folder and host in self.manifests else 2
+    def has_manifest_at_top(self, host: str) -> bool:
+        """Whether the host's manifest lies in the plugin's folder itself, as gemini-extension.json does."""
+        return host in self.manifests and parent(self.manifests[host]) == self.folder
 
     def declared(self, key: str) -> str:
         return next((each[key] for each in self.declarations if isinstance(each.get(key), str)), "")

@@ -29,8 +29,6 @@ class Origin(NamedTuple):
     # The plugin's, the marketplace's or the project's.
     folder: str
     in_plugin: bool = True
-    # The edition that first read it.
-    since: int = 2
     # The skill whose frontmatter it is. One in no plugin is `copied` to a place that its commands may well name.
     skill: str | None = None
     copied: bool = False
@@ -57,7 +55,6 @@ class Commands:
                 continue
             row = CommandPath(
                 folder=origin.skill,
-                edition=origin.since,
                 path=origin.path,
                 line=line,
                 host=origin.host,
@@ -138,7 +135,6 @@ class Commands:
                 StartedFile(
                     path=path,
                     started_from=origin.path,
-                    edition=origin.since,
                     executable=file.executable or extension(path) in WINDOWS_SCRIPTS or "chmod " in command,
                     shebang=file.shebang,
                     shebang_cr=file.shebang_cr,

@@ -25,7 +25,7 @@ def of_skill(bundle: Bundle) -> Iterator[Found]:
     is_read = host in plugin.hosts if plugin else not skill.hidden or within(skill.folder, KNOWN["project"]["skills"])
     if is_read and not skill.scaffold:
         folder = plugin.folder if plugin else skill.folder
-        origin = Origin(skill.entry, host, folder, since=3, skill=skill.folder, copied=not plugin)
+        origin = Origin(skill.entry, host, folder, skill=skill.folder, copied=not plugin)
         yield from _with_signs(origin, bundle.text_or_nothing(skill.entry), HOSTS[host]["skill"])
 
 
@@ -36,7 +36,7 @@ def of_agents(inventory: Inventory, scope: Scope) -> Iterator[Found]:
             for path, name in pages_of(inventory.tree, plugin, "agents", host).items():
                 if scope.covers(path) and ":" not in name and not is_note(path):
                     with suppress(UnreadableError):
-                        origin = Origin(path, host, plugin.folder, since=3)
+                        origin = Origin(path, host, plugin.folder)
                         yield from _with_signs(origin, inventory.tree.text_at(path), HOSTS[host]["agent"])
 
 

@@ -39,7 +39,6 @@ def read_offers(inventory: Inventory, scope: Scope, rows: Rows) -> None:
                 row.sample = bool(re.fullmatch(KNOWN["sample_names"], basename(plugin.folder)))
                 row.in_listings = any((path, str(each.get("source"))) in faults for each in declarations)
                 row.is_package = any(is_there(tree, join(plugin.folder, name)) for name in KNOWN["package_files"])
-                row.edition = 2 if row.sourced else plugin.since(host)
                 if not row.parts:
                     row.bare = all(
                         _is_about(relative(each, plugin.folder)) for each in files_under(tree, plugin.folder)

@@ -30,11 +30,10 @@ def read_manifests(inventory: Inventory, scope: Scope, rows: Rows) -> None:
         reader.read(Origin(path, host, root), HOSTS[host]["marketplace"])
     for plugin in inventory.plugins.values():
         if plugin.portable:
-            reader.read(Origin(plugin.portable, PORTABLE["hosts"][0], plugin.folder, since=3), PORTABLE["plugin"])
+            reader.read(Origin(plugin.portable, PORTABLE["hosts"][0], plugin.folder), PORTABLE["plugin"])
         for host, path in plugin.manifests.items():
-            reader.read(Origin(path, host, plugin.folder, since=plugin.since(host)), HOSTS[host]["plugin"])
+            reader.read(Origin(path, host, plugin.folder), HOSTS[host]["plugin"])
         for origin, key in _part_files(plugin):
-            origin = origin._replace(since=3) if key == "monitors" else origin
             reader.read(origin, HOSTS[origin.host]["files"][key], _FAMILIES[key])
     for path, shape in KNOWN["project"]["files"].items():
         origin = Origin(path, KNOWN["project"]["host"], ".", in_plugin=False)
@@ -53,8 +52,8 @@ def _part_files(plugin: Plugin) -> list[tuple[Origin, str]]:
     hosts = [(host, key) for host in HOSTS if host in plugin.hosts for key in HOSTS[host]["files"]]
     named = [(path, host, key) for host, key in hosts for path in plugin.listed(key, host) if path.endswith(".json")]
     usual = [(join(plugin.folder, path), host, key) for host, key in hosts for path in HOSTS[host]["parts"][key]]
-    files = sorted(named + usual, key=lambda file: plugin.since(file[1]))
-    return [(Origin(path, host, plugin.folder, since=plugin.since(host)), key) for path, host, key in files]
+    files = sorted(named + usual, key=lambda file: plugin.has_manifest_at_top(file[1]))
+    return [(Origin(path, host, plugin.folder), key) for path, host, key in files]
 
 
 class _Reader:
@@ -81,9 +80,9 @@ class _Reader:
                 return
             settings = settings_of(shape)
             if file.encoding.startswith(("utf-16", "utf-32")) and not settings.get("reads_utf16"):
-                self._add_unreadable(origin._replace(since=3), family, file.encoding[:6].upper(), "UTF-8")
+                self._add_unreadable(origin, family, file.encoding[:6].upper(), "UTF-8")
             elif file.has_mark and origin.in_plugin and settings.get("refuses_mark"):
-                self._add_unreadable(origin._replace(since=3), family, "UTF-8 with a byte order mark", "UTF-8")
+                self._add_unreadable(origin, family, "UTF-8 with a byte order mark", "UTF-8")
             self._walk(origin, file, shape, family)
 
     def read_frontmatter(self, found: Found) -> None:
@@ -93,13 +92,11 @@ class _Reader:
     def _add_unreadable(self, origin: Origin, family: Family, found: str, wanted: str, line: int | None = None) -> None:
         row = ManifestValue(path=origin.path, line=line, host=origin.host, family=family, key="", fits=False)
         row.found, row.wanted, row.in_listings = found, wanted, (origin.path, "") in self._listed
-        row.edition = origin.since
         self._rows.add(row)
 
     def _walk(self, origin: Origin, file: Located, shape: str, family: Family) -> None:
         is_marketplace = shape == HOSTS[origin.host].get("marketplace") and isinstance(file.body, dict)
         for part in parts_of(file.body, shape):
-            part = part._replace(since=max(part.since, origin.since))
             is_of_entry = is_marketplace and len(part.pointer) > 2 and part.pointer[0] == "plugins"
             keys = part.pointer[2:] if is_of_entry else part.pointer
             if is_marketplace and part.pointer == ("name",) and not part.found:
@@ -116,7 +113,7 @@ class _Reader:
                     self._add_path(origin, file, part, "source", folder or "..")
                 if keys[0] == "source" or not self._is_plugin(origin, folder, entry):
                     continue
-            here = origin._replace(folder=folder or ".", since=part.since)
+            here = origin._replace(folder=folder or ".")
             if "runs" in part.shape:
                 self._commands.read(here, file.line((*part.pointer, "command")), part.shape["runs"], part.value)
             else:
@@ -130,7 +127,7 @@ class _Reader:
     def _add_value(self, origin: Origin, file: Located, part: Part, family: Family) -> None:
         key = _label(file.body, part.pointer)
         row = ManifestValue(path=file.path, line=file.line(part.pointer), host=origin.host, family=family, key=key)
-        row.folder, row.tolerated, row.edition = origin.skill, part.tolerated, part.since
+        row.folder, row.tolerated = origin.skill, part.tolerated
         if part.found:
             row.fits, row.found, row.wanted, row.meant = False, part.found, part.wanted, part.meant
             spellings = [spelt(part.pointer), *([part.value] if "path" in part.shape else [])]
@@ -145,7 +142,6 @@ class _Reader:
             path=file.path, line=file.line(part.pointer), host=origin.host, key=key, written=written, exists=False
         )
         row.tolerated, row.in_listings = part.tolerated, (file.path, written) in self._listed
-        row.edition = part.since
         row.inside = not climbs(target) and within(target, origin.folder)
         if row.inside:
             place = tree.locate(target)
@@ -161,10 +157,12 @@ class _Reader:
 
 def _unless_reserved(name: Part, marketplace: dict[str, Any], host: dict[str, Any]) -> Part:
     """Who publishes a repository is not written in it, so the marketplace's owner is believed."""
-    editions = [since for since, names in host.get("reserved_names", {}).items() if re.fullmatch(names, name.value)]
-    if not editions or host["maker"] in str(marketplace.get("owner")).lower():
+    if (
+        not re.fullmatch(host.get("reserved_names", "(?!)"), name.value)
+        or host["maker"] in str(marketplace.get("owner")).lower()
+    ):
         return name
-    return name._replace(found=f'"{name.value}"', wanted="a name that is not reserved", since=int(editions[0]))
+    return name._replace(found=f'"{name.value}"', wanted="a name that is not reserved")
 
 
 def _label(value: Any, pointer: Pointer) -> str:

@@ -43,8 +43,8 @@ def _groups(inventory: Inventory) -> Iterator[tuple[Sort, str, bool, dict[str, s
     tree, project = inventory.tree, KNOWN["project"]
     for key, sort in SORTS.items():
         for folder, plugin in inventory.plugins.items():
-            for host in sorted(plugin.hosts, key=plugin.since):
-                is_loose = plugin.since(host) > 2 and host not in plugin.marketplaces
+            for host in sorted(plugin.hosts, key=plugin.has_manifest_at_top):
+                is_loose = plugin.has_manifest_at_top(host) and host not in plugin.marketplaces
                 yield sort, folder, is_loose, pages_of(tree, plugin, key, host)
         yield sort, "", False, dict(_pages(tree, project["folders"][key]))
         for folder in project["loose_folders"][key]:

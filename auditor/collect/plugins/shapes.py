@@ -30,8 +30,6 @@ class Part(NamedTuple):
     meant: str = ""
     # For a value that is absent or of another type, the types that would do.
     types: str = ""
-    # The edition that first asked this of it.
-    since: int = 2
 
 
 @cache
@@ -90,7 +88,7 @@ class Walk:
             return
         shape = self._stand_ins.get(choices[kind], choices[kind])
         settings = settings_of(shape)
-        part = part._replace(shape=settings, since=max(part.since, settings.get("since", 0)))
+        part = part._replace(shape=settings)
         if isinstance(value, list):
             for index, item in enumerate(value):
                 yield from self._parts(_inner(part, index, item), shape.removeprefix("list of "))
@@ -133,7 +131,7 @@ class Walk:
                 yield member._replace(found="ignored", wanted=shape["ignored"][key])
             elif shape.get("closed"):
                 meant = closest(key, list(keys), _SLIP)
-                yield member._replace(found="unknown", wanted="one of " + ", ".join(keys), meant=meant, since=3)
+                yield member._replace(found="unknown", wanted="one of " + ", ".join(keys), meant=meant)
             elif "others" in shape and not key.startswith(_ASIDES):
                 yield from self._other(part, key, member)
 
@@ -154,8 +152,7 @@ def _is_filled(value: Any) -> bool:
 
 def _inner(outer: Part, step: str | int, value: Any) -> Part:
     tolerated = outer.tolerated or step in outer.shape.get("tolerated", ())
-    since = max(outer.since, outer.shape.get("keys_since", {}).get(step, 0))
-    return Part((*outer.pointer, step), value, {}, tolerated, since=since)
+    return Part((*outer.pointer, step), value, {}, tolerated)
 
 
 def _text(part: Part) -> Part:

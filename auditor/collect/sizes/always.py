@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterator
-from itertools import groupby
 from typing import NamedTuple
 
 from yaml.nodes import ScalarNode, SequenceNode
@@ -11,7 +10,6 @@ from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.rows import Rows
 from auditor.collect.sizes.skills import char_counts
-from auditor.model.tables import TABLES
 from auditor.model.tables.sizes import AlwaysLoaded, LoadedAs
 from auditor.parse.frontmatter import read_frontmatter
 from auditor.parse.knowledge import load_knowledge
@@ -37,14 +35,8 @@ def read_always_loaded(inventory: Inventory, scope: Scope, rows: Rows) -> None:
     starts = [_Way(path, "root prompt", path) for path in (*prompts, *_ALWAYS["prompts"])]
     starts += (_Way(path, "rules file", path) for path in rules)
     loaded: dict[str, AlwaysLoaded] = {}
-    # Edition by edition, so that what an earlier one reached is not put down to a prompt that it did not know.
-    for _, ways in groupby(sorted(starts, key=_edition), _edition):
-        _follow(deque(ways), tree, loaded, rows)
+    _follow(deque(starts), tree, loaded, rows)
     rows.add(*loaded.values())
-
-
-def _edition(way: _Way) -> int:
-    return int(_ALWAYS["prompts"].get(way.path, TABLES[AlwaysLoaded.table].since))
 
 
 def _follow(pending: deque[_Way], tree: Tree, loaded: dict[str, AlwaysLoaded], rows: Rows) -> None:

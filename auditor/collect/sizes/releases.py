@@ -56,8 +56,8 @@ def _contents(inventory: Inventory, plugin: Plugin) -> Iterator[tuple[str, bytes
 
 def _listed(plugin: Plugin) -> set[str]:
     keys = ("skills", "agents", "commands", "hooks", "mcpServers")
-    # Digests are stored, so a manifest that a later edition came to read must not change one.
-    manifests = [path for host, path in plugin.manifests.items() if plugin.since(host) <= 2]
+    # Digests are stored, so the choice of files is fixed: a manifest at the top counts only as any other file does.
+    manifests = [path for host, path in plugin.manifests.items() if not plugin.has_manifest_at_top(host)]
     return {*manifests, *(path for key in keys for path in plugin.listed(key))} - {plugin.folder}
 
 

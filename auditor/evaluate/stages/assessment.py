@@ -7,9 +7,10 @@ from msgspec import Meta, Struct, field
 
 from auditor.evaluate.stages.artifact import Artifact
 from auditor.judge.anchors import AnchorError, Disk
+from auditor.migrate.versions import check_version
 from auditor.model.config import Config
 from auditor.model.errors import InputError, MalformedError, UnreadableError
-from auditor.parse.data import check_version, convert
+from auditor.parse.data import convert
 from auditor.parse.yaml_nodes import parse_yaml
 
 ASSESSMENT_VERSION = 1

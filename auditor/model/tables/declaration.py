@@ -22,11 +22,6 @@ class Row(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, 
         """What tells this row from the others of its file."""
         return ""
 
-    @property
-    def since(self) -> int:
-        """The edition in which its table first held such a row."""
-        return 1
-
     def is_told_by(self, table: str) -> bool:
         """Whether a finding in the same file, about a row of that other table, may be about the same fault."""
         return True
@@ -36,22 +31,9 @@ class Row(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, 
         return None
 
 
-class Dated(Row, kw_only=True):
-    edition: int = 2
-    """The edition of the built-in rules that first looked at such a thing."""
-
-    @property
-    def since(self) -> int:
-        return self.edition
-
-
-class Listed(Dated, kw_only=True):
+class Listed(Row, kw_only=True):
     in_listings: bool = False
     """Whether `listings` has a row for the same fault."""
-
-    @property
-    def since(self) -> int:
-        return 3 if self.in_listings else self.edition
 
     def is_told_by(self, table: str) -> bool:
         return self.in_listings or table != "listings"
@@ -82,16 +64,12 @@ class Table(NamedTuple):
     of: Literal["skill", "plugin", "prompt", "repository"] = "skill"
     # For a table of the repository: a second reader, which is run on each skill.
     of_skills: str = ""
-    # The edition of the built-in rules that brought it.
-    since: int = 2
     # Gathered even when no selected rule reads it, since every report draws on it.
     always: bool = False
     # Fields that are filled in only when a selected rule reads them.
     on_demand: tuple[str, ...] = ()
     # For a table that the judge builds and facts.json does not hold: the tables and `table.field`s that it needs.
     joins: tuple[str, ...] = ()
-    # The last field of the first release. A user's param may have the name of any later one.
-    reserved_through: str = ""
     never: Never | None = None
 
 
@@ -114,10 +92,9 @@ def table(name: str, subject: str = "", also: Sequence[Any] = (), **declared: An
         row.table = name
         if subject:
             row.subject = property(attrgetter(subject))  # type: ignore[assignment]
-        first_release: dict[str, Any] = {"since": 1} if "reserved_through" in declared else {}
-        TABLES[name] = Table(row, **first_release | declared)
+        TABLES[name] = Table(row, **declared)
         for owner in also:
-            shared = {key: declared[key] for key in ("reader", "on_demand", "since") if key in declared}
+            shared = {key: declared[key] for key in ("reader", "on_demand") if key in declared}
             VIEWS[owner, name] = f"{owner}_{name}"
             TABLES[VIEWS[owner, name]] = Table(row, f"{owner}s", of=owner, **shared)
         return row

@@ -55,7 +55,6 @@ class Link(InFile, kw_only=True):
     subject="written",
     also=["plugin"],
     reader="contents:read_contents",
-    reserved_through="pattern",
     never=Never(
         "matches(lower(written), '^(https?|ftp|mailto):')"
         " or (leads == 'own' and ships == 'yes' and base not in ['root', 'home'])",
@@ -141,7 +140,3 @@ class Reference(Reachable, kw_only=True):
     """Whether it names one of the skill's own files under a skill's name that the repository lacks."""
     removed: bool = False
     """Whether the target was there in the revision that is compared with. `meant` is then its new name, if any."""
-
-    @property
-    def since(self) -> int:
-        return 3 if self.between_tags or self.copied_or_entered or self.old_name or self.removed else 1

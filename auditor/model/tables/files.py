@@ -18,9 +18,7 @@ class InFile(Reachable, kw_only=True):
     """The file's role, as in `files`."""
 
 
-@table(
-    "files", also=["plugin"], reader="contents:read_contents", reserved_through="made_executable", on_demand=("size",)
-)
+@table("files", also=["plugin"], reader="contents:read_contents", on_demand=("size",))
 class File(Reachable, kw_only=True):
     """One row per file of an audited skill, symbolic links apart."""
 
@@ -54,7 +52,7 @@ class File(Reachable, kw_only=True):
     """Its size in bytes, as it is on disk."""
 
 
-@table("symlinks", reader="contents:read_symlinks", reserved_through="leads", always=True)
+@table("symlinks", reader="contents:read_symlinks", always=True)
 class Symlink(Reachable, kw_only=True):
     """One row per symbolic link in an audited skill, or in the place of a skill or its SKILL.md."""
 

@@ -3,7 +3,7 @@
 from auditor.model.tables.declaration import Row, table
 
 
-@table("gates", subject="name", coverage="gates", reserved_through="tail")
+@table("gates", subject="name", coverage="gates")
 class GateRun(Row, kw_only=True):
     """One row per gate that was run, anchored at the configuration file."""
 

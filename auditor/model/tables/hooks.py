@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from auditor.model.tables.declaration import Dated, table
+from auditor.model.tables.declaration import Row, table
 from auditor.model.tables.files import InFile
 from auditor.model.tables.manifests import FROM_MANIFESTS
 
@@ -10,7 +10,7 @@ Start = Literal["plugin", "project", "relative", "home", "someones_home", "unset
 
 
 @table("command_paths", subject="written", **FROM_MANIFESTS)
-class CommandPath(Dated, kw_only=True):
+class CommandPath(Row, kw_only=True):
     """One row per path in the command of a hook or server: what it runs, and what starts from a variable or a home."""
 
     host: str
@@ -46,7 +46,7 @@ class CommandPath(Dated, kw_only=True):
 
 
 @table("started_files", **FROM_MANIFESTS)
-class StartedFile(Dated, kw_only=True):
+class StartedFile(Row, kw_only=True):
     """One row per file of the repository that a hook or server runs without naming an interpreter."""
 
     started_from: str
@@ -63,7 +63,7 @@ class StartedFile(Dated, kw_only=True):
     """Whether `files` or `plugin_files` has a row for it."""
 
 
-@table("module_requires", also=["plugin"], reader="plugins.requires:read_requires", since=3)
+@table("module_requires", also=["plugin"], reader="plugins.requires:read_requires")
 class ModuleRequire(InFile, kw_only=True):
     """One row per ES module that a page, hook or server gives to Node and that calls `require`, at its first call."""
 

@@ -23,7 +23,7 @@ Cause = Literal[
 ]
 
 
-@table("loading", subject="key", reader="hosts.loading:join_loading", joins=("skills",), since=1)
+@table("loading", subject="key", reader="hosts.loading:join_loading", joins=("skills",))
 class Loading(Skill, kw_only=True):
     """One row per cause for which some host does not show a skill as it was written. It has the fields of `skills`."""
 
@@ -96,7 +96,6 @@ class Listing(Row, kw_only=True):
     of="repository",
     reader="documents.install_hints:read_install_hints",
     always=True,
-    since=3,
 )
 class InstallHint(Row, kw_only=True):
     """One row per README at the root or of a plugin, and host for which it has skills installed."""
@@ -136,7 +135,7 @@ class LostLink(LinkPlace, kw_only=True):
     "prompt_files",
     of="repository",
     reader="documents.prompt_chains:read_prompt_files",
-    coverage="read_prompts",
+    coverage="prompt_files",
     always=True,
 )
 class PromptFile(Row, kw_only=True):
@@ -158,8 +157,3 @@ class PromptFile(Row, kw_only=True):
     """That limit."""
     plain: bool = True
     """Whether dropping every CR from the file leaves just its `bytes`."""
-
-
-@table("read_prompts", reader="hosts.prompts:join_read_prompts", coverage="read_prompts", joins=("prompts",), since=1)
-class ReadPrompt(PromptFile, kw_only=True):
-    """As `prompt_files`. For facts of the first release, which lack that table, it is made from `prompts`."""

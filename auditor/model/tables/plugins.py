@@ -73,10 +73,6 @@ class PluginPlace(Row, kw_only=True):
     described: bool = False
     """For a page that is not `used`, whether its frontmatter has a description."""
 
-    @property
-    def since(self) -> int:
-        return 2 if self.lies == "elsewhere" else 3
-
 
 @table("agents_and_commands", of="repository", reader="plugins.parts:read_agents_and_commands", coverage="plugin_files")
 class AgentOrCommand(Row, kw_only=True):
@@ -143,12 +139,8 @@ class CalledName(InFile, kw_only=True):
     for_users: bool = False
     """For a `skill`, whether it has `disable-model-invocation`."""
 
-    @property
-    def since(self) -> int:
-        return 2 if self.form == "name" else 3
 
-
-@table("argument_slots", also=["plugin"], reader="plugins.slots:read_argument_slots", since=3)
+@table("argument_slots", also=["plugin"], reader="plugins.slots:read_argument_slots")
 class ArgumentSlot(InFile, kw_only=True):
     """One row per `$0` or `$1` in a shell block of a SKILL.md."""
 

@@ -7,7 +7,7 @@ from auditor.model.tables.declaration import Row, table
 from auditor.model.tables.files import InFile
 
 
-@table("powers", of="repository", reader="powers.owners:read_powers", coverage="everything", since=3)
+@table("powers", of="repository", reader="powers.owners:read_powers", coverage="everything")
 class Power(Row, kw_only=True):
     """One row per thing that a skill, a plugin or a project's settings can make a host do."""
 
@@ -33,9 +33,7 @@ class Power(Row, kw_only=True):
         return f"{self.kind} {self.value}"
 
 
-@table(
-    "hidden_text", subject="spelt", also=["plugin", "prompt"], reader="documents.hidden_text:read_hidden_text", since=3
-)
+@table("hidden_text", subject="spelt", also=["plugin", "prompt"], reader="documents.hidden_text:read_hidden_text")
 class HiddenText(InFile, kw_only=True):
     """One row per line of a skill's pages, scripts and plain text, and way in which it hides something."""
 

@@ -40,10 +40,6 @@ class PromptLink(Row, kw_only=True):
     removed: bool = False
     """Whether the target was there in the revision that is compared with."""
 
-    @property
-    def since(self) -> int:
-        return 3 if self.form == "path" or self.removed else 2
-
 
 @table("prompt_tasks", of="prompt", reader="documents.prompt_tasks:read_prompt_tasks", coverage="prompts")
 class PromptTask(Row, kw_only=True):

@@ -8,7 +8,6 @@ from auditor.model.tables.declaration import Row, table
     of="repository",
     reader="documents.prompts:read_prompts",
     coverage="prompts",
-    reserved_through="plain",
     always=True,
 )
 class Prompt(Row, kw_only=True):
@@ -28,7 +27,7 @@ class Prompt(Row, kw_only=True):
     """As in `files`."""
 
 
-@table("growth", reader="growth:join_growth", joins=("prompts",), reserved_through="baseline_bytes")
+@table("growth", reader="growth:join_growth", joins=("prompts",))
 class Growth(Prompt, kw_only=True):
     """One row per root prompt that the baseline records. The judge joins this table; it is not in facts.json."""
 

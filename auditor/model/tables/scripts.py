@@ -8,7 +8,7 @@ from auditor.model.tables.files import InFile, Reachable, Role
 Origin = Literal["own", "absent", "ignored", "other_skill", "repository", "package"]
 
 
-@table("scripts", also=["plugin"], reader="scripts.imports:read_scripts", reserved_through="parses")
+@table("scripts", also=["plugin"], reader="scripts.imports:read_scripts")
 class Script(Reachable, kw_only=True):
     """One row per Python file of an audited skill. `line` is where parsing stopped."""
 
@@ -33,7 +33,6 @@ class Script(Reachable, kw_only=True):
     subject="module",
     also=["plugin"],
     reader="scripts.imports:read_scripts",
-    reserved_through="first",
     never=Never("module in standard_modules", "imports has no row for the standard library; use the table modules"),
 )
 class Import(Reachable, kw_only=True):

@@ -30,9 +30,7 @@ class AlwaysLoaded(Sized, kw_only=True):
     """The prompt or rules file from which it is first reached."""
 
 
-@table(
-    "introductions", of="repository", reader="sizes.introductions:read_introductions", coverage="everything", since=3
-)
+@table("introductions", of="repository", reader="sizes.introductions:read_introductions", coverage="everything")
 class Introduction(Row, kw_only=True):
     """One row per agent or command whose description the model is shown, for each plugin that has it."""
 

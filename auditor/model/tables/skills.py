@@ -10,7 +10,7 @@ FrontmatterState = Literal[
 ]
 
 
-@table("skills", reader="documents.entry:read_entry", reserved_through="plain_listing", on_demand=("keys", "headings"))
+@table("skills", reader="documents.entry:read_entry", on_demand=("keys", "headings"))
 class Skill(Row, kw_only=True):
     """One row per audited skill, anchored at its SKILL.md."""
 
@@ -116,17 +116,11 @@ class Skill(Row, kw_only=True):
         unknown |= {"test_globs": [], "test_pattern": "", "design_doc": ""}
         return cls(**unknown | known)
 
-    @property
-    def found_since(self) -> int:
-        """The edition from which such a folder has been taken for a skill."""
-        return 3 if self.set_aside or self.entry_name.lower() == "skills.md" else 1
-
 
 @table(
     "keys",
     subject="key",
     reader="documents.entry:read_entry",
-    reserved_through="plain",
     never=Never(
         "type == 'absent' and key not in ['name', 'description']",
         "only name and description get a row when absent; use `'KEY' not in keys` on the table skills",

@@ -6,7 +6,7 @@ from auditor.model.config import SurfaceKind
 from auditor.model.tables.declaration import Row, table
 
 
-@table("registrations", coverage="surfaces", reserved_through="pattern")
+@table("registrations", coverage="surfaces")
 class Registration(Row, kw_only=True):
     """One row per registration surface and audited skill that it asks for, anchored at the surface."""
 
@@ -31,7 +31,7 @@ class Registration(Row, kw_only=True):
         return self.folder or ""
 
 
-@table("uninstalled_skills", coverage="surfaces", since=3, always=True)
+@table("uninstalled_skills", coverage="surfaces", always=True)
 class UninstalledSkill(Row, kw_only=True):
     """One row per skill that no plugin of the repository's marketplace loads, anchored at its SKILL.md."""
 
@@ -53,7 +53,7 @@ class UninstalledSkill(Row, kw_only=True):
     """Whether the marketplace loads any skill from that plugin."""
 
 
-@table("listings", subject="written", coverage="lists", reserved_through="wanted")
+@table("listings", subject="written", coverage="lists")
 class Listing(Row, kw_only=True):
     """One row per source or skill that a manifest or surface lists, and per part of a manifest of another shape."""
 

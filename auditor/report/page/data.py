@@ -13,7 +13,7 @@ from auditor.parse.hidden import spelt_out
 from auditor.parse.text import visible
 from auditor.report.summary import by_cause, gravity, is_convention, is_shown, label
 
-_SECTIONS = ("Broken", "House rules", "Notes", "Pending", "Known", "Dismissed")
+_SECTIONS = ("Broken", "House rules", "Notes", "Known", "Dismissed")
 
 
 def page_data(audit: Audit, notes: Container[str] | None) -> str:
@@ -45,7 +45,7 @@ def page_data(audit: Audit, notes: Container[str] | None) -> str:
 
 def _section(audit: Audit, finding: Finding) -> str:
     if not audit.counts(finding):
-        return "Dismissed" if finding.dismissal else "Pending" if finding.pending else "Known"
+        return "Dismissed" if finding.dismissal else "Known"
     return "Notes" if finding.level == "note" else "House rules" if is_convention(finding) else "Broken"
 
 
@@ -64,7 +64,7 @@ def _causes(audit: Audit, notes: Container[str] | None) -> Iterator[list[Finding
 def _finding(audit: Audit, each: Finding) -> tuple[str, ...]:
     """In the order in which the script names them."""
     is_compared = audit.baseline or audit.known_at_base is not None
-    status = "pending" if each.pending else each.status if is_compared or each.dismissal else ""
+    status = each.status if is_compared or each.dismissal else ""
     heading = _section(audit, each), each.criterion, label(each), each.level, status, "upheld" * each.upheld
     words = each.observed, each.expected, each.remedy, each.excerpt, each.evidence_cmd, ", ".join(each.hosts)
     return *heading, _place(each), *words, each.rule or "", each.dismissal.reason if each.dismissal else ""

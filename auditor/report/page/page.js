@@ -6,7 +6,6 @@ const CHOICES = ["criterion", "label", "status"];
 const FILTERS = ["search", "folder", ...CHOICES];
 const OUTSIDE = "(outside the skills)";
 const UNASKED = ["hook", "server", "load_command"];
-const PENDING = "Found by a check that is newer than the baseline, so --new-only does not count it.";
 const ECHO = '; echo "exit $? (0: it stands)"';
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 const byId = (id) => document.getElementById(id);
@@ -92,7 +91,7 @@ function card([finding, ...others]) {
     make("p", {}, spans(finding.observed)),
     terms(Object.entries({
       Remedy: spans(finding.remedy), Line: code(finding.excerpt), Expected: spans(finding.expected), Hosts: finding.hosts,
-      Clause: code(finding.clause), Dismissed: finding.reason, Pending: finding.status === "pending" && PENDING,
+      Clause: code(finding.clause), Dismissed: finding.reason,
       Evidence: make("span", {}, command, " ", button),
       Also: others.length && folded([`${counted(others.length, "more place")} with the same cause`], () => inParts(make("ul", {}), others, PAGE, other)),
     })));
