@@ -10,8 +10,6 @@ from collections.abc import Iterator
 
 _CARRY = {0xDC00 + byte: 0xF700 + byte for byte in range(0x80, 0x100)}
 _RESTORE = {carried: surrogate for surrogate, carried in _CARRY.items()}
-_PERCENT = re.compile(rb"%([0-9A-Fa-f]{2})")
-_NOT_IN_URI = re.compile(rb"[^A-Za-z0-9/._~-]")
 _REGEX_MARKS = re.compile(r"[.^$*+?()\[{|\\]")
 
 
@@ -96,11 +94,17 @@ def climbs(path: str) -> bool:
 
 
 def percent_decode(text: str) -> str:
-    return from_bytes(_PERCENT.sub(lambda m: bytes([int(m[1], 16)]), to_bytes(text))) if "%" in text else text
+    if "%" not in text:
+        return text
+    from urllib.parse import unquote_to_bytes
+
+    return from_bytes(unquote_to_bytes(to_bytes(text)))
 
 
 def percent_encode(path: str) -> str:
-    return _NOT_IN_URI.sub(lambda m: b"%%%02X" % m[0][0], to_bytes(path)).decode()
+    from urllib.parse import quote
+
+    return quote(to_bytes(path))
 
 
 def grep_escape(text: str) -> str:

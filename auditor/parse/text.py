@@ -4,6 +4,7 @@ import json
 import os
 import re
 import stat
+from io import FileIO
 from typing import NamedTuple
 from zlib import crc32
 
@@ -42,10 +43,7 @@ def read_file(path: str, limit: int = limits.FILE_BYTES) -> tuple[bytes, int]:
                 raise UnreadableError("not a regular file")
             if status.st_size > limit:
                 raise UnreadableError(f"larger than the limit of {limit} bytes")
-            data = os.read(descriptor, status.st_size)
-            while len(data) < status.st_size and (more := os.read(descriptor, status.st_size - len(data))):
-                data += more
-            return data, status.st_mode
+            return FileIO(descriptor, closefd=False).readall(), status.st_mode
         finally:
             os.close(descriptor)
     except OSError as error:

@@ -5,7 +5,7 @@ import re
 import stat
 import sys
 from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 from typing import IO
 
 from auditor.model.errors import InputError
@@ -84,7 +84,7 @@ def write_outputs(outputs: Mapping[str, str | bytes], *, durable: bool = False) 
     """
     contents = {path: text.encode() if isinstance(text, str) else text for path, text in outputs.items()}
     staged: dict[str, str] = {}
-    path = ""
+    path, cleanup = "", ExitStack()
     try:
         streams = [path for path in outputs if path == "-" or _is_stream(path)]
         for path, content in contents.items():
@@ -92,8 +92,7 @@ def write_outputs(outputs: Mapping[str, str | bytes], *, durable: bool = False) 
                 real = os.path.realpath(path)
                 os.makedirs(os.path.dirname(real), exist_ok=True)
                 _spare_adjudication(path)  # again: somebody may have answered while the gates ran
-                staged[real] = os.path.join(os.path.dirname(real), f".auditor-{os.urandom(6).hex()}.tmp")
-                _stage(staged[real], real, content, durable)
+                staged[real] = _stage(real, content, durable, cleanup)
         for path in streams:
             if stream := next(
                 (each for each in (sys.stdout, sys.stderr) if path == "-" or is_same_file(path, each)), None
@@ -110,19 +109,23 @@ def write_outputs(outputs: Mapping[str, str | bytes], *, durable: bool = False) 
     except OSError as error:
         raise InputError(f"cannot write {'standard output' if path == '-' else path}: {error.strerror}") from error
     finally:
-        for temporary in staged.values():
-            with suppress(OSError):
-                os.unlink(temporary)
+        cleanup.close()
 
 
-def _stage(temporary: str, real: str, content: bytes, durable: bool) -> None:
-    with open(temporary, "xb") as file:
+def _stage(real: str, content: bytes, durable: bool, cleanup: ExitStack) -> str:
+    """Writes a temporary file beside `real`, with the mode that `real` has or would get."""
+    from pathlib import Path
+    from tempfile import NamedTemporaryFile
+
+    with NamedTemporaryFile(dir=os.path.dirname(real), prefix=".auditor-", suffix=".tmp", delete=False) as file:
+        cleanup.callback(Path(file.name).unlink, missing_ok=True)
         file.write(content)
         file.flush()
         if durable:
             os.fsync(file.fileno())
-        if os.path.exists(real):
-            os.chmod(temporary, stat.S_IMODE(os.stat(real).st_mode))
+    os.umask(mask := os.umask(0o077))
+    os.chmod(file.name, stat.S_IMODE(os.stat(real).st_mode) if os.path.exists(real) else 0o666 & ~mask)
+    return file.name
 
 
 def taking_turns(folder: str) -> AbstractContextManager[object]:

@@ -7,26 +7,16 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
+# Short work ends before rich could be imported.
 _PATIENCE = 0.4
 
 
 def with_progress(items: Iterable[T], total: int, label: str, *, wanted: bool = True) -> Iterator[T]:
-    remaining = iter(items)
-    if not (wanted and sys.stderr.isatty()):
-        yield from remaining
-        return
-    began, done = time.monotonic(), 0
+    remaining, began = iter(items), time.monotonic()
     for done, item in enumerate(remaining, 1):
         yield item
-        if time.monotonic() - began > _PATIENCE and done < total:
-            break
-    else:
-        return
-    from rich.console import Console
-    from rich.progress import Progress
+        if wanted and done < total and time.monotonic() - began > _PATIENCE and sys.stderr.isatty():
+            from rich.console import Console
+            from rich.progress import track
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(label, total=total, completed=done)
-        for item in remaining:
-            yield item
-            bar.advance(task)
+            yield from track(remaining, label, total, completed=done, console=Console(stderr=True), transient=True)

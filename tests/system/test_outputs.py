@@ -58,3 +58,11 @@ def test_two_outputs_cannot_share_a_place(repo):
 def test_a_device_is_written_to_and_not_replaced(repo):
     assert repo.run("audit", "--json", os.devnull).returncode == 0
     assert not os.path.isfile(os.devnull)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_a_new_file_gets_the_usual_mode_and_an_old_one_keeps_its_own(repo):
+    new, old = repo.out / "new.json", repo.out / "old.md"
+    old.touch(0o600)
+    repo.run("audit", "--json", new, "--report", old, umask=0o027)
+    assert [path.stat().st_mode & 0o777 for path in (new, old)] == [0o640, 0o600]
