@@ -8,7 +8,7 @@ BIN := $(VENV)/bin
 
 demo: $(VENV)/has-auditor
 	@# The sample has defects, so 1 is the right exit code.
-	cd tests/sample && $(abspath $(BIN))/auditor audit; test $$? -eq 1
+	cd tests/sample && $(abspath $(BIN))/auditor audit --gates; test $$? -eq 1
 
 test: $(VENV)/has-test
 	$(BIN)/python -m pytest -q -n auto --dist worksteal $(ARGS)

@@ -22,7 +22,7 @@ def audit(
     *,
     skills: Sequence[str] | None = None,
     since: str | None = None,
-    gates: bool = True,
+    gates: bool | None = None,
     config: Path | None = None,
     isolated: bool = False,
     select: Sequence[str] | None = None,
@@ -33,9 +33,11 @@ def audit(
 ) -> Audit:
     """Audits a repository as `auditor audit` does: the collector in a child process, the judge in this one.
 
+    The repository's gates run only with `gates=True`. False skips them, and None leaves their rule incomplete.
     Raises InputError where the command would exit 2 without a result.
     """
-    request = Request(root=os.fspath(root), since=since, gates=gates, isolated=isolated, new_only=new_only, jobs=jobs)
+    request = Request(root=os.fspath(root), since=since, isolated=isolated, new_only=new_only, jobs=jobs)
+    request = replace(request, gates=gates is None or bool(gates), consent=gates is True)
     return _run(_with_lists(request, config, skills=skills, select=select, ignore=ignore, hosts=hosts))
 
 

@@ -86,7 +86,7 @@ def test_the_tree_is_unchanged_and_nothing_in_it_runs(repo):
         {**MESSY, "auditor/__init__.py": hijack, "yaml.py": hijack, "rows.py": "", "auditor.toml": gate("import rows")}
     )
     before = repo.snapshot()
-    assert repo.run("audit", *outputs(repo), env={"PYTHONDONTWRITEBYTECODE": ""}).returncode == 1
+    assert repo.run("audit", "--gates", *outputs(repo), env={"PYTHONDONTWRITEBYTECODE": ""}).returncode == 1
     assert repo.snapshot() == before
 
 
@@ -107,7 +107,7 @@ def test_ctrl_c_exits_130_and_leaves_nothing(repo, whole_group):
     repo.write(
         {"auditor.toml": gate(f"import os, time; open({str(pid)!r}, 'w').write(str(os.getpid())); time.sleep(99)")}
     )
-    with repo.start("audit", "--json", repo.out / "f.json", start_new_session=True) as audit:
+    with repo.start("audit", "--gates", "--json", repo.out / "f.json", start_new_session=True) as audit:
         wait_for(lambda: pid.exists() and pid.read_text())
         (os.killpg if whole_group else os.kill)(audit.pid, signal.SIGINT)
         assert b"Traceback" not in audit.communicate(timeout=30)[1]

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from auditor.model.request import Request
 
 EXAMPLES = (
-    "auditor audit --report /tmp/report.md",
+    "auditor audit --gates --report /tmp/report.md",
     "auditor audit --no-gates --skills pdf,docx",
     "auditor audit --no-gates --since main --new-only",
     "auditor audit --isolated --select L path/to/clone",
@@ -30,12 +30,14 @@ def run(args: Namespace) -> int:
     with Collector() as collector:
         from msgspec.structs import replace
 
+        from auditor.cli.consent import with_consent
         from auditor.pipeline.rulebook import Rulebook
 
         outputs = audit_outputs.outputs_of(args)
         rulebook = Rulebook(replace(options.request_of(args), wanted=outputs.wanted))
         _point_to_the_root(rulebook.request)
-        facts = collector.collect(rulebook.request, rulebook.warm_up)
+        request = with_consent(rulebook.request, rulebook.config.gates, rulebook.selected)
+        facts = collector.collect(request, rulebook.warm_up)
     return audit_outputs.judge_and_write(rulebook, facts, outputs)
 
 

@@ -35,7 +35,7 @@ from auditor.track.store import load_baseline, render_baseline
 
 EXAMPLES = (
     "auditor baseline update",
-    "auditor baseline prune --no-gates",
+    "auditor baseline prune",
     "auditor baseline adjudicate /tmp/report.md",
 )
 
@@ -48,7 +48,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("action", choices=["update", "prune", "adjudicate"])
     parser.add_argument("folder", nargs="?", metavar="DIR | REPORT", help="the repository; for adjudicate, the report")
     options.add_root(parser)
-    options.add_scope(parser)
+    options.add_scope(parser, gates=False)
     options.add_selection(parser)
     options.add_configuration(parser)
 
@@ -57,7 +57,7 @@ def run(args: Namespace) -> int:
     report = args.folder
     if args.action == "adjudicate":
         args.folder = None
-    request = replace(options.request_of(args), wanted=[*SIZES, PluginRelease.table, Power.table])
+    request = replace(options.request_of(args), gates=False, wanted=[*SIZES, PluginRelease.table, Power.table])
     with taking_turns(repository_root(request.root)):
         rulebook = Rulebook(request)
         path = inside(rulebook.root, to_disk(rulebook.config.baseline))

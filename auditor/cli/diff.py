@@ -1,6 +1,6 @@
 """Shows what grew, and what got better or worse. Each side is a findings file, a baseline or a git revision.
 
-Exits 1 for a new or worse error. Gates run only on the working tree, and not against a revision.
+Exits 1 for a new or worse error. Gates run only with consent, on the working tree, and not against a revision.
 """
 
 import os
@@ -44,6 +44,7 @@ def run(args: Namespace) -> int:
     with Collector() as collector:
         from msgspec.structs import replace
 
+        from auditor.cli.consent import require_consent
         from auditor.model.tables.sizes import SIZES
         from auditor.parse.data import pretty_json
         from auditor.pipeline.rulebook import Rulebook
@@ -62,6 +63,8 @@ def run(args: Namespace) -> int:
     sides = f"{args.old or 'baseline'} → {args.new or 'working tree'}"
     lines = render_changes(diff, titles, sides, options.notes_of(args), verbose=args.verbose)
     deliver(lines[-1:] if args.quiet else lines, outputs)
+    if not diff.regressions:
+        require_consent(new.facts)
     if args.require_complete and not diff.regressions and not diff.is_complete:
         reasons = [*diff.incomplete.values(), *(f"{path}: {why}" for path, why in diff.unchecked.items())]
         raise InputError(f"the comparison is incomplete: {reasons[0]}")
@@ -71,6 +74,7 @@ def run(args: Namespace) -> int:
 def _sides(args: Namespace, collector: Collector, rulebook: "Rulebook") -> tuple["Side", "Side"]:
     from msgspec.structs import replace
 
+    from auditor.cli.consent import with_consent
     from auditor.pipeline.revisions import audit_revisions
     from auditor.pipeline.rulebook import paths_under
     from auditor.system import git
@@ -99,5 +103,6 @@ def _sides(args: Namespace, collector: Collector, rulebook: "Rulebook") -> tuple
     if args.new:
         return old, sides[args.new]
     gates, base = rulebook.request.gates and not revisions, commits[0] if commits else None
-    facts = collector.collect(replace(rulebook.request, gates=gates, base=base))
+    request = replace(rulebook.request, gates=gates, base=base)
+    facts = collector.collect(with_consent(request, rulebook.config.gates, rulebook.selected))
     return old, audit_side(rulebook.judge(facts, old.facts), paths_under(rulebook.root), facts)

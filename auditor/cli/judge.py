@@ -20,6 +20,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--facts", required=True, metavar="FILE", help="from `auditor collect`; - is standard input")
     options.add_root(parser, default="the one that the facts name")
     audit_outputs.add_outputs(parser, facts=False)
+    options.add_gates(parser, runs_them=False)
 
 
 def run(args: Namespace) -> int:

@@ -64,13 +64,21 @@ def add_scope(parser: ArgumentParser, *, gates: bool = True) -> None:
     group = parser.add_mutually_exclusive_group()
     add_names(group, "--skills", "only these skills, by folder name or path")
     group.add_argument("--since", metavar="REV", help="only what was touched or broken since the merge base")
-    if gates:
-        parser.add_argument(
-            "--no-gates", action="store_true", help="skip the gates; not for the last audit before a release"
-        )
-    else:
-        rare(parser).add_argument("--no-gates", action="store_true", help="accepted; this command runs none")
+    add_gates(parser, runs_them=gates)
     add_jobs(parser)
+
+
+def add_gates(parser: ArgumentParser, *, runs_them: bool) -> None:
+    if runs_them:
+        group = parser.add_mutually_exclusive_group()
+        allow = "run the gates, the commands in the repository's configuration, without asking"
+        skip = "skip the gates; not for the last audit before a release"
+    else:
+        group = rare(parser).add_mutually_exclusive_group()
+        allow = "runs none here, but lets the repository's own rules offer their evidence commands"
+        skip = "accepted; this command runs none"
+    group.add_argument("--gates", dest="consent", action="store_true", help=allow)
+    group.add_argument("--no-gates", action="store_true", help=skip)
 
 
 def add_selection(parser: ArgumentParser) -> None:
@@ -138,7 +146,7 @@ def request_of(args: Namespace) -> "Request":
     """From whichever of the shared options the command has."""
     from auditor.model.request import Request
 
-    shared = ("config", "isolated", "skills", "since", "select", "ignore", "hosts", "new_only", "jobs")
+    shared = ("config", "isolated", "skills", "since", "select", "ignore", "hosts", "new_only", "jobs", "consent")
     given = {name: value for name in shared if (value := getattr(args, name, None)) is not None}
     gates, quiet = not getattr(args, "no_gates", False), getattr(args, "quiet", False)
     return Request(root=root_of(args), gates=gates, progress=not quiet, every_file="archive" in args, **given)

@@ -21,19 +21,24 @@ def configure(parser: ArgumentParser) -> None:
     options.add_root(parser)
     options.add_configuration(parser)
     options.add_hosts(parser)
+    options.add_gates(parser, runs_them=True)
 
 
 def run(args: Namespace) -> int:
     with Collector() as collector:
         from msgspec.structs import replace
 
+        from auditor.cli.consent import with_consent
         from auditor.parse.names import from_disk
         from auditor.pipeline.reproduction import Claim, reproduce
+        from auditor.pipeline.rulebook import Rulebook
         from auditor.report.console import line, show
 
         path = from_disk(os.path.normpath(args.path)).replace(os.sep, "/")
         claim = Claim(args.id, path, None if args.subject is None else from_disk(args.subject), args.occurrence)
-        finding = reproduce(collector, replace(options.request_of(args), progress=False), claim)
+        rulebook = Rulebook(replace(options.request_of(args), select=[claim.rule], progress=False))
+        rulebook.request = with_consent(rulebook.request, rulebook.config.gates, rulebook.selected)
+        finding = reproduce(collector, rulebook, claim)
     text = (
         f"{finding.anchor} {finding.criterion} {finding.message}" if finding else f"{args.id} does not fire at {path}"
     )

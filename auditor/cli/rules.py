@@ -2,11 +2,16 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
 from msgspec.structs import replace
 
 from auditor.cli import options
+from auditor.cli.consent import require_consent, with_consent
 from auditor.judge.never_fires import why_it_never_fires
+from auditor.model.facts import Facts
+from auditor.model.request import Request
+from auditor.parse.configuration import load_settings
 from auditor.parse.text import counted
 from auditor.pipeline.collector import Collector
 from auditor.pipeline.examples import example_fault
@@ -24,6 +29,9 @@ def configure(parser: ArgumentParser) -> None:
     pages.add_argument("--markdown", action="store_true", help="print the rules' documentation")
     pages.add_argument("--fields", action="store_true", help="print the tables and fields that a rule can use")
     parser.add_argument("--no-examples", action="store_true", help="leave the examples out of --markdown")
+    parser.add_argument(
+        "--gates", dest="consent", action="store_true", help="run the gates in the examples of the repository's rules"
+    )
     options.add_root(parser)
     options.add_configuration(parser)
     options.add_selection(parser)
@@ -50,9 +58,18 @@ def run(args: Namespace) -> int:
     return 0
 
 
+def _collect_example(collector: Collector, rulebook: Rulebook, request: Request) -> Facts:
+    """An example can have gates of its own."""
+    request = replace(request, consent=request.consent or rulebook.request.consent)
+    facts = collector.collect(with_consent(request, load_settings(request.root).config.gates, rulebook.rules.values()))
+    require_consent(facts)
+    return facts
+
+
 def _test(rulebook: Rulebook, ids: list[str]) -> int:
     lines, held, failed, unfit = [], 0, 0, 0
     with Collector() as collector:
+        collect = partial(_collect_example, collector, rulebook)
         for rule in (rulebook.rules[id] for id in ids):
             if reason := why_it_never_fires(rule.file, rule.params):
                 lines.append(line(Piece(f"{rule.id} ", "bold red"), reason))
@@ -60,7 +77,7 @@ def _test(rulebook: Rulebook, ids: list[str]) -> int:
             elif not rule.file.examples:
                 lines.append(line(Piece(f"{rule.id} has no examples, so it was not tested", "yellow")))
             for number, example in enumerate(rule.file.examples, 1):
-                if fault := example_fault(collector.collect, rulebook.rules, rule, example):
+                if fault := example_fault(collect, rulebook.rules, rule, example):
                     lines.append(line(Piece(f"{rule.id} example {number} ", "bold red"), fault))
                 held, failed = held + (not fault), failed + bool(fault)
     show(

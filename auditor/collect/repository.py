@@ -131,7 +131,9 @@ def _read(inventory: Inventory, scope: Scope, settings: Settings, request: Reque
         # A configuration from outside the repository cannot be an anchor.
         inside = settings.file and tree.locate(settings.file).kind is Kind.FILE
         anchor = settings.file if inside else next((owner.entry for owner in scope.owners), None)
-        facts.tables[GateRun.table] = [run_gate(tree.root, gate, anchor or ".") for gate in settings.config.gates]
+        facts.tables[GateRun.table] = [
+            run_gate(tree.root, gate, anchor or ".", consent=request.consent) for gate in settings.config.gates
+        ]
     return replace(facts, tables=redacted(facts.tables), unread=redacted(facts.unread), notes=redacted(facts.notes))
 
 

@@ -12,6 +12,7 @@ from auditor.model.errors import InputError, UnreadableError
 from auditor.model.findings import Finding
 from auditor.model.request import Request
 from auditor.parse.names import climbs, to_disk, way_to
+from auditor.parse.secrets import redact
 from auditor.parse.text import encodable, normalise, read_file
 from auditor.pipeline.collector import Collector
 from auditor.pipeline.roots import root_of
@@ -117,7 +118,7 @@ class Session(ExitStack):
     def _say(self, error: InputError) -> None:
         if str(error) not in self._complaints:
             self._complaints.add(str(error))
-            self._complain(f"auditor: {error}")
+            self._complain(redact(f"auditor: {error}"))
 
 
 def _saved(path: str) -> bytes | None:

@@ -44,9 +44,9 @@ def audit_result(
 
 def _missing_evidence(audit: Audit, isolated: bool) -> dict[str, str]:
     missing = {rule.id: rule.reason or "" for rule in audit.incomplete}
-    if audit.gates is None or isolated:
+    if not audit.ran_gates or isolated:
         missing["gates"] = "the gates were skipped"
-    elif audit.exit_code != 1 and not all(gate.passed for gate in audit.gates):
+    elif audit.exit_code != 1 and not all(gate.passed for gate in audit.gates or ()):
         missing["gates"] = "not every gate passed"
     return missing
 
@@ -54,7 +54,7 @@ def _missing_evidence(audit: Audit, isolated: bool) -> dict[str, str]:
 def _coverage(audit: Audit, repository: str, configuration: str, partial: bool) -> Coverage:
     checks = [f"tried {rule.id}" for rule in audit.rules]
     checks += [f"finished {rule.id}" for rule in audit.rules if rule.state != "incomplete"]
-    checks += [f"gate {gate.name}" for gate in audit.gates or ()]
+    checks += [f"gate {gate.name}" for gate in audit.gates or () if audit.ran_gates]
     whole = not (partial or audit.narrowed_by or audit.incomplete or audit.gates is None)
     coverage = Coverage(
         of=repository, checks=checks, whole=whole, configuration=configuration, unchecked=list(audit.unchecked)

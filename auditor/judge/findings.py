@@ -12,6 +12,7 @@ from auditor.judge.rules import Rule
 from auditor.judge.templates import shell_word
 from auditor.model.findings import Finding, fingerprint
 from auditor.model.tables import Row
+from auditor.model.tables.gates import GateRun
 from auditor.parse.names import basename
 
 
@@ -19,6 +20,7 @@ class FindingWriter:
     def __init__(self, context: Context) -> None:
         facts, hosts = context.facts, context.request.hosts
         self._grader = Grader(context)
+        self._consent = context.request.consent
         self._names = {skill.folder: skill.skill for skill in facts.skills}
         self._namesakes = Counter([*self._names.values(), *map(basename, facts.other_skills)])
         self._sketches = {skill.path: skill.sketch for skill in facts.skills}
@@ -57,7 +59,7 @@ class FindingWriter:
             observed=observed,
             expected=check.expected(row),
             message=f"{rule.file.title}: {observed}. {advice}".rstrip(),
-            evidence_cmd=_plain_evidence(hit) or self._reproduce(rule, row, occurrence),
+            evidence_cmd=self._evidence(rule, hit, occurrence),
             fingerprint=fingerprint(rule.id, path, subject, occurrence),
             remedy=advice,
             folder=row.folder,
@@ -71,10 +73,17 @@ class FindingWriter:
             cause=check.cause(row) if check.cause else "",
         )
 
+    def _evidence(self, rule: Rule, hit: Hit, occurrence: int) -> str:
+        """The evidence that a repository's own rule gives is a stranger's command, so it is offered only on request."""
+        is_trusted = rule.builtin or self._consent
+        return (_plain_evidence(hit) if is_trusted else "") or self._reproduce(rule, hit.row, occurrence)
+
     def _reproduce(self, rule: Rule, row: Row, occurrence: int) -> str:
         command = f"auditor reproduce {rule.id} {shell_word('./' + row.path if row.path[0] == '-' else row.path)}"
         if row.subject:
             command += f" --subject={shell_word(row.subject)}"
+        if self._consent and GateRun.table in rule.reads:
+            command += " --gates"
         return command + (f" --occurrence={occurrence}" if occurrence > 1 else "") + self._flags
 
 

@@ -11,6 +11,10 @@ class InputError(Exception):
         return "\n".join(map(str, self.args))
 
 
+class NoConsentError(InputError):
+    """A gate was needed, and the user did not allow it to run."""
+
+
 class UnreadableError(Exception):
     """A file that cannot be read, or is past a limit. The message is the reason, without the path."""
 

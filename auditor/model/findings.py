@@ -9,6 +9,7 @@ from msgspec import Struct, field
 from auditor.model.facts import SurfaceUsed
 from auditor.model.hosts import HostTable
 from auditor.model.powers import StoredPower
+from auditor.model.tables.gates import WITHHELD
 from auditor.version import __version__
 
 FINDINGS_VERSION = 1
@@ -178,6 +179,10 @@ class Audit(Struct, kw_only=True):
     def counts(self, finding: Finding) -> bool:
         waived = finding.status == "dismissed" or (self.new_only and finding.status == "known")
         return finding.severity == "BLOCKER" or not waived
+
+    @property
+    def ran_gates(self) -> bool:
+        return self.gates is not None and all(gate.outcome != WITHHELD for gate in self.gates)
 
     @property
     def incomplete(self) -> list[RuleState]:

@@ -28,7 +28,10 @@ class Request(Struct, kw_only=True, frozen=True):
     unsaved: dict[str, str] = {}
     # For an editor: the collector keeps its listing from one request to the next for as long as this stays the same.
     listing: int | None = None
+    # Whether the audit includes the gates. They run only with `consent`, and are otherwise recorded as not run.
     gates: bool = True
+    # The user trusts the commands of the repository: its gates, and the evidence of its own rules.
+    consent: bool = False
     jobs: int | None = None
     progress: bool = False
     # The on-demand tables and `table.field`s to gather.

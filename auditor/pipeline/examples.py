@@ -8,7 +8,7 @@ from collections.abc import Callable
 from auditor.judge.audit import judge
 from auditor.judge.context import Context
 from auditor.judge.rules import Rule, compile_rule, override_errors
-from auditor.model.errors import InputError
+from auditor.model.errors import InputError, NoConsentError
 from auditor.model.facts import Facts
 from auditor.model.findings import Audit, Finding
 from auditor.model.request import Request
@@ -53,7 +53,7 @@ def audit_example(collect: Collect, rules: dict[str, Rule], rule: Rule, example:
     lay_out(example, root)
     running = [as_written(rule, example.params), *(as_written(rules[id], {}) for id in rule.file.yields_to)]
     wanted = sorted({part for each in running for part in each.reads})
-    request = Request(root=root, gates=GateRun.table in wanted, wanted=wanted, house_rules=False)
+    request = Request(root=root, gates=GateRun.table in wanted, consent=rule.builtin, wanted=wanted, house_rules=False)
     config = load_settings(root).config
     stored = load_baseline(root, config.baseline)
     audit = judge(Context(collect(request), config, request, stored and stored.baseline), {}, running)[0]
@@ -65,6 +65,8 @@ def example_fault(collect: Collect, rules: dict[str, Rule], rule: Rule, example:
     with tempfile.TemporaryDirectory(prefix="auditor-") as scratch:
         try:
             audit = audit_example(collect, rules, rule, example, os.path.realpath(scratch))
+        except NoConsentError:
+            raise
         except (InputError, OSError) as error:
             return str(error)
     if example.findings:

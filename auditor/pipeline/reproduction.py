@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from auditor.model.errors import InputError
 from auditor.model.findings import Audit, Finding
-from auditor.model.request import Request
 from auditor.model.tables.gates import GateRun
 from auditor.parse.names import to_disk
 from auditor.parse.secrets import redact
@@ -30,9 +29,12 @@ class Claim(NamedTuple):
         )
 
 
-def reproduce(collector: Collector, request: Request, claim: Claim) -> Finding | None:
-    rulebook = Rulebook(replace(request, select=[claim.rule]))
-    whole = replace(rulebook.request, gates=GateRun.table in rulebook.request.wanted)
+def reproduce(collector: Collector, rulebook: Rulebook, claim: Claim) -> Finding | None:
+    """`rulebook` has only the claim's rule selected."""
+    needs_gates = GateRun.table in rulebook.request.wanted
+    if needs_gates and not rulebook.request.gates:
+        raise InputError(f"cannot tell whether {claim.rule} stands without running the gates")
+    whole = replace(rulebook.request, gates=needs_gates)
     # One owner is quick to read, but only the whole repository can show that a finding is gone.
     if not whole.gates:
         is_folder = claim.subject and os.path.isdir(os.path.join(rulebook.root, to_disk(claim.subject)))
@@ -42,7 +44,9 @@ def reproduce(collector: Collector, request: Request, claim: Claim) -> Finding |
                 return finding
     audit = rulebook.judge(collector.collect(replace(whole, house_rules=False)))
     finding = claim.found_in(audit)
-    if not finding and any(claim.path in rule.unread or claim.subject in rule.unread for rule in audit.rules):
+    # A gate that gave no verdict is known by its name, and not by a path.
+    asked_about = {claim.path, claim.subject, *(gate.name for gate in audit.gates or () if claim.subject is None)}
+    if not finding and any(asked_about.intersection(rule.unread) for rule in audit.rules):
         reason = audit.unread.get(claim.path) or audit.incomplete[0].reason
         raise InputError(f"cannot tell whether {claim.rule} stands: {reason}")
     return finding

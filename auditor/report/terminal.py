@@ -55,7 +55,7 @@ def render_terminal(
         lines.append(line(Piece("House rules:", "bold")))
         lines += [*(_house_rule(group, titles[group[0][0].criterion], places) for group in house), line()]
     for gate in audit.gates or ():
-        if not gate.passed:
+        if not gate.passed and audit.ran_gates:
             tail = gate.tail.split("\n")[0 if verbose else -8 :] if gate.tail else []
             lines += [line(Piece(f"Gate {gate.name} {gate.outcome}", "bold"))]
             lines += [*(line(Piece(f"│ {text}", "dim"), indent=2, overflow="cut") for text in tail), line()]

@@ -103,7 +103,7 @@ def compare(old: Side, new: Side) -> Diff:
         root_prompt_bytes=Shift(*(sum(size.bytes for size in side.root_prompts) for side in (old, new))),
         description_chars=Shift(_description_total(old, unseen), _description_total(new, unseen)),
         incomplete={rule.id: rule.reason or "" for rule in new.audit.incomplete} if new.audit else {},
-        gates_run=new.audit is not None and new.audit.gates is not None,
+        gates_run=new.audit is not None and new.audit.ran_gates,
         unchecked={path: why for side in (old, new) if side.audit for path, why in side.audit.unchecked.items()},
         always_chars=always_chars,
         always_changed=always_changed,

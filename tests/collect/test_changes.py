@@ -49,7 +49,7 @@ def test_a_deleted_skill_breaks_its_listings(repo):
 def test_nothing_touched(repo):
     repo.commit({"auditor.toml": gate("exit(1)")}).write({"notes.txt": ""})
     os.utime(repo / ENTRY, (5, 5))
-    assert places(repo.audit("--since", "HEAD")) == ["C-09 auditor.toml"]
+    assert places(repo.audit("--gates", "--since", "HEAD")) == ["C-09 auditor.toml"]
     done = repo.run("audit", "--since", "HEAD", "--no-gates")
     assert done.returncode == 0 and "nothing was touched" in done.stdout
 

@@ -16,7 +16,7 @@ def sleeper(repo):
 
 def test_a_timeout_ends_the_group_and_shows_the_tail(repo):
     code, pids = sleeper(repo)
-    done = repo.write({"auditor.toml": gate(code, timeout=2)}).run("audit", "--report", "-", env={})
+    done = repo.write({"auditor.toml": gate(code, timeout=2)}).run("audit", "--gates", "--report", "-", env={})
     assert done.returncode == 2 and "running gate check" in done.stderr
     assert "timed out after 2 s" in done.stdout and "\n    | so far so good\n" in done.stdout
     wait_for(lambda: not any(map(is_running, pids.read_text().split())))
@@ -24,7 +24,7 @@ def test_a_timeout_ends_the_group_and_shows_the_tail(repo):
 
 def test_a_killed_collector_is_exit_2_and_takes_its_gate_along(repo):
     code, pids = sleeper(repo)
-    with repo.write({"auditor.toml": gate(code)}).start("audit") as audit:
+    with repo.write({"auditor.toml": gate(code)}).start("audit", "--gates") as audit:
         wait_for(lambda: pids.exists() and pids.read_text())
         os.kill(int(pids.read_text().split()[0]), signal.SIGKILL)
         assert b"the collector died" in audit.communicate(timeout=30)[1]
@@ -33,14 +33,14 @@ def test_a_killed_collector_is_exit_2_and_takes_its_gate_along(repo):
 
 
 def test_a_gate_that_cannot_start_is_no_blocker(repo):
-    audit = repo.write({"auditor.toml": '[[gates]]\nname = "a"\nrun = ["no-such-program; touch x"]\n'}).audit()
+    audit = repo.write({"auditor.toml": '[[gates]]\nname = "a"\nrun = ["no-such-program; touch x"]\n'}).audit("--gates")
     assert (audit["exit"], states(audit)["C-09"], audit["findings"]) == (2, "incomplete", [])
     assert not (repo / "x").exists()
 
 
 def test_output_is_capped_and_may_be_any_bytes(repo):
     code = "import sys; sys.stdout.buffer.write(b'x' * 30_000_000 + bytes(range(256)) + b'\\nthe end'); sys.exit(3)"
-    audit = repo.write({"auditor.toml": gate(code)}).audit()
+    audit = repo.write({"auditor.toml": gate(code)}).audit("--gates")
     assert places(audit) == ["C-09 auditor.toml"]
     assert audit["gates"][0]["tail"].endswith("the end") and len(audit["gates"][0]["tail"]) < 20_000
 
@@ -62,5 +62,5 @@ def test_isolated_takes_nothing_from_the_repository(repo):
 
 def test_a_configuration_from_elsewhere(repo):
     (repo.out / "own.toml").write_text(gate("exit(1)"))
-    audit = repo.audit("--config", repo.out / "own.toml")
+    audit = repo.audit("--gates", "--config", repo.out / "own.toml")
     assert audit["findings"][0]["criterion"] == "C-09" and str(repo.out) not in str(audit)

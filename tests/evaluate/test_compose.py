@@ -193,10 +193,11 @@ def test_any_order_of_inputs_gives_the_same_result(tmp_path_factory, runs, rando
     [
         ({}, [], "pass"),
         ({}, ["--isolated"], "gather_evidence"),
-        ({"auditor.toml": gate("exit(1)")}, ["--ignore", "C-09"], "gather_evidence"),
+        ({"auditor.toml": gate("exit(1)")}, ["--gates", "--ignore", "C-09"], "gather_evidence"),
         (described("a" * 600), [], "warn"),
         (described("a" * 600), ["--no-gates"], "gather_evidence"),
-        ({"auditor.toml": gate("import time; time.sleep(9)", timeout=0.1)}, [], "gather_evidence"),
+        ({"auditor.toml": gate("import time; time.sleep(9)", timeout=0.1)}, ["--gates"], "gather_evidence"),
+        ({"auditor.toml": gate("pass")}, [], "gather_evidence"),
         (body("[a](gone.md)"), ["--no-gates"], "block"),
     ],
 )

@@ -62,7 +62,7 @@ def test_a_failure_after_a_pass_counts(repo):
 
 def test_skipping_a_gate_does_not_clear_it_but_the_configuration_can(repo):
     repo.write({"auditor.toml": gate("exit(1)")})
-    assert (record(repo, "audit"), record(repo, "audit --no-gates"), outcome(repo)[0]) == (1, 0, "block")
+    assert (record(repo, "audit --gates"), record(repo, "audit --no-gates"), outcome(repo)[0]) == (1, 0, "block")
     assert (record(repo.write({"auditor.toml": None}), "audit"), outcome(repo)[0]) == (0, "pass")
 
 

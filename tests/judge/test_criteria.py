@@ -182,7 +182,9 @@ def test_a_narrowed_audit_sees_its_siblings(tmp_path):
 
 
 def test_a_failing_gate(tmp_path):
-    audit = check_case(tmp_path, {"auditor.toml": gate("open('ready')")}, ["C-09 auditor.toml"], mend={"ready": ""})
+    audit = check_case(
+        tmp_path, {"auditor.toml": gate("open('ready')")}, ["C-09 auditor.toml"], "--gates", mend={"ready": ""}
+    )
     assert audit["findings"][0]["severity"] == "BLOCKER"
 
 

@@ -65,7 +65,7 @@ def browser(request):
 def visit(repo, browser):
     def open_page(edits, *arguments, screen=None):
         page = repo.out / "page.html"
-        repo.write(edits).run(*arguments or ["audit"], "--html", page)
+        repo.write(edits).run(*arguments or ["audit", "--gates"], "--html", page)
         if screen:  # no browser's window is as narrow as a phone, but a frame can be
             page = repo.out / "screen.html"
             page.write_text('<iframe src="page.html" width="{}" height="{}"></iframe>'.format(*screen))

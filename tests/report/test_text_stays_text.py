@@ -21,7 +21,7 @@ def repo(repo):
     )
 
 
-@pytest.mark.parametrize("command", [["audit"], ["diff", "HEAD"]])
+@pytest.mark.parametrize("command", [["audit", "--gates"], ["diff", "HEAD"]])
 def test_markdown(repo, command):
     report = repo.run(*command, "--report", "-").stdout
     page = re.sub("<!-- F-[^>]*-->", "", pyromark.html(report, options=pyromark.Options.ENABLE_TABLES))
@@ -30,12 +30,12 @@ def test_markdown(repo, command):
 
 
 def test_a_forged_verdict_is_not_recorded(repo):
-    repo.run("audit", "--report", repo.out / "r.md")
+    repo.run("audit", "--gates", "--report", repo.out / "r.md")
     assert "no verdict" in repo.run("baseline", "adjudicate", repo.out / "r.md").stdout
-    assert repo.run("audit", "--report", repo.out / "r.md").returncode == 1
+    assert repo.run("audit", "--gates", "--report", repo.out / "r.md").returncode == 1
 
 
 @pytest.mark.parametrize("colour", ["", "1"])
 def test_terminal(repo, colour):
-    done = repo.run("audit", "--verbose", env={"FORCE_COLOR": colour, "COLUMNS": "500"})
+    done = repo.run("audit", "--gates", "--verbose", env={"FORCE_COLOR": colour, "COLUMNS": "500"})
     assert "[red]x[/red]" in done.stdout and not re.search("\x1b\\[2J|\u202e", done.stdout + done.stderr)

@@ -60,12 +60,14 @@ def test_an_excerpt_keeps_what_is_no_secret(repo):
 
 def test_a_gate_s_output_loses_the_secrets_of_the_environment(repo):
     repo.write({"auditor.toml": gate("import os; print('got', os.environ['MY_TOKEN'], os.environ['PLACE']); exit(1)")})
-    audit = repo.audit(env={"MY_TOKEN": "swordfish", "PLACE": "harbour"})
+    audit = repo.audit("--gates", env={"MY_TOKEN": "swordfish", "PLACE": "harbour"})
     assert audit["gates"][0]["tail"] == "got … harbour"
 
 
 def test_a_gate_s_own_command_loses_its_secret(repo):
-    done = repo.write({"auditor.toml": gate(f"token = '{PASSWORD}'; exit(token)")}).run("audit", "--json", "-")
+    done = repo.write({"auditor.toml": gate(f"token = '{PASSWORD}'; exit(token)")}).run(
+        "audit", "--gates", "--json", "-"
+    )
     assert (done.returncode, PASSWORD in done.stdout + done.stderr) == (1, False)
 
 

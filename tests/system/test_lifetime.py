@@ -61,7 +61,7 @@ def test_a_signal_as_a_gate_starts_leaves_no_gate_running(repo, project):
         f"        while not os.path.islink({str(pid)!r}): os.sched_yield()\n"
         "        stop()"
     )
-    code, error = outcome(repo, hooked(repo, project, hook), "audit")
+    code, error = outcome(repo, hooked(repo, project, hook), "audit", "--gates")
     assert (code, "Traceback" in error) == (130, False)
     wait_for(lambda: not is_running(os.readlink(pid)))
 

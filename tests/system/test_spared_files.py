@@ -65,9 +65,9 @@ def test_an_output_that_is_a_stream_is_appended_to(repo, stream):
 
 def test_an_answer_that_is_written_while_the_gates_run_is_kept(repo):
     report = repo.out / "report.md"
-    repo.write(body("[a](gone.md)")).run("audit", "--report", report)
+    repo.write(body("[a](gone.md)")).run("audit", "--gates", "--report", report)
     repo.write({"auditor.toml": gate(f"open({str(report)!r}, 'a').write('F-01 uphold')")})
-    assert "below Human Adjudication" in repo.refuses("audit", "--report", report)
+    assert "below Human Adjudication" in repo.refuses("audit", "--gates", "--report", report)
     assert report.read_text("utf-8").endswith("F-01 uphold")
 
 
@@ -92,5 +92,5 @@ def test_an_answer_in_the_page_is_never_overwritten(repo):
 def test_an_answered_report_is_refused_before_any_gate_runs(repo):
     repo.write({"auditor.toml": gate("open('ran', 'w')")})
     (repo.out / "r.md").write_text("## Human Adjudication\n\nFine by me.\n", "utf-8")
-    assert "below Human Adjudication" in repo.refuses("audit", "--report", repo.out / "r.md")
+    assert "below Human Adjudication" in repo.refuses("audit", "--gates", "--report", repo.out / "r.md")
     assert not (repo / "ran").exists()

@@ -10,7 +10,7 @@ def answer(repo):
     repo.write({**body("[a](gone.md)"), LONG: "x\n" * 1100})
 
     def write(text, encoding="utf-8"):
-        report = repo.run("audit", "--report", "-").stdout
+        report = repo.run("audit", "--gates", "--report", "-").stdout
         (repo.out / "r.md").write_bytes((report + text).replace("\n", "\r\n").encode(encoding))
         return "baseline", "adjudicate", repo.out / "r.md"
 

@@ -28,7 +28,7 @@ def test_since_is_incomplete_for_a_gap_that_a_change_elsewhere_brings(repo):
 
 def test_since_quotes_the_line_and_keeps_the_plugin_and_the_gates(repo):
     repo.commit(marketplace({"source": "./"}) | {"auditor.toml": gate("exit(0)")}).write(body("[a](gone.md)"))
-    audit = repo.audit("--since", "HEAD")
+    audit = repo.audit("--gates", "--since", "HEAD")
     assert [finding["excerpt"] for finding in audit["findings"]] == ["[a](gone.md)"]
     assert (audit["plugins"], [each["passed"] for each in audit["gates"]]) == (["."], [True])
 

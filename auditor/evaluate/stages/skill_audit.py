@@ -24,7 +24,7 @@ def skill_checks(artifact: Artifact) -> Iterator[Item]:
     if not (names := _entry_names(listing, place)):
         return
     try:
-        result = _share_of(audit(tree.root), place)
+        result = _share_of(audit(tree.root, gates=True), place)
     except InputError as error:
         if ENTRY in names:
             raise
@@ -47,11 +47,16 @@ def _overlap(one: str, other: str) -> bool:
 
 
 def _share_of(whole: Audit, place: str) -> Audit:
-    """What concerns `place`. A failing gate concerns everything."""
+    """What concerns `place`. A gate that does not pass concerns everything."""
     findings = [
         finding
         for finding in whole.findings
         if finding.severity == "BLOCKER" or within(finding.path, place) or within(finding.folder or ".", place)
     ]
-    rules = [rule for rule in whole.rules if not rule.unread or any(_overlap(path, place) for path in rule.unread)]
+    gates = {gate.name for gate in whole.gates or ()}
+    rules = [
+        rule
+        for rule in whole.rules
+        if not rule.unread or any(gap in gates or _overlap(gap, place) for gap in rule.unread)
+    ]
     return replace(whole, findings=findings, rules=rules, skills=[s for s in whole.skills if _overlap(s, place)])
