@@ -58,12 +58,12 @@ def _entries(tree: Tree, file: JsonFile, host: str, root: str) -> Iterator[Marke
             manifest = read_object(tree, row.manifest) if row.manifest else {}
             row.manifest_name, row.manifest_version = _text(manifest, "name"), _text(manifest, "version")
         if "dependencies" in HOSTS[host]["parts"]:
-            needed = {name for each in (entry, manifest) for name in _dependencies(each, _text(file.body, "name"))}
+            needed = {name for each in (entry, manifest) for name in dependencies_of(each, _text(file.body, "name"))}
             row.absent_dependencies = sorted(needed - names)
         yield row
 
 
-def _dependencies(declaration: dict[str, Any], marketplace: str) -> Iterator[str]:
+def dependencies_of(declaration: dict[str, Any], marketplace: str) -> Iterator[str]:
     """Those that are looked for in this marketplace."""
     listed = declaration.get("dependencies")
     for each in listed if isinstance(listed, list) else ():

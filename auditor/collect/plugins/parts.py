@@ -27,10 +27,10 @@ def pages_of(tree: Tree, plugin: Plugin, key: str, only_host: str = "") -> dict[
         if usual := HOSTS[host]["parts"].get(key):
             is_declared = any(key in each for each in plugin.declared_to[host])
             places += plugin.listed(key, host) if is_declared else [join(plugin.folder, usual[0])]
-    return {path: name for place in places if within(place, plugin.folder) for path, name in _pages(tree, place)}
+    return {path: name for place in places if within(place, plugin.folder) for path, name in pages_at(tree, place)}
 
 
-def _pages(tree: Tree, place: str) -> Iterator[tuple[str, str]]:
+def pages_at(tree: Tree, place: str) -> Iterator[tuple[str, str]]:
     paths = list(files_under(tree, place))
     skills = {parent(path) for path in paths if basename(path) == "SKILL.md"}
     for path in paths:
@@ -46,9 +46,9 @@ def _groups(inventory: Inventory) -> Iterator[tuple[Sort, str, bool, dict[str, s
             for host in sorted(plugin.hosts, key=plugin.has_manifest_at_top):
                 is_loose = plugin.has_manifest_at_top(host) and host not in plugin.marketplaces
                 yield sort, folder, is_loose, pages_of(tree, plugin, key, host)
-        yield sort, "", False, dict(_pages(tree, project["folders"][key]))
+        yield sort, "", False, dict(pages_at(tree, project["folders"][key]))
         for folder in project["loose_folders"][key]:
-            yield sort, "", True, dict(_pages(tree, folder))
+            yield sort, "", True, dict(pages_at(tree, folder))
 
 
 def read_agents_and_commands(inventory: Inventory, scope: Scope, rows: Rows) -> None:

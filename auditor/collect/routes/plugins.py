@@ -1,0 +1,176 @@
+"""The `marketplaces`, `plugin_routes` and `route_parts` rows: each plugin as each host gets it."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import cache
+from typing import Any
+
+from auditor.collect.inventory.inventory import Inventory
+from auditor.collect.inventory.owners import ENTRY
+from auditor.collect.inventory.plugins import HOSTS, KNOWN, PORTABLE, manifest_for, read_object, source_of
+from auditor.collect.plugins.entries import dependencies_of, named_entries
+from auditor.collect.plugins.parts import SORTS, pages_at
+from auditor.collect.routes.refusals import Reading, read_as
+from auditor.collect.rows import Rows
+from auditor.model.tables.routes import Marketplace, PartKind, PluginRoute, RoutePart
+from auditor.parse.names import basename, join, resolve, within
+from auditor.system.tree import Kind
+
+Declaration = dict[str, Any]
+# A part's kind, name and file.
+Held = tuple[PartKind, str, str]
+_TABLES: dict[str, PartKind] = {"hooks": "hook", "mcpServers": "server", "lspServers": "server"}
+
+
+class PluginRoutes:
+    def __init__(self, inventory: Inventory, rows: Rows) -> None:
+        self._inventory, self._tree, self._rows = inventory, inventory.tree, rows
+        self._parts: dict[Held, list[str]] = {}
+        self._manifest = cache(self._read_manifest)
+        self._object = cache(lambda path: read_object(self._tree, path))
+
+    def read(self, borrowers: Collection[str]) -> None:
+        """`borrowers` are the hosts that a README installs plugins for. They may read another host's files."""
+        inventory, rows = self._inventory, self._rows
+        for path, host, root in self._marketplaces(borrowers):
+            with rows.reading(path, Marketplace, PluginRoute):
+                self._add_marketplace(path, host, root)
+        for folder, plugin in inventory.plugins.items():
+            for host in dict.fromkeys([*plugin.manifests, *borrowers]):
+                if path := plugin.manifests.get(host) or manifest_for(self._tree, host, folder):
+                    with rows.reading(path, PluginRoute):
+                        row = PluginRoute(path=path, host=host, key=f"{host} {path}", root=folder, manifest=path)
+                        row.borrowed = host not in plugin.manifests
+                        self._add_plugin(row, {}, is_whole_marketplace=False)
+        rows.add(*(RoutePart(path=at, kind=k, name=name, routes=keys) for (k, name, at), keys in self._parts.items()))
+        rows.add(*(RoutePart(path=path, kind=kind, name=name) for kind, name, path in self._of_the_project()))
+
+    def _marketplaces(self, borrowers: Collection[str]) -> Iterator[tuple[str, str, str]]:
+        found = self._inventory.marketplaces
+        yield from ((path, host, root) for path, (host, root) in found.items())
+        for host in borrowers:
+            for root in dict.fromkeys([".", *(root for _, root in found.values())]):
+                paths = (join(root, place) for place in HOSTS[host].get("reads_marketplaces", ()))
+                path = next((path for path in paths if self._tree.locate(path).kind is Kind.FILE), "")
+                if path and found.get(path) != (host, root):
+                    yield path, host, root
+
+    def _add_marketplace(self, path: str, host: str, root: str) -> None:
+        body, refusals, file = read_as(self._tree, path, host, HOSTS[host]["marketplace"])
+        is_own = self._inventory.marketplaces.get(path) == (host, root)
+        common: Declaration = {"path": path, "host": host, "borrowed": not is_own}
+        name, refusal = _text(body, "name"), refusals.get(None, "")
+        self._rows.add(Marketplace(**common, root=root, name=name, refusal=refusal, refusal_path=refusal and path))
+        entries = named_entries(body)
+        names = {entry["name"] for entry in entries.values()}
+        for index, entry in entries.items():
+            row = PluginRoute(**common, key=f"{host} {path} {index}", listed=True, name=entry["name"])
+            row.line = file.line(("plugins", index, "name")) if file else None
+            _refuse(row, refusal or refusals.get(index, ""), path)
+            folder = source_of(self._tree, host, root, body, entry)
+            if folder in self._tree.folders:
+                row.root, row.manifest = folder, manifest_for(self._tree, host, folder)
+                self._add_plugin(row, entry, is_whole_marketplace=folder == root)
+                self._check_entry(row, entry, name, names)
+            else:
+                if folder and self._tree.locate(folder).kind in (Kind.MISSING, Kind.FILE):
+                    _refuse(row, f"the source of {row.name} is no folder", path)
+                self._rows.add(row)
+
+    def _check_entry(self, row: PluginRoute, entry: Declaration, marketplace: str, names: set[str]) -> None:
+        host, manifest = HOSTS[row.host], self._manifest(row.manifest, row.host).body
+        if host.get("needs_manifest") and not row.manifest and not row.borrowed:
+            _refuse(row, f"{row.root} has no manifest", row.path)
+        if host.get("refuses_another_name") and _text(manifest, "name") not in ("", row.name):
+            _refuse(row, f"{row.manifest} gives {row.name} another name", row.path)
+        if row.refusal:
+            return
+        needed = {name for each in (entry, manifest) for name in dependencies_of(each, marketplace)}
+        if entry.get("strict") is False and row.manifest and any(map(entry.get, host.get("strict_keys", ()))):
+            _refuse(row, f"{row.name} has `strict: false`, and {row.manifest} defines it too", row.path)
+        elif "dependencies" in host["parts"] and (absent := needed - names):
+            _refuse(row, f"{row.name} depends on {min(absent)}, which the marketplace lacks", row.path)
+        row.inert = bool(row.refusal)
+
+    def _read_manifest(self, path: str, host: str) -> Reading:
+        is_portable = any(plugin.portable == path for plugin in self._inventory.plugins.values())
+        shape = PORTABLE["plugin"] if is_portable else HOSTS[host]["plugin"]
+        return read_as(self._tree, path, host, shape) if path else Reading({}, {})
+
+    def _add_plugin(self, row: PluginRoute, entry: Declaration, *, is_whole_marketplace: bool) -> None:
+        manifest, refusals, _ = self._manifest(row.manifest, row.host)
+        _refuse(row, refusals.get(None, ""), row.manifest)
+        row.prefix = _text(manifest, "name") or row.name or basename(row.root)
+        row.name = row.name or row.prefix
+        reads = HOSTS[row.host].get("reads_entries")
+        entry = entry if reads == "always" or (reads and not row.manifest) else {}
+        row.skills = self._skill_folders(row, manifest, entry, is_whole_marketplace=is_whole_marketplace)
+        for held in (*self._pages(row, manifest, entry), *self._tables(row, manifest, entry)):
+            self._parts.setdefault(held, []).append(row.key)
+        self._rows.add(row)
+
+    def _skill_folders(
+        self, row: PluginRoute, manifest: Declaration, entry: Declaration, *, is_whole_marketplace: bool
+    ) -> list[str]:
+        host, usual = HOSTS[row.host], join(row.root, "skills")
+        named = [p for each in (manifest, entry) for p in _paths(row.root, each.get("skills"), host.get("skill_paths"))]
+        # Entries that share the marketplace's own folder divide its skills among them.
+        is_picked = is_whole_marketplace and entry.get("skills")
+        if named and (is_picked or not host.get("adds_skills")):
+            return named
+        is_skill = not named and ENTRY in host["parts"]["skills"] and not self._tree.locate(usual).exists
+        return list(dict.fromkeys([row.root if is_skill and row.root in self._inventory.skills else usual, *named]))
+
+    def _pages(self, row: PluginRoute, manifest: Declaration, entry: Declaration) -> Iterator[Held]:
+        """A manifest's key replaces the usual folder. That of a marketplace's entry adds to it."""
+        for key, kind in SORTS.items():
+            if usual := HOSTS[row.host]["parts"].get(key):
+                for value in (manifest.get(key, usual[0]), entry.get(key)):
+                    for place in _paths(row.root, value):
+                        yield from ((kind, name, path) for path, name in pages_at(self._tree, place))
+                    for name, page in value.items() if isinstance(value, dict) else ():
+                        sources = _paths(row.root, page.get("source")) if isinstance(page, dict) else []
+                        yield kind, name, sources[0] if sources else row.manifest or row.path
+
+    def _tables(self, row: PluginRoute, manifest: Declaration, entry: Declaration) -> Iterator[Held]:
+        for key, kind in _TABLES.items():
+            if (usual := HOSTS[row.host]["parts"].get(key)) is not None:
+                paths = dict.fromkeys(
+                    p for v in (usual, manifest.get(key), entry.get(key)) for p in _paths(row.root, v)
+                )
+                files = (path for path in paths if self._tree.locate(path).kind is Kind.FILE)
+                tables: list[tuple[str, Any]] = [(path, self._object(path)) for path in files]
+                tables += [(row.manifest, manifest.get(key)), (row.path, entry.get(key))]
+                yield from ((kind, name, path) for path, table in tables for name in _names(table, key))
+
+    def _of_the_project(self) -> Iterator[Held]:
+        project = KNOWN["project"]
+        for key, kind in SORTS.items():
+            yield from ((kind, name, path) for path, name in pages_at(self._tree, project["folders"][key]))
+        for path in (path for path in project["files"] if self._tree.locate(path).kind is Kind.FILE):
+            for key, part in _TABLES.items():
+                yield from ((part, name, path) for name in _names(self._object(path).get(key), key))
+
+
+def _refuse(row: PluginRoute, reason: str, path: str) -> None:
+    """The host stops at the first reason."""
+    if reason and not row.refusal:
+        row.refusal, row.refusal_path = reason, path
+
+
+def _paths(root: str, value: Any, heeded: str | None = None) -> list[str]:
+    written = (each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str))
+    paths = (resolve(root, each) for each in written if not heeded or re.fullmatch(heeded, each))
+    return [path for path in paths if within(path, root)]
+
+
+def _names(table: Any, wrapper: str) -> list[str]:
+    if isinstance(table, list):
+        return [name for each in table for name in _names(each, wrapper)]
+    inner = table.get(wrapper, table) if isinstance(table, dict) else None
+    return [name for name, value in inner.items() if isinstance(value, dict | list)] if isinstance(inner, dict) else []
+
+
+def _text(table: Declaration, key: str) -> str:
+    value = table.get(key)
+    return value if isinstance(value, str) else ""

@@ -1,0 +1,80 @@
+"""Every install that a repository offers, and the questions that are put to them."""
+
+import os
+from collections import defaultdict
+from functools import cached_property
+
+from auditor.judge.context import Context
+from auditor.judge.installs.folders import OwnFolders, in_own_folders, one_by_one
+from auditor.judge.installs.install import Install, Route
+from auditor.judge.installs.plugins import Plugins
+from auditor.judge.installs.skills import Skills
+from auditor.model.facts import Facts
+from auditor.parse.names import lineage, parent
+
+
+class Installs:
+    def __init__(self, facts: Facts, root: str) -> None:
+        self.skills = Skills(facts)
+        self.own_folders = OwnFolders(root.replace(os.sep, "/"))
+        offered = [*Plugins(facts, self.skills).offered()]
+        self.all = [*offered, *in_own_folders(facts, self.skills, self.own_folders), *self._by_hand(offered)]
+
+    def _by_hand(self, offered: list[Install]) -> list[Install]:
+        loose = [folder for folder in self.skills.folders if not self.own_folders.around(folder)]
+        if not loose or any(install.parts or install.passed_over for install in offered):
+            return []
+        return [one_by_one(Route("by_hand", ".", command="each skill, copied by hand"), loose, self.skills)]
+
+    def giving(self, path: str) -> list[Install]:
+        """Those that have a part whose file is `path`, whether they deliver or not."""
+        return self._by_part.get(path, [])
+
+    def of_skill(self, folder: str) -> list[Install]:
+        """Those that have the skill as a part, or copy it to where their hosts do not look."""
+        return self._by_skill.get(folder, [])
+
+    def copying(self, path: str) -> list[Install]:
+        """Those that copy a file or a folder, whether they deliver or not."""
+        return list(dict.fromkeys(install for each in lineage(path) for install in self._by_copy.get(each, ())))
+
+    @cached_property
+    def _by_part(self) -> dict[str, list[Install]]:
+        installs = defaultdict(list)
+        for install in self.all:
+            for path in {part.path for part in install.parts}:
+                installs[path].append(install)
+        return installs
+
+    @cached_property
+    def _by_skill(self) -> dict[str, list[Install]]:
+        installs = defaultdict(list)
+        for install in self.all:
+            for folder in {
+                *(parent(part.path) for part in install.parts if part.kind == "skill"),
+                *install.passed_over,
+            }:
+                installs[folder].append(install)
+        return installs
+
+    @cached_property
+    def _by_copy(self) -> dict[str, list[Install]]:
+        installs = defaultdict(list)
+        for install in self.all:
+            for source in install.copies:
+                installs[source].append(install)
+        return installs
+
+
+# The two sides of a comparison. To hold their facts keeps another object from taking their identity.
+_RECENT: list[tuple[Facts, Installs]] = []
+
+
+def installs_of(context: Context) -> Installs:
+    """Worked out once for a set of facts."""
+    facts = context.facts.whole or context.facts
+    for known, installs in _RECENT:
+        if known is facts:
+            return installs
+    _RECENT[:] = [*_RECENT[-1:], (facts, Installs(facts, context.request.root))]
+    return _RECENT[-1][1]
