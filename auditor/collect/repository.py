@@ -1,11 +1,13 @@
 """Collects a repository: the listing, its owners, their rows and, last, the gates."""
 
 from collections.abc import Iterable
+from contextlib import ExitStack
 from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from auditor.collect.batches import read_in_batches
+from auditor.collect.batches import Reading, read_in_batches
 from auditor.collect.contents import symlink_row
 from auditor.collect.gates import run_gate
 from auditor.collect.inventory.inventory import Inventory
@@ -34,33 +36,65 @@ from auditor.parse.redaction import redacted
 from auditor.system import clock
 from auditor.system.tree import Kind, Tree
 
+if TYPE_CHECKING:
+    from auditor.system.revision import Revision
+
 _RESIDENT = Resident()
+
+
+class _Side(NamedTuple):
+    """One tree, and what is asked about it."""
+
+    inventory: Inventory
+    scope: Scope
 
 
 def collect(request: Request) -> Facts:
     root = repository_root(request.root)
-    settings = load_settings(request.exported_from or root, request.config, isolated=request.isolated)
-    take_stock = partial(_inventory, root, settings, request)
+    settings = load_settings(request.rules_from or root, request.config, isolated=request.isolated)
+    if request.since is None and not (request.revision or request.base or request.base_folder):
+        side = _side(root, settings, request)
+        if request.listing is None:
+            _refuse_emptiness(*side, request)
+        return _read([side], settings, request)[0]
+    with ExitStack() as cleanup:
+        return _read_for_comparison(root, settings, request, cleanup)
+
+
+def _read_for_comparison(root: str, settings: Settings, request: Request, cleanup: ExitStack) -> Facts:
+    """Under `--since` the facts hold those of the merge base. `diff` collects its sides one by one."""
+    from auditor.collect.inventory.changes import Changes
+    from auditor.collect.inventory.removals import Removals
+    from auditor.collect.since import with_base
+    from auditor.system.revision import Revision
+
+    def opened(commit: str | None) -> Revision | None:
+        return cleanup.enter_context(Revision(root, commit)) if commit else None
+
+    now = _side(root, settings, request, opened(request.revision))
+    tree = now.inventory.tree
+    changes = None if request.since is None else Changes(tree, request.since)
+    base = opened(changes.base if changes else request.base)
+    if base or request.base_folder:
+        tree.removed = Removals(tree, Tree(request.base_folder or root, Patterns([]), revision=base, every_file=True))
+    if changes is None:
+        return _read([now], settings, request)[0]
+    # Even if git names no change: it does not look into submodules, or at files that it was told to assume unchanged.
+    then = _side(root, settings, request, base)
+    if not then.scope.owners:
+        _refuse_emptiness(*now, request)
+    return with_base(now.inventory, changes, *_read([now, then], settings, request))
+
+
+def _side(root: str, settings: Settings, request: Request, revision: "Revision | None" = None) -> _Side:
+    take_stock = partial(_inventory, root, settings, request, revision)
     inventory = take_stock() if request.listing is None else _RESIDENT.inventory(request, take_stock)
-    tree, scope = inventory.tree, scope_of(inventory, request)
-    if not tree.exported and request.listing is None:
-        _refuse_emptiness(inventory, scope, request)
-    if request.since is None and not request.base:
-        return _read(inventory, scope, settings, request)
-    from auditor.collect.since import compare_with_base
-
-    return compare_with_base(inventory, request, partial(_read, inventory, scope, settings, request), collect)
+    return _Side(inventory, scope_of(inventory, request))
 
 
-def _inventory(root: str, settings: Settings, request: Request) -> Inventory:
-    tree = Tree(
-        root,
-        Patterns(settings.config.exclude, source=settings.file),
-        exported=request.exported_from is not None,
-        absent=request.absent,
-        every_file=request.every_file,
-        unsaved=request.unsaved,
-    )
+def _inventory(root: str, settings: Settings, request: Request, revision: "Revision | None") -> Inventory:
+    exclude = Patterns(settings.config.exclude, source=settings.file)
+    tree = Tree(root, exclude, revision=revision, every_file=request.every_file, unsaved=request.unsaved)
     if "." in tree.unlisted:
         raise InputError(f"{request.root}: {tree.unlisted['.']}")
     # To have a file open is not to ask for one that does not ship.
@@ -86,9 +120,15 @@ def _refuse_emptiness(inventory: Inventory, scope: Scope, request: Request) -> N
         raise InputError(f"nothing to check in {where}: no skill, plugin or root prompt; {what}")
 
 
-def _read(inventory: Inventory, scope: Scope, settings: Settings, request: Request) -> Facts:
-    tree, today = inventory.tree, clock.now().date()
-    rows = Rows(tree, gathered(request.wanted) - {GateRun.table})
+def _read(sides: list[_Side], settings: Settings, request: Request) -> list[Facts]:
+    begun = [(inventory, *_read_shared_files(inventory, scope, request)) for inventory, scope in sides]
+    read_in_batches([Reading(inventory, scope.owners, rows) for inventory, scope, _, rows in begun], request)
+    return [_facts(*each, settings, request) for each in begun]
+
+
+def _read_shared_files(inventory: Inventory, scope: Scope, request: Request) -> tuple[Scope, Surfaces, Rows]:
+    """Reads what belongs to the repository and to no owner, which may widen the scope."""
+    rows = Rows(inventory.tree, gathered(request.wanted) - {GateRun.table})
     surfaces = Surfaces(inventory, rows)
     rows.add(*surfaces.rows(scope.skills))
     read_repository(inventory, scope, rows)
@@ -100,7 +140,13 @@ def _read(inventory: Inventory, scope: Scope, settings: Settings, request: Reque
             within=sorted(shared.union(scope.within or (), (row.path for row in rows.tables[Prompt.table])))
         )
     _keep_what_is_covered(inventory, scope, rows)
-    read_in_batches(inventory, scope.owners, rows, request)
+    return scope, surfaces, rows
+
+
+def _facts(
+    inventory: Inventory, scope: Scope, surfaces: Surfaces, rows: Rows, settings: Settings, request: Request
+) -> Facts:
+    tree, today = inventory.tree, clock.now().date()
     if rows.wants(Mention):
         finish_reach(inventory, scope, rows)
     audited = {skill.folder for skill in scope.skills}
@@ -127,7 +173,7 @@ def _read(inventory: Inventory, scope: Scope, settings: Settings, request: Reque
         tables={name: rows.tables[name] for name in TABLES if name in rows.wanted},
     )
     facts.tables[Skill.table] = with_namesakes(inventory, facts.skills)
-    if request.gates and not tree.exported:
+    if request.gates and not tree.revision:
         # A configuration from outside the repository cannot be an anchor.
         inside = settings.file and tree.locate(settings.file).kind is Kind.FILE
         anchor = settings.file if inside else next((owner.entry for owner in scope.owners), None)

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import Protocol
 
 from auditor.model.errors import InputError, UnreadableError
 from auditor.parse.configuration import inside
@@ -129,6 +130,29 @@ class Disk:
         except InputError as error:
             raise AnchorError("it leads out of the repository") from error
         return None
+
+
+class Files(Protocol):
+    def entries_of(self, path: str) -> Mapping[str, object]: ...
+
+    def text_at(self, path: str, *, keep: bool) -> bytes: ...
+
+
+class RevisionDisk(Disk):
+    """Proves anchors against git's objects."""
+
+    def __init__(self, files: Files) -> None:
+        super().__init__("", [])
+        self._files = files
+
+    def _listing(self, folder: str) -> frozenset[str]:
+        return frozenset(self._files.entries_of(folder))
+
+    def text(self, path: str) -> bytes:
+        try:
+            return self._files.text_at(path, keep=False)
+        except UnreadableError as error:
+            raise AnchorError(f"{path} cannot be read: {error}") from error
 
 
 def columns_of(subject: str, line: str) -> tuple[int, int]:

@@ -13,7 +13,6 @@ from auditor.judge.powers import powers_of
 from auditor.judge.rules import Rule
 from auditor.judge.sizes import always_loaded, releases, skill_profiles
 from auditor.model.errors import InputError
-from auditor.model.facts import Facts
 from auditor.model.findings import FINDINGS_VERSION, RANK, Audit, Finding, GateResult, PromptSize
 from auditor.model.tables import Coverage
 from auditor.model.tables.gates import GateRun
@@ -22,7 +21,7 @@ from auditor.model.tables.powers import Power
 from auditor.model.tables.sizes import PluginRelease
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.hidden import spelt_out
-from auditor.parse.names import basename, to_disk, within
+from auditor.parse.names import basename, within
 from auditor.parse.secrets import redact
 from auditor.parse.text import shorten, sketch
 
@@ -48,7 +47,7 @@ def judge(context: Context, rules: Mapping[str, Rule], selected: Sequence[Rule])
     findings.sort(key=lambda f: (RANK[f.severity], f.skill or "", f.criterion, f.path, f.line or 0, f.subject))
     for number, finding in enumerate(findings, 1):
         finding.id = f"F-{number:02}"
-    _sketch_files(facts, findings)
+    _sketch_files(context.disk(), findings)
     return _audit(context._replace(facts=facts), rules, outcomes, findings), base
 
 
@@ -112,11 +111,8 @@ def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome],
 
 
 def _prove_and_quote(context: Context, findings: list[Finding], selected: Sequence[Rule]) -> None:
-    """Clauses live with the configuration, which for an exported revision is not at the facts' root."""
-    disk, home = (
-        Disk(to_disk(context.facts.root), [], context.request.unsaved, context.facts.on_disk),
-        Disk(context.request.root, context.config.root_prompts),
-    )
+    """A clause lives with the configuration, which need not be that of the audited revision."""
+    disk, home = context.disk(), Disk(context.request.rules_from or context.request.root, context.config.root_prompts)
     # The line of a server or a hook may hold a secret.
     faults, secretive = {}, {rule.id for rule in selected if Power.table in rule.tables}
     for finding in sorted(findings, key=lambda finding: finding.path):  # so that each file is read once
@@ -143,9 +139,9 @@ def _excerpt(disk: Disk, finding: Finding, text: str) -> str:
     return spelt_out(shorten(line.strip(), 400))
 
 
-def _sketch_files(facts: Facts, findings: list[Finding]) -> None:
+def _sketch_files(disk: Disk, findings: list[Finding]) -> None:
     """Only the few files that have a finding need to be recognised after a move."""
-    disk, sketches = Disk(to_disk(facts.root), []), {}
+    sketches = {}
     in_skills = {f.path for f in findings if f.folder and not f.sketch and within(f.path, f.folder)}
     for path in (path for path in in_skills if kind_by_name(basename(path)) not in ("data", "binary")):
         with suppress(AnchorError):

@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+from auditor.judge.anchors import Disk, Files, RevisionDisk
 from auditor.model.baseline import Baseline
 from auditor.model.config import Config
 from auditor.model.facts import Facts
 from auditor.model.request import Request
+from auditor.parse.names import to_disk
 
 
 class Context(NamedTuple):
@@ -15,3 +17,11 @@ class Context(NamedTuple):
     baseline: Baseline | None = None
     # The facts of the revision that these are compared with, under `--since` and in `diff`.
     earlier: Facts | None = None
+    # The files that the facts describe, if they are those of a revision and so not on disk.
+    revision: Files | None = None
+
+    def disk(self) -> Disk:
+        """Where anchors are proved."""
+        if self.revision:
+            return RevisionDisk(self.revision)
+        return Disk(to_disk(self.facts.root), [], self.request.unsaved, self.facts.on_disk)

@@ -22,8 +22,13 @@ class Request(Struct, kw_only=True, frozen=True):
     # For `diff`: rules about a change run too, as they do under `since`.
     comparing: bool = False
 
-    # For `diff`: the commit of the old side, if it is one.
+    # The commit to read in place of the files under `root`.
+    revision: str | None = None
+    # For `diff`: the old side, if it is a commit or a folder.
     base: str | None = None
+    base_folder: str | None = None
+    # The folder that holds the configuration, rules and baseline, if that is not `root`.
+    rules_from: str | None = None
     # The text of files that an editor has not saved, by their paths from the root.
     unsaved: dict[str, str] = {}
     # For an editor: the collector keeps its listing from one request to the next for as long as this stays the same.
@@ -36,9 +41,5 @@ class Request(Struct, kw_only=True, frozen=True):
     progress: bool = False
     # The on-demand tables and `table.field`s to gather.
     wanted: list[str] = []
-    # Set when `root` is an exported git revision: the work tree whose configuration applies to it.
-    exported_from: str | None = None
-    # Files of that revision whose content the clone lacks.
-    absent: list[str] = []
     # Ignore files do not apply, as they do not to an install.
     every_file: bool = False

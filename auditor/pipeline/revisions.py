@@ -1,6 +1,5 @@
 """Audits git revisions, all by the work tree's rules."""
 
-import tempfile
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -11,9 +10,11 @@ from msgspec.structs import replace
 
 from auditor.model.facts import Facts
 from auditor.model.request import Request
+from auditor.parse.patterns import Patterns
 from auditor.pipeline.collector import Collector
-from auditor.pipeline.rulebook import Rulebook
-from auditor.system.export import Export
+from auditor.pipeline.rulebook import Rulebook, paths_in
+from auditor.system.revision import Revision
+from auditor.system.tree import Tree
 from auditor.system.workers import cores
 from auditor.track.sides import Side, audit_side
 
@@ -26,46 +27,41 @@ def audit_revisions(
 ) -> Iterator[Side]:
     """With `against_first`, rules about a change compare each revision with the first."""
     earlier: Facts | None = None
+    base = commits[0] if against_first else None
+    requests = [replace(_request(rulebook, one_of_many=len(commits) > 2), revision=each, base=base) for each in commits]
     with ExitStack() as cleanup:
-        for facts, export in _collect(collector, rulebook, commits, commits[0] if against_first else None, cleanup):
+        for commit, facts in zip(commits, _collect(collector, requests, rulebook.request.jobs, cleanup), strict=True):
             earlier = earlier or (facts if against_first else None)
-            yield audit_side(rulebook.judge(facts, earlier), export.entries.__contains__, facts)
+            with Revision(rulebook.root, commit) as revision:
+                tree = Tree(rulebook.root, Patterns([]), revision=revision)
+                side = audit_side(rulebook.judge(facts, earlier, tree), paths_in(tree), facts)
+            yield side
 
 
-def _collect(
-    first: Collector, rulebook: Rulebook, commits: Sequence[str], base: str | None, cleanup: ExitStack
-) -> Iterator[tuple[Facts, Export]]:
-    """Collectors take the commits in turn, each in a folder of its own, which stays as it is until the next step."""
-    count = max(1, min(rulebook.request.jobs or min(cores(), _MOST_COLLECTORS), len(commits) // _COMMITS_PER_COLLECTOR))
-    scratch = [tempfile.TemporaryDirectory(prefix="auditor-") for _ in range(count)]
-    exports = [Export(rulebook.root, cleanup.enter_context(folder)) for folder in scratch]
+def _collect(first: Collector, requests: list[Request], jobs: int | None, cleanup: ExitStack) -> Iterator[Facts]:
+    """Collectors take the requests in turn."""
+    count = min(jobs or min(cores(), _MOST_COLLECTORS), len(requests) // _COMMITS_PER_COLLECTOR)
+    if count < 2:
+        yield from map(first.collect, requests)
+        return
     collectors = [first, *(cleanup.enter_context(Collector()) for _ in range(count - 1))]
     # These threads only wait for an answer.
     threads = ThreadPoolExecutor(count)
     cleanup.callback(threads.shutdown, wait=False)
-    running: deque[tuple[Future[Facts], Export]] = deque()
-    for commit, (collector, export) in zip(commits, cycle(zip(collectors, exports, strict=True))):
-        export.move_to(commit)
-        request = replace(_request(rulebook, export, one_of_many=len(commits) > 2), base=base)
-        if count == 1:
-            yield collector.collect(request), export
-            continue
-        running.append((threads.submit(collector.collect, request), export))
+    running: deque[Future[Facts]] = deque()
+    for request, collector in zip(requests, cycle(collectors)):
+        running.append(threads.submit(collector.collect, request))
         if len(running) == count:
-            answer, done = running.popleft()
-            yield answer.result(), done
-    yield from ((answer.result(), export) for answer, export in running)
+            yield running.popleft().result()
+    yield from (answer.result() for answer in running)
 
 
-def _request(rulebook: Rulebook, export: Export, *, one_of_many: bool) -> Request:
+def _request(rulebook: Rulebook, *, one_of_many: bool) -> Request:
     return replace(
         rulebook.request,
-        root=export.folder,
         skills=None if rulebook.request.comparing else rulebook.request.skills,
         since=None,
         gates=False,
         progress=False,
-        exported_from=rulebook.root,
-        absent=sorted(export.absent),
         jobs=1 if one_of_many else rulebook.request.jobs,  # a worker would forget what it has scanned
     )

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -20,10 +21,13 @@ from auditor.model.findings import Audit, Release
 from auditor.model.request import Request
 from auditor.model.tables import TABLES
 from auditor.parse.configuration import load_settings, repository_root
-from auditor.parse.names import to_disk
+from auditor.parse.names import basename, parent, to_disk
 from auditor.track.sides import audit_side
 from auditor.track.status import excuse_gaps, mark_against_base, mark_statuses
 from auditor.track.store import load_baseline
+
+if TYPE_CHECKING:
+    from auditor.system.tree import Tree
 
 
 class Rulebook:
@@ -58,19 +62,24 @@ class Rulebook:
         baseline = self.stored.baseline if self.stored else None
         return Context(facts, self.config, replace(self.request, root=self.root), baseline, earlier)
 
-    def judge(self, facts: Facts, earlier: Facts | None = None) -> Audit:
-        context = self.context(facts, earlier)
+    def judge(self, facts: Facts, earlier: Facts | None = None, revision: "Tree | None" = None) -> Audit:
+        """`revision` holds the files of facts that were not collected from the disk."""
+        context = self.context(facts, earlier)._replace(revision=revision)
         audit, base = judge(context, self.rules, self.selected)
         for state, rule in zip(audit.rules, self.selected, strict=True):
             state.builtin_severity = rule.builtin and not configured_level(rule)
         if context.baseline or base:
-            side = audit_side(audit, paths_under(to_disk(facts.root)), facts)
+            side = audit_side(audit, paths_in(revision) if revision else paths_under(to_disk(facts.root)), facts)
             if context.baseline:
                 mark_statuses(audit, side, context.baseline, facts.today)
                 excuse_gaps(audit, self.selected)
             if base:
                 mark_against_base(audit, side, base)
         return audit
+
+
+def paths_in(tree: "Tree") -> Callable[[str], bool]:
+    return lambda path: basename(path) in tree.entries_of(parent(path))
 
 
 def paths_under(root: str) -> Callable[[str], bool]:

@@ -4,18 +4,16 @@ import os
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from enum import Enum
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from auditor.model.errors import UnreadableError
 from auditor.parse.names import (
     ancestors,
     basename,
     from_bytes,
-    from_disk,
     join,
     lineage,
     parent,
@@ -24,26 +22,19 @@ from auditor.parse.names import (
     within,
 )
 from auditor.parse.patterns import Patterns, glob_pattern
-from auditor.parse.text import Content, normalise, read_file
+from auditor.parse.text import Content, normalise
 from auditor.system import git
 from auditor.system.ignores import Ignores
 from auditor.system.index import Index
+from auditor.system.source import Folder, Source
+from auditor.system.source import Kind as Kind
+
+if TYPE_CHECKING:
+    from auditor.system.revision import Revision
 
 _NEVER_LISTED = (".git", "node_modules")
 _APPLE_DOUBLE = "._"
 _MOST_HOPS = 40
-
-
-class Kind(Enum):
-    FILE = "file"
-    FOLDER = "folder"
-    LINK = "link"
-    MISSING = "missing"
-    # Beyond a symbolic link that dangles or loops, or one that leaves the repository.
-    DANGLING = "dangling"
-    OUTSIDE = "outside"
-    # In a folder that cannot be listed, or in what is not checked out.
-    UNKNOWN = "unknown"
 
 
 class Place(NamedTuple):
@@ -62,17 +53,17 @@ class Tree:
         root: str,
         exclude: Patterns,
         *,
-        exported: bool = False,
-        absent: Iterable[str] = (),
+        revision: "Revision | None" = None,
         every_file: bool = False,
         unsaved: Mapping[str, str] | None = None,
     ) -> None:
-        """In an `exported` revision every file is tracked, and the `absent` ones have no content.
+        """Lists the folder `root`, or else a `revision` of it, in which every file is tracked.
 
         With `every_file`, ignore files are not applied.
         """
         self.root = root
-        self.exported = exported
+        self.revision = revision
+        self._source: Source = revision or Folder(root)
         self.exclude = exclude
         # The audited files and links of each audited folder.
         self.folders: dict[str, dict[str, Kind]] = {}
@@ -87,7 +78,6 @@ class Tree:
         self.blind_answers = 0
         # What the revision that is compared with had and this lacks, each with its new path or else "".
         self.removed: Mapping[str, str] = {}
-        self._absent = frozenset(absent)
         self._entries: dict[str, dict[str, Kind] | None] = {}
         self._as_listed: dict[str, list[str]] = {}
         self._spellings: dict[str, dict[str, str]] = {}
@@ -97,23 +87,26 @@ class Tree:
         # Where the disk has the content of a path that git spells otherwise, or checked out as text and not as a link.
         self.elsewhere: dict[str, str] = {}
         self._links_as_text: set[str] = set()
-        self.index = Index(root, [] if exported else git.list_files(root, "--stage", "-t") or [])
+        self.index = Index(root, [] if revision else git.list_files(root, "--stage", "-t") or [])
         self.modes = self.index.modes
-        self._walk(None if exported or every_file else Ignores(root, self._ignore_file))
+        self._walk(None if revision or every_file else Ignores(root, self._ignore_file))
         for path in self.index.skipped:
             self._mark_if_not_checked_out(path)
 
     def on_disk(self, path: str) -> str:
-        return f"{self.root}/{to_disk(self.elsewhere.get(path, path))}"
+        """Not for a revision."""
+        return f"{self.root}/{to_disk(self._in_source(path))}"
+
+    def _in_source(self, path: str) -> str:
+        return self.elsewhere.get(path, path)
 
     def entries(self, folder: str) -> dict[str, Kind] | None:
         """All that a real folder holds, audited or not; None if it cannot be listed."""
         if folder not in self._entries:
             try:
-                with os.scandir(self.on_disk(folder)) as found:
-                    kinds = {entry.name: _kind(entry) for entry in found}
+                kinds = self._source.entries(self._in_source(folder))
                 self._as_listed[folder] = list(kinds)
-                self._entries[folder] = self._as_committed(folder, {from_disk(name): kinds[name] for name in kinds})
+                self._entries[folder] = self._as_committed(folder, kinds)
             except OSError as error:
                 self._entries[folder] = None
                 self.unlisted[folder] = error.strerror or "cannot be listed"
@@ -140,7 +133,7 @@ class Tree:
     def has_changed(self, folder: str) -> bool:
         """Whether a file has come or gone there since it was listed."""
         try:
-            return os.listdir(self.on_disk(folder)) != self._as_listed.get(folder)
+            return list(self._source.entries(self._in_source(folder))) != self._as_listed.get(folder)
         except OSError:
             return folder in self._as_listed
 
@@ -204,8 +197,8 @@ class Tree:
         while pending:
             folder, ignores = pending.pop()
             entries = self.entries(folder)
-            if not entries and folder != "." and (self.exported or self.modes.get(folder) == "160000"):
-                self._mark_unknown(folder)  # an exported revision has no empty folders but submodules
+            if not entries and folder != "." and (self.revision or self.modes.get(folder) == "160000"):
+                self._mark_unknown(folder)  # a revision has no empty folders but submodules
             elif entries and entries.get(".git") is Kind.FILE and self._is_another_work_tree(folder):
                 self.passed_over.add(folder)
             elif entries is not None:
@@ -304,8 +297,8 @@ class Tree:
     def link_text(self, path: str) -> str | None:
         try:
             if path in self._links_as_text:
-                return from_bytes(read_file(self.on_disk(path))[0])
-            return from_disk(os.readlink(self.on_disk(path))).replace(os.sep, "/")
+                return from_bytes(self._source.read(self._in_source(path))[0])
+            return self._source.link_text(self._in_source(path))
         except (OSError, UnreadableError):
             return None
 
@@ -324,8 +317,8 @@ class Tree:
 
     def size(self, path: str) -> int:
         try:
-            return os.lstat(self.on_disk(path)).st_size
-        except OSError:
+            return self._source.size(self._in_source(path))
+        except (OSError, UnreadableError):
             return 0
 
     def content(self, path: str, *, keep: bool = False) -> Content:
@@ -352,15 +345,7 @@ class Tree:
             return self.unsaved[path].encode(), 0o755 if os.access(self.on_disk(path), os.X_OK) else 0o644
         if path in self._kept:
             return self._kept[path]
-        if path in self._absent:
-            raise UnreadableError("its content is not in this clone")
-        content = read_file(self.on_disk(path))
+        content = self._source.read(self._in_source(path))
         if keep:
             self._kept[path] = content
         return content
-
-
-def _kind(entry: "os.DirEntry[str]") -> Kind:
-    if entry.is_dir(follow_symlinks=False):
-        return Kind.FOLDER
-    return Kind.LINK if entry.is_symlink() else Kind.FILE

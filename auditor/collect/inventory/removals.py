@@ -1,14 +1,10 @@
 """What an earlier revision had and this one lacks, and what each file has become."""
 
-import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from functools import cache, cached_property
 
 from auditor.collect.inventory.owners import ENTRY
-from auditor.model.errors import UnreadableError
-from auditor.parse.names import ancestors, basename, extension, from_bytes, join, parent, relative, within
-from auditor.system import git
+from auditor.parse.names import ancestors, basename, extension, join, parent, relative, within
 from auditor.system.tree import Kind, Tree
 
 _MOST_RIVALS = 200
@@ -18,12 +14,12 @@ _MOST_RENAMED = 50
 class Removals(Mapping[str, str]):
     """Each file and folder with its new path, or with "" if it has none."""
 
-    def __init__(self, tree: Tree, repository: str, commit: str) -> None:
-        self._tree, self._repository = tree, repository
+    def __init__(self, tree: Tree, earlier: Tree) -> None:
+        self._tree, self._earlier = tree, earlier
         self._new_name = cache(self._find_new_name)
-        listing = from_bytes(git.demand(repository, "ls-tree", "-r", "-z", commit))
-        self._blobs = {path: blob for blob, path in re.findall(r"\d+ \w+ (\w+)\t([^\0]*)\0", listing)}
-        files = [path for path in self._blobs if tree.locate(path).kind is Kind.MISSING]
+        # Where the earlier tree had each file.
+        self._was_at = {path: path for path in (*earlier.paths(), *earlier.not_checked_out)}
+        files = [path for path in self._was_at if tree.locate(path).kind is Kind.MISSING]
         folders = {folder for path in files for folder in ancestors(path) if tree.locate(folder).kind is Kind.MISSING}
         self._gone = folders.union(files)
         # A skill that has moved has lost, in its new folder, what did not come along.
@@ -38,7 +34,7 @@ class Removals(Mapping[str, str]):
         for path in (path for path in files if within(path, old)):
             there = join(new, relative(path, old))
             if self._tree.locate(there).kind is Kind.MISSING:
-                self._blobs[there] = self._blobs[path]
+                self._was_at[there] = path
                 self._gone.add(there)
 
     def __contains__(self, path: object) -> bool:
@@ -55,9 +51,9 @@ class Removals(Mapping[str, str]):
 
     def _find_new_name(self, path: str) -> str:
         """A new file that has most of its lines. Git cannot be asked, since that file may not have been added."""
-        if path not in self._blobs:
+        if path not in self._was_at:
             return ""
-        before = set((git.ask(self._repository, "cat-file", "blob", self._blobs[path]) or b"").splitlines())
+        before = _lines(self._earlier, self._was_at[path])
         rivals = sorted(self._new, key=lambda new: (basename(new) != basename(path), extension(new) != extension(path)))
         likeness = {new: self._likeness(before, new) for new in rivals[:_MOST_RIVALS]}
         best = max(likeness, key=likeness.__getitem__, default="")
@@ -65,11 +61,13 @@ class Removals(Mapping[str, str]):
 
     @cached_property
     def _new(self) -> list[str]:
-        come = (path for path in self._tree.paths() if path not in self._blobs)
+        come = (path for path in self._tree.paths() if path not in self._was_at)
         return sorted(path for path in come if self._tree.locate(path) == (Kind.FILE, path))
 
     def _likeness(self, before: set[bytes], path: str) -> float:
-        with suppress(UnreadableError):
-            now = set(self._tree.read(path)[0].splitlines())
-            return len(before & now) / max(len(before), len(now), 1)
-        return 0
+        now = _lines(self._tree, path)
+        return len(before & now) / max(len(before), len(now), 1)
+
+
+def _lines(tree: Tree, path: str) -> set[bytes]:
+    return set(tree.text_or_nothing(path, keep=False).splitlines())

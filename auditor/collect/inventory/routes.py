@@ -93,7 +93,7 @@ class Routes:
         return {parent(folder) for folder, skill in self._inventory.skills.items() if self.listed_under(skill)}
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)  # both sides of a comparison
 def routes_of(inventory: Inventory) -> Routes:
     return Routes(inventory)
 

@@ -94,7 +94,7 @@ def _called(inventory: Inventory, word: str) -> list[Owner]:
     named: list[Owner | None] = [*inventory.by_name.get(path, ())] or [inventory.at(path)]
     if not any(named):
         named = [inventory.at(join(folder, path)) for folder in inventory.parents]
-    if not any(named) and not inventory.tree.exported:  # an earlier revision need not have it
+    if not any(named) and not inventory.tree.revision:  # an earlier revision need not have it
         for folder, why in inventory.left_out.items():
             if basename(folder) == path:
                 raise InputError(f"--skills: {folder} is left out, as {why}; give that path to audit it all the same")

@@ -21,7 +21,7 @@ _PACKAGE_FILES = ("__init__", "__main__", "index")
 _ANY_NAME = re.compile(r"^$|[*$<{]")
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)  # both sides of a comparison
 def _files_by_name(inventory: Inventory) -> dict[str, list[str]]:
     paths = defaultdict(list)
     for folder, names in inventory.tree.folders.items():
@@ -141,7 +141,7 @@ class Naming:
         return dict(modules)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)  # both sides of a comparison
 def _folder_names(inventory: Inventory) -> set[str]:
     return set(map(basename, inventory.tree.folders))
 

@@ -40,6 +40,8 @@ def shebang_fields(tree: Tree, path: str, content: Content) -> dict[str, Any]:
 
 def _ships_with_cr(tree: Tree, path: str, mode: int) -> bool:
     """A checkout may have added the CR, which git then takes out again."""
+    if tree.revision:
+        return True
     records = git.list_files(tree.root, "--eol", "--cached", "--others", "--", to_disk(path))
     if not records:
         has_mode = os.name != "nt" and mode & NO_MODE != NO_MODE

@@ -55,7 +55,7 @@ class Surfaces:
             if paths:
                 with rows.reading(paths[0], Registration, Listing):
                     self._use(surface, paths, detected=configured is None)
-            elif configured is not None and not (tree.exported or unlisted or _is_not_checked_out(tree, surface)):
+            elif configured is not None and not (tree.revision or unlisted or _is_not_checked_out(tree, surface)):
                 raise InputError(f"the configured surface {surface.path} does not exist; correct or remove it")
         self._read_other_manifests()
 
