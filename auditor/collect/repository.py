@@ -28,6 +28,7 @@ from auditor.model.tables.files import Mention
 from auditor.model.tables.gates import GateRun
 from auditor.model.tables.hosts import InstallHint
 from auditor.model.tables.prompts import Prompt
+from auditor.model.tables.routes import RouteFact
 from auditor.model.tables.skills import Skill
 from auditor.parse.configuration import Settings, load_settings, repository_root
 from auditor.parse.names import from_disk, within
@@ -197,6 +198,8 @@ def _keep_what_is_covered(inventory: Inventory, scope: Scope, rows: Rows) -> Non
     # The plugin around an audited skill says which hosts the skill is meant for.
     around = {inventory.plugins[skill.plugin].owner.entry for skill in scope.skills if skill.plugin}
     for name, table in rows.tables.items():
+        if issubclass(TABLES[name].row, RouteFact):
+            continue
         also = around if name == "plugins" else {row.path for row in table} if name == InstallHint.table else ()
         table[:] = [r for r in table if (r.folder in audited if r.folder else r.path in also or scope.covers(r.path))]
     rows.unread = [each for each in rows.unread if scope.covers(each.path)]
