@@ -60,11 +60,11 @@ def _apply(context: Context, selected: Sequence[Rule]) -> tuple[list[Outcome], l
 
 
 def _yielding_by_file(outcome: Outcome, outcomes: list[Outcome]) -> Outcome:
-    """Rules of one table yield row by row. A built-in rule yields to one of another table file by file."""
+    """Rules of one table yield row by row. A rule yields to one of another table file by file."""
     rule, hits = outcome.rule, outcome.hits
-    for rival in (each for each in outcomes if rule.builtin and each.rule.id in rule.file.yields_to):
+    for rival in (each for each in outcomes if each.rule.id in rule.file.yields_to):
         said = {hit.row.path: hit.check.table for hit in rival.hits if set(rival.rule.tables).isdisjoint(rule.tables)}
-        hits = [hit for hit in hits if not (hit.row.path in said and hit.row.is_told_by(said[hit.row.path]))]
+        hits = [hit for hit in hits if not (hit.row.path in said and hit.row.may_repeat_finding_in(said[hit.row.path]))]
     return outcome._replace(hits=hits)
 
 

@@ -52,7 +52,7 @@ class Outcome(NamedTuple):
 def apply_rule(rule: Rule, running: Mapping[str, Rule], tables: Tables) -> Outcome:
     """A rule yields only to those that are `running`, or the defect would go unreported."""
     facts = tables.context.facts
-    if not rule.builtin:
+    if not rule.builtin:  # examples show that a built-in check fires, which saves this search at every start
         from auditor.judge.never_fires import why_it_never_fires
 
         if reason := why_it_never_fires(rule.file, rule.params):

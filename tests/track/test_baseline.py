@@ -116,14 +116,14 @@ def test_the_minimal_form_is_upgraded_with_its_other_keys(repo):
         [1],
         3,
         "a",
-        3,
+        4,
     ]
     assert known(repo) == [("L-09", None), ("C-06", 1100)]
 
 
 def test_a_known_blocker_still_counts(repo):
     repo.write({"auditor.toml": gate("exit(1)")}).run("baseline", "update")
-    assert repo.audit("--new-only")["exit"] == 1
+    assert repo.audit("--gates", "--new-only")["exit"] == 1
 
 
 def test_updates_at_once_take_turns(repo):

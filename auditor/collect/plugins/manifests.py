@@ -1,6 +1,7 @@
 """Reads every manifest and marketplace, and the hooks and servers that they bring, by the shapes of their hosts."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from auditor.collect.inventory.bundle import Bundle
@@ -10,7 +11,8 @@ from auditor.collect.inventory.scope import Scope
 from auditor.collect.plugins.commands import Commands, Origin
 from auditor.collect.plugins.frontmatters import Found, of_agents, of_skill
 from auditor.collect.plugins.shapes import Part, parts_of, settings_of, spelt
-from auditor.collect.plugins.sources import JsonFile, listed_faults
+from auditor.collect.plugins.sources import listed_faults
+from auditor.collect.plugins.walked import walked_file
 from auditor.collect.rows import Rows
 from auditor.model.errors import MalformedError
 from auditor.model.tables.hooks import CommandPath, StartedFile
@@ -58,7 +60,7 @@ def _part_files(plugin: Plugin) -> list[tuple[Origin, str]]:
 
 class _Reader:
     def __init__(self, inventory: Inventory, scope: Scope, rows: Rows) -> None:
-        self._tree, self._scope, self._rows = inventory.tree, scope, rows
+        self._inventory, self._tree, self._scope, self._rows = inventory, inventory.tree, scope, rows
         self._commands = Commands(inventory, rows)
         self._listed = listed_faults(rows)
         self._seen: set[tuple[str, bool]] = set()
@@ -74,7 +76,7 @@ class _Reader:
         self._seen.add((place.path, family == "manifest"))
         with self._rows.reading(path, ManifestValue, ManifestPath, CommandPath, StartedFile):
             try:
-                file = JsonFile(tree, path)
+                file = walked_file(self._inventory, path, shape)
             except MalformedError as error:
                 self._add_unreadable(origin, family, error.reason, "JSON", error.line)
                 return
@@ -83,20 +85,23 @@ class _Reader:
                 self._add_unreadable(origin, family, file.encoding[:6].upper(), "UTF-8")
             elif file.has_mark and origin.in_plugin and settings.get("refuses_mark"):
                 self._add_unreadable(origin, family, "UTF-8 with a byte order mark", "UTF-8")
-            self._walk(origin, file, shape, family)
+            is_marketplace = shape == HOSTS[origin.host].get("marketplace")
+            self._add_parts(origin, file, file.parts, family, is_marketplace=is_marketplace)
 
     def read_frontmatter(self, found: Found) -> None:
-        with self._rows.reading(found[0].path, ManifestValue, ManifestPath, CommandPath, StartedFile):
-            self._walk(*found, "frontmatter")
+        origin, file, shape = found
+        with self._rows.reading(origin.path, ManifestValue, ManifestPath, CommandPath, StartedFile):
+            self._add_parts(origin, file, parts_of(file.body, shape), "frontmatter")
 
     def _add_unreadable(self, origin: Origin, family: Family, found: str, wanted: str, line: int | None = None) -> None:
         row = ManifestValue(path=origin.path, line=line, host=origin.host, family=family, key="", fits=False)
         row.found, row.wanted, row.in_listings = found, wanted, (origin.path, "") in self._listed
         self._rows.add(row)
 
-    def _walk(self, origin: Origin, file: Located, shape: str, family: Family) -> None:
-        is_marketplace = shape == HOSTS[origin.host].get("marketplace") and isinstance(file.body, dict)
-        for part in parts_of(file.body, shape):
+    def _add_parts(
+        self, origin: Origin, file: Located, parts: Iterable[Part], family: Family, *, is_marketplace: bool = False
+    ) -> None:
+        for part in parts:
             is_of_entry = is_marketplace and len(part.pointer) > 2 and part.pointer[0] == "plugins"
             keys = part.pointer[2:] if is_of_entry else part.pointer
             if is_marketplace and part.pointer == ("name",) and not part.found:

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.owners import Owner
+from auditor.collect.plugins.listings import HOST, ListedManifest
 from auditor.collect.rows import Rows
 from auditor.collect.surfaces.indexes import read_index
 from auditor.collect.surfaces.lists import read_list
-from auditor.collect.surfaces.marketplace import HOST, MARKETPLACE, Manifests
+from auditor.collect.surfaces.marketplace import MARKETPLACE, Manifests
 from auditor.collect.surfaces.register import Register
 from auditor.model.config import Surface
 from auditor.model.errors import InputError, MalformedError, UnreadableError
@@ -141,9 +142,9 @@ class Surfaces:
             if HOST in plugin.manifests:
                 with self._rows.reading(plugin.manifests[HOST], Listing):
                     self._manifests.plugin(folder)
-        self._keep(self._manifests.parsed[path].register for path in self.manifests)
+        self._keep(self._manifests.parsed[path] for path in self.manifests)
 
-    def _keep(self, registers: Iterable[Register]) -> None:
+    def _keep(self, registers: Iterable[Register | ListedManifest]) -> None:
         for register in registers:
             self._rows.add(*register.listings)
             self._rows.unread += register.unread
@@ -189,7 +190,7 @@ class Surfaces:
 
     def _copied_groups(self, path: str, registered: dict[str, bool | None]) -> set[str]:
         """The folders most of whose skills are loaded as copies, under their own names or with a prefix."""
-        loaded = self._manifests.parsed[path].register.folders
+        loaded = self._manifests.marketplace(path)[0].folders
         names = {basename(folder).split("-", words)[-1] for folder in loaded for words in range(3)}
         groups = defaultdict(list)
         for folder in registered.keys() - loaded:

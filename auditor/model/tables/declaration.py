@@ -22,7 +22,7 @@ class Row(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, 
         """What tells this row from the others of its file."""
         return ""
 
-    def is_told_by(self, table: str) -> bool:
+    def may_repeat_finding_in(self, table: str) -> bool:
         """Whether a finding in the same file, about a row of that other table, may be about the same fault."""
         return True
 
@@ -35,7 +35,7 @@ class Listed(Row, kw_only=True):
     in_listings: bool = False
     """Whether `listings` has a row for the same fault."""
 
-    def is_told_by(self, table: str) -> bool:
+    def may_repeat_finding_in(self, table: str) -> bool:
         return self.in_listings or table != "listings"
 
 
