@@ -3,32 +3,37 @@
 update      records today's findings and sizes as known
 prune       drops what is fixed and lowers measures; never adds or raises anything
 adjudicate  records the verdicts that a person wrote below a report's last heading
+dismiss     records a person's dismissal of the errors and warnings at PATH or PATH:LINE
 """
 
 import os
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from datetime import date
 
 from msgspec.structs import replace
 
 from auditor.cli import options
 from auditor.migrate.baseline import Stored
-from auditor.model.baseline import Baseline
+from auditor.model.baseline import Adjudication, Baseline
 from auditor.model.errors import InputError
 from auditor.model.facts import Facts
 from auditor.model.findings import Audit
+from auditor.model.request import Request
 from auditor.model.tables.powers import Power
 from auditor.model.tables.sizes import SIZES, PluginRelease
 from auditor.parse.configuration import inside, repository_root
 from auditor.parse.names import to_disk
 from auditor.parse.text import counted, read_input
 from auditor.pipeline.collector import Collector
+from auditor.pipeline.roots import for_paths
 from auditor.pipeline.rulebook import Rulebook, paths_under
 from auditor.report.console import line, show
 from auditor.report.summary import not_checked
-from auditor.system.outputs import taking_turns, write_outputs
+from auditor.system.outputs import lock_folder, write_outputs
 from auditor.track.adjudication import read_adjudications
 from auditor.track.baseline import prune, update
+from auditor.track.dismissal import dismissals, findings_at, split_place
 from auditor.track.sides import audit_side
 from auditor.track.sizes import recorded_prompts, with_prompts
 from auditor.track.store import load_baseline, render_baseline
@@ -37,6 +42,7 @@ EXAMPLES = (
     "auditor baseline update",
     "auditor baseline prune",
     "auditor baseline adjudicate /tmp/report.md",
+    'auditor baseline dismiss skills/pdf/SKILL.md:12 --reason "the build writes that file"',
 )
 
 # The baseline to write, if any, and the lines to print.
@@ -45,27 +51,47 @@ _UNTOUCHED: Result = None, ["unchanged, as nothing was touched"]
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("action", choices=["update", "prune", "adjudicate"])
-    parser.add_argument("folder", nargs="?", metavar="DIR | REPORT", help="the repository; for adjudicate, the report")
+    parser.add_argument("action", choices=["update", "prune", "adjudicate", "dismiss"])
+    parser.add_argument(
+        "folder",
+        nargs="?",
+        metavar="DIR | REPORT | PATH[:LINE]",
+        help="the repository; for adjudicate, the report; for dismiss, the findings' place",
+    )
+    parser.add_argument("--reason", metavar="TEXT", help="for dismiss: why it is no defect")
+    parser.add_argument("--until", type=_day, metavar="DAY", help="for dismiss: its last day, such as 2027-03-01")
     options.add_root(parser)
     options.add_scope(parser, gates=False)
     options.add_selection(parser)
     options.add_configuration(parser)
 
 
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError as error:
+        raise ArgumentTypeError(f"{text!r} is not a date such as 2027-03-01") from error
+
+
 def run(args: Namespace) -> int:
-    report = args.folder
-    if args.action == "adjudicate":
+    operand = args.folder
+    if args.action in ("adjudicate", "dismiss"):
         args.folder = None
     request = replace(options.request_of(args), gates=False, wanted=[*SIZES, PluginRelease.table, Power.table])
-    with taking_turns(repository_root(request.root)):
+    if args.action == "dismiss":
+        request = _request_to_dismiss(request, operand, args)
+    elif args.reason is not None or args.until:
+        raise InputError("--reason and --until are for `auditor baseline dismiss`")
+    with lock_folder(repository_root(request.root)):
         rulebook = Rulebook(request)
         path = inside(rulebook.root, to_disk(rulebook.config.baseline))
         if request.isolated:  # what people have decided is kept all the same
             rulebook.stored = load_baseline(rulebook.root, rulebook.config.baseline)
         stored = rulebook.stored or Stored(Baseline(), {}, {})
         if args.action == "adjudicate":
-            baseline, notes = _adjudicate(report, stored.baseline)
+            baseline, notes = _adjudicate(operand, stored.baseline)
+        elif args.action == "dismiss":
+            baseline, notes = _dismiss(rulebook, stored.baseline, operand, args)
         else:
             baseline, notes = (_update if args.action == "update" else _prune)(rulebook, stored.baseline)
         if baseline is not None and (baseline != stored.baseline or not os.path.exists(path)):
@@ -126,8 +152,42 @@ def _adjudicate(report: str | None, old: Baseline) -> Result:
     verdicts = read_adjudications(read_input(report, sys.maxsize), report)
     if not verdicts:
         return None, ["unchanged, as the report has no verdict below Human Adjudication"]
-    merged = {each.fingerprint: each for each in (*old.adjudications, *verdicts)}
     dismissed = sum(each.verdict == "dismiss" for each in verdicts)
-    return replace(old, adjudications=list(merged.values())), [
-        f"{dismissed} dismissed, {len(verdicts) - dismissed} upheld"
-    ]
+    return _with_verdicts(old, verdicts), [f"{dismissed} dismissed, {len(verdicts) - dismissed} upheld"]
+
+
+def _with_verdicts(old: Baseline, verdicts: list[Adjudication]) -> Baseline:
+    merged = {each.fingerprint: each for each in (*old.adjudications, *verdicts)}
+    return replace(old, adjudications=list(merged.values()))
+
+
+def _request_to_dismiss(request: Request, place: str | None, args: Namespace) -> Request:
+    """The repository is found upwards from the place, as `check` finds it."""
+    if not place:
+        raise InputError(f"dismiss needs a place, as in `{EXAMPLES[-1]}`")
+    if not any(char.isalnum() for char in args.reason or ""):
+        raise InputError("a dismissal needs a reason; give it with --reason")
+    if request.skills or request.since:
+        raise InputError("dismiss goes by its place; leave --skills and --since out")
+    return for_paths(replace(request, wanted=[]), [split_place(place)[0]], args.repo_root)
+
+
+def _dismiss(rulebook: Rulebook, old: Baseline, place: str, args: Namespace) -> Result:
+    if args.select and all(rule.file.blocks for rule in rulebook.selected):
+        raise InputError(f"a BLOCKER cannot be dismissed, and {rulebook.selected[0].id} gives no other finding")
+    [path], facts = rulebook.request.paths or ["."], _collect(rulebook)
+    audit = rulebook.judge(facts)
+    findings = findings_at(audit.findings, path, split_place(place)[1])
+    if not findings:
+        lines = sorted({finding.line for finding in findings_at(audit.findings, path, None) if finding.line})
+        hint = f"; lines that have one: {', '.join(map(str, lines[:10]))}" if lines else ""
+        raise InputError(f"no error or warning{' of those rules' if args.select else ''} at {place}{hint}")
+    verdicts = dismissals(findings, " ".join(args.reason.split()), args.until)
+    notes = [f"dismissed {counted(len(findings), 'finding')}" + (f" until {args.until}" if args.until else "")]
+    if args.until and args.until < facts.today:
+        notes[0] += ", which is past, so the dismissal has lapsed"
+    for each in findings:
+        notes.append(
+            f"  {each.level} {each.criterion} {each.path}{f':{each.line}' if each.line else ''}: {each.observed}"
+        )
+    return _with_verdicts(old, verdicts), notes

@@ -128,7 +128,7 @@ def _stage(real: str, content: bytes, durable: bool, cleanup: ExitStack) -> str:
     return file.name
 
 
-def taking_turns(folder: str) -> AbstractContextManager[object]:
+def lock_folder(folder: str) -> AbstractContextManager[object]:
     """Makes commands that read and rewrite a file of one folder wait for each other. The lock lies outside it."""
     import tempfile
     from hashlib import sha256
