@@ -53,7 +53,8 @@ def render_terminal(
             lines += [each for cause in causes for each in _entry(cause, title, places)]
     if house and not verbose:
         lines.append(line(Piece("House rules:", "bold")))
-        lines += [*(_house_rule(group, titles[group[0][0].criterion], places) for group in house), line()]
+        lines += [each for group in house for each in _house_rule(group, titles[group[0][0].criterion], places)]
+        lines.append(line())
     for gate in audit.gates or ():
         if not gate.passed and audit.ran_gates:
             tail = gate.tail.split("\n")[0 if verbose else -8 :] if gate.tail else []
@@ -67,7 +68,8 @@ def render_terminal(
     if broken or (house and verbose):
         where = _where_evidence_runs(root, archive)
         lines.append(line(Piece(f"Run {where}, an evidence command exits 0 for as long as its defect stands.", "dim")))
-    step = _next_step(audit, broken + house if verbose else broken, house, crowds, root, configured=configured)
+    folded = [] if verbose else [*crowds, *(group for group in house if not _is_single(group))]
+    step = _next_step(audit, broken + house, folded, root, configured=configured)
     closing = [
         render_verdict(audit),
         *map(line, filter(None, [upgrade_notice(audit)])),
@@ -183,12 +185,21 @@ def _crowd(group: Group, title: str, places: _Places) -> list[Line]:
     return lines + _advice(shown[0][0])
 
 
-def _house_rule(group: Group, title: str, places: _Places) -> Line:
+def _is_single(group: Group) -> bool:
+    return len(group) == len(group[0]) == 1
+
+
+def _house_rule(group: Group, title: str, places: _Places) -> list[Line]:
+    """One line, and the remedy if the rule fails the run."""
     first = group[0][0]
-    if len(group) == len(group[0]) == 1:
-        rest = Piece(": "), places.of(first), Piece(f": {first.observed}"), places.status(first)
-        return _heading(first, title, *rest)._replace(indent=2)
-    return _heading(first, title, Piece(f": {_count(group)}, such as "), places.of(first))._replace(indent=2)
+    if _is_single(group):
+        rest = [Piece(": "), places.of(first), Piece(f": {first.observed}"), places.status(first)]
+    else:
+        rest = [Piece(f": {_count(group)}, such as "), places.of(first)]
+    remedy = (
+        [line(Piece("remedy: ", "green"), first.remedy, indent=4)] if first.level == "error" and first.remedy else []
+    )
+    return [_heading(first, title, *rest)._replace(indent=2), *remedy]
 
 
 def _dismissed(audit: Audit, places: _Places, *, verbose: bool) -> list[Line]:
@@ -200,22 +211,37 @@ def _dismissed(audit: Audit, places: _Places, *, verbose: bool) -> list[Line]:
 
 
 def _next_step(
-    audit: Audit, broken: list[Group], house: list[Group], crowds: list[Group], root: str, *, configured: bool
+    audit: Audit, groups: list[Group], folded: list[Group], root: str, *, configured: bool
 ) -> tuple[str, str] | None:
+    """A command and its purpose. After a run that does not pass, it is about the reason; what is broken comes first."""
     from auditor.judge.templates import shell_word
 
     where = "" if root == "." else f" {shell_word(root)}"
-    everywhere = any(len({cause[0].folder for cause in group}) == len(audit.skills) > 1 for group in house)
-    if everywhere and not configured and not audit.narrowed_by:
-        return f"auditor init{where}", "turn off the house rules that no skill here follows"
-    if broken and not crowds:
-        return f"auditor explain {broken[0][0][0].criterion}", "why it matters, with examples"
-    if unlisted := crowds or house:
-        return f"auditor {audit.command}{where} --select {unlisted[0][0][0].criterion} --verbose", "list them all"
+    if audit.exit_code == 2:
+        if audit.gates and not audit.ran_gates:
+            return None  # the closing error says how to consent
+        return (
+            f"auditor {audit.command}{where} --select {audit.unexcused[0].id} --verbose",
+            "all that it could not check",
+        )
+    if groups := [group for group in groups if group[0][0].level == "error"] or groups:
+        first = groups[0][0][0]
+        unfollowed = [group[0][0].criterion for group in groups if _is_unfollowed(group, audit)]
+        if is_convention(first) and unfollowed and not configured and not audit.narrowed_by:
+            return f"auditor init{where}", f"turn off {', '.join(unfollowed)}, which no skill here follows"
+        if any(groups[0] is group for group in folded):
+            return f"auditor {audit.command}{where} --select {first.criterion} --verbose", "list them all"
+        return f"auditor explain {first.criterion}", "why it matters, with examples"
     if audit.command == "check":
         return None
-    if audit.untouched or audit.narrowed_by or audit.gates is None:
+    if audit.untouched or audit.narrowed_by or not audit.ran_gates:
         return f"auditor audit{where}", "the full audit, before a release"
     if audit.baseline:
         return f"auditor diff{where and ' --repo-root' + where}", "what has changed since the baseline"
     return None if audit.incomplete else (f"auditor baseline update{where}", "record today's state")
+
+
+def _is_unfollowed(group: Group, audit: Audit) -> bool:
+    """Whether it is a house rule that every one of several skills breaks."""
+    folders = {finding.folder for cause in group for finding in cause}
+    return is_convention(group[0][0]) and len(folders) == len(audit.skills) > 1

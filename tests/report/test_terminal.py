@@ -4,7 +4,7 @@ import re
 import subprocess
 
 import pytest
-from repositories import AUDITOR, body, skill_text
+from repositories import AUDITOR, GUIDE, TOO_DEEP, body, skill_text
 from rich.cells import cell_len
 
 
@@ -66,3 +66,34 @@ def test_evidence_says_where_it_runs(repo):
     repo.write(body("See [a](gone.md)."))
     done = subprocess.run([*AUDITOR, "check"], cwd=repo.root / "skills", capture_output=True, text=True)
     assert "Run in .., an evidence command" in done.stdout
+
+
+UNTESTED = {"skills/alpha/tests": None, "skills/beta/tests": None}
+MISSPELT = body("Read references/GUIDE.md first.")
+MANY_WARNINGS = {f"skills/alpha/references/{n}.md": f"[a](gone{n}.md)\n" for n in range(6)}
+
+
+@pytest.mark.parametrize(
+    ("edits", "step"),
+    [
+        (UNTESTED | body("[a](gone.md)"), "auditor explain L-09 "),
+        (MANY_WARNINGS | body("[a](gone.md) See references/ for more."), "auditor explain L-09 "),
+        (MISSPELT | {"skills/beta/tests": None}, "auditor explain C-01 "),
+        (MISSPELT | UNTESTED, "auditor init  # turn off C-01,"),
+        (MISSPELT | UNTESTED | {"auditor.toml": ""}, "auditor audit --select C-01 --verbose "),
+    ],
+    ids=["broken before house", "error before a crowd", "house before a warning", "unfollowed", "configured"],
+)
+def test_the_next_step_names_what_failed_the_run(repo, edits, step):
+    assert repo.write(edits).run("audit").stdout.splitlines()[-1].startswith(f"Next: {step}")
+
+
+def test_the_next_step_of_an_incomplete_run_names_an_incomplete_rule(repo):
+    repo.write(MISSPELT | {GUIDE: TOO_DEEP})
+    rule = next(rule["id"] for rule in repo.check()["rules"] if rule["state"] == "incomplete")
+    assert repo.run("check").stdout.splitlines()[-1].startswith(f"Next: auditor check --select {rule} --verbose")
+
+
+def test_a_failing_house_rule_shows_its_remedy(repo):
+    remedy = repo.write(UNTESTED).audit()["findings"][0]["remedy"]
+    assert f"\n    remedy: {remedy}\n" in repo.run("audit").stdout
