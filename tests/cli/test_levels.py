@@ -55,7 +55,7 @@ LEVELS = {
     "a fragment": (NOTE, "I-06 note"),
     "under the skill's variable": (body("For example:\n\n```sh\nnode ${CLAUDE_SKILL_DIR}/run.js\n```"), "L-11 error"),
     "copied from the plugin's variable": (CLAUDE | body("`cp ${CLAUDE_PLUGIN_ROOT}/base.toml .`"), "L-11 error"),
-    "written under the variable": (body("`sort -o ${CLAUDE_SKILL_DIR}/scripts/out.txt`"), "L-11 note"),
+    "written under the variable": (body("`sort -o ${CLAUDE_SKILL_DIR}/scripts/out.txt`"), ""),
     "built under the variable": (body("`node ${CLAUDE_SKILL_DIR}/dist/run.js`"), "L-11 note"),
     "everyday words": (body("Don't forget to run `python scripts/fill.py`."), "L-11 warning"),
     "another language": (body("Lies `references/drei.md`."), "L-11 warning"),
@@ -64,14 +64,18 @@ LEVELS = {
     "in passing, in another page": ({GUIDE: "We once had `references/old.md`.\n"}, "L-11 note"),
     "a planned page": (body("- [Upkeep](references/upkeep.md): planned downtime"), "L-09 error"),
     "between tags": (body("<steps>\nFirst [this](references/first.md).\n</steps>"), "L-09 error"),
-    "a link to what a command writes": (body("`a`\n\n```sh\nsort -o all.csv\n```\n\n[All](all.csv)"), "L-09 note"),
+    "a link to what a command writes": (body("`a`\n\n```sh\nsort -o all.csv\n```\n\n[All](all.csv)"), ""),
     "a template called .py": ({GO: "from {{PACKAGE}} import run\n"}, "L-14 note"),
     "a module on the path": ({GO: SEEKING, "skills/beta/scripts/count.py": ""}, "L-15 note"),
     "a path that is only shown": (body("```\n{baseDir}/scripts/go.sh\n```") | {SHELL: "#!/bin/sh\n"}, ""),
     "run directly": (body("Run `./scripts/go.sh`.") | {SHELL: "#!/bin/sh\n"}, "L-17 error"),
     "run both ways": (body("Run `./scripts/go.sh` or `sh scripts/go.sh`.") | {SHELL: "#!/bin/sh\n"}, "L-17 warning"),
     "a mark before the shebang": (body("Run `./scripts/go.py`.") | {GO: "\ufeff#!/bin/python\r\n"}, "L-17 error"),
-    "a shell script in UTF-16": ({SHELL: "#!/bin/sh\n".encode("utf-16")}, "L-17 error"),
+    "a shell script in UTF-16": (
+        body("Run `sh scripts/go.sh`.") | {SHELL: "#!/bin/sh\n".encode("utf-16")},
+        "L-17 error",
+    ),
+    "the same, where nothing names it": ({SHELL: "#!/bin/sh\n".encode("utf-16")}, "L-17 note"),
     "Python in UTF-16": (body("Run `./scripts/go.py`.") | {GO: "#!/bin/python\n".encode("utf-16")}, "L-14 error"),
     "a sound script": (body("Run `./scripts/go.sh`.") | {SHELL: Executable("#!/bin/sh\n")}, ""),
     "a prompt in UTF-16": ({"AGENTS.md": "# Rules\n".encode("utf-16")}, "R-05 error"),
@@ -128,8 +132,14 @@ LEVELS = {
     "a hash late in a long description": (described("Orders rows, " * 40 + "as in #13 and more"), "L-07 note"),
     "a stale link to a skill that moved": ({".gemini/skills/alpha": Link("../../alpha")}, "L-13 warning"),
     "a link to a skill that is gone": ({".gemini/skills/gamma": Link("../../gamma")}, "L-13 error"),
-    "a made-up variable in another page": ({GUIDE: "Run `sh <SKILL_DIR>/scripts/a.sh`.\n"}, "L-11 warning"),
-    "the host's variable in another page": ({GUIDE: "Run `sh ${CLAUDE_SKILL_DIR}/scripts/a.sh`.\n"}, "L-11 error"),
+    "a made-up variable in another page": (
+        body("See references/guide.md.") | {GUIDE: "Run `sh <SKILL_DIR>/scripts/a.sh`.\n"},
+        "L-11 warning",
+    ),
+    "the host's variable in another page": (
+        body("See references/guide.md.") | {GUIDE: "Run `sh ${CLAUDE_SKILL_DIR}/scripts/a.sh`.\n"},
+        "L-11 error",
+    ),
     "PowerShell with CRLF": ({"skills/alpha/scripts/go.ps1": Executable("#!/usr/bin/env pwsh\r\n")}, "L-17 note"),
     "run by Deno too": (
         body("Run `./scripts/go.ts` or `deno run --allow-net=a.org scripts/go.ts`.")
@@ -235,7 +245,7 @@ def test_what_had_nothing_to_look_at_is_said_only_when_asked(repo):
         (body("[a](gone.md)"), 'L-09.level = "note"', "MID note"),
         (COLON, 'L-01.severity = "HIGH"', "HIGH error"),
         (COLON | CLAUDE, 'L-01.severity = "HIGH"', "HIGH error"),
-        (body("`sort -o references/a.md`"), 'L-11.severity = "HIGH"', "MID note"),
+        (body("`sort references/a.md`"), 'L-11.severity = "HIGH"', "MID note"),
     ],
 )
 def test_the_configuration_sets_the_level_of_all_but_a_guess(repo, edits, setting, expected):

@@ -5,7 +5,7 @@ from repositories import GO, body, check_case
 
 SCRIPTS = "skills/alpha/scripts"
 MJS, CJS, TS, SH = (f"{SCRIPTS}/sort.{ending}" for ending in ("mjs", "cjs", "ts", "sh"))
-PLUGIN = {"tool/.claude-plugin/plugin.json": '{"name": "tool"}', "tool/commands/go.md": "Go.\n"}
+PLUGIN = {"tool/.claude-plugin/plugin.json": '{"name": "tool"}', "tool/commands/go.md": "Go on with a.js.\n"}
 HERE = 'HERE="$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)"\n'
 
 FIRING = {
@@ -62,6 +62,7 @@ PASSING = {
 
 @pytest.mark.parametrize(("edits", "place", "says"), FIRING.values(), ids=FIRING)
 def test_a_file_that_is_not_installed(tmp_path, edits, place, says):
+    edits = body("The tools are in `scripts/`.") | edits
     audit = check_case(tmp_path, edits, [f"I-01 {place}"], "--select", "I", says=says, command="check")
     assert audit["findings"][0]["severity"] == "HIGH"
 

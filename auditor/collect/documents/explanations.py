@@ -11,6 +11,7 @@ from auditor.parse.file_kinds import BUILT_FOLDERS, INSTRUCTIONS, PROJECT_FILES
 from auditor.parse.markdown import Document
 from auditor.parse.mentions import Mention
 from auditor.parse.names import basename, extension, join, parent, relative, within
+from auditor.parse.shell_effects import with_variables_filled
 
 _HOME = re.compile(r"^\$\{?HOME\}?")
 _ENTERED = re.compile(rb'(?:^|[\n`;&] *)cd "?([^\s"`;&]+)')
@@ -23,7 +24,7 @@ def explanation(bundle: Bundle, row: Reference, document: Document, mention: Men
         return "" if row.form == "link" else _of_a_file_elsewhere(bundle, row)
     if row.form == "link":
         return _of_a_dead_link(bundle, row, document) if row.near == "none" else ""
-    return _of_a_near_miss(row, document) or _of_a_missing_file(bundle, row, document, mention)
+    return _of_a_near_miss(row) or _of_a_missing_file(bundle, row, document, mention)
 
 
 def _is_local_state(bundle: Bundle, row: Reference) -> bool:
@@ -81,7 +82,7 @@ def _is_beside_it_once_installed(bundle: Bundle, link: Reference) -> bool:
     return any(bundle.tree.locate(join(each.folder, inner).rstrip("/")).exists for each in others)
 
 
-def _of_a_near_miss(row: Reference, document: Document) -> str:
+def _of_a_near_miss(row: Reference) -> str:
     if row.near == "extension" and not extension(row.written):
         if extension(row.near_path) in ("js", "ts", "json") and row.form == "command":
             return "javascript_module"
@@ -89,17 +90,15 @@ def _of_a_near_miss(row: Reference, document: Document) -> str:
             return "page_by_its_name"
     if row.near == "folder" and row.base == "relative" and row.near_path.endswith("/" + row.written):
         return "from_a_subfolder"
-    variable = re.match(r"\$\{?(\w+)", row.written)
-    is_set = (
-        variable and (row.near == "folder" or not row.bundle_folder) and b"%s=" % variable[1].encode() in document.data
-    )
-    return "variable_is_set" if is_set else ""
+    return ""
 
 
 def _of_a_missing_file(bundle: Bundle, row: Reference, document: Document, mention: Mention) -> str:
     *folders, name = row.written.split("/")
     if name.startswith(".") or name.endswith((".lock", "-lock.json", "-lock.yaml")):
         return "local_state"
+    if row.near not in ("case", "extension") and not with_variables_filled(document.data, row.written, mention.start):
+        return "variable_is_set"
     if row.near != "none":
         return ""
     if not BUILT_FOLDERS.isdisjoint(folders) or would_be_ignored(bundle.tree, row.alternative):

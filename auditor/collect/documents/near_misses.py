@@ -4,7 +4,7 @@ from functools import cached_property
 
 from auditor.collect.inventory.bundle import Bundle
 from auditor.model.tables.documents import Near
-from auditor.parse.names import basename, climbs, extension, join, parent, relative, resolve, within
+from auditor.parse.names import basename, climbs, extension, join, parent, resolve, within
 from auditor.system.tree import Kind
 
 _MOST_SIBLINGS = 200
@@ -36,25 +36,25 @@ class NearMisses:
         return "none", ""
 
     def at_another_level(self, path: str, start: str) -> str:
-        """The way from `start` to what `path` gives with a `../` more or less."""
+        """What `path` gives from `start` with a `../` more or less."""
         tail = path.removeprefix("./")
         ways = [f"../{tail}", tail.removeprefix("../"), f"../../{tail}"] if "/" in tail else []
-        return next((way for way in ways if self._tree.locate(resolve(start, way)).exists), "")
+        return next((file for way in ways if self._tree.locate(file := resolve(start, way)).exists), "")
 
-    def in_a_sibling(self, path: str, start: str) -> str:
-        """The way from `start` to the file in the one skill beside this that has it."""
+    def in_a_sibling(self, path: str) -> str:
+        """The file in the one skill beside this that has it."""
         tail = path.removeprefix("./")
         holder = parent(self._owner.unit)
         siblings = self._tree.entries(holder) or {}
         if "/" not in tail or tail.startswith("../") or len(siblings) > _MOST_SIBLINGS:
             return ""
         found = [file for name in siblings if self._tree.locate(file := join(holder, f"{name}/{tail}")).exists]
-        return relative(found[0], start) if len(found) == 1 else ""
+        return found[0] if len(found) == 1 else ""
 
-    def in_the_plugin(self, target: str, start: str) -> str:
-        """The way from `start` to the one file of that name in the owner's plugin."""
+    def in_the_plugin(self, target: str) -> str:
+        """The one file of that name in the owner's plugin."""
         is_telling = self._owner.plugin and extension(target) and basename(target).lower() not in _IN_EVERY_SKILL
-        return self._tree.namesake(target, self._owner.plugin, start) if is_telling else ""
+        return self._tree.namesake(target, self._owner.plugin, ".") if is_telling else ""
 
     def _in_any_case(self, target: str) -> str:
         folder = self._owner.folder

@@ -21,6 +21,7 @@ from auditor.parse.markdown import Document, check_marks, link_candidates, parse
 from auditor.parse.mentions import BUNDLE_FOLDERS, Mention, Usage, find_mentions, line_around, starts_command, usage_of
 from auditor.parse.names import grep_escape, parent, relative, to_disk
 from auditor.parse.samples import shows_content
+from auditor.parse.shell_effects import made_by_commands, with_variables_filled
 from auditor.system import git
 
 _MOST_PATTERNS = 200
@@ -54,7 +55,8 @@ class References:
         is_as_on_disk = encoding == "utf-8" and not self.bundle.tree.elsewhere
         page = _Page(self, path, document, is_as_on_disk and len(places) + len(named) <= _MOST_PATTERNS)
         links = [(Mention(*each), target) for each in document.links if (target := link(each.destination))]
-        rows = [page.link_row(mention, target) for mention, target in links if not target.is_portable]
+        doubtful = [(mention, target) for mention, target in links if not target.is_portable]
+        rows = [page.link_row(each, target) for each, target in doubtful if not page.is_made(each.written, target)]
         return sorted([*rows, *page.path_rows(named)], key=lambda row: row.line or 0)
 
     def _link(self, destination: str, page: str) -> Target | None:
@@ -69,12 +71,12 @@ class References:
     def _named(self, data: bytes, path: str) -> list[tuple[Mention, Target]]:
         """The words worth parsing the file for: paths that are not simply portable, and scripts that may be run."""
         mentions = find_mentions(data, self.resolver.telling_parts)
-        words = {mention.written for mention in mentions}
-        targets = {written: self._noted(self.resolver.named_file(written, path), path) for written in words}
+        target_of = cache(lambda written: self._noted(self.resolver.named_file(written, path), path))
         named = [
             (mention, target)
             for mention in mentions
-            if (target := targets[mention.written]) and (not target.is_portable or _may_be_run_directly(data, mention))
+            if (target := target_of(with_variables_filled(data, mention.written, mention.start) or mention.written))
+            and (not target.is_portable or _may_be_run_directly(data, mention))
         ]
         for name, gone in self.resolver.removed_by_other_names.items():
             named += [(mention, gone) for mention in self._mentions_of(name, data)]
@@ -106,8 +108,8 @@ class _Page(Page):
 
     def path_rows(self, named: list[tuple[Mention, Target]]) -> Iterator[Reference]:
         """One row per path, at the place that means it most."""
-        data, targets = self.text, {mention.written: target for mention, target in named}
-        uses: dict[str, list[tuple[Mention, Usage]]] = {}
+        data = self.text
+        uses: dict[tuple[str, Target], list[tuple[Mention, Usage]]] = {}
         for mention, target in named:
             if usage := self._usage(mention, target):
                 if (
@@ -117,17 +119,29 @@ class _Page(Page):
                 ):
                     self._run_directly.setdefault(target.path, f"{self.path}:{self.lines.at(mention.start)}")
                 if not target.is_portable:
-                    uses.setdefault(mention.written, []).append((mention, usage))
+                    uses.setdefault((mention.written, target), []).append((mention, usage))
         # A page that gives one file by several install paths is searching for it, not assuming where it is.
-        installs = Counter(targets[written].path for written in uses if targets[written].base == "home")
-        for written, places in uses.items():
-            target, mentions = targets[written], [mention for mention, _ in places]
+        installs = Counter(target.path for _, target in uses if target.base == "home")
+        for (written, target), places in uses.items():
+            if self.is_made(written, target):
+                continue
+            mentions = [mention for mention, _ in places]
             reason = "one_of_several_places" if target.base == "home" and installs[target.path] > 1 else ""
             if not target.exists and target.near == "none" and any(map(self._is_caption, mentions)):
                 reason = "caption"
             pattern = mention_pattern(data, mentions) if self._searchable else None
             rows = (self._row(mention, usage, target, pattern, reason) for mention, usage in places[:_MOST_PATTERNS])
             yield max(rows, key=lambda row: (not row.illustrative, row.use != "mention"))
+
+    def is_made(self, written: str, target: Target) -> bool:
+        """Whether it is not there because the commands of this page, or of SKILL.md, have yet to make it."""
+        if target.exists:
+            return False
+        entry = self.bundle.owner.entry if self.bundle.owner.kind == "skill" else self.path
+        has_folder = any(self.bundle.tree.entries_of(parent(path)) for path in (target.path, target.alternative))
+        may_be_new = not (has_folder or target.removed) and target.near == "none"
+        made = (made_by_commands(self.bundle.text_or_nothing(page)) for page in dict.fromkeys([self.path, entry]))
+        return any(each.holds(written) or (may_be_new and each.holds_folder_of(written)) for each in made)
 
     def _usage(self, mention: Mention, target: Target) -> Usage | None:
         region = self.document.region_at(mention.start)
@@ -174,6 +188,7 @@ class _Page(Page):
         folder_exists = has_folder and any(tree.entries_of(parent(path)) for path in (target.path, target.alternative))
         in_a_form = not (folder_exists or is_bundled) and usage is _LINK and mention.start > self.samples.form_start
         paragraph = max(data.rfind(b"\n\n", 0, mention.start), self.document.body_start)
+        meant, elsewhere = ("", "") if target.exists else self._resolver.meant(written, self.path, target)
         row = Reference(
             **self.at(mention.start),
             form=usage.form,
@@ -194,7 +209,8 @@ class _Page(Page):
             use=self._use(mention, usage),
             installed=self._resolver.is_installed(target),
             from_plugin=relative(target.path, owner.plugin) if owner.plugin and owner.installs(target.path) else "",
-            meant="" if target.exists else self._resolver.meant(written, self.path, target),
+            meant=meant,
+            elsewhere=elsewhere,
             position=self._position(mention, usage),
             sends=bool(Passage(self.document, mention).cue("sends")),
             argument=not usage.needed,

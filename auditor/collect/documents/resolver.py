@@ -174,16 +174,30 @@ class Resolver:
             else target.leads == "own" or self._owner.installs(target.path)
         )
 
-    def meant(self, written: str, document: str, missing: Target) -> str:
-        """A whole path that matches is better evidence than a file's name alone."""
+    def meant(self, written: str, document: str, missing: Target) -> tuple[str, str]:
+        """The way to write the file that was probably meant or, if that is not installed too, where it lies."""
         path, start, misses = link_path(written), parent(document), self._near_misses
+        variable = _VARIABLE.match(written)
         if missing.removed:
-            renamed = self._tree.removed[missing.path]
-            return renamed and relative(renamed, self._owner.folder if self._owner.installs(renamed) else ".")
-        if not path or path.startswith(("/", "~")) or is_placeholder(path) or missing.near in ("case", "extension"):
-            return missing.near_path
-        nearby = misses.at_another_level(path, start) or missing.near_path or misses.in_a_sibling(path, start)
-        return nearby or misses.in_the_plugin(missing.path, start)
+            file = self._tree.removed[missing.path]
+        elif variable and not missing.near_path:
+            file = misses.in_the_plugin(missing.path)
+        elif not path or path.startswith(("/", "~")) or is_placeholder(path) or missing.near in ("case", "extension"):
+            return missing.near_path, ""
+        else:
+            # A whole path that matches is better evidence than a file's name alone.
+            file = misses.at_another_level(path, start)
+            if missing.near_path and not (file and self._is_at_hand(file)):
+                return missing.near_path, ""
+            file = file or misses.in_a_sibling(path) or misses.in_the_plugin(missing.path)
+        if not file or not self._is_at_hand(file):
+            return "", file
+        if variable:
+            return variable[0] + relative(file, self._plugin_roots[0] if variable[1] else self._owner.folder), ""
+        return relative(file, start), ""
+
+    def _is_at_hand(self, file: str) -> bool:
+        return self._owner.hidden or self._owner.installs(file)
 
     def _is_elsewhere(self, path: str, target: Target, document: str) -> bool:
         """`[text](url)` shows where a link would go, and `[text](../api/client)` is a page of some web site."""

@@ -108,6 +108,8 @@ class Reference(Reachable, kw_only=True):
     """The target from the root of the skill's plugin, if it is installed with that plugin; otherwise empty."""
     meant: str = ""
     """For a missing target, the way to write the file that was probably meant; otherwise empty."""
+    elsewhere: str = ""
+    """In place of `meant`, that file from the root, if it is not installed with the page."""
     ignored_by: str = ""
     """For a target that git ignores, the file that has the pattern."""
     position: Position = "prose"
