@@ -9,6 +9,7 @@ from auditor.model.errors import InputError
 from auditor.model.findings import Audit, Finding, RuleState
 from auditor.model.request import Request
 from auditor.pipeline.collector import Collector
+from auditor.pipeline.review import judge_facts
 from auditor.pipeline.roots import for_paths
 from auditor.pipeline.rulebook import Rulebook
 
@@ -75,4 +76,4 @@ def _with_lists(request: Request, config: Path | None, **lists: Sequence[str] | 
 def _run(request: Request) -> Audit:
     with Collector() as collector:
         rulebook = Rulebook(request)
-        return rulebook.judge(collector.collect(rulebook.request))
+        return judge_facts(rulebook, collector.collect(rulebook.request))[0]

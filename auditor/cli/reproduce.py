@@ -18,6 +18,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("path", metavar="PATH", help="the finding's file, from the root")
     parser.add_argument("--subject", help="the finding's subject, such as a link or a module (default: any)")
     parser.add_argument("--occurrence", type=options.positive, default=1, metavar="N", help="among equal findings")
+    parser.add_argument("--since", metavar="REV", help="look among the findings of `audit --since REV`")
     options.add_root(parser)
     options.add_configuration(parser)
     options.add_hosts(parser)
@@ -30,15 +31,19 @@ def run(args: Namespace) -> int:
 
         from auditor.cli.consent import with_consent
         from auditor.parse.names import from_disk
-        from auditor.pipeline.reproduction import Claim, reproduce
+        from auditor.pipeline.reproduction import Claim, reproduce, reproduce_in_change
         from auditor.pipeline.rulebook import Rulebook
         from auditor.report.console import line, show
 
         path = from_disk(os.path.normpath(args.path)).replace(os.sep, "/")
         claim = Claim(args.id, path, None if args.subject is None else from_disk(args.subject), args.occurrence)
-        rulebook = Rulebook(replace(options.request_of(args), select=[claim.rule], progress=False))
-        rulebook.request = with_consent(rulebook.request, rulebook.config.gates, rulebook.selected)
-        finding = reproduce(collector, rulebook, claim)
+        request = replace(options.request_of(args), progress=False)
+        if args.since:
+            finding = reproduce_in_change(collector, request, claim)
+        else:
+            rulebook = Rulebook(replace(request, select=[claim.rule]))
+            rulebook.request = with_consent(rulebook.request, rulebook.config.gates, rulebook.selected)
+            finding = reproduce(collector, rulebook, claim)
     text = (
         f"{finding.anchor} {finding.criterion} {finding.message}" if finding else f"{args.id} does not fire at {path}"
     )

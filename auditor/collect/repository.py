@@ -28,6 +28,7 @@ from auditor.model.tables.files import Mention
 from auditor.model.tables.gates import GateRun
 from auditor.model.tables.hosts import InstallHint
 from auditor.model.tables.prompts import Prompt
+from auditor.model.tables.review import Trait
 from auditor.model.tables.routes import RouteFact
 from auditor.model.tables.skills import Skill
 from auditor.parse.configuration import Settings, load_settings, repository_root
@@ -150,6 +151,10 @@ def _facts(
     tree, today = inventory.tree, clock.now().date()
     if rows.wants(Mention):
         finish_reach(inventory, scope, rows)
+    if rows.wants(Trait):
+        from auditor.collect.review.traits import finish_traits
+
+        finish_traits(inventory, rows)
     audited = {skill.folder for skill in scope.skills}
     facts = Facts(
         schema_version=FACTS_VERSION,
@@ -168,6 +173,7 @@ def _facts(
         left_out={folder: why for folder, why in inventory.left_out.items() if scope.covers(folder)},
         unchecked=dict(sorted((rows.unchecked | dict.fromkeys(tree.not_checked_out, "not checked out")).items())),
         uncommitted=dict(sorted((rows.uncommitted | dict.fromkeys(_ignored_skills(tree, scope), "ignored")).items())),
+        commit=tree.revision.commit if tree.revision else "",
         on_disk=tree.places_on_disk(),
         notes=rows.notes,
         fields=sorted(part for part in rows.wanted if "." in part),

@@ -27,8 +27,9 @@ def with_base(inventory: Inventory, changes: Changes, whole: Facts, base: Facts)
 
 
 def _changes_the_rules(inventory: Inventory, facts: Facts, changes: Changes) -> bool:
-    """Both sides are judged by today's rules and baseline, so after a change to those, anything may be new."""
+    """After a change to the configuration, a rule or the baseline, anything may be new."""
     deciding = [facts.config_file or "", inventory.config.baseline, *inventory.config.rule_dirs]
+    deciding += [inventory.tree.locate(path).path for path in deciding if path]  # through symbolic links
     if "auditor.toml" in changes.paths or b"tool.auditor" in changes.text_before("pyproject.toml"):
         return True
     return any(within(path, each) for path in changes.paths for each in deciding)

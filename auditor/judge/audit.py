@@ -8,6 +8,7 @@ from auditor.judge.context import Context
 from auditor.judge.engine import Outcome, apply_rule
 from auditor.judge.findings import FindingWriter
 from auditor.judge.hosts.states import host_table
+from auditor.judge.installs.offer import given_parts
 from auditor.judge.joins import Tables
 from auditor.judge.powers import powers_of
 from auditor.judge.rules import Rule
@@ -32,23 +33,29 @@ def judge(context: Context, rules: Mapping[str, Rule], selected: Sequence[Rule])
     if facts.whole:
         from auditor.judge.since import narrow
 
-        now = context._replace(facts=facts.whole, earlier=facts.base)
-        outcomes, findings = _apply(now, selected)
-        _prove_and_quote(now, findings, selected)  # a change can also break the clause of a finding that is not new
-        then = context._replace(facts=facts.base or facts, earlier=facts.base)
+        then = context._replace(facts=facts.base or facts, earlier=facts.base, inherited=None)
         before = _apply(then, selected) if facts.base else ([], [])
         base = _audit(then, rules, *before)
+        now = context._replace(facts=facts.whole, earlier=facts.base, inherited=before[1])
+        outcomes, findings = _apply(now, selected)
+        _prove_and_quote(now, findings, selected)  # a change can also break the clause of a finding that is not new
         facts, outcomes, findings = narrow(facts, (outcomes, findings), before)
+        facts.untouched &= base.parts == given_parts(now)
     else:
         outcomes, findings = _apply(context, selected)
         _prove_and_quote(context, findings, selected)
     if facts.untouched:
         outcomes, findings = [Outcome(rule, [], {}, [Coverage("nothing was touched", [])]) for rule in selected], []
+    put_in_order(findings)
+    _sketch_files(context.disk(), findings)
+    return _audit(context._replace(facts=facts), rules, outcomes, findings), base
+
+
+def put_in_order(findings: list[Finding]) -> None:
+    """Sorts and numbers them."""
     findings.sort(key=lambda f: (RANK[f.severity], f.skill or "", f.criterion, f.path, f.line or 0, f.subject))
     for number, finding in enumerate(findings, 1):
         finding.id = f"F-{number:02}"
-    _sketch_files(context.disk(), findings)
-    return _audit(context._replace(facts=facts), rules, outcomes, findings), base
 
 
 def _apply(context: Context, selected: Sequence[Rule]) -> tuple[list[Outcome], list[Finding]]:
@@ -105,6 +112,7 @@ def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome],
         plugins=[plugin.root for plugin in facts.rows(Plugin)],
         hosts=host_table(context),
         powers=powers_of(facts),
+        parts=given_parts(context),
         always=always_loaded(facts),
         releases=releases(facts) if PluginRelease.table in request.wanted else None,
     )

@@ -20,6 +20,7 @@ class FindingWriter:
     def __init__(self, context: Context) -> None:
         facts, hosts = context.facts, context.request.hosts
         self._grader = Grader(context)
+        self._base = context.earlier.commit if context.earlier else ""
         self._consent = context.request.consent
         self._names = {skill.folder: skill.skill for skill in facts.skills}
         self._namesakes = Counter([*self._names.values(), *map(basename, facts.other_skills)])
@@ -82,6 +83,8 @@ class FindingWriter:
         command = f"auditor reproduce {rule.id} {shell_word('./' + row.path if row.path[0] == '-' else row.path)}"
         if row.subject:
             command += f" --subject={shell_word(row.subject)}"
+        if rule.file.compares and self._base:
+            command += f" --since={self._base}"
         if self._consent and GateRun.table in rule.reads:
             command += " --gates"
         return command + (f" --occurrence={occurrence}" if occurrence > 1 else "") + self._flags

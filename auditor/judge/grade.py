@@ -3,11 +3,14 @@
 1. The rule chooses: the first of the check's branches that holds, or else the first of the rule's.
 2. A guess is a note, whatever the configuration says.
 3. A level that the configuration sets for the rule is final.
-4. A finding in a file that users do not get is lowered, unless its check is a house rule or counts `anywhere`.
+4. A finding in a file that users do not get is lowered, unless its check is a house rule or counts `anywhere`,
+   or it is an error that the change under review brings to a skill.
 
 The severity follows from the level.
 """
 
+from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -16,9 +19,10 @@ from auditor.judge.context import Context
 from auditor.judge.engine import Hit
 from auditor.judge.hosts.profile import files_of_others
 from auditor.judge.rules import Rule
-from auditor.model.findings import LEVELS, Level, Severity
+from auditor.model.findings import LEVELS, Finding, Level, Severity
 from auditor.model.rule import Branch
 from auditor.model.tables import Row
+from auditor.parse.names import relative
 
 
 class Grade(NamedTuple):
@@ -32,6 +36,8 @@ class Grader:
     def __init__(self, context: Context) -> None:
         self._files_of_other_hosts = files_of_others(context.request.hosts or context.config.hosts or [])
         self._undelivered = {skill.folder for skill in context.facts.skills if skill.spare and not skill.asked_for}
+        self._skills = {skill.folder for skill in context.facts.skills}
+        self._inherited = None if context.inherited is None else _by_place_in_skill(context.inherited)
 
     def grade(self, rule: Rule, hit: Hit) -> Grade:
         level, lowered = self._level(rule, hit)
@@ -43,9 +49,22 @@ class Grader:
             return "note", ""
         if configured := configured_level(rule):
             return configured, ""
-        if level == "note" or hit.check.house or hit.check.anywhere:
+        if (
+            level == "note"
+            or hit.check.house
+            or hit.check.anywhere
+            or (level == "error" and self._is_brought(rule, hit))
+        ):
             return level, ""
         return self._as_users_get_it(level, hit.row)
+
+    def _is_brought(self, rule: Rule, hit: Hit) -> bool:
+        """Whether the change under review brings it to a skill. A skill that has moved keeps the findings it had."""
+        row = hit.row
+        if self._inherited is None or row.folder is None or f"/{row.path}".endswith(self._files_of_other_hosts):
+            return False
+        folders = self._inherited.get((rule.id, relative(row.path, row.folder), row.subject), ())
+        return all(folder != row.folder and folder in self._skills for folder in folders)
 
     def _as_users_get_it(self, level: Level, row: Row) -> tuple[Level, str]:
         if f"/{row.path}".endswith(self._files_of_other_hosts):
@@ -53,6 +72,15 @@ class Grader:
         if row.folder in self._undelivered:
             return LEVELS[LEVELS.index(level) + 1], ", in a skill that no install seems to deliver"
         return level, ""
+
+
+def _by_place_in_skill(findings: Iterable[Finding]) -> dict[tuple[str, str, str], list[str]]:
+    """The skills that have a finding of each rule, file and subject."""
+    folders = defaultdict(list)
+    for finding in findings:
+        if finding.folder:
+            folders[finding.criterion, relative(finding.path, finding.folder), finding.subject].append(finding.folder)
+    return folders
 
 
 def chosen_branch(hit: Hit) -> Branch:

@@ -42,6 +42,7 @@ def narrow(touched: Facts, now: Judged, before: Judged) -> tuple[Facts, list[Out
     facts = replace(
         whole.keeping(lambda row: row.folder is None or row.folder in folders),
         narrowed_by=touched.narrowed_by,
+        whole=whole,
         untouched=not (folders or paths or whole.rows(GateRun)),
         other_skills=[skill.folder or "." for skill in whole.skills if skill.folder not in folders],
         within=sorted(paths),

@@ -72,6 +72,8 @@ class Facts(Struct, kw_only=True, forbid_unknown_fields=True):
     fields: list[str] = []
     # In a facts.json: a digest of the repository's files, by which `judge` tells whether they have changed since.
     files_digest: str = ""
+    # The commit that was read, if the facts are those of a revision.
+    commit: str = ""
     # In the JSON each is a top-level key. One that was not gathered is absent.
     tables: dict[str, Any] = {}
     # Under `--since`: the facts of the whole work tree, and those of the merge base.

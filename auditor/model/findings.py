@@ -9,6 +9,7 @@ from msgspec import Struct, field
 from auditor.model.facts import SurfaceUsed
 from auditor.model.hosts import HostTable
 from auditor.model.powers import StoredPower
+from auditor.model.review import GivenPart, PartChange, RuleEdit
 from auditor.model.tables.gates import WITHHELD
 from auditor.version import __version__
 
@@ -167,6 +168,12 @@ class Audit(Struct, kw_only=True):
     powers: list[StoredPower] | None = None
     powers_added: list[StoredPower] = []
     powers_removed: list[StoredPower] = []
+    # What the installs give, or None if that was not gathered. The other four are for `--since`.
+    parts: list[GivenPart] | None = None
+    parts_added: list[PartChange] = []
+    parts_removed: list[PartChange] = []
+    parts_changed: list[PartChange] = []
+    rule_edits: list[RuleEdit] = []
     # The releases that wrote this file and its baseline.
     written_by: str = __version__
     baseline_written_by: str | None = None
@@ -187,6 +194,11 @@ class Audit(Struct, kw_only=True):
     @property
     def incomplete(self) -> list[RuleState]:
         return [rule for rule in self.rules if rule.state == "incomplete"]
+
+    @property
+    def gaps(self) -> list[str]:
+        """The paths and gates that could not be read or run."""
+        return sorted({*self.unchecked, *(path for rule in self.incomplete for path in rule.unread)})
 
     @property
     def unexcused(self) -> list[RuleState]:

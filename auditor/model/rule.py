@@ -64,6 +64,8 @@ class Example(Struct, kw_only=True, forbid_unknown_fields=True):
     findings: list[ExpectedFinding] = []
     fires: bool = False
     files: dict[str, str] = {}
+    # For a rule about a change: all the files before it.
+    earlier: dict[str, str] = {}
     links: dict[str, str] = {}
     executable: list[str] = []
     params: dict[str, Any] = {}

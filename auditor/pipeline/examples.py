@@ -5,6 +5,8 @@ import posixpath
 import tempfile
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from auditor.judge.audit import judge
 from auditor.judge.context import Context
 from auditor.judge.rules import Rule, compile_rule, override_errors
@@ -56,9 +58,16 @@ def audit_example(collect: Collect, rules: dict[str, Rule], rule: Rule, example:
     request = Request(root=root, gates=GateRun.table in wanted, consent=rule.builtin, wanted=wanted, house_rules=False)
     config = load_settings(root).config
     stored = load_baseline(root, config.baseline)
-    audit = judge(Context(collect(request), config, request, stored and stored.baseline), {}, running)[0]
+    facts, earlier = _both_sides(collect, request, example) if example.earlier else (collect(request), None)
+    audit = judge(Context(facts, config, request, stored and stored.baseline, earlier), {}, running)[0]
     audit.rules, audit.findings = audit.rules[:1], [each for each in audit.findings if each.criterion == rule.id]
     return audit
+
+
+def _both_sides(collect: Collect, request: Request, example: Example) -> tuple[Facts, Facts]:
+    with tempfile.TemporaryDirectory(prefix="auditor-") as scratch:
+        lay_out(Example(files=example.earlier), folder := os.path.realpath(scratch))
+        return collect(replace(request, base_folder=folder)), collect(replace(request, root=folder))
 
 
 def example_fault(collect: Collect, rules: dict[str, Rule], rule: Rule, example: Example) -> str | None:

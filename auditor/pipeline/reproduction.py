@@ -8,10 +8,12 @@ from msgspec.structs import replace
 
 from auditor.model.errors import InputError
 from auditor.model.findings import Audit, Finding
+from auditor.model.request import Request
 from auditor.model.tables.gates import GateRun
 from auditor.parse.names import to_disk
 from auditor.parse.secrets import redact
 from auditor.pipeline.collector import Collector
+from auditor.pipeline.review import judge_facts
 from auditor.pipeline.rulebook import Rulebook
 
 
@@ -27,6 +29,15 @@ class Claim(NamedTuple):
         return next(
             (each for each in here if self.subject is None or redact(self.subject) == redact(each.subject)), None
         )
+
+
+def reproduce_in_change(collector: Collector, request: Request, claim: Claim) -> Finding | None:
+    """With every rule, since the change may have turned off or removed the one that is asked about."""
+    rulebook = Rulebook(replace(request, gates=False))
+    audit = judge_facts(rulebook, collector.collect(rulebook.request))[0]
+    return claim.found_in(
+        replace(audit, findings=[f for f in audit.findings if f.criterion.upper() == claim.rule.upper()])
+    )
 
 
 def reproduce(collector: Collector, rulebook: Rulebook, claim: Claim) -> Finding | None:

@@ -26,15 +26,15 @@ def audit_revisions(
     collector: Collector, rulebook: Rulebook, commits: Sequence[str], *, against_first: bool = False
 ) -> Iterator[Side]:
     """With `against_first`, rules about a change compare each revision with the first."""
-    earlier: Facts | None = None
+    first: Side | None = None
     base = commits[0] if against_first else None
     requests = [replace(_request(rulebook, one_of_many=len(commits) > 2), revision=each, base=base) for each in commits]
     with ExitStack() as cleanup:
         for commit, facts in zip(commits, _collect(collector, requests, rulebook.request.jobs, cleanup), strict=True):
-            earlier = earlier or (facts if against_first else None)
             with Revision(rulebook.root, commit) as revision:
                 tree = Tree(rulebook.root, Patterns([]), revision=revision)
-                side = audit_side(rulebook.judge(facts, earlier, tree), paths_in(tree), facts)
+                side = audit_side(rulebook.judge(facts, first, tree), paths_in(tree), facts)
+            first = first or (side if against_first else None)
             yield side
 
 

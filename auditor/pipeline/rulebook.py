@@ -20,9 +20,11 @@ from auditor.model.facts import Facts
 from auditor.model.findings import Audit, Release
 from auditor.model.request import Request
 from auditor.model.tables import TABLES
+from auditor.model.tables.review import PARTS
 from auditor.parse.configuration import load_settings, repository_root
 from auditor.parse.names import basename, parent, to_disk
-from auditor.track.sides import audit_side
+from auditor.track.rule_edits import Standards
+from auditor.track.sides import Side, audit_side
 from auditor.track.status import excuse_gaps, mark_against_base, mark_statuses
 from auditor.track.store import load_baseline
 
@@ -33,16 +35,22 @@ if TYPE_CHECKING:
 class Rulebook:
     def __init__(self, request: Request) -> None:
         self.root = repository_root(request.root)
-        settings = load_settings(self.root, request.config, isolated=request.isolated)
+        home = request.rules_from or self.root
+        self.settings = settings = load_settings(home, request.config, isolated=request.isolated)
         self.config = settings.config
         chosen_hosts(request.hosts, self.config.hosts, settings.file)  # a misspelt host is refused before collecting
-        self.rules = load_rules(self.root, settings)
+        self.rules = load_rules(home, settings)
         self.selected = select_rules(self.rules, settings, request)
-        self.stored = None if request.isolated else load_baseline(self.root, self.config.baseline)
+        self.stored = None if request.isolated else load_baseline(home, self.config.baseline)
         wanted = {*request.wanted, *(part for rule in self.selected for part in rule.reads)}
-        wanted.update(POWERS if request.since is not None or request.comparing else ())
+        wanted.update((*POWERS, *PARTS) if request.since is not None or request.comparing else ())
         # What to ask the collector for.
         self.request = replace(request, wanted=sorted(wanted))
+
+    @property
+    def standards(self) -> Standards:
+        own = {id: rule.file for id, rule in self.rules.items() if not rule.builtin}
+        return Standards(self.settings, own, self.stored.baseline if self.stored else Baseline())
 
     def warm_up(self) -> None:
         """Does what judging needs and the facts do not decide, while the collector has a core to spare."""
@@ -62,9 +70,10 @@ class Rulebook:
         baseline = self.stored.baseline if self.stored else None
         return Context(facts, self.config, replace(self.request, root=self.root), baseline, earlier)
 
-    def judge(self, facts: Facts, earlier: Facts | None = None, revision: "Tree | None" = None) -> Audit:
-        """`revision` holds the files of facts that were not collected from the disk."""
-        context = self.context(facts, earlier)._replace(revision=revision)
+    def judge(self, facts: Facts, old: Side | None = None, revision: "Tree | None" = None) -> Audit:
+        """`old` is the side that `diff` compares with. `revision` has the files, if the disk has not."""
+        inherited = old.audit.findings if old and old.audit and old.facts else None
+        context = self.context(facts, old and old.facts)._replace(revision=revision, inherited=inherited)
         audit, base = judge(context, self.rules, self.selected)
         for state, rule in zip(audit.rules, self.selected, strict=True):
             state.builtin_severity = rule.builtin and not configured_level(rule)
@@ -74,7 +83,7 @@ class Rulebook:
                 mark_statuses(audit, side, context.baseline, facts.today)
                 excuse_gaps(audit, self.selected)
             if base:
-                mark_against_base(audit, side, base)
+                mark_against_base(audit, side, audit_side(base, facts=facts.base))
         return audit
 
 

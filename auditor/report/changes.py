@@ -10,9 +10,10 @@ from auditor.report.console import STYLES, Line, Piece, line, verdict_line
 from auditor.report.escapes import code, prose
 from auditor.report.growth import growth_in_brief, growth_sections, render_growth
 from auditor.report.powers import render_gained
+from auditor.report.review import parts_in_brief, render_review, review_sections
 from auditor.report.summary import gravity, is_shown, label
 from auditor.track.diff import CHANGE_KINDS, Change, Diff
-from auditor.track.growth import Shift
+from auditor.track.growth import Shift, is_slight
 
 _STYLES = {"new": "red", "worse": "red", "fixed": "green", "better": "green", "moved": "blue"}
 _MOST = 5
@@ -25,7 +26,7 @@ def _verdict(diff: Diff) -> tuple[str, str]:
         ", ".join(f"{kinds[kind]} {kind}" for kind in CHANGE_KINDS if kinds[kind])
         or f"no {'error or warning' if notes else 'finding'} changed"
     )
-    counts = "; ".join([counts, *notes, *growth_in_brief(diff)])
+    counts = "; ".join([counts, *parts_in_brief(diff), *notes, *growth_in_brief(diff)])
     if diff.regressions:
         return "FAIL", f"{counts}; {counted(len(diff.regressions), 'failing regression')}"
     if diff.incomplete:
@@ -65,9 +66,10 @@ def _figures(diff: Diff, most: int | None) -> dict[str, str]:
     gaps += [listed(list(dict.fromkeys(diff.incomplete.values())))] if diff.incomplete else []
     gaps += [listed([f"{path} ({why})" for path, why in diff.unchecked.items()])] if diff.unchecked else []
     moves = [f"{old} → {new}" for old, new in diff.skills_moved.items()]
+    has_parts = most and diff.parts_added is not None
     figures = {
-        "Skills added": listed(diff.skills_added),
-        "Skills removed": listed(diff.skills_removed),
+        "Skills added": "" if has_parts else listed(diff.skills_added),
+        "Skills removed": "" if has_parts else listed(diff.skills_removed),
         "Skills moved": listed(moves) if moves else "",
         "Always loaded": "" if diff.always_changed else shifted((diff.always_chars, "characters")),
         "Root prompts": shifted((diff.root_prompt_lines, "lines"), (diff.root_prompt_bytes, "bytes")),
@@ -79,6 +81,11 @@ def _figures(diff: Diff, most: int | None) -> dict[str, str]:
 
 def _place(change: Change) -> str:
     return f"{change.path}:{change.line}" if change.line else change.path
+
+
+def _is_slight(change: Change) -> bool:
+    """Such as a long file that has gained two lines."""
+    return change.level != "error" and is_slight(change.old_measure, change.measure)
 
 
 def _detail(change: Change) -> str:
@@ -93,11 +100,13 @@ def _detail(change: Change) -> str:
 def render_changes(
     diff: Diff, titles: dict[str, str], sides: str, notes: Container[str] | None, *, verbose: bool
 ) -> list[Line]:
-    changes = [change for change in diff.changes if is_shown(change, notes)]
+    changes = [change for change in diff.changes if is_shown(change, notes) and (verbose or not _is_slight(change))]
     groups: dict[tuple[str, str, str], list[Change]] = {}
-    for change in sorted(changes, key=lambda change: (CHANGE_KINDS.index(change.change), gravity(change))):
+    for change in sorted(
+        changes, key=lambda change: (change.house, CHANGE_KINDS.index(change.change), gravity(change))
+    ):
         groups.setdefault((change.change, label(change), change.criterion), []).append(change)
-    lines = render_growth(diff, verbose=verbose)
+    lines = render_review(diff, verbose=verbose)
     if gained := render_gained(diff.powers_added or (), diff.powers_removed or (), verbose=verbose):
         lines += [*gained, line()]
     # Where much has changed, a rule gets one line and an example, so that what grew stays on the screen.
@@ -113,6 +122,7 @@ def render_changes(
             if is_news and each.remedy and (not following or following.remedy != each.remedy):
                 lines.append(line(Piece("remedy: ", "green"), each.remedy, indent=2))
     lines += [line()] if groups else []
+    lines += render_growth(diff, verbose=verbose)
     lines += [
         line(Piece(f"{name}: ", "bold"), value) for name, value in _figures(diff, None if verbose else 10).items()
     ]
@@ -125,6 +135,7 @@ def render_changes_report(diff: Diff, titles: dict[str, str]) -> str:
     word, counts = _verdict(diff)
     lines = ["# Skills audit: what changed", "", f"**{word}**: {counts}."]
     lines += ["", " ".join(notes)] if (notes := _notes(diff)) else []
+    lines += review_sections(diff)
     lines += ["", "## Powers gained", ""] if diff.powers_added else []
     lines += [f"- {code(each.path)}: {each.kind} {code(each.value)}" for each in diff.powers_added or ()]
     lines += [*growth_sections(diff), "", "## Totals", ""]

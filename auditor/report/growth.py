@@ -4,7 +4,7 @@ from auditor.parse.text import counted, shorten
 from auditor.report.console import Line, Piece, line, table
 from auditor.report.escapes import code, prose
 from auditor.track.diff import Diff
-from auditor.track.growth import Shift, SkillChange
+from auditor.track.growth import Shift, SkillChange, is_slight
 
 _MOST = 8
 _HEADER = ["Skill", "Change", "SKILL.md", "Other files"]
@@ -26,13 +26,18 @@ def _span_and_step(shift: Shift) -> str:
     return f"{_span(shift)} characters" + (f" ({shift.step:+,})" if shift.step else "")
 
 
-def _skill_rows(diff: Diff) -> list[list[str]]:
+def _skill_rows(diff: Diff, *, verbose: bool = True) -> list[list[str]]:
     """A skill that came or went is growth too."""
     resized = [change for change in diff.skills_changed if change.entry_chars.step or change.other_chars.step]
+    resized = [change for change in resized if verbose or not _is_slight(change)]
     rows = [(each.step, each.folder, _span(each.entry_chars), _span(each.other_chars)) for each in resized]
     rows += [(size, folder, "added", "") for folder, size in diff.added_chars.items()]
     rows += [(-size, folder, "removed", "") for folder, size in diff.removed_chars.items()]
     return [[folder, f"{step:+,}", *rest] for step, folder, *rest in sorted(rows, key=lambda row: (-row[0], row[1]))]
+
+
+def _is_slight(change: SkillChange) -> bool:
+    return all(not each.step or is_slight(each.old, each.new) for each in (change.entry_chars, change.other_chars))
 
 
 def _redescribed(diff: Diff) -> list[SkillChange]:
@@ -51,11 +56,11 @@ def render_growth(diff: Diff, *, verbose: bool) -> list[Line]:
         lines.append(line(Piece("Always loaded: ", "bold"), _span_and_step(diff.always_chars)))
         lines += [line(f"{path}: {_span_and_step(shift)}", indent=2) for path, shift in files[:most]]
         lines += _rest(len(files), most)
-    if rows := _skill_rows(diff):
+    if rows := _skill_rows(diff, verbose=verbose):
         lines.append(line(Piece("Skills, largest growth first, in characters:", "bold")))
         lines += [each._replace(indent=2) for each in table(_HEADER, rows[:most], right=range(1, 4))]
         lines += _rest(len(rows), most)
-    if changes := _redescribed(diff):
+    if diff.parts_changed is None and (changes := _redescribed(diff)):
         lines.append(line(Piece("Descriptions that changed, and with them when a skill triggers:", "bold")))
         for change in changes[:most]:
             lines.append(line(f"{change.folder}: {_span_and_step(change.description_chars)}", indent=2))

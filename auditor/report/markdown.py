@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from auditor.model.findings import LAST_HEADING, RANK, Audit, Finding
 from auditor.parse.text import counted
 from auditor.report.escapes import code, prose, quoted_block, with_spans
+from auditor.report.review import review_sections
 from auditor.report.summary import (
     HOW_TO_ANSWER,
     by_cause,
@@ -31,6 +32,7 @@ def render_report(audit: Audit) -> str:
     lines += ["", f"{text}."] if (text := upgrade_notice(audit)) else []
     blockers = [finding for finding in audit.findings if finding.severity == "BLOCKER"]
     others = [finding for finding in audit.findings if finding.severity != "BLOCKER" and not finding.house]
+    lines += review_sections(audit)
     lines += ["", "## Blockers", *(_broken(blockers, titles) or ["", "None."]), *_failed_gates(audit)]
     lines += ["", "## Findings", *(_broken(others, titles) or ["", "None."])]
     if house := list(filter(is_convention, audit.findings)):

@@ -41,6 +41,7 @@ def _example_lines(example: Example) -> list[str]:
         lines.append(path + (" (executable)" if path in example.executable else ""))
         lines += [f"  | {shorten(each, 100)}" for each in text.removesuffix("\n").split("\n") if text]
     lines += [f"{path} -> {target}" for path, target in example.links.items()]
+    lines += [f"{path} (before the change)" for path in example.earlier if path not in example.files]
     found = [f"gives {each.level} {each.place}: {each.message}".removesuffix(": ") for each in example.findings]
     return (lines or ["(one plain skill)"]) + found
 

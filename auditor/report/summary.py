@@ -7,6 +7,7 @@ from typing import Protocol
 from auditor.model.findings import LEVELS, RANK, SEVERITIES, Audit, Finding, Level, Severity, Status
 from auditor.parse.names import relative
 from auditor.parse.text import counted
+from auditor.report.review import parts_in_brief
 
 _STATUSES: tuple[Status, ...] = ("new", "worse", "known", "dismissed")
 HOW_TO_ANSWER = (
@@ -99,6 +100,7 @@ def verdict(audit: Audit) -> tuple[str, str]:
     statuses = Counter(f.status for f in audit.findings if f.level != "note")
     if audit.baseline and statuses:
         text += f" ({', '.join(f'{statuses[s]} {s}' for s in _STATUSES if statuses[s])})"
+    text = "; ".join([text, *parts_in_brief(audit)])
     if audit.known_at_base:
         text += f"; {audit.known_at_base} known from the merge base"
     if notes := len(audit.standing) - len(standing):

@@ -7,6 +7,7 @@ from itertools import groupby
 from auditor.model.findings import Audit, Finding
 from auditor.parse.text import counted, shorten, visible
 from auditor.report.console import STYLES, Line, Piece, line, verdict_line
+from auditor.report.review import render_review
 from auditor.report.summary import (
     by_cause,
     gravity,
@@ -43,7 +44,7 @@ def render_terminal(
     crowds = [] if verbose else _crowds(broken)
     if notes is None or notes:  # notes that were asked for are listed, not folded
         crowds = [group for group in crowds if group[0][0].level != "note"]
-    lines = []
+    lines = render_review(audit, verbose=verbose)
     for group in broken + house if verbose else broken:
         title = titles[group[0][0].criterion]
         if any(group is crowd for crowd in crowds):

@@ -21,6 +21,10 @@ _SYSTEMS_WITH_MODES = (3, 19)  # Unix and macOS
 _FINDERS_OWN = re.compile(r"__MACOSX/.*|\.DS_Store", re.DOTALL)
 
 
+def is_archive(name: str) -> bool:
+    return name.lower().endswith((".zip", ".skill"))
+
+
 @contextmanager
 def unpacked(archive: str) -> Iterator[tuple[str, str]]:
     """Gives the scratch folder, and the way from there to the repository's root."""

@@ -7,10 +7,13 @@ from msgspec import Struct
 from auditor.model.baseline import is_worse
 from auditor.model.findings import RANK, Audit, Finding, Level, Severity, usual_level
 from auditor.model.powers import StoredPower
+from auditor.model.review import PartChange, RuleEdit
 from auditor.parse.names import within
+from auditor.track.gaps import new_gaps
 from auditor.track.growth import Shift, SkillChange, always_shifts, changed_skills, has_sizes, sizes_of
 from auditor.track.levels import comparable_levels
 from auditor.track.matching import Matching, match
+from auditor.track.parts import parts_between
 from auditor.track.powers import powers_between
 from auditor.track.sides import Recorded, Side, needs_what_is_absent
 
@@ -42,6 +45,12 @@ class Change(Struct, kw_only=True):
 
 class Diff(Struct, kw_only=True):
     schema_version: int = DIFF_VERSION
+    # None where a side does not know its parts, as a baseline does not.
+    parts_added: list[PartChange] | None
+    parts_removed: list[PartChange] | None
+    parts_changed: list[PartChange] | None
+    # Against a revision: the edits to the configuration, the rules and the baseline.
+    rule_edits: list[RuleEdit] = []
     changes: list[Change]
     skills_added: list[str]
     skills_removed: list[str]
@@ -51,6 +60,8 @@ class Diff(Struct, kw_only=True):
     description_chars: Shift
     # The new side's incomplete rules and their reasons: a regression there would not have been seen.
     incomplete: dict[str, str]
+    # The paths and gates that the new side could not read or run, though the old side could, each with the reason.
+    new_gaps: dict[str, str]
     gates_run: bool
     # The paths that either side has not checked out, or that rely on such a path, each with the reason.
     unchecked: dict[str, str]
@@ -76,7 +87,7 @@ class Diff(Struct, kw_only=True):
 
     @property
     def is_complete(self) -> bool:
-        return not (self.incomplete or self.unchecked)
+        return not (self.incomplete or self.unchecked or self.new_gaps)
 
 
 def compare(old: Side, new: Side) -> Diff:
@@ -94,7 +105,12 @@ def compare(old: Side, new: Side) -> Diff:
     }
     always_chars, always_changed = always_shifts(old, new)
     powers_added, powers_removed = powers_between(old, new, moved) or (None, None)
+    parts_added, parts_removed, parts_changed = parts_between(old, new, moved) or (None, None, None)
     return Diff(
+        parts_added=parts_added,
+        parts_removed=parts_removed,
+        parts_changed=parts_changed,
+        new_gaps=new_gaps(old, new, moved),
         changes=_changes(old, new, matching),
         skills_added=added,
         skills_removed=removed,
@@ -128,6 +144,10 @@ def _changes(old: Side, new: Side, matching: Matching[Recorded]) -> list[Change]
             changes.append(_change("unchecked", None, finding))
         elif kind := _kind(before, finding):
             changes.append(_change(kind, before, finding))
+    return in_order(changes)
+
+
+def in_order(changes: list[Change]) -> list[Change]:
     return sorted(
         changes,
         key=lambda c: (CHANGE_KINDS.index(c.change), RANK[c.severity], c.path, c.criterion, c.line or 0, c.subject),

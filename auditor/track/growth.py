@@ -20,6 +20,11 @@ class Shift(Struct):
         return 0 if self.old is None or self.new is None else self.new - self.old
 
 
+def is_slight(old: int | None, new: int | None) -> bool:
+    """Whether a size has changed, but by less than a twentieth."""
+    return old is not None and new is not None and 0 < abs(new - old) * 20 < old
+
+
 class SkillChange(Struct, kw_only=True):
     folder: str
     description_chars: Shift

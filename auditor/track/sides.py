@@ -36,6 +36,9 @@ class Side(NamedTuple):
     # None for a stored side.
     facts: Facts | None = None
 
+    # The paths and gates that it could not read or run.
+    gaps: frozenset[str] = frozenset()
+
     def description_of(self, folder: str) -> str | None:
         skills = self.facts.skills if self.facts else []
         return next((skill.description for skill in skills if skill.folder == folder), None)
@@ -110,6 +113,7 @@ def audit_side(audit: Audit, has: Callable[[str], bool] | None = None, facts: Fa
         powers=audit.powers,
         written_by=audit.written_by,
         facts=facts,
+        gaps=frozenset(audit.gaps),
     )
 
 

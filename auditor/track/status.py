@@ -7,10 +7,13 @@ from auditor.judge.rules import Rule
 from auditor.model.baseline import Baseline, is_worse
 from auditor.model.findings import Audit, Dismissal
 from auditor.parse.text import counted
+from auditor.track.gaps import newly_unread
+from auditor.track.growth import is_slight
 from auditor.track.levels import comparable_levels
 from auditor.track.matching import match
+from auditor.track.parts import parts_between
 from auditor.track.powers import powers_between
-from auditor.track.sides import Side, audit_side
+from auditor.track.sides import Recorded, Side
 
 
 def mark_statuses(audit: Audit, side: Side, baseline: Baseline, today: date) -> None:
@@ -45,15 +48,20 @@ def excuse_gaps(audit: Audit, rules: Sequence[Rule]) -> None:
         state.excused = accepted.issuperset(state.unread)
 
 
-def mark_against_base(audit: Audit, side: Side, base: Audit) -> None:
-    """With `new_only`, what the merge base had is known."""
+def mark_against_base(audit: Audit, side: Side, base: Side) -> None:
+    """Notes what the change does to parts and powers. With `new_only`, what the merge base had is known."""
     pairs, _, _, moved = match(base.findings, base.profiles, side)
-    audit.powers_added, audit.powers_removed = powers_between(audit_side(base), side, moved) or ([], [])
-    inherited = [f for f in audit.findings if f.fingerprint in pairs and not is_worse(pairs[f.fingerprint], f)]
+    audit.parts_added, audit.parts_removed, audit.parts_changed = parts_between(base, side, moved) or ([], [], [])
+    audit.powers_added, audit.powers_removed = powers_between(base, side, moved) or ([], [])
+    inherited = [f for f in audit.findings if f.fingerprint in pairs and not is_news(pairs[f.fingerprint], f)]
     if audit.new_only:
         audit.known_at_base = sum(finding.level != "note" for finding in inherited)
         for finding in inherited:
             finding.status = "dismissed" if finding.dismissal else "known"
-        gaps = {rule.id: set(rule.unread) for rule in base.rules}
         for state in audit.incomplete:
-            state.excused = gaps.get(state.id, set()).issuperset(state.unread)
+            state.excused = not newly_unread(state, base, moved)
+
+
+def is_news(old: Recorded, new: Recorded) -> bool:
+    """A warning about a long file is not repeated for every line that the file gains."""
+    return is_worse(old, new) and not (new.level == old.level != "error" and is_slight(old.measure, new.measure))

@@ -53,3 +53,9 @@ def why_only_shown(above: str, name: str, shipped: Collection[str]) -> str:
 
 def _top(folder: str) -> str:
     return folder.partition("/")[0].lower()
+
+
+def is_shelved(path: str, earlier: str) -> bool:
+    """Whether a file has been put away on purpose: a folder above it, new since `earlier`, says so by its name."""
+    names = (name for name in parent(path).split("/") if name not in earlier.split("/"))
+    return any(why_unshipped(name) or is_for_readers(name) for name in names)

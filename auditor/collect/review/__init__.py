@@ -1,0 +1,1 @@
+"""The facts that only a comparison of two revisions needs."""

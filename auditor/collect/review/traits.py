@@ -1,0 +1,125 @@
+"""The `traits` and `part_choices` rows: what decides how each part behaves, and which parts a plugin has."""
+
+import json
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import Any
+
+from yaml.nodes import MappingNode, Node, SequenceNode
+
+from auditor.collect.inventory.bundle import Bundle
+from auditor.collect.inventory.inventory import Inventory
+from auditor.collect.inventory.plugins import read_object
+from auditor.collect.inventory.scope import Scope
+from auditor.collect.plugins.entries import named_entries
+from auditor.collect.rows import Rows
+from auditor.model import limits
+from auditor.model.tables.files import Mention
+from auditor.model.tables.review import PartChoice, Trait
+from auditor.model.tables.routes import RoutePart
+from auditor.parse.file_kinds import kind_by_name
+from auditor.parse.frontmatter import Frontmatter, read_frontmatter
+from auditor.parse.knowledge import load_knowledge
+from auditor.parse.names import basename
+from auditor.parse.words import without_marks, words_of
+from auditor.system.tree import Kind, Tree
+
+KNOWN = load_knowledge("knowledge/behaviour")
+_DEFAULTS = load_knowledge("knowledge/keys")["defaults"]
+
+
+def digest_of(value: Any) -> str:
+    data = value if isinstance(value, bytes) else json.dumps(value, sort_keys=True).encode()
+    return sha256(data).hexdigest()[:12]
+
+
+def read_skill_traits(bundle: Bundle, rows: Rows) -> None:
+    skill = bundle.owner
+    for key, value in _settings(read_frontmatter(bundle.text_or_nothing(skill.entry))):
+        rows.add(Trait(path=skill.entry, folder=skill.folder, kind="skill", key=key, value=value))
+
+
+def finish_traits(inventory: Inventory, rows: Rows) -> None:
+    """Those of all other parts. It runs once it is known who names whom."""
+    tree = inventory.tree
+    names = {row.path: row.names for row in rows.tables[Mention.table] if isinstance(row, Mention)}
+    for part in (row for row in rows.tables[RoutePart.table] if isinstance(row, RoutePart)):
+        with rows.reading(part.path, Trait):
+            if part.kind in ("hook", "server"):
+                rows.add(*_of_declared(tree, part, names))
+            else:
+                settings = _settings(read_frontmatter(tree.text_or_nothing(part.path)))
+                rows.add(*(Trait(path=part.path, kind=part.kind, key=key, value=value) for key, value in settings))
+    for path in inventory.marketplaces:
+        for entry in named_entries(read_object(tree, path)).values():
+            for key, value in _remote_source(entry.get("source")):
+                rows.add(Trait(path=path, kind="plugin", name=entry["name"], key=key, value=value))
+
+
+def read_choices(inventory: Inventory, scope: Scope, rows: Rows) -> None:
+    for folder, plugin in inventory.plugins.items():
+        for kind, keys in KNOWN["choosing"].items():
+            if said := sorted({digest_of(each[key]) for each in plugin.declarations for key in keys if key in each}):
+                rows.add(PartChoice(path=plugin.owner.entry, root=folder, kind=kind, digest=digest_of(said)))
+
+
+def _settings(frontmatter: Frontmatter) -> Iterator[tuple[str, str]]:
+    nodes = {str(key.value): node for key, node in frontmatter.node.value} if frontmatter.node else {}
+    for key in (key for key in KNOWN["keys"] if key in frontmatter.values):
+        value = _on_one_line(nodes[key]) if key in nodes else " ".join(frontmatter.values[key].text.split())
+        if value.lower() != _DEFAULTS.get(key):
+            yield key, value
+
+
+def _on_one_line(node: Node) -> str:
+    if isinstance(node, SequenceNode):
+        return ", ".join(map(_on_one_line, node.value))
+    if isinstance(node, MappingNode):
+        return "{" + ", ".join(f"{_on_one_line(key)}: {_on_one_line(value)}" for key, value in node.value) + "}"
+    return " ".join(node.value.split())
+
+
+def _remote_source(source: Any) -> Iterator[tuple[str, str]]:
+    if isinstance(source, dict) and source.get("source") != "local":
+        told = {key: value if isinstance(value, str) else json.dumps(value) for key, value in sorted(source.items())}
+        yield (
+            "source",
+            " ".join(value for key, value in reversed(told.items()) if key not in ("source", *KNOWN["pins"])),
+        )
+        if pin := " ".join(told[key] for key in KNOWN["pins"] if key in told):
+            yield "pin", pin
+
+
+def _of_declared(tree: Tree, part: RoutePart, names: dict[str, list[str]]) -> Iterator[Trait]:
+    """A hook's event or a server: its declaration, and the files that it reaches."""
+    found = list(_under(read_object(tree, part.path), part.name))
+    is_table = part.kind == "server" and len(found) == 1 and isinstance(found[0], dict)
+    digests = {key: digest_of(value) for key, value in (found[0] if is_table else {"declaration": found}).items()}
+    steps = {step for word in words_of(json.dumps(found).encode()) for step in without_marks(word).split("/")}
+    starts = [path for path in names.get(part.path, ()) if basename(path) in steps]
+    digests |= {f"file {path}": _file_digest(tree, path) for path in _reached_files(tree, starts, names)}
+    for key, digest in digests.items():
+        yield Trait(path=part.path, kind=part.kind, name=part.name, key=key, digest=digest)
+
+
+def _under(value: Any, name: str) -> Iterator[Any]:
+    """The tables and lists that a JSON document holds under a key, at any depth."""
+    for key, inner in value.items() if isinstance(value, dict) else enumerate(value if isinstance(value, list) else ()):
+        yield from [inner] if key == name and isinstance(inner, dict | list) else _under(inner, name)
+
+
+def _reached_files(tree: Tree, starts: list[str], names: dict[str, list[str]]) -> list[str]:
+    """A program may print a page, but it does not follow the page's links."""
+    pending, reached = list(starts), set()
+    while pending:
+        if (path := pending.pop()) not in reached:
+            reached.add(path)
+            pending += names.get(path, ()) if path in tree.folders or kind_by_name(path) != "markdown" else ()
+    return sorted(path for path in reached if tree.locate(path) == (Kind.FILE, path))
+
+
+def _file_digest(tree: Tree, path: str) -> str:
+    if (size := tree.size(path)) > limits.FILE_BYTES:
+        return digest_of(size)
+    data = tree.read(path)[0]
+    return digest_of(data if b"\0" in data[:8192] else data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n"))

@@ -1,0 +1,136 @@
+"""Subtracts the installs before a change from those after it: the parts added, removed, or changed in behaviour."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from itertools import takewhile
+from operator import eq
+from typing import NamedTuple, get_args
+
+from auditor.model.review import GivenPart, PartChange, PartKind
+from auditor.model.tables.review import RemovedFile
+from auditor.parse.names import join, lineage
+from auditor.parse.text import shorten
+from auditor.track.sides import Side
+
+_KINDS = get_args(PartKind)
+_FILE = "file "
+_LONGEST_VALUE = 100
+_WORDS_BEFORE = 30
+_MOST_FILES = 3
+
+
+class PartChanges(NamedTuple):
+    added: list[PartChange]
+    removed: list[PartChange]
+    changed: list[PartChange]
+
+
+def parts_between(old: Side, new: Side, moved_skills: Mapping[str, str]) -> PartChanges | None:
+    """None if a side does not know its parts, as a baseline does not."""
+    if not (old.audit and new.audit) or old.audit.parts is None or new.audit.parts is None:
+        return None
+    unseen = {*old.audit.unchecked, *new.audit.unchecked}
+    before, after = (
+        [part for part in parts if unseen.isdisjoint(list(lineage(part.path))[1:])] if unseen else parts
+        for parts in (old.audit.parts, new.audit.parts)
+    )
+    facts = new.facts and (new.facts.whole or new.facts)
+    removed = {row.path: row.moved_to for row in facts.rows(RemovedFile)} if facts else {}
+    moves = {join(was, "SKILL.md"): join(now, "SKILL.md") for was, now in moved_skills.items()}
+    moves |= {path: to for path, to in removed.items() if to}
+    pairs, gone, come = _pair(before, after, moves)
+
+    def fate(part: GivenPart) -> str:
+        if part.kind in ("plugin", "route", "hook", "server") and part.path not in removed:
+            return f"no longer offered by {part.path}"
+        return (
+            f"moved to {moves[part.path]}"
+            if part.path in moves
+            else "deleted"
+            if part.path in removed
+            else "no longer installed"
+        )
+
+    return PartChanges(
+        _listed((part, _introduction(part)) for part in come),
+        _listed((part, fate(part)) for part in gone),
+        _listed((now, what) for then, now in pairs if (what := "; ".join(_differences(then, now)))),
+    )
+
+
+def _pair(
+    before: list[GivenPart], after: list[GivenPart], moves: Mapping[str, str]
+) -> tuple[list[tuple[GivenPart, GivenPart]], list[GivenPart], list[GivenPart]]:
+    """The parts that both sides have, and those of only the old or the new side. The surest identity goes first."""
+    identities: list[Callable[[GivenPart, str], Hashable]] = [
+        lambda part, path: (part.name, part.plugin, path),
+        lambda part, path: (part.name, part.plugin),
+        lambda part, path: (part.name, path),
+        lambda part, path: (part.plugin, path if part.kind in ("skill", "command", "agent") else part.name),
+    ]
+    pairs = []
+    for identity in identities:
+        waiting, unpaired = defaultdict(list), []
+        for part in after:
+            waiting[part.kind, identity(part, part.path)].append(part)
+        for part in before:
+            if same := waiting[part.kind, identity(part, moves.get(part.path, part.path))]:
+                pairs.append((part, same.pop(0)))
+            else:
+                unpaired.append(part)
+        before, after = unpaired, [part for parts in waiting.values() for part in parts]
+    return pairs, before, after
+
+
+def _listed(parts: Iterator[tuple[GivenPart, str]]) -> list[PartChange]:
+    """A file that several installs give is listed once."""
+    changes: dict[tuple[int, str, str, str], PartChange] = {}
+    for part, what in parts:
+        change = PartChange(kind=part.kind, name=part.name, path=part.path, what=what, plugin=part.plugin)
+        key = _KINDS.index(part.kind), part.name, part.path, what
+        if key not in changes or not changes[key].plugin:
+            changes[key] = change
+    return [changes[key] for key in sorted(changes)]
+
+
+def _introduction(part: GivenPart) -> str:
+    if source := part.values.get("source") if part.kind == "plugin" else None:
+        return f"from {source}" + (f" at {pin}" if (pin := part.values.get("pin")) else ", not pinned")
+    return f"in the plugin {part.plugin}" if part.plugin else f"in {part.path}"
+
+
+def _differences(old: GivenPart, new: GivenPart) -> Iterator[str]:
+    for key, then, now in (("name", old.name, new.name), ("plugin", old.plugin, new.plugin)):
+        if then != now:
+            yield f"{key}: {then or 'none'} → {now or 'none'}"
+    if old.hosts != new.hosts and old.hosts and new.hosts:
+        yield f"hosts: {', '.join(old.hosts)} → {', '.join(new.hosts)}"
+    for key in {**old.values, **new.values}:
+        if old.values.get(key) != new.values.get(key):
+            yield f"{key}: {_contrast(old.values.get(key, ''), new.values.get(key, ''))}"
+    keys = [key for key in {**old.digests, **new.digests} if old.digests.get(key) != new.digests.get(key)]
+    if declared := [key for key in keys if not key.startswith(_FILE)]:
+        yield f"{', '.join(declared)} changed"
+    if files := _changed_files(old, new):
+        rest = f" and {len(files) - _MOST_FILES} more" if len(files) > _MOST_FILES else ""
+        yield f"files that it reaches changed: {', '.join(files[:_MOST_FILES])}{rest}"
+
+
+def _changed_files(old: GivenPart, new: GivenPart) -> list[str]:
+    """A file that has only moved, with its plugin, is the same file."""
+    then, now = (
+        {key.removeprefix(_FILE): digest for key, digest in part.digests.items() if key.startswith(_FILE)}
+        for part in (old, new)
+    )
+    differing = [(path, digest) for path, digest in sorted({*then.items()} ^ {*now.items()})]
+    moved = {digest for path, digest in differing if path not in now} & {d for p, d in differing if p not in then}
+    return list(dict.fromkeys(path for path, digest in differing if digest not in moved))
+
+
+def _contrast(old: str, new: str) -> str:
+    """Long values are shown from a little before the place where they part."""
+    start = 0
+    if max(len(old), len(new)) > _LONGEST_VALUE:
+        shared = len(list(takewhile(bool, map(eq, old, new))))
+        start = old.rfind(" ", 0, max(0, shared - _WORDS_BEFORE)) + 1
+    return " → ".join(shorten("…" * bool(start) + text[start:], _LONGEST_VALUE) or "unset" for text in (old, new))
