@@ -47,7 +47,7 @@ def judge(context: Context, rules: Mapping[str, Rule], selected: Sequence[Rule])
     if facts.untouched:
         outcomes, findings = [Outcome(rule, [], {}, [Coverage("nothing was touched", [])]) for rule in selected], []
     put_in_order(findings)
-    _sketch_files(context.disk(), findings)
+    sketch_files(context.disk(), findings)
     return _audit(context._replace(facts=facts), rules, outcomes, findings), base
 
 
@@ -70,7 +70,8 @@ def _yielding_by_file(outcome: Outcome, outcomes: list[Outcome]) -> Outcome:
     """Rules of one table yield row by row. A rule yields to one of another table file by file."""
     rule, hits = outcome.rule, outcome.hits
     for rival in (each for each in outcomes if each.rule.id in rule.file.yields_to):
-        said = {hit.row.path: hit.check.table for hit in rival.hits if set(rival.rule.tables).isdisjoint(rule.tables)}
+        rivals = rival.hits if set(rival.rule.tables).isdisjoint(rule.tables) else []
+        said = {path: hit.check.table for hit in rivals for path in hit.row.places}
         hits = [hit for hit in hits if not (hit.row.path in said and hit.row.may_repeat_finding_in(said[hit.row.path]))]
     return outcome._replace(hits=hits)
 
@@ -147,7 +148,7 @@ def _excerpt(disk: Disk, finding: Finding, text: str) -> str:
     return spelt_out(shorten(line.strip(), 400))
 
 
-def _sketch_files(disk: Disk, findings: list[Finding]) -> None:
+def sketch_files(disk: Disk, findings: list[Finding]) -> None:
     """Only the few files that have a finding need to be recognised after a move."""
     sketches = {}
     in_skills = {f.path for f in findings if f.folder and not f.sketch and within(f.path, f.folder)}

@@ -83,7 +83,7 @@ def _compare_copies(collector: Collector, request: Request, old: str, new: str) 
         except InputError as error:
             raise InputError(*(line.replace(before.request.root, old) for line in error.args)) from error
         facts = collector.collect(replace(after.request, base_folder=before.root))
-        then = audit_side(before.judge(earlier), paths_under(before.root), earlier)
+        then = audit_side(before.judge(earlier, is_old=True), paths_under(before.root), earlier)
         diff = compare(then, audit_side(after.judge(facts, then), paths_under(after.root), facts))
     return Compared(diff, _titles(after), facts)
 

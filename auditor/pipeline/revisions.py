@@ -33,7 +33,8 @@ def audit_revisions(
         for commit, facts in zip(commits, _collect(collector, requests, rulebook.request.jobs, cleanup), strict=True):
             with Revision(rulebook.root, commit) as revision:
                 tree = Tree(rulebook.root, Patterns([]), revision=revision)
-                side = audit_side(rulebook.judge(facts, first, tree), paths_in(tree), facts)
+                audit = rulebook.judge(facts, first, tree, is_old=against_first and not first)
+            side = audit_side(audit, paths_in(tree), facts)
             first = first or (side if against_first else None)
             yield side
 

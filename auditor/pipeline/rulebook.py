@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from auditor.judge.audit import judge
+from auditor.judge.anchors import RevisionDisk
+from auditor.judge.audit import judge, sketch_files
 from auditor.judge.context import Context
 from auditor.judge.grade import configured_level
 from auditor.judge.hosts import chosen_hosts
@@ -23,6 +24,7 @@ from auditor.model.tables import TABLES
 from auditor.model.tables.review import PARTS
 from auditor.parse.configuration import load_settings, repository_root
 from auditor.parse.names import basename, parent, to_disk
+from auditor.parse.patterns import Patterns
 from auditor.track.rule_edits import Standards
 from auditor.track.sides import Side, audit_side
 from auditor.track.status import excuse_gaps, mark_against_base, mark_statuses
@@ -70,10 +72,16 @@ class Rulebook:
         baseline = self.stored.baseline if self.stored else None
         return Context(facts, self.config, replace(self.request, root=self.root), baseline, earlier)
 
-    def judge(self, facts: Facts, old: Side | None = None, revision: "Tree | None" = None) -> Audit:
-        """`old` is the side that `diff` compares with. `revision` has the files, if the disk has not."""
+    def judge(
+        self, facts: Facts, old: Side | None = None, revision: "Tree | None" = None, *, is_old: bool = False
+    ) -> Audit:
+        """`old` is the side that `diff` compares with, and a side that `is_old` is compared with itself.
+
+        `revision` has the files, if the disk has not.
+        """
+        earlier = facts if is_old else old.facts if old else None
         inherited = old.audit.findings if old and old.audit and old.facts else None
-        context = self.context(facts, old and old.facts)._replace(revision=revision, inherited=inherited)
+        context = self.context(facts, earlier)._replace(revision=revision, inherited=inherited)
         audit, base = judge(context, self.rules, self.selected)
         for state, rule in zip(audit.rules, self.selected, strict=True):
             state.builtin_severity = rule.builtin and not configured_level(rule)
@@ -83,8 +91,18 @@ class Rulebook:
                 mark_statuses(audit, side, context.baseline, facts.today)
                 excuse_gaps(audit, self.selected)
             if base:
+                self._sketch_what_is_gone(base, facts, side)
                 mark_against_base(audit, side, audit_side(base, facts=facts.base))
         return audit
+
+    def _sketch_what_is_gone(self, base: Audit, facts: Facts, now: Side) -> None:
+        """So that a finding of the merge base is recognised in a file that has moved."""
+        if (gone := [each for each in base.findings if not now.has(each.path)]) and facts.base and facts.base.commit:
+            from auditor.system.revision import Revision
+            from auditor.system.tree import Tree
+
+            with Revision(self.root, facts.base.commit) as revision:
+                sketch_files(RevisionDisk(Tree(self.root, Patterns([]), revision=revision)), gone)
 
 
 def paths_in(tree: "Tree") -> Callable[[str], bool]:

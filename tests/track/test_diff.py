@@ -46,12 +46,11 @@ def test_the_report_and_terminal_show_the_sizes(repo):
         "diff", "HEAD", "--report", "-"
     )
     assert done.returncode == 0 and done.stdout.endswith("\n## Human Adjudication\n")
+    assert "Skills removed: skills/beta" in done.stdout
+    assert done.stderr.startswith("removed skill beta: deleted\n")
     for text in (done.stdout, done.stderr):
-        assert (
-            "Skills removed: skills/beta" in text
-            and "51 → 57 bytes (+6)" in text
-            and "41 → 19 characters (-22)" in text
-        )
+        assert "51 → 57 bytes (+6)" in text
+        assert "41 → 19 characters (-22)" in text
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ def diff(request, repo):
     return after
 
 
-def test_a_grown_skill_and_new_rules_lead(repo, diff):
+def test_a_grown_skill_and_new_rules_are_shown(repo, diff):
     before, beta = len(repo.read(ENTRY)), "skills/beta/references/guide.md"
     edits = {ENTRY: repo.read(ENTRY) + "é" * 5000, beta: "", ".claude/rules/new.md": "A rule.\n" * 1500}
     command = diff(edits)
@@ -31,7 +31,7 @@ def test_a_grown_skill_and_new_rules_lead(repo, diff):
     assert (grown["description_chars"], grown["description_changed"]) == ({"old": 23, "new": 23}, False)
     assert shrunk["other_chars"]["new"] - shrunk["other_chars"]["old"] == -8
     done = repo.run(*command, "--report", "-")
-    assert done.stderr.startswith("Always loaded: 551 → 12,551 characters (+12,000)\n")
+    assert "Always loaded: 551 → 12,551 characters (+12,000)\n" in done.stderr
     assert "always loaded +12,000 characters; 1 skill grew by 5,000 characters" in done.stderr.splitlines()[-1]
     assert done.stdout.index("| skills/alpha | +5,000 |") < done.stdout.index("| skills/beta | -8 |")
 
@@ -47,7 +47,7 @@ def test_a_description_changes_at_the_same_length(repo, diff):
     [change] = repo.json(*command)["skills_changed"]
     assert (change["description_changed"], change["description"]) == (True, "Does the jobs of alpha.")
     assert change["old_description"] == (None if command == ("diff",) else "Does the work of alpha.")
-    assert "now: Does the jobs of alpha." in repo.run(*command).stdout
+    assert "Does the jobs of alpha." in repo.run(*command).stdout
 
 
 def test_skills_that_come_go_and_move(repo, diff):

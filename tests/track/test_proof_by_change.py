@@ -19,7 +19,7 @@ REMOVALS = {
     "a folder of its own": (body("Use `lib/a.rb`.") | {"skills/alpha/lib/a.rb": "a"}, "skills/alpha/lib", ENTRY),
     "in other code": (body("```python\nopen('references/guide.md')\n```"), GUIDE, ENTRY),
     "a picture": (body("![a](a.png)") | {"skills/alpha/a.png": "a"}, "skills/alpha/a.png", ENTRY),
-    "from another page": ({GUIDE: "[a](../scripts/go.py)\n"}, GO, GUIDE),
+    "from another page": (body("Read references/guide.md.") | {GUIDE: "[a](../scripts/go.py)\n"}, GO, GUIDE),
     "another skill's": (PLUGIN | body("Or `../beta/scripts/go.py`."), "skills/beta/scripts/go.py", ENTRY),
     "the plugin's": (PLUGIN | body("Or `tools/a.py`.") | {"tools/a.py": ""}, "tools", ENTRY),
     "from a command": (
@@ -40,7 +40,11 @@ REMOVALS = {
         ENTRY,
     ),
     "as a module": (body("```sh\npython -m scripts.go rows.csv\n```"), GO, ENTRY),
-    "a module": ({GO: "import rows\n", "skills/alpha/scripts/rows.py": "a = 1\n"}, "skills/alpha/scripts/rows.py", GO),
+    "a module": (
+        body("Run `scripts/go.py`.") | {GO: "import rows\n", "skills/alpha/scripts/rows.py": "a = 1\n"},
+        "skills/alpha/scripts/rows.py",
+        GO,
+    ),
     "an import": ({"AGENTS.md": "@docs/style.md\n", "docs/style.md": "a"}, "docs/style.md", "AGENTS.md"),
     "from a prompt": ({"AGENTS.md": "Style: `docs/style.md`\n", "docs/style.md": "a"}, "docs/style.md", "AGENTS.md"),
 }

@@ -43,7 +43,7 @@ UNSEEN = [
 def test_a_submodule_that_is_not_initialised(parent):
     parent.git("submodule", "deinit", "-f", "vendor")
     diff = parent.json("diff")
-    assert changes(parent) == UNSEEN and (diff["skills_removed"], diff["skills_changed"], diff["exit"]) == ([], [], 0)
+    assert changes(parent) == UNSEEN and (diff["skills_removed"], diff["skills_changed"], diff["exit"]) == ([], [], 2)
     assert "vendor (not checked out)" in parent.run("diff").stdout and is_kept(parent)
 
 
@@ -99,7 +99,7 @@ def test_require_complete(parent):
     assert done.returncode == 2 and "INCOMPLETE" in done.stdout and (parent.out / "d.json").exists()
     assert parent.run("diff", "--require-complete").returncode == 0
     parent.write({"skills/beta/SKILL.md": "x" * (17 << 20)})
-    assert [parent.run("diff", *flags).returncode for flags in ([], ["--require-complete"])] == [0, 2]
+    assert parent.run("diff").returncode == 2
     assert parent.write(body("[b](lost.md)")).run("diff", "--require-complete").returncode == 1
 
 

@@ -1,5 +1,6 @@
 """The `marketplace_entries` rows: each entry beside the manifest of its plugin."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,6 +14,8 @@ from auditor.collect.rows import Rows
 from auditor.model.errors import MalformedError
 from auditor.model.tables.manifests import MarketplaceEntry
 from auditor.system.tree import Tree
+
+_VERSION = re.compile(r"v?(?P<release>\d{1,20}(?:\.\d{1,20})*)(?:-(?P<preview>[\w.-]+))?", re.ASCII)
 
 
 def read_entries(inventory: Inventory, scope: Scope, rows: Rows) -> None:
@@ -57,6 +60,7 @@ def _entries(tree: Tree, file: JsonFile, host: str, root: str) -> Iterator[Marke
             row.manifest = manifest_for(tree, host, folder)
             manifest = read_object(tree, row.manifest) if row.manifest else {}
             row.manifest_name, row.manifest_version = _text(manifest, "name"), _text(manifest, "version")
+            row.version_is_ahead = _is_later(row.version, row.manifest_version)
         if "dependencies" in HOSTS[host]["parts"]:
             needed = {name for each in (entry, manifest) for name in dependencies_of(each, _text(file.body, "name"))}
             row.absent_dependencies = sorted(needed - names)
@@ -71,6 +75,19 @@ def dependencies_of(declaration: dict[str, Any], marketplace: str) -> Iterator[s
         name, home, *_ = f"{spelt}@".split("@")
         if name and (home in ("", marketplace) or home.startswith("^")):
             yield name
+
+
+def _is_later(version: str, other: str) -> bool:
+    """By semantic versioning, in which 1.0.0 comes after 1.0.0-beta. False unless both start with a number."""
+    first, second = (_VERSION.match(each) for each in (version, other))
+    return bool(first and second and _rank(first) > _rank(second))
+
+
+def _rank(version: re.Match[str]) -> tuple[list[int], bool, list[tuple[bool, str]]]:
+    release = [int(number) for number in version["release"].split(".")]
+    steps = (version["preview"] or "").split(".")
+    preview = [(False, step.zfill(20)) if step.isdecimal() else (True, step) for step in steps]
+    return release + [0] * (4 - len(release)), not version["preview"], preview
 
 
 def _text(table: dict[str, Any], key: str) -> str:

@@ -44,6 +44,7 @@ def join_lost_parts(context: Context) -> tuple[list[LostParts], Coverage]:
             **accident._asdict(),
             parts=_in_words({(part.kind, part.name) for _, part, _ in lost}),
             base=context.earlier.commit,
+            remains=sorted({remains for _, _, remains in lost}),
             hosts=sorted({host for install, _, _ in lost for host in install.hosts}),
         )
         for accident, lost in sorted(losses.items())

@@ -22,6 +22,11 @@ class Row(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, 
         """What tells this row from the others of its file."""
         return ""
 
+    @property
+    def places(self) -> Sequence[str]:
+        """The files and folders in which a finding about this row says what is wrong."""
+        return [self.path]
+
     def may_repeat_finding_in(self, table: str) -> bool:
         """Whether a finding in the same file, about a row of that other table, may be about the same fault."""
         return True

@@ -97,6 +97,8 @@ class MarketplaceEntry(Row, kw_only=True):
     """The name in that manifest."""
     manifest_version: str = ""
     """The version in that manifest."""
+    version_is_ahead: bool = False
+    """Whether the entry's version is a later one than the manifest's."""
     needs_manifest: bool = False
     """Whether the host refuses a plugin that has no manifest."""
     names_must_agree: bool = False

@@ -5,7 +5,7 @@ from typing import Literal
 from auditor.model.tables.declaration import Row, table
 
 # What is gathered so that two revisions' parts can be compared.
-PARTS = ("traits", "mentions")
+PARTS = ("traits", "mentions", "removed_files")
 
 
 @table("traits", subject="key", coverage="everything", reader="review.traits:read_skill_traits")
@@ -70,3 +70,9 @@ class LostParts(Row, kw_only=True):
     """The commit of the old side; empty if that is a folder."""
     hosts: list[str]
     """The hosts that loaded them."""
+    remains: list[str]
+    """The files that remain."""
+
+    @property
+    def places(self) -> list[str]:
+        return [self.moved_to, *self.remains]
