@@ -27,7 +27,6 @@ class _Read(msgspec.Struct):
     tables: dict[str, msgspec.Raw]
     unread: list[Unread]
     unchecked: dict[str, str]
-    uncommitted: dict[str, str]
     notes: list[Note]
 
     def add_to(self, rows: Rows) -> None:
@@ -35,7 +34,6 @@ class _Read(msgspec.Struct):
             rows.tables[name] += decode_rows(name, table) or []
         rows.unread += self.unread
         rows.unchecked |= self.unchecked
-        rows.uncommitted |= self.uncommitted
         rows.notes += self.notes
 
 

@@ -23,7 +23,6 @@ def read_contents(bundle: Bundle, rows: Rows) -> None:
         with rows.reading(path, Reference):
             if bundle.kind(path) == "markdown":
                 rows.add(*references.read(path))
-    rows.uncommitted |= dict.fromkeys(references.unadded, "never added")
     if rows.wants(File):
         runs, pages = Runs(bundle, references.run_directly), set(bundle.documents)
         for path in bundle.roles:

@@ -19,12 +19,13 @@ from auditor.collect.readers import read_repository, tables_of
 from auditor.collect.resident import Resident
 from auditor.collect.rows import Rows, gathered
 from auditor.collect.surfaces.surfaces import Surfaces
+from auditor.collect.unadded import unadded_targets
 from auditor.model.errors import InputError
 from auditor.model.facts import FACTS_VERSION, Facts, Unread
 from auditor.model.request import Request
 from auditor.model.tables import TABLES
 from auditor.model.tables.documents import Reference
-from auditor.model.tables.files import Mention
+from auditor.model.tables.files import Mention, UnaddedTarget
 from auditor.model.tables.gates import GateRun
 from auditor.model.tables.hosts import InstallHint
 from auditor.model.tables.prompts import Prompt
@@ -155,6 +156,13 @@ def _facts(
         from auditor.collect.review.traits import finish_traits
 
         finish_traits(inventory, rows)
+    unadded = unadded_targets(inventory, scope, rows) if request.listing is None else []
+    # A plain check only gives notice of them, since the author may be about to run `git add`.
+    if request.house_rules or request.since is not None:
+        rows.tables[UnaddedTarget.table] = [*unadded]
+    uncommitted = {row.target: "never added" for row in unadded} | dict.fromkeys(
+        _ignored_skills(tree, scope), "ignored"
+    )
     audited = {skill.folder for skill in scope.skills}
     facts = Facts(
         schema_version=FACTS_VERSION,
@@ -172,7 +180,7 @@ def _facts(
         within=scope.within,
         left_out={folder: why for folder, why in inventory.left_out.items() if scope.covers(folder)},
         unchecked=dict(sorted((rows.unchecked | dict.fromkeys(tree.not_checked_out, "not checked out")).items())),
-        uncommitted=dict(sorted((rows.uncommitted | dict.fromkeys(_ignored_skills(tree, scope), "ignored")).items())),
+        uncommitted=dict(sorted(uncommitted.items())),
         commit=tree.revision.commit if tree.revision else "",
         on_disk=tree.places_on_disk(),
         notes=rows.notes,

@@ -10,13 +10,20 @@ from auditor.model.errors import InputError, UnreadableError
 from auditor.model.facts import Note, Unread
 from auditor.model.tables import TABLES, Row
 from auditor.model.tables.declaration import VIEWS
-from auditor.model.tables.files import Mention, Reachable
+from auditor.model.tables.files import Mention, Reachable, UnaddedTarget
 from auditor.model.tables.skills import Key, Skill
 from auditor.system.tree import Tree
+
+# The tables from which `unadded_targets` is drawn.
+_NAMING_TARGETS = (
+    *(f"{owner}{name}" for owner in ("", "plugin_") for name in ("references", "imports", "script_loads")),
+    *("prompt_links", "command_paths", "listings"),
+)
 
 
 def gathered(wanted: Collection[str]) -> frozenset[str]:
     """The tables and on-demand fields that are gathered for a request."""
+    wanted = [*wanted, *(_NAMING_TARGETS if UnaddedTarget.table in wanted else ())]
     needs_reach = any(issubclass(TABLES[name].row, Reachable) for name in wanted if name in TABLES)
     always = (name for name, table in TABLES.items() if table.always)
     return frozenset([*wanted, *always, Skill.table, Key.table, *([Mention.table] if needs_reach else [])])
@@ -29,7 +36,6 @@ class Rows:
         self.tables: dict[str, list[Row]] = defaultdict(list)
         self.unread: list[Unread] = []
         self.unchecked: dict[str, str] = {}
-        self.uncommitted: dict[str, str] = {}
         self.notes: list[Note] = []
         self._kind = "skill"
 

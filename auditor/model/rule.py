@@ -68,6 +68,8 @@ class Example(Struct, kw_only=True, forbid_unknown_fields=True):
     earlier: dict[str, str] = {}
     links: dict[str, str] = {}
     executable: list[str] = []
+    # With any, the folder is a git repository in which all other files have been added.
+    never_added: list[str] = []
     params: dict[str, Any] = {}
 
     @property

@@ -18,6 +18,7 @@ from auditor.model.rule import Example, ExpectedFinding
 from auditor.model.tables.gates import GateRun
 from auditor.parse.configuration import inside, load_settings
 from auditor.parse.names import climbs
+from auditor.system import git
 from auditor.track.store import load_baseline
 
 Collect = Callable[[Request], Facts]
@@ -31,6 +32,8 @@ def lay_out(example: Example, root: str) -> None:
     for path in [*files, *example.links, *example.executable]:
         if climbs(posixpath.normpath(path)):
             raise InputError(f"the example's path {path} leaves its folder")
+        if example.never_added and ".git" in path.lower().split("/"):
+            raise InputError(f"the example's path {path} would change how git behaves")
     for path in [*files, *example.links]:
         os.makedirs(os.path.dirname(inside(root, path)), exist_ok=True)
         if path in example.links:
@@ -40,6 +43,9 @@ def lay_out(example: Example, root: str) -> None:
                 file.write(files[path].encode())
     for path in example.executable:
         os.chmod(inside(root, path), 0o755)
+    if example.never_added:
+        git.demand(root, "init", "--quiet", "--template=")
+        git.demand(root, "--literal-pathspecs", "add", "--force", "--", *sorted(files.keys() - example.never_added))
 
 
 def audit_example(collect: Collect, rules: dict[str, Rule], rule: Rule, example: Example, root: str) -> Audit:
@@ -55,7 +61,13 @@ def audit_example(collect: Collect, rules: dict[str, Rule], rule: Rule, example:
     lay_out(example, root)
     running = [as_written(rule, example.params), *(as_written(rules[id], {}) for id in rule.file.yields_to)]
     wanted = sorted({part for each in running for part in each.reads})
-    request = Request(root=root, gates=GateRun.table in wanted, consent=rule.builtin, wanted=wanted, house_rules=False)
+    request = Request(
+        root=root,
+        gates=GateRun.table in wanted,
+        consent=rule.builtin,
+        wanted=wanted,
+        house_rules=bool(example.never_added),
+    )
     config = load_settings(root).config
     stored = load_baseline(root, config.baseline)
     facts, earlier = _both_sides(collect, request, example) if example.earlier else (collect(request), None)

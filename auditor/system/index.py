@@ -28,9 +28,13 @@ class Index:
     def _by_folded(self) -> dict[str, str]:
         return {_folded(path): path for path in (*self.modes, *self._folders)}
 
+    def has(self, path: str) -> bool:
+        """Whether it holds that file, or any file under that folder."""
+        return path in self.modes or path in self._folders
+
     def spelling(self, path: str) -> str:
         """How git spells a path of the disk, where it takes the two for one."""
-        if not self.modes or path in self.modes or path in self._folders:
+        if not self.modes or self.has(path):
             return path
         recorded = self._by_folded.get(_folded(path), path)
         is_one = _composed(recorded) == _composed(path) or self._setting("core.ignorecase") == "true"

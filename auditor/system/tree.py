@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from auditor.model.errors import UnreadableError
 from auditor.parse.names import (
-    ancestors,
     basename,
     from_bytes,
     join,
@@ -306,10 +305,16 @@ class Tree:
         return bool(self.ignored) and not self.ignored.isdisjoint(lineage(path))
 
     def is_unadded(self, path: str) -> bool:
-        """Whether it is a file of a checkout that git's index lacks. A submodule's files are in another index."""
-        if not self.modes or path in self.modes or self.locate(path) != (Kind.FILE, path):
+        """Whether it is an audited file, or a folder of such files, that git's index lacks.
+
+        A submodule's files are in another index.
+        """
+        if not self.modes or self.index.has(path):
             return False
-        return not any(".git" in self.entries_of(folder) for folder in ancestors(path) if folder != ".")
+        is_audited = (
+            any(self.paths(path)) if path in self.folders else basename(path) in self.folders.get(parent(path), ())
+        )
+        return is_audited and not any(".git" in self.entries_of(folder) for folder in lineage(path) if folder != ".")
 
     def is_passed_over(self, path: str) -> bool:
         """Whether it is ignored or excluded."""

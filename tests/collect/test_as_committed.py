@@ -6,7 +6,20 @@ import unicodedata
 from unittest import mock
 
 import pytest
-from repositories import ENTRY, GUIDE, TOO_DEEP, Executable, Link, body, places, run_here, skill_text
+from repositories import (
+    ENTRY,
+    GO,
+    GUIDE,
+    MARKET,
+    TOO_DEEP,
+    Executable,
+    Link,
+    body,
+    marketplace,
+    places,
+    run_here,
+    skill_text,
+)
 
 SHELL = "skills/alpha/scripts/go.sh"
 RUN = body("Run `./scripts/go.sh`.")
@@ -19,6 +32,67 @@ def test_what_git_lacks_is_named_and_fails_nothing(repo):
     assert done.returncode == 0
     assert "will not get it: skills/alpha/new.md (never added), skills/build (ignored)\n" in done.stdout
     assert "new.md" not in repo.commit().run("check").stdout
+
+
+HOOKS = '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh \\"${CLAUDE_PLUGIN_ROOT}/stop.sh\\""}]}]}}'
+RUN_GO = body("Run `python scripts/go.py`, `sh scripts/go.sh` and `node scripts/go.js`.")
+NEW_PAGE = {"skills/alpha/new/a.md": "A.\n"}
+# What is committed, what is only on the disk, and the file that needs it.
+FORGOTTEN = {
+    "a link": (body("[a](new/a.md)"), NEW_PAGE, ENTRY),
+    "a link to a folder": (body("[a](new/)"), NEW_PAGE, ENTRY),
+    "a named file": (body("Read `references/new.md`."), {"skills/alpha/references/new.md": "A.\n"}, ENTRY),
+    "a module": (RUN_GO | {GO: "import rows\n"}, {"skills/alpha/scripts/rows.py": "A = 1\n"}, GO),
+    "a sourced script": (
+        RUN_GO | {SHELL: 'source "$(dirname "$0")/lib.sh"\n'},
+        {"skills/alpha/scripts/lib.sh": "A=1\n"},
+        SHELL,
+    ),
+    "a required script": (
+        RUN_GO | {"skills/alpha/scripts/go.js": "require('./lib')\n"},
+        {"skills/alpha/scripts/lib.js": "\n"},
+        "skills/alpha/scripts/go.js",
+    ),
+    "a symbolic link": (body("[a](a.md)") | {"skills/alpha/a.md": Link("new/a.md")}, NEW_PAGE, "skills/alpha/a.md"),
+    "a hook's script": ({PLUGIN: '{"name": "kit"}', "hooks/hooks.json": HOOKS}, {"stop.sh": "\n"}, "hooks/hooks.json"),
+    "a manifest's path": ({PLUGIN: '{"name": "kit", "commands": ["./x/a.md"]}'}, {"x/a.md": "A.\n"}, PLUGIN),
+    "a plugin": (
+        marketplace({"source": "./kit"}),
+        {f"kit/{PLUGIN}": '{"name": "p0"}', "kit/commands/a.md": "A."},
+        MARKET,
+    ),
+    "an import of a prompt": ({"AGENTS.md": "@docs/terms.md\n"}, {"docs/terms.md": "A.\n"}, "AGENTS.md"),
+}
+
+
+@pytest.mark.parametrize("name", FORGOTTEN)
+def test_a_committed_file_that_needs_one_that_was_never_added(repo, name):
+    committed, forgotten, needing = FORGOTTEN[name]
+    repo.commit().commit(committed).write(forgotten)
+    for words in (["audit"], ["check", "--since", "HEAD~1", "--new-only"]):
+        [finding] = repo.json(*words, "--select", "L-19")["findings"]
+        assert (finding["path"], finding["level"]) == (needing, "error")
+    plain = repo.check("--select", "L-19")
+    assert (plain["findings"], list(plain["uncommitted"].values())) == ([], ["never added"])
+    assert repo.shell(finding["evidence_cmd"]) == 0
+    assert repo.commit().shell(finding["evidence_cmd"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("committed", "on_disk"),
+    [
+        ({}, body("[a](new/a.md)") | NEW_PAGE),
+        (body("The script writes its results to `out/rows.json`."), {"skills/alpha/out/rows.json": "A.\n"}),
+        (
+            RUN_GO | {GO: "try:\n    import mine\nexcept ImportError:\n    pass\n"},
+            {"skills/alpha/scripts/mine.py": "A = 1\n"},
+        ),
+        (RUN_GO | {GO: "# as in draft.py\n"}, {"skills/alpha/scripts/draft.py": "A = 1\n"}),
+    ],
+    ids=["an edit in progress", "an output", "an optional module", "a comment"],
+)
+def test_a_file_that_the_commit_does_not_need(repo, committed, on_disk):
+    assert places(repo.commit(committed).write(on_disk).audit("--select", "L-19")) == []
 
 
 def test_a_mode_that_git_disregards(repo):

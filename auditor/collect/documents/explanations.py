@@ -18,7 +18,7 @@ _ENTERED = re.compile(rb'(?:^|[\n`;&] *)cd "?([^\s"`;&]+)')
 
 
 def explanation(bundle: Bundle, row: Reference, document: Document, mention: Mention) -> str:
-    if row.ships == "ignored":
+    if row.ships in ("ignored", "unadded"):
         return "local_state" if row.form != "link" and _is_local_state(bundle, row) else ""
     if row.target_exists:
         return "" if row.form == "link" else _of_a_file_elsewhere(bundle, row)

@@ -35,8 +35,6 @@ class References:
         self.resolver = Resolver(bundle)
         # Each file that is run without an interpreter, and the first place that does so.
         self.run_directly: dict[str, str] = {}
-        # The files that a page in git needs, and that were never added themselves.
-        self.unadded: set[str] = set()
 
     def read(self, path: str) -> list[Reference]:
         _, _, data, encoding = self.bundle.content(path)
@@ -60,18 +58,18 @@ class References:
         return sorted([*rows, *page.path_rows(named)], key=lambda row: row.line or 0)
 
     def _link(self, destination: str, page: str) -> Target | None:
-        return self._noted(self.resolver.link(destination, page), page)
+        return self._as_in_git(self.resolver.link(destination, page), page)
 
-    def _noted(self, target: Target | None, page: str) -> Target | None:
+    def _as_in_git(self, target: Target | None, page: str) -> Target | None:
         tree = self.bundle.tree
-        if target and target.ships == "yes" and target.exists and tree.is_unadded(target.path) and page in tree.modes:
-            self.unadded.add(target.path)
+        if target and target.ships == "yes" and target.exists and page in tree.modes and tree.is_unadded(target.path):
+            return target._replace(ships="unadded")
         return target
 
     def _named(self, data: bytes, path: str) -> list[tuple[Mention, Target]]:
         """The words worth parsing the file for: paths that are not simply portable, and scripts that may be run."""
         mentions = find_mentions(data, self.resolver.telling_parts)
-        target_of = cache(lambda written: self._noted(self.resolver.named_file(written, path), path))
+        target_of = cache(lambda written: self._as_in_git(self.resolver.named_file(written, path), path))
         named = [
             (mention, target)
             for mention in mentions
@@ -237,7 +235,7 @@ def _first_doubt(row: Reference) -> str:
     is_path, is_lost = row.form != "link", not row.target_exists and row.near == "none"
     is_own = row.folder_exists or row.base != "relative" or (row.bundle_folder and row.position != "command")
     doubts = {
-        "in_a_sample": row.in_sample and (is_lost or row.ships == "ignored"),
+        "in_a_sample": row.in_sample and (is_lost or row.ships in ("ignored", "unadded")),
         "argument": row.argument,
         "made_up_name": is_path and row.placeholder,
         "guide_to_writing_skills": is_lost and row.in_guide and not (row.in_entry and row.sends),

@@ -86,7 +86,12 @@ class _Loads:
         return not climbs(target) and (owner.hidden or owner.installs(target))
 
     def _ships(self, target: str) -> bool:
-        return self._is_there(target) and self._is_installed(target) and not self._tree.is_ignored(target)
+        tree = self._tree
+        return (
+            self._is_there(target)
+            and self._is_installed(target)
+            and not (tree.is_ignored(target) or tree.is_unadded(target))
+        )
 
     def _completed(self, row: ScriptLoad, guarded: bool) -> ScriptLoad:
         bundle, path, target = self._bundle, row.path, row.target

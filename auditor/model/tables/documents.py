@@ -9,7 +9,7 @@ Form = Literal["link", "span", "command", "sentence"]
 Base = Literal["relative", "skill", "plugin", "root", "home"]
 Leads = Literal["own", "other_skill", "repository", "nowhere", "outside"]
 Near = Literal["none", "case", "extension", "folder"]
-Ships = Literal["yes", "ignored", "lfs_pointer"]
+Ships = Literal["yes", "ignored", "unadded", "lfs_pointer"]
 Use = Literal["run", "read", "mention"]
 Position = Literal["command", "item", "table", "prose"]
 
@@ -79,7 +79,7 @@ class Reference(Reachable, kw_only=True):
     target_skill: str = ""
     """The other skill that it leads into."""
     ships: Ships = "yes"
-    """What an install gets of an existing target."""
+    """What an install gets of an existing target. `unadded` is for a page that is in git, when the target is not."""
     near: Near = "none"
     """How a file of the skill differs from a missing target."""
     near_path: str = ""

@@ -66,6 +66,18 @@ class Symlink(Reachable, kw_only=True):
     """For a link in the place of a skill or its SKILL.md, whether the repository has a skill of that name."""
 
 
+@table("unadded_targets", subject="target", coverage="everything")
+class UnaddedTarget(Reachable, kw_only=True):
+    """One row per file in git and path that it needs, if that path was never added. Empty in a plain `check`."""
+
+    written: str
+    """The word by which the file names it."""
+    target: str
+    """The file or folder, from the root."""
+    committed: bool = False
+    """Whether git's copy of the file names it too. Otherwise only an edit that was not added does."""
+
+
 @table("mentions", reader="reach.walk:read_mentions")
 class Mention(Row, kw_only=True):
     """One row per reached file that names others. A named folder has a row too, which names what it holds."""
