@@ -57,7 +57,14 @@ def check(
     """Says what is broken at these files and folders of one repository, as `auditor check` does."""
     named = [os.fspath(path) for each in paths for path in ([each] if isinstance(each, str | os.PathLike) else each)]
     request = Request(
-        root=".", since=since, gates=False, house_rules=False, isolated=isolated, new_only=new_only, jobs=jobs
+        root=".",
+        since=since,
+        read_all=True,
+        gates=False,
+        house_rules=False,
+        isolated=isolated,
+        new_only=new_only,
+        jobs=jobs,
     )
     return _run(
         for_paths(_with_lists(request, config, skills=skills, select=select, ignore=ignore, hosts=hosts), named)

@@ -169,7 +169,7 @@ def _request_to_dismiss(request: Request, place: str | None, args: Namespace) ->
         raise InputError("a dismissal needs a reason; give it with --reason")
     if request.skills or request.since:
         raise InputError("dismiss goes by its place; leave --skills and --since out")
-    return for_paths(replace(request, wanted=[]), [split_place(place)[0]], args.repo_root)
+    return for_paths(replace(request, wanted=[], read_all=True), [split_place(place)[0]], args.repo_root)
 
 
 def _dismiss(rulebook: Rulebook, old: Baseline, place: str, args: Namespace) -> Result:

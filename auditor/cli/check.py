@@ -31,7 +31,9 @@ def run(args: Namespace) -> int:
         from auditor.pipeline.rulebook import Rulebook
 
         outputs = audit_outputs.outputs_of(args)
-        request = replace(options.request_of(args), gates=False, house_rules=False, wanted=outputs.needed)
+        request = replace(
+            options.request_of(args), gates=False, house_rules=False, read_all=True, wanted=outputs.needed
+        )
         rulebook = Rulebook(for_paths(request, args.paths, args.repo_root))
         facts = collector.collect(rulebook.request, rulebook.warm_up)
     return audit_outputs.judge_and_write(rulebook, facts, outputs)

@@ -57,11 +57,24 @@ def collect(request: Request) -> Facts:
     settings = load_settings(request.rules_from or root, request.config, isolated=request.isolated)
     if request.since is None and not (request.revision or request.base or request.base_folder):
         side = _side(root, settings, request)
+        if request.read_all and side.scope.narrowed_by == "paths":
+            return _read_with_focus(side, settings, request)
         if request.listing is None:
             _refuse_emptiness(*side, request)
         return _read([side], settings, request)[0]
     with ExitStack() as cleanup:
         return _read_for_comparison(root, settings, request, cleanup)
+
+
+def _read_with_focus(asked: _Side, settings: Settings, request: Request) -> Facts:
+    from auditor.collect.focus import focus_of
+
+    inventory, paths = asked.inventory, request.paths or []
+    facts = _read([_Side(inventory, scope_of(inventory, replace(request, paths=None)))], settings, request)[0]
+    read = {row.path for rows in facts.tables.values() for row in rows} | {each.path for each in facts.unread}
+    if not asked.scope.owners and not any(within(file, path) for file in read for path in paths):
+        _refuse_emptiness(*asked, request)
+    return replace(facts, focus=focus_of(inventory, asked.scope, paths))
 
 
 def _read_for_comparison(root: str, settings: Settings, request: Request, cleanup: ExitStack) -> Facts:

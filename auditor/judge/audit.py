@@ -43,6 +43,10 @@ def judge(context: Context, rules: Mapping[str, Rule], selected: Sequence[Rule])
         facts.untouched &= base.parts == given_parts(now)
     else:
         outcomes, findings = _apply(context, selected)
+        if facts.focus:
+            from auditor.judge.focus import keep_focus
+
+            facts, outcomes, findings = keep_focus(context, facts.focus, outcomes, findings)
         _prove_and_quote(context, findings, selected)
     if facts.untouched:
         outcomes, findings = [Outcome(rule, [], {}, [Coverage("nothing was touched", [])]) for rule in selected], []

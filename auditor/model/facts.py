@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from auditor.model.config import SurfaceKind
+from auditor.model.focus import Focus
 from auditor.model.tables import TABLES, Row
 from auditor.model.tables.declaration import R
 from auditor.model.tables.gates import GateRun
@@ -76,6 +77,8 @@ class Facts(Struct, kw_only=True, forbid_unknown_fields=True):
     commit: str = ""
     # In the JSON each is a top-level key. One that was not gathered is absent.
     tables: dict[str, Any] = {}
+    # Under `check PATH`, whose facts are those of the whole repository.
+    focus: Focus | None = None
     # Under `--since`: the facts of the whole work tree, and those of the merge base.
     whole: "Facts | None" = None
     base: "Facts | None" = None

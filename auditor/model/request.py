@@ -12,6 +12,8 @@ class Request(Struct, kw_only=True, frozen=True):
     paths: list[str] | None = None
     skills: list[str] | None = None
     since: str | None = None
+    # Whether `paths` only choose among the findings of the whole repository. Otherwise little else is read.
+    read_all: bool = False
 
     select: list[str] | None = None
     ignore: list[str] = []

@@ -1,7 +1,13 @@
 """A check of some paths or skills sees all that is theirs, and nothing else."""
 
+import json
+import tempfile
+from pathlib import Path
+
 import pytest
-from repositories import ENTRY, MARKET, Link, body, described, marketplace, places, skill_text
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from repositories import ENTRY, MARKET, TOO_DEEP, Link, Repository, body, described, marketplace, places, skill_text
 
 DEAD = body("[a](gone.md)")
 PLUGIN = {"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/skills/gamma/SKILL.md": skill_text("gamma")}
@@ -69,3 +75,79 @@ def test_a_listed_skill_ships_from_wherever_it_lies(repo):
 @pytest.mark.parametrize("folder", ["skills/alpha/assets", "templates/kit"])
 def test_a_manifest_among_a_skill_s_files_or_templates_is_a_sample(repo, folder):
     assert repo.write({f"{folder}/.claude-plugin/plugin.json": "{,}"}).check()["plugins"] == []
+
+
+def test_a_file_that_is_in_no_skill_or_plugin_has_its_findings(repo):
+    repo.write({"README.md": "[a](skills/alpha) [b](skills/beta) [c](skills/gone)\n", ".mcp.json": "{,}"} | DEAD)
+    assert places(repo.check("README.md")) == ["L-18 README.md:1"]
+    assert [finding["path"] for finding in repo.check(".mcp.json")["findings"]] == [".mcp.json"]
+
+
+def test_only_its_own_gap_leaves_a_path_incomplete(repo):
+    repo.write({"skills/beta/references/guide.md": TOO_DEEP})
+    assert [repo.check(path)["exit"] for path in ("skills/alpha", "skills/beta")] == [0, 2]
+
+
+def test_stored_facts_keep_their_paths(repo):
+    direct = repo.write(DEAD | PLUGIN | {"kit/hooks/hooks.json": "{"}).check("kit", "--out", repo.out / "facts.json")
+    stored = repo.json("judge", "--facts", repo.out / "facts.json", "--ignore", "C")
+    assert places(stored) == places(direct) == [f"{direct['findings'][0]['criterion']} kit/hooks/hooks.json:1"]
+
+
+def hooks(command):
+    return {"hooks/hooks.json": json.dumps({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}})}
+
+
+# Each breaks the plugin in plugins/NAME: whether that concerns its first skill, its files, and its entry's keys.
+BREAKS = {
+    "dead source": (True, {}, {"source": "./plugin/NAME"}),
+    "entry's shape": (True, {}, {"keywords": 1}),
+    "entry's path": (True, {}, {"commands": "./gone"}),
+    "manifest": (True, {".claude-plugin/plugin.json": "{,}"}, {}),
+    "hooks": (True, {"hooks/hooks.json": '{"hooks":'}, {}),
+    "hook's file": (True, hooks('"${CLAUDE_PLUGIN_ROOT}/gone.sh"'), {}),
+    "hook's script": (True, hooks('python3 "${CLAUDE_PLUGIN_ROOT}/go.py"') | {"go.py": "def ("}, {}),
+    "servers": (True, {".mcp.json": "{,}"}, {}),
+    "agent": (False, {"agents/a.md": skill_text("a", body="Run `python ${CLAUDE_PLUGIN_ROOT}/lost.py`.")}, {}),
+    "first skill": (True, {"skills/NAME-one/SKILL.md": skill_text("NAME-one", body="[a](gone.md)")}, {}),
+    "second skill": (False, {"skills/NAME-two/SKILL.md": "# No frontmatter\n"}, {}),
+}
+
+
+def shop(repo, chosen, indent):
+    entries = []
+    for name, breaks in chosen.items():
+        files = {".claude-plugin/plugin.json": '{"name": "NAME"}'}
+        files |= {f"skills/NAME-{n}/SKILL.md": skill_text(f"NAME-{n}") for n in ("one", "two")}
+        entry = {"name": "NAME", "source": "./plugins/NAME"}
+        for _, edits, keys in map(BREAKS.get, breaks):
+            files, entry = files | edits, entry | keys
+        for path, text in files.items():
+            repo.write({f"plugins/NAME/{path}".replace("NAME", name): text.replace("NAME", name)})
+        entries.append(json.loads(json.dumps(entry).replace("NAME", name)))
+    market = {"name": "shop", "owner": {"name": "us"}, "plugins": entries}
+    return repo.write({MARKET: json.dumps(market, indent=indent)})
+
+
+def found(repo, *paths):
+    return {(each["fingerprint"], each["level"], each["message"]) for each in repo.check(*paths)["findings"]}
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+@pytest.mark.parametrize("name", BREAKS)
+def test_a_fault_is_found_at_just_the_paths_that_it_concerns(project, name, indent):
+    repo = shop(project, {"kit": [name], "kit2": []}, indent)
+    everything = found(repo)
+    assert everything
+    assert found(repo, "plugins/kit") == everything
+    assert found(repo, "plugins/kit2") == set()
+    at_the_skill = {each[1] for each in found(repo, "plugins/kit/skills/kit-one")}
+    assert at_the_skill == ({each[1] for each in everything} if BREAKS[name][0] else set())
+
+
+@settings(max_examples=15, derandomize=True, deadline=None)
+@given(st.fixed_dictionaries({name: st.lists(st.sampled_from(list(BREAKS)), max_size=3) for name in ("a", "b")}))
+def test_the_plugins_together_have_the_findings_of_the_full_run_and_no_other(chosen):
+    with tempfile.TemporaryDirectory() as scratch:
+        repo = shop(Repository(Path(scratch, "shop")), chosen, None)
+        assert found(repo, "plugins/a") | found(repo, "plugins/b") == found(repo)
