@@ -35,9 +35,10 @@ class Outputs(NamedTuple):
     @property
     def wanted(self) -> list[str]:
         """What the outputs of `audit` hold beyond the tables that its rules read."""
+        from auditor.judge.powers import WANTED
         from auditor.model.tables.sizes import SIZES
 
-        return [*(SIZES if self.json or self.html or self.out else ()), *self.needed]
+        return [*((*SIZES, *WANTED) if self.json or self.html or self.out else ()), *self.needed]
 
     @property
     def needed(self) -> list[str]:

@@ -40,7 +40,7 @@ def run(args: Namespace) -> int:
         settings = load_settings(root, request.config, isolated=request.isolated)
         selected, built_in = _rules(root, settings, request)
         reads = {part for rule in (*selected, *built_in) for part in rule.reads}
-        request = replace(request, wanted=sorted(reads.union(SIZES, POWERS if request.since else ())))
+        request = replace(request, wanted=sorted(reads.union(SIZES, POWERS)))
         facts = collector.collect(with_consent(request, settings.config.gates, selected))
     facts.files_digest = take_snapshot(request.root).digest
     write_outputs({args.out: pretty_json(facts.as_json())})

@@ -10,6 +10,7 @@ from auditor.cli import audit_outputs, options
 from auditor.migrate.facts import open_facts
 from auditor.parse.configuration import repository_root
 from auditor.parse.names import from_disk, to_disk
+from auditor.parse.redaction import redacted
 from auditor.parse.text import normalise, read_input
 from auditor.pipeline.rulebook import Rulebook
 
@@ -28,6 +29,8 @@ def run(args: Namespace) -> int:
     data = normalise(sys.stdin.buffer.read())[0] if args.facts == "-" else read_input(args.facts, sys.maxsize).encode()
     facts = open_facts(data, args.facts)
     root = repository_root(args.repo_root or to_disk(facts.root))
+    for side in filter(None, (facts, facts.whole, facts.base)):
+        side.tables = redacted(side.tables)  # the release that collected them may have recognised fewer secrets
     for side in filter(None, (facts, facts.whole)):
         side.root = from_disk(root)
     request = replace(

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from auditor.migrate.powers import migrate_powers
 from auditor.migrate.versions import Document, check_version, release_of
 from auditor.model.baseline import BASELINE_VERSION, Baseline
 from auditor.model.errors import InputError
@@ -50,6 +51,7 @@ def _migrated(document: Document) -> tuple[Document, Document]:
     if version not in range(1, BASELINE_VERSION):
         return _split(document, list(Baseline.__struct_fields__))
     ours, foreign = _split(document, [key for key in Baseline.__struct_fields__ if _ADDED_IN.get(key, 1) <= version])
+    migrate_powers(ours)
     ours["written_by"] = release_of(foreign.pop("edition", None) if version > 1 else None)
     return ours | {"schema_version": BASELINE_VERSION}, foreign
 

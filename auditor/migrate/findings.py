@@ -2,6 +2,7 @@
 
 import msgspec
 
+from auditor.migrate.powers import migrate_powers
 from auditor.migrate.versions import decode_versioned, objects_in, release_of
 from auditor.model.findings import FINDINGS_VERSION, Audit
 
@@ -13,6 +14,7 @@ def open_findings(data: bytes, name: str, remedy: str) -> Audit:
 def _decode(data: bytes, version: int) -> Audit:
     audit = msgspec.json.decode(data)
     audit.setdefault("written_by", release_of(audit.get("edition")))
+    migrate_powers(audit)
     for finding in objects_in(audit.get("findings")):
         finding.setdefault("level", "warning" if finding.get("severity") == "MID" else "error")
         finding.setdefault("about", None)

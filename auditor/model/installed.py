@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from auditor.model.machine import Scope
+from auditor.model.tables.powers import Power
 from auditor.model.tables.skills import Key, Skill
 
 INSTALLED_VERSION = 1
@@ -20,6 +21,7 @@ class SurveyRequest(Struct):
     folder: str
     home: str
     hosts: list[str]
+    powers: bool = False
 
 
 class Setting(Struct):
@@ -88,6 +90,9 @@ class Survey(Struct):
     pages: dict[str, FoundPage]
     variables: list[str]
     unread: dict[str, str]
+    # Those of the hosts' own files, if they were asked for, and what may hold more.
+    powers: list[Power] = []
+    powers_not_read: list[str] = []
 
 
 class InstalledSkill(Struct, kw_only=True):

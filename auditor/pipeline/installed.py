@@ -1,18 +1,19 @@
 """The collector's survey of a machine, joined to the hosts."""
 
 import os
+from collections.abc import Callable
 from posixpath import normpath
 
 from msgspec.structs import replace
 
 from auditor.judge.hosts import chosen_hosts, load_hosts
 from auditor.judge.hosts.installed import installed_in
-from auditor.judge.powers import not_read, powers_of
+from auditor.judge.powers import not_read, powers_of, stored_powers, widest_first
 from auditor.model.errors import InputError
 from auditor.model.installed import SEEN, Installed, SurveyRequest
 from auditor.model.powers import StoredPower
 from auditor.model.request import Request
-from auditor.parse.names import from_disk, to_disk
+from auditor.parse.names import from_disk, to_disk, within
 from auditor.pipeline.collector import Collector
 
 # A skill that the model is not shown can still be called by name.
@@ -41,10 +42,14 @@ def installed(
     )
 
 
-def loaded_powers(collector: Collector, request: Request, start: str) -> tuple[list[StoredPower], list[str]]:
-    """The powers of what hosts load in a folder, by whole paths, and what may hold more."""
-    found = installed(collector, start)
-    powers, unread = [], [f"{path}: {reason}" for path, reason in found.unread.items()]
+def loaded_powers(
+    collector: Collector, request: Request, start: str, home: str | None
+) -> tuple[list[StoredPower], list[str]]:
+    """The powers of the hosts' own files and of what they load in a folder, and what may hold more."""
+    found = installed(collector, start, home)
+    own = collector.survey(SurveyRequest(to_disk(found.folder), to_disk(found.home), [], powers=True))
+    powers = stored_powers(own.powers)
+    unread = [*(f"{path}: {reason}" for path, reason in found.unread.items()), *own.powers_not_read]
     for folder in _loaded_folders(found):
         top = from_disk(folder)
         try:
@@ -52,10 +57,23 @@ def loaded_powers(collector: Collector, request: Request, start: str) -> tuple[l
         except InputError as error:
             unread.append(f"{top}: {error}")
             continue
-        for power in powers_of(facts) or ():
+        # A host takes a project's settings from where it starts, not from a plugin's folder.
+        for power in (each for each in powers_of(facts) or () if each.owner_kind != "project"):
             powers.append(replace(power, owner=normpath(f"{top}/{power.owner}"), path=normpath(f"{top}/{power.path}")))
         unread += [f"{top}/{each}" for each in not_read(facts)]
-    return powers, [*unread, "the hosts' own settings; `auditor powers` lists those of a project"]
+    return widest_first(powers), list(dict.fromkeys(unread))
+
+
+def path_shortener(start: str, home: str | None) -> Callable[[str], str]:
+    """Writes a whole path from the folder in which the hosts start, or from `~`, whichever is nearer."""
+    tops = {os.path.realpath(start): ".", os.path.realpath(home or os.path.expanduser("~")): "~"}
+    nearest_first = [(from_disk(top), tops[top]) for top in sorted(tops, key=len, reverse=True)]
+
+    def short(path: str) -> str:
+        top, name = next(((top, name) for top, name in nearest_first if within(path, top)), ("", ""))
+        return (name + path.removeprefix(top)).removeprefix("./")
+
+    return short
 
 
 def _loaded_folders(found: Installed) -> list[str]:

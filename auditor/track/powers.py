@@ -1,9 +1,11 @@
 """What a change adds to the powers of skills, plugins and the project, and what it takes away."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from operator import attrgetter
 
-from auditor.model.powers import StoredPower
+from auditor.judge.powers import widest_first
+from auditor.model.powers import EVERY_TOOL, StoredPower, hashed
 from auditor.parse.names import basename, relative
 from auditor.track.sides import Side
 
@@ -13,17 +15,72 @@ Powers = list[StoredPower]
 def compare_powers(
     old: Sequence[StoredPower], new: Sequence[StoredPower], moved_skills: Mapping[str, str]
 ) -> tuple[Powers, Powers]:
-    """What was added, and what was removed. A command whose script changed is in both, with two digests."""
+    """What was gained, and what was lost. A limit that goes is a gain, and a power that changed is in both lists."""
     moved = {("skill", before): after for before, after in moved_skills.items()} | _moved_plugins(old, new)
-    added, removed = list(new), list(old)
+
+    def owner_now(power: StoredPower) -> str:
+        return moved.get((power.owner_kind, power.owner), power.owner)
+
+    come, gone = list(new), list(old)
     # First those that stayed in their file, so that a gain is shown in the file that made it.
     for identity in (_in_its_file, _in_any_file):
         waiting = defaultdict(list)
-        for power in removed:
-            waiting[moved.get((power.owner_kind, power.owner), power.owner), identity(power)].append(power)
-        added = [power for power in added if not ((same := waiting[power.owner, identity(power)]) and same.pop(0))]
-        removed = [power for powers in waiting.values() for power in powers]
-    return added, removed
+        for power in gone:
+            waiting[owner_now(power), identity(power)].append(power)
+        come = [power for power in come if not _take_same(waiting[power.owner, identity(power)], power)]
+        gone = [power for powers in waiting.values() for power in powers]
+    before, after = _Holdings(old, owner_now), _Holdings(new, attrgetter("owner"))
+    gained = [*before.lacking(come, after), *after.lifted(gone, before)]
+    lost = [*after.lacking(gone, before), *before.lifted(come, after)]
+    return widest_first(gained), lost
+
+
+def _take_same(old: Powers, new: StoredPower) -> bool:
+    """Takes from `old` the power that `new` still is. One that has no digest of its declaration stands for any."""
+    for place, each in enumerate(old):
+        is_same = each.declaration == new.declaration or not (each.declaration and new.declaration)
+        if is_same and (each.reached or not new.reached):
+            del old[place]
+            return True
+    return False
+
+
+class _Holdings:
+    """The powers of one side, by file."""
+
+    def __init__(self, powers: Sequence[StoredPower], owner_of: Callable[[StoredPower], str]) -> None:
+        self._owner_of = owner_of
+        self._held = defaultdict(set)
+        for power in powers:
+            self._held[self.file_of(power)].add((power.kind, power.hashed_value, power.approved))
+
+    def file_of(self, power: StoredPower) -> tuple[str, str]:
+        return self._owner_of(power), relative(power.path, power.owner)
+
+    def lacking(self, powers: Powers, theirs: "_Holdings") -> Powers:
+        """Those of the other side's powers that no wider power of the same file includes on this side."""
+        return [
+            power
+            for power in powers
+            if power.kind != "limit" and self._held.get(theirs.file_of(power), set()).isdisjoint(_wider_than(power))
+        ]
+
+    def lifted(self, powers: Powers, theirs: "_Holdings") -> Powers:
+        """Those of the other side's limits that matter on this side. A page's limit is on that page alone."""
+        return [
+            power
+            for power in powers
+            if power.kind == "limit" and (not power.path.endswith(".md") or theirs.file_of(power) in self._held)
+        ]
+
+
+def _wider_than(power: StoredPower) -> set[tuple[str, str, bool]]:
+    """For `Bash(git:*)`: `Bash`, `Bash(*)` and every tool."""
+    if power.kind not in ("tool", "permission"):
+        return set()
+    bare, bracket, _ = power.value.partition("(")
+    values = {*([EVERY_TOOL] if power.kind == "tool" else []), *([bare, f"{bare}(*)"] if bracket else [])}
+    return {(power.kind, hashed(power.kind, value), power.approved) for value in values - {power.value}}
 
 
 def powers_between(old: Side, new: Side, moved_skills: Mapping[str, str]) -> tuple[Powers, Powers] | None:
@@ -37,8 +94,9 @@ def powers_between(old: Side, new: Side, moved_skills: Mapping[str, str]) -> tup
 
 
 def _in_any_file(power: StoredPower) -> Hashable:
-    value = basename(power.value) if power.kind in ("script", "binary") else power.value
-    return power.owner_kind, power.kind, value, power.approved, power.digest
+    """A page's limit holds for that page alone, so it counts as moved only with its name."""
+    page = basename(power.path) if power.kind == "limit" and power.path.endswith(".md") else ""
+    return power.owner_kind, power.kind, power.hashed_value, power.approved, power.digest, page
 
 
 def _in_its_file(power: StoredPower) -> Hashable:

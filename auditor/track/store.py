@@ -13,6 +13,7 @@ from auditor.parse.configuration import inside
 from auditor.parse.data import parse_json
 from auditor.parse.names import to_disk
 from auditor.parse.text import read_input
+from auditor.track.redaction import audit_without_secrets, baseline_without_secrets
 from auditor.track.sides import Side, audit_side, baseline_side
 
 _LARGEST = 1 << 30
@@ -22,7 +23,7 @@ def load_baseline(root: str, name: str) -> Stored | None:
     if not os.path.lexists(os.path.join(root, to_disk(name))):
         return None
     try:
-        return open_baseline(parse_json(read_input(inside(root, to_disk(name)), _LARGEST)), name)
+        return _opened(parse_json(read_input(inside(root, to_disk(name)), _LARGEST)), name)
     except (MalformedError, UnreadableError) as error:
         raise InputError(f"{name}: {error}; restore it from git, or delete it") from error
 
@@ -35,8 +36,14 @@ def load_side(path: str) -> Side:
     except (MalformedError, UnreadableError) as error:
         raise InputError(f"{path}: {error}; give a findings file, a baseline or a revision") from error
     if is_baseline(document):
-        return baseline_side(open_baseline(document, path).baseline)
-    return audit_side(open_findings(text.encode(), path, "give a findings file, a baseline or a revision"))
+        return baseline_side(_opened(document, path).baseline)
+    audit = open_findings(text.encode(), path, "give a findings file, a baseline or a revision")
+    return audit_side(audit_without_secrets(audit))
+
+
+def _opened(document: Any, name: str) -> Stored:
+    stored = open_baseline(document, name)
+    return stored._replace(baseline=baseline_without_secrets(stored.baseline))
 
 
 def render_baseline(stored: Stored) -> str:

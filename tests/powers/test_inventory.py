@@ -103,6 +103,7 @@ def test_a_project_has_those_of_its_settings(project):
         (".", "permissionMode: bypassPermissions"),
         (".", "permissions.allow: Bash(rm *)"),
         (".", "env: A"),
+        (".", "*"),
         ("skills/alpha", "the skill's folder is a whole plugin"),
     ]
     project.write({".claude/settings.json": '{"permissions": {"allow": ["Bash(ls)", "Bash(*)"]}}'})
@@ -175,7 +176,15 @@ def test_the_repository_cannot_hide_a_file(project):
         ({"kit/archive/old/SKILL.md": skill_text()}, "kit/archive/old"),
         ({ENTRY: skill_text(), "skills/alpha/examples/a/SKILL.md": skill_text()}, "skills/alpha/examples/a"),
         (marketplace({"source": {"source": "npm", "package": "a"}}), ".claude-plugin/marketplace.json"),
-        ({"opencode.json": "{}"}, "opencode.json"),
+        ({".kiro/hooks/a.kiro.hook": "{}"}, ".kiro/hooks"),
+        ({".qwen/commands/go.md": "!{ls}"}, ".qwen/commands"),
+        ({".claude/new.json": "{}"}, ".claude/new.json"),
+        ({"web/.claude/settings.json": "{}"}, "web/.claude/settings.json"),
+        ({"kit/.other-plugin/plugin.json": "{}"}, "kit/.other-plugin/plugin.json"),
+        ({"kit/hooks/more.json": "{}"}, "kit/hooks/more.json"),
+        ({"kit/workflows/a.yaml": ""}, "kit/workflows"),
+        ({".codex/config.toml": "= 1"}, ".codex/config.toml: malformed TOML"),
+        ({"skills/beta": Link("../../elsewhere")}, "skills/beta"),
     ],
 )
 def test_what_is_not_read_is_named(project, files, named):

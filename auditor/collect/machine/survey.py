@@ -23,7 +23,13 @@ def survey(request: SurveyRequest) -> Survey:
         start = Start(machine, disk, request.folder, request.home)
         hosts[id] = _of_host(start)
         variables |= start.variables
-    return Survey(hosts, redacted(disk.pages), sorted(variables), redacted(disk.unread))
+    found = Survey(hosts, redacted(disk.pages), sorted(variables), redacted(disk.unread))
+    if request.powers:
+        from auditor.collect.machine.powers import HostPowers
+
+        own = HostPowers(Start(Machine(folders=[]), disk, request.folder, request.home))
+        found.powers, found.powers_not_read = redacted(own.powers), redacted(own.not_read)
+    return found
 
 
 def _of_host(start: Start) -> HostSurvey:

@@ -1,1 +1,1 @@
-"""The `powers` rows: what skills, plugins and a project can make a host do."""
+"""The `powers` rows: what skills, plugins and a project can make a host do; and the `tokens` that they hold."""

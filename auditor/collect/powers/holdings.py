@@ -1,10 +1,11 @@
 """One owner's powers as they are found, with the programs that it bundles or that its commands name."""
 
+import json
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from auditor.collect.powers.scans import POWERS, fit_to_show, is_unpinned, reached_by
 from auditor.collect.rows import Rows
@@ -20,6 +21,8 @@ from auditor.system.tree import Kind
 
 _PROGRAMS = POWERS["programs"]
 _MAGIC = tuple(map(bytes.fromhex, _PROGRAMS["magic"]))
+# Their values are shown whole. The others may lose a secret, and so are compared by a digest.
+_PLAIN = ("script", "binary", "address", "variable")
 
 
 class Where(NamedTuple):
@@ -32,28 +35,36 @@ class Holdings:
     def __init__(self, rows: Rows, holder: Holder, folder: str, plugin: str = "") -> None:
         self.rows, self.tree, self.holder, self.folder = rows, rows.tree, holder, folder
         self._starts = [folder, plugin or "."]
+        # The files whose declarations were read, and the programs.
+        self.read: set[str] = set()
         self._found: dict[tuple[object, ...], Power] = {}
         # The bytes of each file that was looked at, or None if it is no program.
         self._programs: dict[str, bytes | None] = {}
 
-    def add(self, kind: PowerKind, value: str, where: Where, *, approved: bool = False) -> Power:
-        """What two hosts read is one row. An address or a variable is listed where it first occurs."""
-        key = (kind, value) if kind in ("address", "variable") else (kind, value, where.path, where.line)
+    def add(
+        self, kind: PowerKind, value: str, where: Where, *, approved: bool = False, declaration: Any = None
+    ) -> Power:
+        """What two hosts read is one row. `declaration` is what else decides the power, and is not shown."""
+        raw = "" if kind in _PLAIN else json.dumps([value, declaration], sort_keys=True, default=str)
+        key = (
+            (kind, value, where.path) if kind in ("address", "variable") else (kind, value, where.path, where.line, raw)
+        )
         if key not in self._found:
-            shown = spelt_out(value) if kind in ("script", "binary", "address", "variable") else fit_to_show(value)
+            shown = spelt_out(value) if kind in _PLAIN else fit_to_show(value)
             row = Power(path=where.path, owner=self.folder, owner_kind=self.holder, kind=kind, value=shown, hosts=[])
             row.line, row.folder, row.approved = where.line, self.folder if self.holder == "skill" else None, approved
+            row.declaration = _digest(raw.encode())
             self._found[key] = row
             self.rows.add(row)
         row = self._found[key]
         row.hosts = sorted({*row.hosts, *where.hosts})
         return row
 
-    def add_command(self, kind: PowerKind, value: str, command: str, where: Where) -> Power:
-        row = self.add(kind, value, where)
+    def add_command(self, kind: PowerKind, value: str, command: str, where: Where, declaration: Any = None) -> Power:
+        row = self.add(kind, value, where, declaration=declaration)
         self.add_reach(command, where)
         programs = [content for path in self._named_by(command) if (content := self.add_file(path, where.hosts))]
-        row.unpinned, row.digest = is_unpinned(command), sha256(b"\0".join(programs)).hexdigest()[:16] * bool(programs)
+        row.unpinned, row.digest = is_unpinned(command), _digest(b"\0".join(programs))
         return row
 
     def add_reach(self, command: str, where: Where, only: PowerKind | None = None) -> None:
@@ -73,15 +84,18 @@ class Holdings:
 
     def add_file(self, path: str, hosts: list[str]) -> bytes | None:
         """Lists the file if it is a program, and then gives its content."""
-        ending = extension(path)
-        is_candidate = ending in ("", "bin", *_PROGRAMS["scripts"], *_PROGRAMS["binaries"]) or "/bin/" in f"/{path}"
-        if is_candidate and path not in self._programs:
+        if path not in self._programs:
             self._programs[path] = None
-            with self.reading(path):
-                self._programs[path] = self._program(Where(path, hosts), ending)
-        return self._programs.get(path)
+            with self.guarded(path):
+                self._programs[path] = self._program(Where(path, hosts), extension(path))
+            if self._programs[path] is not None:
+                self.read.add(path)
+        return self._programs[path]
 
     def _program(self, where: Where, ending: str) -> bytes | None:
+        is_named_so = ending in (*_PROGRAMS["scripts"], *_PROGRAMS["binaries"]) or "/bin/" in f"/{where.path}"
+        if not is_named_so and not self._starts_like_a_program(where.path):
+            return None
         raw, name = self.tree.read(self.tree.locate(where.path).path)[0], relative(where.path, self.folder)
         if ending in _PROGRAMS["binaries"] or raw.startswith(_MAGIC):
             self.add("binary", name, where)
@@ -96,8 +110,21 @@ class Holdings:
             self.add(kind, value, where._replace(line=lines.at(offset)))
         return text
 
+    def _starts_like_a_program(self, path: str) -> bool:
+        try:
+            start = self.tree.read(self.tree.locate(path).path)[0][:16]
+        except UnreadableError as error:
+            self.not_read(path, str(error))
+            return False
+        return start.startswith(_MAGIC) or normalise(start)[0].startswith(b"#!")
+
+    def reading(self, path: str) -> AbstractContextManager[None]:
+        """Around the reading of a file's declarations."""
+        self.read.add(path)
+        return self.guarded(path)
+
     @contextmanager
-    def reading(self, path: str) -> Iterator[None]:
+    def guarded(self, path: str) -> Iterator[None]:
         with self.rows.reading(path, Power):
             try:
                 yield
@@ -107,3 +134,7 @@ class Holdings:
     def not_read(self, path: str, what: str) -> None:
         """For what is left unread by design. Unlike a file that cannot be read, it leaves no rule incomplete."""
         self.rows.notes.append(Note(Power.table, f"{NOT_READ}{path}: {what}"))
+
+
+def _digest(content: bytes) -> str:
+    return sha256(content).hexdigest()[:16] if content else ""

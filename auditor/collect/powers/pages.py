@@ -1,12 +1,14 @@
-"""The powers of a SKILL.md, a command or an agent: its frontmatter, and the commands that run as it loads."""
+"""The powers of a SKILL.md, a command or an agent: its frontmatter, and the commands in its text."""
 
 import re
 
 from auditor.collect.plugins.sources import frontmatter_file
-from auditor.collect.powers.declarations import Declared, read_keys
+from auditor.collect.powers.declarations import read_keys
+from auditor.collect.powers.documents import Declared
 from auditor.collect.powers.holdings import Holdings, Where
-from auditor.collect.powers.scans import POWERS
+from auditor.collect.powers.scans import POWERS, addresses_in_blocks
 from auditor.model.errors import UnreadableError
+from auditor.model.powers import EVERY_TOOL
 from auditor.parse.frontmatter import read_frontmatter
 from auditor.parse.load_commands import approves, fenced_commands, inline_commands
 from auditor.parse.text import LineIndex
@@ -31,11 +33,21 @@ def read_page(holdings: Holdings, path: str, sort: str, hosts: list[str] | None 
                 raise UnreadableError("its frontmatter cannot be read")
             for key, holds in keys.items():
                 tools += read_keys(holdings, Declared(file, hosts or _PAGES["hosts"][holds]), {key: holds})
+        elif head and "granted" in keys.values():
+            holdings.add("tool", EVERY_TOOL, Where(path, hosts or [], 2))
+    read_blocks(holdings, path, text, hosts or _PAGES["scripts"])
     if "approved" not in keys.values():
         return  # an agent's text is not filled in
     index = LineIndex(text)
     for match in (*inline_commands(text, start), *fenced_commands(text, start)):
         if command := match[1].decode().strip():
-            where = Where(path, _PAGES["load_commands"], index.at(match.start()))
+            where = Where(path, hosts or _PAGES["load_commands"], index.at(match.start()))
             row = holdings.add_command("load_command", command, command, where)
             row.approved = approves(tools, _PAGES["shell_tool"], command)
+
+
+def read_blocks(holdings: Holdings, path: str, text: bytes, hosts: list[str]) -> None:
+    """The addresses in the commands that a page shows to the agent."""
+    index = LineIndex(text)
+    for address, offset in addresses_in_blocks(text):
+        holdings.add("address", address, Where(path, hosts, index.at(offset)))

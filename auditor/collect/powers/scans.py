@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from auditor.model.powers import PowerKind
 from auditor.parse.hidden import spelt_out
@@ -15,6 +16,24 @@ _ADDRESS = rb"""://(?<=[a-z]://)(?<!file://)(?:[^\s/"'`]*@)?((?:[a-zA-Z\d-]+\.)+
 _IN_SHELL = rb"\$(?<!\\\$)\{?([A-Z][A-Z\d_]+)\b"
 _ASSIGNED = rb"\b([A-Z][A-Z\d_]+)\+?=|\b(?:for|read|local|declare|mapfile|readarray) ([^\n;<$=]*)"
 _COMMENT = rb"[ \t]*+(?:#[ #]|//|/?\*[ *](?!.{0,999}\*/.))"
+_FENCE = rb"(?m)^[ \t>]*+(?:(?:[-*+]|\d+[.)]) +)?(?:`{3,}+(?!.*`)|~{3,}+)[ \t]*(\w*).*"
+_LIKE_A_COMMAND = rb"(?m)^[ \t>]*+(?:\$ )?(?:[A-Z_]+=\S* )*[a-z./][\w./-]* (?:\\\n|.)*"
+
+
+def addresses_in_blocks(page: bytes) -> Iterator[tuple[str, int]]:
+    """Each host that a command in a fenced block names, with its offset."""
+    language = None
+    for fence, following in pairwise([*re.finditer(_FENCE, page), None] if b"://" in page else []):
+        assert fence
+        # A fence with a language opens a block, even inside another.
+        language = fence[1].decode().lower() if fence[1] or language is None else None
+        block = page[fence.end() : following.start() if following else None]
+        commands = [(block, 0)] if language in POWERS["pages"]["shell_languages"] else []
+        if language in POWERS["pages"]["plain_languages"]:
+            commands = [(line[0], line.start()) for line in re.finditer(_LIKE_A_COMMAND, block)]
+        for text, start in (each for each in commands if b"://" in each[0]):
+            found = reached_by(text, is_shell=False)
+            yield from ((name, fence.end() + start + offset) for kind, name, offset in found if kind == "address")
 
 
 def reached_by(text: bytes, *, is_shell: bool) -> Iterator[tuple[PowerKind, str, int]]:

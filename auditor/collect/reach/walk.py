@@ -8,9 +8,11 @@ from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.owners import Owner
 from auditor.collect.inventory.plugins import HOSTS, KNOWN, Plugin
 from auditor.collect.inventory.scope import Scope
+from auditor.collect.powers.reach import declaring_files, settle_reach
 from auditor.collect.reach.naming import Naming
 from auditor.collect.rows import Rows
 from auditor.model.tables.files import Mention, Reachable
+from auditor.model.tables.powers import Power
 from auditor.parse.names import join, within
 from auditor.system.tree import Tree
 
@@ -37,6 +39,16 @@ def finish_reach(inventory: Inventory, scope: Scope, rows: Rows) -> None:
         from auditor.collect.reach.removed import read_removed_loads
 
         read_removed_loads(inventory, scope, reached, rows)
+    if rows.wants(Power):
+        _reach_powers(inventory, set(reached), rows)
+
+
+def _reach_powers(inventory: Inventory, reached: set[str], rows: Rows) -> None:
+    """Powers are read for more hosts than parts are, so their files lead further."""
+    powers = [row for row in rows.tables[Power.table] if isinstance(row, Power)]
+    naming_in = cache(lambda owner: Naming(Bundle(inventory, owner)))
+    list(_walk(declaring_files(powers), lambda each: naming_in(_owner_of(inventory, each)).named_by(each), reached))
+    rows.tables[Power.table] = [*settle_reach(powers, reached)]
 
 
 def _follow_mentions(inventory: Inventory, scope: Scope, rows: Rows, asked_about: set[str]) -> set[str]:

@@ -19,6 +19,7 @@ from auditor.model.tables import (
     prompts,
     routes,
     scripts,
+    secrets,
     sizes,
     skills,
     surfaces,

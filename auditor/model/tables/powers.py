@@ -3,12 +3,12 @@
 from typing import Literal
 
 from auditor.model.powers import Holder, PowerKind
-from auditor.model.tables.declaration import Row, table
-from auditor.model.tables.files import InFile
+from auditor.model.tables.declaration import table
+from auditor.model.tables.files import InFile, Reachable
 
 
 @table("powers", of="repository", reader="powers.owners:read_powers", coverage="everything")
-class Power(Row, kw_only=True):
+class Power(Reachable, kw_only=True):
     """One row per thing that a skill, a plugin or a project's settings can make a host do."""
 
     owner: str
@@ -16,7 +16,7 @@ class Power(Row, kw_only=True):
     owner_kind: Holder
     """Which of those it is."""
     kind: PowerKind
-    """The sort of power."""
+    """The sort of power. Only an `address` can be one that is not `reached`."""
     value: str
     """The tool, command, setting, file, host name or variable. What may be a secret is replaced by `…`."""
     hosts: list[str]
@@ -27,6 +27,8 @@ class Power(Row, kw_only=True):
     """Whether its command fetches a package or an image without naming one version."""
     digest: str = ""
     """A hash of the bundled programs that its command names."""
+    declaration: str = ""
+    """A hash of all that declares it, the parts that `value` leaves out included."""
 
     @property
     def subject(self) -> str:
