@@ -49,6 +49,8 @@ NOT_REACHING = {
     "another file of its folder": body("Run `python scripts/go.py`."),
     "a page that nothing names": {"skills/alpha/references/guide.md": "Run old.sh\n"},
     "the README": PLUGIN | {"README.md": f"Run {OLD}\n"} | body("Update README.md."),
+    "a plugin's tests": PLUGIN | {"tests/all.sh": f"sh {OLD}\n"} | body("Run ${CLAUDE_PLUGIN_ROOT}/tests/all.sh"),
+    "a contributor's skill": {".claude/skills/dev/SKILL.md": skill_text("dev", body=f"Lint {OLD}")},
     "an address": body("See https://example.com/scripts/old.sh"),
     "a namesake in another skill": {
         "skills/beta/SKILL.md": skill_text("beta", body="Run scripts/old.sh"),

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.inventory import Inventory
-from auditor.parse.file_kinds import PROJECT_FILES, kind_by_name
+from auditor.parse.file_kinds import FOLDERS, PROJECT_FILES, kind_by_name, role_of
 from auditor.parse.names import basename, extension, join, parent, resolve, within
 from auditor.parse.words import OWN_PLACE, is_one_word, module_names, without_marks, words_of
 from auditor.system.tree import Kind
@@ -18,6 +18,9 @@ _MOST_NAMESAKES = 8
 _MODULES = ("py", "js", "mjs", "cjs", "jsx", "ts", "mts", "tsx")
 # Loaded with the folder that they are in.
 _PACKAGE_FILES = ("__init__", "__main__", "index")
+_SETTINGS = re.compile(r"(?:hooks?|mcp|lsp|monitors|settings|plugin|extension)\.json$|hooks[/-][^/]+\.json$")
+_UPKEEP = re.compile(r"^package\.json$|\.(?:test|spec)\.|\.github/workflows/")
+_SHARED_TOOLS = re.compile(r"(?:^|/)(?:scripts|hooks|bin|tools)/")
 _ANY_NAME = re.compile(r"^$|[*$<{]")
 
 
@@ -48,24 +51,43 @@ class Naming:
         """A folder names what it holds, and a symbolic link what it points to."""
         kind, real = self._tree.locate(path)
         if kind is Kind.FOLDER and real == path:
-            named = {join(path, name) for name in self._tree.entries_of(path)}
+            held = self._tree.entries_of(path).items()
+            named = {join(path, name) for name, kind in held if kind is not Kind.FOLDER or self._is_bundled(path)}
         elif real != path and path != self._owner.entry:
             named = {real}
-        elif kind is Kind.FILE and self._is_text(path):
+        elif kind is Kind.FILE and self._leads_on(path):
             named = set(self._in_text(path, self._bundle.text_or_nothing(path)))
         else:
             return []
         return sorted(each for each in named if each != path and self._is_worth_recording(each))
 
-    def _is_text(self, path: str) -> bool:
-        if path == self._owner.entry:
+    def _is_bundled(self, path: str) -> bool:
+        """Whether it is surely there for the skill. A plugin, or a skill at the root, may lie in a whole project."""
+        owner = self._owner
+        return owner.kind == "skill" and (owner.folder != "." or path.partition("/")[0] in FOLDERS["bundle"])
+
+    def _leads_on(self, path: str) -> bool:
+        """Whether an agent or a program follows the names in it. A project's README, tests and data lead nowhere."""
+        if (path == self._owner.entry and self._owner.kind != "prompt") or _SETTINGS.search(path):
             return True
-        is_settings = path.endswith(".json") and (self._owner.kind != "skill" or basename(path) == "package.json")
-        return (is_settings or kind_by_name(path) not in ("data", "binary")) and self._tree.size(path) <= _MOST_BYTES
+        if kind_by_name(path) in ("data", "binary") or self._tree.size(path) > _MOST_BYTES:
+            return False
+        if self._is_bundled(path) or path in self._parts:
+            return True
+        inner = self._bundle.inner(path)
+        is_for_people = inner.partition("/")[0] in FOLDERS["documentation"] or PROJECT_FILES.fullmatch(inner.lower())
+        return not (is_for_people or role_of(inner) != "working" or _UPKEEP.search(inner))
+
+    @cached_property
+    def _parts(self) -> set[str]:
+        return set(self._bundle.documents if self._owner.kind == "plugin" else ())
 
     def _is_worth_recording(self, path: str) -> bool:
         """A skill or plugin is there for users whoever names it, and to name it is not to name all its files."""
         inventory, folders = self._bundle.inventory, self._tree.folders
+        is_a_contributors = self._owner.hidden and self._owner.kind == "skill"
+        if is_a_contributors and not within(path, self._owner.folder.partition("/")[0]):
+            return False  # the project's own sources
         if path in folders:
             return not (within(self._owner.folder, path) or path in inventory.skills or path in inventory.plugins)
         is_entry = basename(path) == "SKILL.md" and parent(path) in inventory.skills
@@ -73,7 +95,7 @@ class Naming:
 
     def _in_text(self, page: str, text: bytes) -> Iterator[str]:
         words = words_of(text)
-        for word in {without_marks(word) for word in words if "/" in word or "." in word}:
+        for word in {without_marks(word) for word in words if "/" in word or "." in word[:-1]}:
             folder, _, name = word.rpartition("/")
             if word.startswith("//"):
                 continue  # the rest of an address
@@ -83,9 +105,10 @@ class Naming:
                 yield from self._folders(folder if _ANY_NAME.search(name) else word, page)
         yield from (path for name in words & self._own.keys() if "." not in name for path in self._commands(name))
         yield from (path for path in self._searched if basename(path).encode() in text)
-        if self._modules:
+        if self._modules and extension(page) in (*_MODULES, "md", "sh", ""):
             for name in module_names(text) & self._modules.keys():
-                yield from _nearest(self._modules[name], page)
+                around = self._owner.unit if self._is_bundled(page) else parent(parent(page))
+                yield from _nearest([path for path in self._modules[name] if within(path, around)], page)
         if kind_by_name(page) == "source":
             yield from self._quoted_folders(page, text)
 
@@ -97,16 +120,16 @@ class Naming:
         for path in self._readings(written, page):
             if (place := self._tree.locate(path)).kind is Kind.FILE:
                 return [path, place.path]
-        if name in self._own:
+        if name in self._own and (self._is_bundled(page) or kind_by_name(name) == "source"):
             return _nearest(self._own[name], page)
         if kind_by_name(name) != "source" or len(self._everywhere[name]) > _MOST_NAMESAKES:
             return []
-        return [path for path in self._everywhere[name] if owner.installs(path)]
+        return [path for path in self._everywhere[name] if owner.installs(path) and _SHARED_TOOLS.search(path)]
 
     def _readings(self, written: str, page: str) -> Iterator[str]:
         owner, names = self._owner, written.split("/")[-_MOST_FOLDERS:]
         near = dict.fromkeys([parent(page), owner.folder])
-        far = near | dict.fromkeys([owner.plugin or ".", parent(owner.unit), "."])
+        far = near | dict.fromkeys([owner.plugin or ".", parent(owner.unit)])
         for skipped in range(len(names)):
             is_whole = skipped < len(names) - 1 or (skipped and "ROOT" in names[skipped - 1])
             yield from (resolve(start, "/".join(names[skipped:])) for start in (far if is_whole else near))
@@ -149,6 +172,6 @@ def _folder_names(inventory: Inventory) -> set[str]:
 def _nearest(namesakes: list[str], page: str) -> list[str]:
     """Those under the innermost folder around `page` that has any, unless they are too many to mean one of them."""
     folder = parent(page)
-    while not (found := [path for path in namesakes if within(path, folder)]):
+    while not (found := [path for path in namesakes if within(path, folder)]) and namesakes:
         folder = parent(folder)
     return found if len(found) <= _MOST_NAMESAKES else []
