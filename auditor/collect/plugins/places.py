@@ -28,9 +28,9 @@ def read_places(inventory: Inventory, scope: Scope, rows: Rows) -> None:
             replaced = bool(inventory.marketplaces)
             rows.add(PluginPlace(path=path, part="marketplace", wanted=wanted, used=False, replaced=replaced))
     rows.add(*_in_other_case(inventory))
-    for folder in _folders_of_skills(inventory):
+    for folder in folders_of_skills(inventory):
         with rows.reading(folder, PluginPlace):
-            rows.add(*_flat_skills(inventory, folder))
+            rows.add(*flat_skills(inventory, folder))
 
 
 def _misplaced(tree: Tree, plugin: Plugin, host: str) -> Iterator[PluginPlace]:
@@ -79,12 +79,12 @@ def _in_skills(inventory: Inventory, plugin: Plugin) -> Iterator[PluginPlace]:
             yield row
 
 
-def _folders_of_skills(inventory: Inventory) -> list[str]:
+def folders_of_skills(inventory: Inventory) -> list[str]:
     """Those that a host reads as they are: its own in the project, and each plugin's."""
     return sorted({*OWN_FOLDERS, *(join(folder, "skills") for folder in inventory.plugins)})
 
 
-def _flat_skills(inventory: Inventory, folder: str) -> Iterator[PluginPlace]:
+def flat_skills(inventory: Inventory, folder: str) -> Iterator[PluginPlace]:
     tree, plugin = inventory.tree, inventory.plugins.get(parent(folder))
     if folder not in inventory.skills:
         listed = {path for key in SORTS for path in pages_of(tree, plugin, key)} if plugin else set()

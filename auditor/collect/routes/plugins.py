@@ -10,9 +10,11 @@ from auditor.collect.inventory.owners import ENTRY
 from auditor.collect.inventory.plugins import HOSTS, KNOWN, PORTABLE, manifest_for, read_object, source_of
 from auditor.collect.plugins.entries import dependencies_of, named_entries
 from auditor.collect.plugins.parts import SORTS, pages_at
+from auditor.collect.routes.checkout import Checkout
 from auditor.collect.routes.refusals import Reading, read_as
 from auditor.collect.rows import Rows
 from auditor.model.tables.routes import Marketplace, PartKind, PluginRoute, RoutePart
+from auditor.parse.addresses import parse_address
 from auditor.parse.names import basename, join, resolve, within
 from auditor.system.tree import Kind
 
@@ -23,7 +25,8 @@ _TABLES: dict[str, PartKind] = {"hooks": "hook", "mcpServers": "server", "lspSer
 
 
 class PluginRoutes:
-    def __init__(self, inventory: Inventory, rows: Rows) -> None:
+    def __init__(self, inventory: Inventory, checkout: Checkout, rows: Rows) -> None:
+        self._checkout = checkout
         self._inventory, self._tree, self._rows = inventory, inventory.tree, rows
         self._parts: dict[Held, list[str]] = {}
         self._manifest = cache(self._read_manifest)
@@ -56,7 +59,7 @@ class PluginRoutes:
                     yield path, host, root
 
     def _add_marketplace(self, path: str, host: str, root: str) -> None:
-        body, refusals, file = read_as(self._tree, path, host, HOSTS[host]["marketplace"])
+        body, refusals, file = read_as(self._inventory, path, host, HOSTS[host]["marketplace"])
         is_own = self._inventory.marketplaces.get(path) == (host, root)
         common: Declaration = {"path": path, "host": host, "borrowed": not is_own}
         name, refusal = _text(body, "name"), refusals.get(None, "")
@@ -67,7 +70,7 @@ class PluginRoutes:
             row = PluginRoute(**common, key=f"{host} {path} {index}", listed=True, name=entry["name"])
             row.line = file.line(("plugins", index, "name")) if file else None
             _refuse(row, refusal or refusals.get(index, ""), path)
-            folder = source_of(self._tree, host, root, body, entry)
+            folder = source_of(self._tree, host, root, body, entry) or self._fetched_from_here(entry.get("source"))
             if folder in self._tree.folders:
                 row.root, row.manifest = folder, manifest_for(self._tree, host, folder)
                 self._add_plugin(row, entry, is_whole_marketplace=folder == root)
@@ -76,6 +79,17 @@ class PluginRoutes:
                 if folder and self._tree.locate(folder).kind in (Kind.MISSING, Kind.FILE):
                     _refuse(row, f"the source of {row.name} is no folder", path)
                 self._rows.add(row)
+
+    def _fetched_from_here(self, source: Any) -> str | None:
+        """The folder that a remote source stands for, if its address is this repository's and it pins no revision."""
+        if not isinstance(source, dict) or "sha" in source:
+            return None
+        written, path = _text(source, "repo") or _text(source, "url"), _text(source, "path") or "."
+        if written in (".", "./"):
+            return resolve(".", path)
+        address = parse_address(written)
+        meant = self._checkout.remote(address.repository, path, _text(source, "ref")) if address else None
+        return meant.target if meant and meant.paths and meant.certain else None
 
     def _check_entry(self, row: PluginRoute, entry: Declaration, marketplace: str, names: set[str]) -> None:
         host, manifest = HOSTS[row.host], self._manifest(row.manifest, row.host).body
@@ -95,13 +109,14 @@ class PluginRoutes:
     def _read_manifest(self, path: str, host: str) -> Reading:
         is_portable = any(plugin.portable == path for plugin in self._inventory.plugins.values())
         shape = PORTABLE["plugin"] if is_portable else HOSTS[host]["plugin"]
-        return read_as(self._tree, path, host, shape) if path else Reading({}, {})
+        return read_as(self._inventory, path, host, shape) if path else Reading({}, {})
 
     def _add_plugin(self, row: PluginRoute, entry: Declaration, *, is_whole_marketplace: bool) -> None:
         manifest, refusals, _ = self._manifest(row.manifest, row.host)
         _refuse(row, refusals.get(None, ""), row.manifest)
         row.prefix = _text(manifest, "name") or row.name or basename(row.root)
         row.name = row.name or row.prefix
+        row.names_skills = _paths(row.root, (entry if row.listed else manifest).get("skills"))
         reads = HOSTS[row.host].get("reads_entries")
         entry = entry if reads == "always" or (reads and not row.manifest) else {}
         row.skills = self._skill_folders(row, manifest, entry, is_whole_marketplace=is_whole_marketplace)

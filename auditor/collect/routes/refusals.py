@@ -3,24 +3,24 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.plugins import HOSTS, KNOWN
 from auditor.collect.plugins.reserved import unless_reserved
-from auditor.collect.plugins.shapes import Part, parts_of, settings_of, spelt
-from auditor.collect.plugins.sources import JsonFile
+from auditor.collect.plugins.shapes import Part, settings_of, spelt
+from auditor.collect.plugins.walked import WalkedFile, walked_file
 from auditor.model.errors import MalformedError, UnreadableError
-from auditor.system.tree import Tree
 
 
 class Reading(NamedTuple):
     body: dict[str, Any]
     # By the index of the marketplace's entry that is refused, or by None for the whole file.
     refusals: dict[int | None, str]
-    file: JsonFile | None = None
+    file: WalkedFile | None = None
 
 
-def read_as(tree: Tree, path: str, host: str, shape: str) -> Reading:
+def read_as(inventory: Inventory, path: str, host: str, shape: str) -> Reading:
     try:
-        file = JsonFile(tree, path)
+        file = walked_file(inventory, path, shape)
     except MalformedError:
         return Reading({}, {None: "it is not valid JSON"})
     except UnreadableError:
@@ -28,16 +28,16 @@ def read_as(tree: Tree, path: str, host: str, shape: str) -> Reading:
     refusals: dict[int | None, str] = {}
     if file.encoding.startswith(("utf-16", "utf-32")) or (file.has_mark and settings_of(shape).get("refuses_mark")):
         refusals[None] = "it is not plain UTF-8"
-    for entry, part in _misfits(file.body, host, shape):
+    for entry, part in _misfits(file, host, shape):
         refusals.setdefault(entry, f"{spelt(part.pointer)} is {part.found}")
     return Reading(file.body if isinstance(file.body, dict) else {}, refusals, file)
 
 
-def _misfits(body: Any, host: str, shape: str) -> Iterator[tuple[int | None, Part]]:
+def _misfits(file: WalkedFile, host: str, shape: str) -> Iterator[tuple[int | None, Part]]:
     is_marketplace = shape == HOSTS[host].get("marketplace")
-    for part in parts_of(body, shape):
+    for part in file.parts:
         if is_marketplace and part.pointer == ("name",) and not part.found:
-            part = unless_reserved(part, body, HOSTS[host])
+            part = unless_reserved(part, file.body, HOSTS[host])
         if not part.found or part.tolerated or part.found in ("unknown", "ignored"):
             continue
         is_of_entry = is_marketplace and len(part.pointer) > 1 and part.pointer[0] == "plugins"

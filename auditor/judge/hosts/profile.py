@@ -7,6 +7,7 @@ from msgspec import Struct, field
 
 from auditor.model.errors import InputError, suggest
 from auditor.model.machine import Machine, Scope
+from auditor.model.tables.routes import Action
 from auditor.parse.data import convert
 from auditor.parse.knowledge import load_each, load_knowledge
 
@@ -81,12 +82,53 @@ class Search(_Section, kw_only=True):
     namesakes: Literal["first folder", "first file", "all"] = "first folder"
 
 
+class Form(_Section, kw_only=True):
+    """One of a host's install commands."""
+
+    # Matches its first words.
+    starts: str
+    does: Action = "other"
+    # Those words as advice gives them: in a shell and, if that differs, inside the host.
+    written: list[str] = []
+    # Why the host refuses it, whatever follows.
+    refused: str = ""
+    # Matches the sources that it takes.
+    sources: str = ".*"
+    # Its options, by what they are for: those without a value, with one, and with any number.
+    flags: dict[str, list[str]] = {}
+    values: dict[str, list[str]] = {}
+    lists: dict[str, list[str]] = {}
+    # Whether other options make no difference to the install.
+    ignores_options: bool = False
+    # Whether a plugin may be given by its name alone, or by its folder, and whether it must then have a manifest.
+    searches_marketplaces: bool = False
+    takes_folders: bool = False
+    needs_manifest: bool = False
+    # Whether it may fetch a release's archive in place of the repository.
+    takes_releases: bool = False
+    in_place: bool = False
+
+
 class Install(_Section, kw_only=True):
     copies: Literal["plugin", "skill"] | None = None
     leaves_out: list[str] = []
     symbolic_links: Literal["kept", "copied", "dropped"] = "kept"
     # Matches the command, or the folder, with which a README has skills installed for this host.
     told_by: str = "(?!)"
+    commands: dict[str, Form] = {}
+    # The folders, in a project or a home, that READMEs copy into for this host, and what it loads from each.
+    folders: dict[str, Literal["skills", "commands", "agents", "nothing"]] = {}
+    # Those in which a folder with a manifest is loaded as a plugin.
+    plugin_folders: list[str] = []
+    # Matches the names of the marketplaces that users have without adding them, or that the host's makers keep.
+    makers_marketplaces: str = "(?!)"
+    # For an installer: where it searches beside `search.folders`, and the file that lists what it has installed.
+    also_searches: list[str] = []
+    lock_file: str = ""
+    # Its names for the measured hosts, those for all others, and the folder into which it installs for each host.
+    agents: dict[str, str] = {}
+    other_agents: list[str] = []
+    folder_of: dict[str, str] = {}
 
 
 class Prompts(_Section, kw_only=True):

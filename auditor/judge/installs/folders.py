@@ -1,7 +1,7 @@
-"""The installs that need no command: a host's own folder in the checkout, and skills that are copied by hand."""
+"""The installs that need no command: the hosts' own folders in the checkout."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 
 from auditor.judge.hosts.profile import load_hosts
@@ -71,11 +71,3 @@ def in_own_folders(facts: Facts, skills: Skills, own: OwnFolders) -> Iterator[In
         folder = parent(project["skills"])
         route = Route("folder", folder, command=f"the project's own {folder}")
         yield Install(route, [project["host"]], others, {part.path: part.path for part in others}, ["."], in_place=True)
-
-
-def one_by_one(route: Route, folders: Sequence[str], skills: Skills, hosts: Sequence[str] = ()) -> Install:
-    parts = [skills.part(folder) for folder in folders]
-    names = {
-        folder: part.name if folder == "." else basename(folder) for folder, part in zip(folders, parts, strict=True)
-    }
-    return Install(route, hosts, parts, names)

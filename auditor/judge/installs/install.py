@@ -19,8 +19,12 @@ class Route(NamedTuple):
     command: str = ""
     state: Literal["works", "fails", "unknown"] = "works"
     reason: str = ""
+    # What a command takes from the checkout.
+    source: str = ""
     # For a route that fails, or succeeds and loads nothing: the file that has the fault.
     cause: str = ""
+    # Where that is the command itself: the kind of mistake, which a page may repeat.
+    fault: str = ""
     # A command that would work in its place.
     instead: str = ""
 
@@ -51,6 +55,10 @@ class Install(Struct, eq=False):
     plugin_root: str = ""
     # The folders of skills that it copies, but to where its hosts do not look.
     passed_over: Sequence[str] = ()
+    # Whether its skills are only presumed, as for a script.
+    is_presumed: bool = False
+    # Whether it picks single skills, and so shows how those beside them are installed too.
+    is_a_pick: bool = False
 
     @property
     def delivers(self) -> bool:

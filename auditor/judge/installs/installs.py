@@ -5,11 +5,14 @@ from collections import defaultdict
 from functools import cached_property
 
 from auditor.judge.context import Context
-from auditor.judge.installs.folders import OwnFolders, in_own_folders, one_by_one
-from auditor.judge.installs.install import Install, Route
+from auditor.judge.installs.commands import by_commands
+from auditor.judge.installs.folders import OwnFolders, in_own_folders
+from auditor.judge.installs.install import Install
 from auditor.judge.installs.plugins import Plugins
+from auditor.judge.installs.presumed import by_hand, fill_unknown
 from auditor.judge.installs.skills import Skills
 from auditor.model.facts import Facts
+from auditor.model.tables.routes import InstallCommand
 from auditor.parse.names import lineage, parent
 
 
@@ -17,14 +20,12 @@ class Installs:
     def __init__(self, facts: Facts, root: str) -> None:
         self.skills = Skills(facts)
         self.own_folders = OwnFolders(root.replace(os.sep, "/"))
-        offered = [*Plugins(facts, self.skills).offered()]
-        self.all = [*offered, *in_own_folders(facts, self.skills, self.own_folders), *self._by_hand(offered)]
-
-    def _by_hand(self, offered: list[Install]) -> list[Install]:
+        plugins = Plugins(facts, self.skills)
+        offered = [*by_commands(facts.rows(InstallCommand), self.skills, plugins), *plugins.offered()]
         loose = [folder for folder in self.skills.folders if not self.own_folders.around(folder)]
-        if not loose or any(install.parts or install.passed_over for install in offered):
-            return []
-        return [one_by_one(Route("by_hand", ".", command="each skill, copied by hand"), loose, self.skills)]
+        fill_unknown(offered, loose or self.skills.folders, self.skills, plugins)
+        own = in_own_folders(facts, self.skills, self.own_folders)
+        self.all = [*offered, *own, *by_hand(offered, loose, self.skills)]
 
     def giving(self, path: str) -> list[Install]:
         """Those that have a part whose file is `path`, whether they deliver or not."""

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from auditor.judge.hosts.profile import Search, load_hosts
 from auditor.judge.installs.install import Install, Part, Route
 from auditor.judge.installs.skills import Skills
@@ -25,10 +27,13 @@ class Plugins:
                 self._parts[key].append(Part(row.kind, row.name, row.path))
         self._installs: dict[str, Install] = {}
 
+    def parts_of(self, key: str) -> list[Part]:
+        return self._parts.get(key, [])
+
     def offered(self) -> Iterator[Install]:
         """Users add the marketplace at the root. What it lists is had through it, and not by its manifest."""
         at_root = {each.path for each in self.marketplaces if each.root == "."}
-        own = [row for row in self.rows if not row.borrowed]
+        own = [row for row in self.rows if not row.borrowed or (row.listed and not row.refusal)]
         entries = [row for row in own if row.listed and (row.path in at_root or not row.refusal)]
         listed = {(row.host, row.root) for row in entries}
         yield from map(self.install, entries)
@@ -53,6 +58,8 @@ class Plugins:
     def _skills_of(self, row: PluginRoute) -> tuple[list[Part], list[str]]:
         skills, host = self._skills, load_hosts().get(row.host)
         search = (host.in_plugin or host).search if host else _ANYWHERE
+        if host and host.install.symbolic_links == "dropped":
+            search = replace(search, linked_folders=False)
         taken, lost = [], []
         for folder in row.skills:
             found = skills.search(folder, search)

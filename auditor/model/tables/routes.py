@@ -5,6 +5,7 @@ from typing import Any, Literal
 from auditor.model.tables.declaration import Row, table
 
 PartKind = Literal["skill", "command", "agent", "hook", "server"]
+Action = Literal["add_marketplace", "install_plugin", "load_plugin", "add_skills", "copy", "other"]
 
 _OF_ROUTES: dict[str, Any] = {
     "of": "repository",
@@ -57,6 +58,8 @@ class PluginRoute(Refusable, kw_only=True):
     """The manifest that the host reads there, or empty."""
     skills: list[str] = []
     """The folders that the host takes for skills, or searches for them."""
+    names_skills: list[str] = []
+    """The paths of skills that the entry, or the manifest if it is not `listed`, gives itself."""
     inert: bool = False
     """Whether the refusal comes only when the plugin is loaded, after an install that succeeds."""
 
@@ -70,7 +73,7 @@ class RoutePart(RouteFact, kw_only=True):
     name: str
     """Its name, by its path or its key."""
     routes: list[str] = []
-    """The `key` of each row of `plugin_routes` that gives it; empty for the project's own."""
+    """The `key` of each row of `plugin_routes` or `install_commands` that gives it; empty for the project's own."""
 
 
 @table("skill_places", **_OF_ROUTES)
@@ -81,3 +84,53 @@ class SkillPlace(RouteFact, kw_only=True):
     """The skill's own folder, which differs where a symbolic link leads to it."""
     name: str = ""
     """The name in its frontmatter, where an install command may go by that."""
+
+
+@table("install_commands", subject="command", **_OF_ROUTES)
+class InstallCommand(RouteFact, kw_only=True):
+    """One row per install command of a README or an install page, and per host's folder that only prose names."""
+
+    words: list[str]
+    """Its shell words."""
+    does: Action = "other"
+    """`copy` is also a link or a clone. `other` is a script, a folder's name, or a command that was not measured."""
+    hosts: list[str] = []
+    """The hosts that it is for."""
+    form: str = ""
+    """The entry of its host's `install.commands` that it fits, or empty."""
+    operands: list[str] = []
+    """The words after the form's own that are no option."""
+    options: dict[str, list[str]] = {}
+    """The values of its options, by the names that the form gives those. Others are under `unknown`."""
+    source: Literal["this", "other", "unknown"] = "unknown"
+    """Whether what it installs from is this repository."""
+    repository: str = ""
+    """For a remote source, its `owner/name`."""
+    certain: bool = True
+    """False if it has a placeholder, or may mean another revision or files that are not audited."""
+    target: str = ""
+    """The path in this repository that its source stands for."""
+    exists: bool = True
+    """Whether that is there."""
+    meant: str = ""
+    """For a missing target, the path that was probably meant."""
+    copies: dict[str, str] = {}
+    """For a `copy`: where each file or folder lands, as in `~/.claude/skills/pdf` or `.claude/skills/pdf`."""
+    linked: bool = False
+    """Whether it makes symbolic links rather than copies."""
+    staged: bool = False
+    """Whether a later command makes use of the copy, which is then no install by itself."""
+    into: list[str] = []
+    """For a script or a folder's name: the folders of skills that it names."""
+    locked: list[str] = []
+    """The skills that the installer's lock file shows to be installed here from elsewhere."""
+
+    @property
+    def command(self) -> str:
+        return " ".join(
+            f"'{word}'" if word == "*" or (" " in word and "<" not in word) else word for word in self.words
+        )
+
+    @property
+    def key(self) -> str:
+        return f"{self.path} {self.line} {self.command}"

@@ -1,0 +1,155 @@
+"""The `install_commands` rows."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from auditor.collect.inventory.inventory import Inventory
+from auditor.collect.inventory.plugins import KNOWN as PLUGINS
+from auditor.collect.inventory.plugins import read_object
+from auditor.collect.plugins.entries import named_entries
+from auditor.collect.routes.checkout import KNOWN, Checkout
+from auditor.collect.routes.copies import COPIERS, host_folders, read_clone, read_copy, with_the_user
+from auditor.collect.routes.forms import read_form
+from auditor.collect.routes.session import Session
+from auditor.collect.rows import Rows
+from auditor.model.tables.routes import InstallCommand
+from auditor.parse.knowledge import load_each
+from auditor.parse.names import basename, join, within
+from auditor.parse.typed_commands import Typed, typed_commands
+from auditor.system.tree import Kind
+
+# A page without one of these has no install command, and a line without one of those is not part of any.
+_PAGE_SIGNS = rb"plugin|skill|extensions|install|setup|/agents|/commands|\.claude"
+_LINE_SIGNS = r"plugin|skill|extension|marketplace|install|setup|link|sync|\.claude|\b(?:cd|git|cp|ln|mkdir) |\./"
+
+
+def read_commands(inventory: Inventory, checkout: Checkout, rows: Rows) -> list[InstallCommand]:
+    pages: dict[tuple[str, str], list[Typed]] = {}
+    for path, folder in _pages(inventory):
+        with rows.reading(path, InstallCommand):
+            text = inventory.tree.text_at(path)
+            if re.search(_PAGE_SIGNS, text):
+                pages[path, folder] = typed_commands(text, _LINE_SIGNS, tuple(PLUGINS["sample_languages"]))
+
+    def read() -> list[InstallCommand]:
+        return [row for page, typed in pages.items() for row in _Page(inventory, checkout, *page).read(typed)]
+
+    commands = read()
+    if shown := set(_shown_by_names(commands, inventory, checkout)):
+        # Where the pages also give its stated address, the other may be a sister repository.
+        is_renamed = len(shown) == 1 and not any(row.repository in checkout.stated for row in commands)
+        checkout.learnt = dict.fromkeys(shown, is_renamed)
+        commands = read()
+    return [row for row in commands if row.hosts and (row.source != "other" or row.does == "add_marketplace")]
+
+
+def _pages(inventory: Inventory) -> Iterator[tuple[str, str]]:
+    """Each with the folder that it is about."""
+    tree, seen = inventory.tree, set()
+    for top in dict.fromkeys([".", *inventory.plugins, *(root for _, root in inventory.marketplaces.values())]):
+        for folder in (top, *(join(top, name) for name in KNOWN["page_folders"])):
+            for name in sorted(name for name in tree.folders.get(folder, ()) if re.fullmatch(KNOWN["pages"], name)):
+                kind, real = tree.locate(join(folder, name))
+                if kind is Kind.FILE and real not in seen and not tree.is_passed_over(real):
+                    seen.add(real)
+                    yield real, top
+
+
+class _Page:
+    def __init__(self, inventory: Inventory, checkout: Checkout, path: str, folder: str) -> None:
+        self._inventory, self._path = inventory, path
+        self._session = Session(checkout, folder)
+        self._rows: list[InstallCommand] = []
+
+    def read(self, commands: list[Typed]) -> list[InstallCommand]:
+        for typed in commands:
+            self._session.enter_block(typed.block)
+            self._note_uses(typed)
+            self._read(typed)
+        return [*self._named_folders(), *self._rows]
+
+    def _read(self, typed: Typed) -> None:
+        session, (program, *rest) = self._session, typed.words
+        row = InstallCommand(path=self._path, line=typed.line, words=list(typed.words))
+        if program == "cd" and rest:
+            session.change_folder(rest[0])
+        elif program == "mkdir":
+            session.made.update(map(session.absolute, rest))
+        elif program == "git" and rest[:1] == ["clone"]:
+            # One that goes to no host's folder is kept for now, as it may show what the repository is called.
+            row.hosts = row.hosts if read_clone(row, session) else []
+            self._rows.append(row)
+        elif program in COPIERS:
+            self._rows += [row] if read_copy(row, session, self._inventory) else []
+        else:
+            self._rows += list(read_form(self._path, typed, session, self._inventory)) or self._as_script(row)
+
+    def _note_uses(self, typed: Typed) -> None:
+        """A copy that a later command runs, copies on or hands to a host was only a first step."""
+        program, *rest = typed.words
+        if program == "cd" or program in KNOWN["idle_programs"]:
+            return
+        words = rest[:-1] if program in COPIERS else typed.words
+        used = [place for word in words if word[:1] != "-" and (place := with_the_user(self._session.absolute(word)))]
+        for row in self._rows if used else ():
+            row.staged |= any(within(path, place) for place in row.copies.values() for path in used)
+
+    def _as_script(self, row: InstallCommand) -> list[InstallCommand]:
+        tree, is_run = self._inventory.tree, row.words[0] in KNOWN["interpreters"]
+        for word in row.words[1:] if is_run else row.words[:1] if "/" in row.words[0] else ():
+            steps = word.split("/")
+            if re.fullmatch(KNOWN["scripts"], steps[-1]):
+                ends = ("/".join(steps[at:]) for at in range(len(steps)) if steps[at] not in ("", ".", ".."))
+                paths = (*self._session.local(word).paths[:1], *ends)
+                if script := next((path for path in paths if tree.locate(path).kind is Kind.FILE), ""):
+                    found = list(_folders_in(tree.text_or_nothing(script)))
+                    row.into = list(dict.fromkeys(place for _, place, _ in found))
+                    row.hosts = list(dict.fromkeys(id for _, _, hosts in found for id in hosts))
+                    row.source, row.target = "this", script
+                    return [row]
+        return []
+
+    def _named_folders(self) -> Iterator[InstallCommand]:
+        """Prose may say where skills go, in words that are no command."""
+        text = self._inventory.tree.text_at(self._path)
+        said = {place for row in self._rows if row.source != "other" for place in row.into}
+        for offset, place, hosts in _folders_in(text):
+            if place not in said:
+                said.add(place)
+                line = text.count(b"\n", 0, offset) + 1
+                yield InstallCommand(path=self._path, line=line, words=[place], hosts=hosts, into=[place])
+
+
+def _folders_in(text: bytes) -> Iterator[tuple[int, str, list[str]]]:
+    """Where a text names a host's folder of skills, that folder with the user, and its hosts."""
+    text = text.replace(b"\\", b"/")
+    for folder, (holds, hosts) in host_folders().items():
+        if holds == "skills" and folder.encode() in text:
+            for found in re.finditer(rf"((?:{KNOWN['home']})\"?/)?{re.escape(folder)}\b".encode(), text):
+                yield found.start(), f"~/{folder}" if found[1] else folder, hosts
+
+
+def _shown_by_names(commands: list[InstallCommand], inventory: Inventory, checkout: Checkout) -> Iterator[str]:
+    """The addresses from which the commands take plugins, skills or paths that are here."""
+    doubtful = [at for at, row in enumerate(commands) if row.repository and row.source != "this"]
+    bodies = [read_object(inventory.tree, path) for path in inventory.marketplaces] if doubtful else []
+    listed = {f"{entry['name']}@{body.get('name')}" for body in bodies for entry in named_entries(body).values()}
+    for at in doubtful:
+        row = commands[at]
+        later = list(takewhile(lambda each: each.path == commands[at].path and not each.repository, commands[at + 1 :]))  # noqa: B023
+        if row.does == "add_marketplace":
+            is_shown = any(each.does == "install_plugin" and listed.intersection(each.operands) for each in later)
+        elif row.does == "add_skills":
+            names = row.options.get("skills") or [basename(row.operands[0])] * (row.operands[0].count("/") > 1)
+            is_shown = bool(names) and all(name in inventory.by_name for name in names)
+        else:
+            is_shown = row.words[0] == "git" and any(each.does == "copy" and each.copies for each in later[:1])
+        if is_shown and checkout.may_be(row.repository):
+            yield row.repository
+
+
+def borrowers(commands: list[InstallCommand]) -> list[str]:
+    """The hosts that the commands install plugins for."""
+    of_plugins = (row for row in commands if row.does.endswith(("_plugin", "_marketplace")) and row.source != "other")
+    return [id for id in dict.fromkeys(row.hosts[0] for row in of_plugins) if "plugins" in load_each("hosts")[id]]

@@ -1,0 +1,33 @@
+"""Rehearses the install commands of a repository's pages."""
+
+from collections.abc import Iterator
+
+from auditor.judge.installs.copies import Copies
+from auditor.judge.installs.install import Install
+from auditor.judge.installs.installer import Installer
+from auditor.judge.installs.outcomes import untold
+from auditor.judge.installs.plugin_commands import PluginCommands
+from auditor.judge.installs.plugins import Plugins
+from auditor.judge.installs.skills import Skills
+from auditor.model.tables.routes import InstallCommand
+
+
+def by_commands(commands: list[InstallCommand], skills: Skills, plugins: Plugins) -> Iterator[Install]:
+    for_plugins = PluginCommands(commands, skills, plugins)
+    rehearsals = {
+        "add_marketplace": for_plugins.add_marketplace,
+        "install_plugin": for_plugins.install_plugin,
+        "load_plugin": for_plugins.load_plugin,
+        "add_skills": Installer(skills, plugins).add_skills,
+        "copy": Copies(skills, plugins).copy,
+        "other": _other,
+    }
+    yield from filter(None, (rehearsals[row.does](row) for row in commands))
+
+
+def _other(row: InstallCommand) -> Install:
+    if row.form:
+        return untold(row, "this command was not measured")
+    return untold(
+        row, "a script's work is not followed" if row.target else "the page names this folder, with no command"
+    )

@@ -1,0 +1,55 @@
+"""The ways in which a command can end."""
+
+from msgspec.structs import replace
+
+from auditor.judge.hosts.profile import Form, load_hosts
+from auditor.judge.installs.install import Install, Route
+from auditor.model.tables.routes import InstallCommand
+
+
+def form_of(row: InstallCommand) -> Form:
+    return load_hosts()[row.hosts[0]].install.commands[row.form]
+
+
+def works(row: InstallCommand, gives: Install | None = None) -> Install:
+    route = Route("command", row.path, row.line, row.command, source=row.target)
+    return replace(gives, route=route) if gives else Install(route, row.hosts, into=row.into)
+
+
+def unknown(row: InstallCommand, reason: str, gives: Install | None = None) -> Install:
+    install = works(row, gives)
+    install.route = install.route._replace(state="unknown", reason=reason)
+    return install
+
+
+def untold(row: InstallCommand, reason: str, gives: Install | None = None) -> Install:
+    """For a command that installs skills, though which of them cannot be told."""
+    install = unknown(row, reason, gives)
+    install.is_presumed = True
+    return install
+
+
+def fails(
+    row: InstallCommand, fault: str, reason: str, instead: str = "", gives: Install | None = None, cause: str = ""
+) -> Install:
+    """`cause` is the file that has the fault, if that is not the command's page. No doubtful command is blamed."""
+    if not row.certain:
+        return unknown(row, f"it has a placeholder, or may mean other files than these; as written, {reason}", gives)
+    install = works(row, gives)
+    install.route = install.route._replace(
+        state="fails", reason=reason, cause=cause or row.path, fault="" if cause else fault, instead=instead
+    )
+    return install
+
+
+def loads_nothing(
+    row: InstallCommand, fault: str, reason: str, instead: str = "", gives: Install | None = None, cause: str = ""
+) -> Install:
+    install = fails(row, fault, reason, instead, gives, cause)
+    if install.route.state == "fails":
+        install.route = install.route._replace(state="works")
+    return install
+
+
+def respelt(row: InstallCommand, word: str, new: str) -> str:
+    return replace(row, words=[new if each == word else each for each in row.words]).command
