@@ -86,7 +86,8 @@ def _type_of(hint: Any) -> Type:
         return _type_of(arguments[0])
     if origin is Literal:
         return Type("text", arguments)
-    return Type("list of text") if origin is list else Type(_SCALARS[hint])
+    # To a rule, a mapping is the list of its keys.
+    return Type("list of text") if origin in (list, dict) else Type(_SCALARS[hint])
 
 
 def type_of_value(value: Any) -> Type | None:

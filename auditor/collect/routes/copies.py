@@ -22,7 +22,7 @@ def host_folders() -> dict[str, tuple[str, list[str]]]:
     """What each folder of a project or a home is for, and the hosts that it belongs to."""
     folders: dict[str, tuple[str, list[str]]] = {}
     for id, host in load_each("hosts").items():
-        for folder, holds in host["install"].get("folders", {}).items():
+        for folder, holds in host.get("install", {}).get("folders", {}).items():
             folders.setdefault(folder, (holds, []))[1].append(id)
     return folders
 

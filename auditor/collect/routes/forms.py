@@ -20,7 +20,9 @@ Form = dict[str, Any]
 @cache
 def _forms() -> list[tuple[str, str, Form]]:
     hosts = load_each("hosts").items()
-    return [(id, name, form) for id, host in hosts for name, form in host["install"].get("commands", {}).items()]
+    return [
+        (id, name, form) for id, host in hosts for name, form in host.get("install", {}).get("commands", {}).items()
+    ]
 
 
 def read_form(path: str, typed: Typed, session: Session, inventory: Inventory) -> Iterator[InstallCommand]:
