@@ -38,18 +38,18 @@ class Outputs(NamedTuple):
         from auditor.judge.powers import WANTED
         from auditor.model.tables.sizes import SIZES
 
-        return [*((*SIZES, *WANTED) if self.json or self.html or self.out else ()), *self.needed]
+        return [*((*SIZES, *WANTED) if self.json or self.out else ()), *self.needed]
 
     @property
     def needed(self) -> list[str]:
         """What a facts.json and a page hold, whichever rules run."""
         from auditor.judge.powers import WANTED
         from auditor.model.tables import TABLES
-        from auditor.model.tables.sizes import PluginRelease
+        from auditor.model.tables.sizes import COUNTED, PluginRelease
 
         for_comparisons = {*WANTED, PluginRelease.table}
         collected = [name for name, table in TABLES.items() if not table.joins and name not in for_comparisons]
-        return [*(collected if self.out else ()), *(WANTED if self.html else ())]
+        return [*(collected if self.out else ()), *((*WANTED, *COUNTED) if self.html else ())]
 
 
 def add_outputs(parser: ArgumentParser, *, facts: bool = True) -> None:
@@ -127,10 +127,9 @@ def _render(rulebook: "Rulebook", facts: "Facts", audit: "Audit", outputs: Outpu
 
         files[outputs.sarif] = render_sarif(audit, rulebook.selected, rulebook.root)
     if outputs.html:
-        from auditor.judge.sizes import listing_chars
         from auditor.report.page import render_page
 
-        files[outputs.html] = render_page(audit, listing_chars(facts), notes=outputs.notes, root=rulebook.root)
+        files[outputs.html] = render_page(audit, rulebook.context(facts), notes=outputs.notes, archive=outputs.archive)
     if outputs.out:
         from auditor.system.snapshot import take_snapshot
 

@@ -5,8 +5,9 @@ from argparse import ArgumentParser, Namespace
 from msgspec.structs import replace
 
 from auditor.cli import options
+from auditor.judge.cost import cost_of
 from auditor.model.errors import InputError
-from auditor.model.tables.sizes import SIZES
+from auditor.model.tables.sizes import COUNTED
 from auditor.parse.data import pretty_json
 from auditor.pipeline.collector import Collector
 from auditor.pipeline.revisions import audit_revisions
@@ -44,10 +45,11 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     with Collector() as collector:
         check_outputs([args.json, args.svg], force=args.force)
-        rulebook = Rulebook(replace(options.request_of(args), wanted=[*SIZES]))
+        rulebook = Rulebook(replace(options.request_of(args), wanted=[*COUNTED]))
         commits = sample_commits(rulebook.root, args.range, args.points)
         audits = audit_revisions(collector, rulebook, [commit.name for commit in commits])
-        steps = zip(commits, with_progress(audits, len(commits), "Auditing commits"), strict=True)
+        sides = zip(commits, with_progress(audits, len(commits), "Auditing commits"), strict=True)
+        steps = ((commit, side, cost_of(rulebook.context(side.facts))) for commit, side in sides if side.facts)
         history = summarise(rulebook.root, steps, rulebook.stored.baseline if rulebook.stored else None)
     if args.skills and not any(point.skills for point in history.points):
         raise InputError(f"--skills: none of those commits has a skill called {' or '.join(map(repr, args.skills))}")

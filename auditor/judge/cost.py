@@ -19,12 +19,11 @@ from auditor.model.facts import Facts
 from auditor.model.tables.files import Symlink
 from auditor.model.tables.powers import Power
 from auditor.model.tables.prompts import Prompt
-from auditor.model.tables.sizes import SIZES, AlwaysLoaded, EntrySize, Introduction, OtherText, Passage
+from auditor.model.tables.sizes import COUNTED, AlwaysLoaded, EntrySize, OtherText, Passage
 from auditor.parse.names import join, relative
 from auditor.parse.text import counted
 
-_COUNTED = (*SIZES, Introduction.table)
-WANTED = (*_COUNTED, Passage.table, Power.table, "entry_sizes.digest", "other_texts.digest", "other_texts.referenced")
+WANTED = (*COUNTED, Passage.table, Power.table, "entry_sizes.digest", "other_texts.digest", "other_texts.referenced")
 
 
 def cost_of(context: Context) -> Cost:
@@ -45,7 +44,7 @@ def cost_of(context: Context) -> Cost:
         unreferenced=sorted(loose, key=lambda file: (-file.chars, file.path)),
         passages=sorted(_passages(facts), key=lambda passage: -passage.chars * (len(passage.places) - 1)),
         drifted=sorted(_drifted(facts), key=lambda copies: (-len(copies.differing), copies.name)),
-        unread={each.path: each.reason for each in facts.unread if {*_COUNTED, Prompt.table}.intersection(each.tables)},
+        unread={each.path: each.reason for each in facts.unread if {*COUNTED, Prompt.table}.intersection(each.tables)},
         notes=list(_notes(facts)),
     )
 

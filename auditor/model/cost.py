@@ -97,3 +97,13 @@ class Cost(Struct, kw_only=True):
     # The files that could not be read, each with the reason, and whatever else is not in the figures.
     unread: dict[str, str]
     notes: list[str]
+
+    @property
+    def contributor_chars(self) -> int:
+        """What is always loaded for those who work in the repository."""
+        return self.always_chars + self.project_chars
+
+    @property
+    def user_chars(self) -> int:
+        """What is always loaded for those who install all that the repository offers."""
+        return self.loose_chars + sum(plugin.always_chars for plugin in self.plugins if plugin.is_plugin)

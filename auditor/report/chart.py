@@ -3,6 +3,7 @@
 from datetime import date
 from typing import NamedTuple
 
+from auditor.report.cost import FOR_CONTRIBUTORS, FOR_USERS
 from auditor.report.templates import render
 from auditor.track.history import History, Point
 from auditor.track.steps import MEASURES, Step
@@ -30,15 +31,15 @@ def render_chart(history: History) -> str:
     points = history.points
     severities = [name for name in points[0].findings if name != "BLOCKER" or any(p.findings[name] for p in points)]
     panels = {
-        "Always loaded, characters": {"plain": [point.always_chars for point in points]},
+        f"{FOR_CONTRIBUTORS}, characters": {"plain": [point.contributor_chars for point in points]},
         "Skills' text, characters": {
             "SKILL.md": [point.entry_chars for point in points],
             "other": [point.other_chars for point in points],
         },
+        f"{FOR_USERS}, characters": {"plain": [point.user_chars for point in points]},
         "Skills": {"plain": [point.skills for point in points]},
         "Findings": {name: [point.findings[name] for point in points] for name in severities},
         "Root prompts, bytes": {"plain": [point.root_prompt_bytes for point in points]},
-        "All descriptions, characters": {"plain": [point.description_chars for point in points]},
     }
     xs = _positions(points)
     places = dict(zip((point.commit for point in points), xs, strict=True))

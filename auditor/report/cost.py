@@ -8,6 +8,11 @@ from auditor.model.cost import CHARS_PER_TOKEN, Copies, Cost, HostListing, Repea
 from auditor.parse.text import counted, shorten
 from auditor.report.console import Line, Piece, line
 
+FOR_CONTRIBUTORS = "Always, for those who work in the repository"
+FOR_USERS = "Always, for those who install all of it"
+HOSTS_FOLDERS = "the names and descriptions in the hosts' own folders"
+LOOSE_SKILLS = "skills that are installed by themselves"
+
 _MOST_FILES, _MOST_SKILLS, _MOST_WEEDS = 4, 5, 2
 _WIDTH = 11
 # Nobody expects a skill to name its tests or its licence, so those come last.
@@ -69,11 +74,11 @@ class _Screen:
 
     def _contributors(self) -> Iterator[Line]:
         cost = self._cost
-        yield _heading("Always, for those who work in the repository", _size(cost.always_chars + cost.project_chars))
+        yield _heading(FOR_CONTRIBUTORS, _size(cost.contributor_chars))
         shown = self._first(cost.always, _MOST_FILES)
         rows = [(f.chars, f.path, f"imported by {f.imported_by}" if f.imported_by else f.loaded_as) for f in shown]
         if cost.project_chars:
-            rows.append((cost.project_chars, "the names and descriptions in the hosts' own folders", ""))
+            rows.append((cost.project_chars, HOSTS_FOLDERS, ""))
         yield from (_row(*row) for row in sorted(rows, key=lambda row: -row[0]))
         if rest := cost.always[len(shown) :]:
             yield _row(sum(file.chars for file in rest), counted(len(rest), "more file"))
@@ -83,8 +88,7 @@ class _Screen:
         cost = self._cost
         plugins = sorted((each for each in cost.plugins if each.is_plugin), key=lambda each: -each.always_chars)
         if plugins or cost.loose_chars:
-            total = cost.loose_chars + sum(plugin.always_chars for plugin in plugins)
-            yield _heading("Always, for those who install all of it", f"{_size(total)}, in names and descriptions")
+            yield _heading(FOR_USERS, f"{_size(cost.user_chars)}, in names and descriptions")
             shown = self._first(plugins, _MOST_FILES)
             for plugin in shown:
                 share = f"alone, {plugin.percent:,}% of {plugin.host}'s listing" if plugin.host else ""
@@ -92,7 +96,7 @@ class _Screen:
             if rest := plugins[len(shown) :]:
                 yield _row(sum(plugin.always_chars for plugin in rest), counted(len(rest), "more plugin"))
             if cost.loose_chars:
-                yield _row(cost.loose_chars, "skills that are installed by themselves")
+                yield _row(cost.loose_chars, LOOSE_SKILLS)
             hooks = list(dict.fromkeys(hook for plugin in plugins for hook in plugin.not_counted))
             yield from map(_not_counted, self._first(hooks, _MOST_WEEDS))
 

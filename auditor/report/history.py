@@ -13,7 +13,7 @@ def render_history(history: History) -> list[Line]:
 
 
 def _points(history: History) -> list[Line]:
-    header = ["Date", "Commit", "Skills", "HIGH", "MID", "Always", "Descriptions", "SKILL.md", "Other files", "Subject"]
+    header = ["Date", "Commit", "Skills", "HIGH", "MID", "Contributors", "Users", "SKILL.md", "Other files", "Subject"]
     rows = [
         [
             point.date,
@@ -23,13 +23,16 @@ def _points(history: History) -> list[Line]:
             point.findings["MID"],
             *(
                 f"{size:,}"
-                for size in (point.always_chars, point.description_chars, point.entry_chars, point.other_chars)
+                for size in (point.contributor_chars, point.user_chars, point.entry_chars, point.other_chars)
             ),
             shorten(point.subject, 30),
         ]
         for point in history.points
     ]
-    note = "Sizes are in characters. Always: the files that are loaded in every session."
+    note = (
+        "Sizes are in characters. Contributors and Users: what is always loaded for those who work in the repository, "
+        "and for those who install all of it."
+    )
     return [*table(header, rows, right=range(2, 9)), line(Piece(note, "dim"))]
 
 

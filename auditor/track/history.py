@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from auditor.model.baseline import Baseline
+from auditor.model.cost import Cost
 from auditor.model.findings import SEVERITIES, Audit
 from auditor.track.commits import Commit
 from auditor.track.matching import match
@@ -26,6 +27,9 @@ class Point(Struct, kw_only=True):
     description_chars: int
     incomplete: list[str]
     always_chars: int
+    # What is always loaded, for the two audiences of `auditor cost`.
+    contributor_chars: int
+    user_chars: int
     # Of all skills together.
     entry_chars: int
     other_chars: int
@@ -51,11 +55,11 @@ class History(Struct, kw_only=True):
     steps: list[Step]
 
 
-def summarise(root: str, audits: Iterable[tuple[Commit, Side]], baseline: Baseline | None) -> History:
+def summarise(root: str, audits: Iterable[tuple[Commit, Side, Cost]], baseline: Baseline | None) -> History:
     points, sizes = [], []
     fired, fixed, executed = Counter[str](), Counter[str](), set[str]()
     before: Side | None = None
-    for commit, side in audits:
+    for commit, side, cost in audits:
         audit = side.audit
         assert audit is not None
         matching = match(before.findings if before else [], before.profiles if before else None, side)
@@ -64,7 +68,7 @@ def summarise(root: str, audits: Iterable[tuple[Commit, Side]], baseline: Baseli
         executed.update(rule.id for rule in audit.rules if rule.state != "not_executed")
         # What a commit hid is carried on, so that it is not counted again when it shows.
         before = side._replace(findings=[*side.findings, *matching.unchecked])
-        points.append(_point(commit, audit))
+        points.append(_point(commit, audit, cost))
         sizes.append(Sizes.of(commit, audit))
     assert audit is not None
     standing = Counter(finding.criterion for finding in audit.findings)
@@ -86,7 +90,7 @@ def summarise(root: str, audits: Iterable[tuple[Commit, Side]], baseline: Baseli
     return History(points=points, rules=records, steps=largest_steps(root, sizes))
 
 
-def _point(commit: Commit, audit: Audit) -> Point:
+def _point(commit: Commit, audit: Audit, cost: Cost) -> Point:
     severities, profiles = Counter(finding.severity for finding in audit.findings), audit.profiles.values()
     gaps = {path: "cannot be read" for rule in audit.incomplete for path in rule.unread}
     return Point(
@@ -100,6 +104,8 @@ def _point(commit: Commit, audit: Audit) -> Point:
         description_chars=sum(profile.description_chars or 0 for profile in profiles),
         incomplete=[rule.id for rule in audit.incomplete],
         always_chars=sum((audit.always or {}).values()),
+        contributor_chars=cost.contributor_chars,
+        user_chars=cost.user_chars,
         entry_chars=sum(profile.entry_chars or 0 for profile in profiles),
         other_chars=sum(profile.other_chars or 0 for profile in profiles),
         unread=dict(sorted((gaps | audit.unchecked | audit.unread).items())),

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -13,6 +14,7 @@ from selenium.webdriver.support.ui import Select, WebDriverWait
 
 DESK, PHONE = (1280, 800), (375, 667)
 NESTED = "```markdown\n# Plan\n```bash\nls\n```\nDone.\n```\n"
+ROOT_PLUGIN = {".claude-plugin/plugin.json": '{"name": "toolbox"}'}
 HOOK = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "echo '<img src=x>'"}]}]}}
 
 
@@ -114,7 +116,7 @@ def test_the_first_screen_has_the_verdict_and_the_worst_defect(visit, browser, s
 
 def test_by_keyboard_from_the_map_to_evidence_that_says_how_it_ended(visit, browser, repo):
     find = visit({**body("[a](gone.md)"), "skills/beta/tests": None, "skills/beta/scripts": None})
-    assert len(find("article")) == 3 and "at the repository's root. Exit 0 is the proof" in find("#proof")[0].text
+    assert len(find("article")) == 3 and "in the folder repo. Exit 0 is the proof" in find("#proof")[0].text
     find("#map button")[0].send_keys(Keys.ARROW_RIGHT)
     ActionChains(browser).send_keys(Keys.ARROW_DOWN, Keys.ENTER).perform()
     assert ["L-09" in heading for heading in texts(find("h4"))] == [True]
@@ -198,7 +200,7 @@ def test_a_remedy_has_code_and_without_a_baseline_nothing_is_new(visit):
 def test_a_clean_pass_has_no_list_and_no_map(visit):
     find = visit({})
     assert find(".verdict")[0].text.startswith("PASS")
-    assert [each.text for each in find("h2") if each.is_displayed()][:3] == ["Not checked", "Checked", "Powers"]
+    assert [each.text for each in find("h2") if each.is_displayed()][:3] == ["Skills", "Not checked", "Checked"]
     assert texts(find("nav a")) == ["Not checked", "Powers", "Hosts", "Cost"]
 
 
@@ -238,7 +240,7 @@ def test_upheld_and_dismissed_findings_say_so(visit, repo):
     report.write_text(report.read_text("utf-8") + "\nC-01 uphold\nC-03 dismiss: it needs none\n", "utf-8")
     repo.run("baseline", "adjudicate", report)
     find = visit(body("a" * 21_000))
-    assert [text.split(" · ")[-1] for text in texts(find("article p .quiet"))] == ["new", "upheld", "dismissed"]
+    assert [text.split(" · ")[-1] for text in texts(find("article p .quiet"))] == ["upheld", "new", "dismissed"]
     assert "it needs none" in find("article")[-1].text
     Select(find("#status")[0]).select_by_value("new")
     assert ["G-02" in heading for heading in texts(find("h4"))] == [True]
@@ -269,12 +271,12 @@ def test_bars_are_ranked_and_their_names_whole_on_a_phone(visit):
     widths = [bar.parent.execute_script("return arguments[0].getBBox().width", bar) for bar in find(".used rect")]
     assert [9000 * width / widths[0] for width in widths] == pytest.approx(list(sizes.values()), rel=0.01)
     scroll_to(find(".used")[0])
-    assert all(map(in_sight, find(".used .named"))) and "AGENTS.md" in texts(find(".always .named"))
+    assert all(map(in_sight, find(".used .named"))) and "AGENTS.md" in texts(find(".contributors .named"))
 
 
 def test_on_a_phone_a_row_of_hosts_is_whole(visit):
     find = visit(described("a" * 1100), "check", screen=PHONE)
-    assert find("#cost") == [] and find(".hosts td.dropped")
+    assert find(".hosts td.dropped")
     assert texts(find(".hosts tbody th")) == ["alpha skills", "1 other skill"]
     scroll_to(find("#hosts")[0])
     assert all(map(in_sight, find(".hosts tbody tr:first-child > *")))
@@ -294,7 +296,7 @@ def test_in_the_map_the_focus_and_its_rows_name_stay_in_sight(visit, browser, sc
 def test_among_2000_skills_the_page_is_light_and_one_can_be_picked(visit, repo):
     skills = {f"skills/s{n}/SKILL.md": skill_text(f"s{n}", body="[a](gone.md)" * (n % 2)) for n in range(2000)}
     find = visit({**skills, **complete_skill("skills/s19")})
-    assert (repo.out / "page.html").stat().st_size < 400_000 and len(find("*")) < 2000
+    assert (repo.out / "page.html").stat().st_size < 450_000 and len(find("*")) < 2000
     assert (len(find("#map tbody tr")), len(find(".used rect"))) == (50, 10)
     find("#folder")[0].send_keys("S199")
     assert texts(find("#matches button"))[:2] == ["s199 skills", "s1991 skills"]
@@ -316,3 +318,51 @@ def test_light_and_dark(visit, browser):
     with (firefox if browser.name == "firefox" else chromium)(dark=True) as dark:
         dark.get(browser.current_url)
         assert dark.execute_script(background) == "rgb(18, 22, 27)"
+
+
+def test_a_picked_skill_shows_its_powers_hosts_and_cost(visit, repo):
+    edits = {**described("a" * 1100, "allowed-tools: WebFetch\n"), **ROOT_PLUGIN, "hooks/hooks.json": json.dumps(HOOK)}
+    find = visit(edits, "check")
+    find("#folder")[0].send_keys("alph")
+    hosts, cost, powers = (each.text for each in find("#skill > dl > dd"))
+    states = repo.json("hosts")["skills"][0]["hosts"]
+    assert [id for id in states if not re.search(rf"^{states[id]['state']} [^:]*\b{id}\b", hosts, re.M)] == []
+    [size] = [each for each in repo.json("cost")["skills"] if each["folder"] == "skills/alpha"]
+    assert re.findall(r"\d[\d,]*", cost) == [f"{size[f'{key}_chars']:,}" for key in ("description", "entry", "other")]
+    assert ["WebFetch" in powers, "SessionStart" in powers] == [True, True]
+
+
+def test_the_powers_are_those_of_the_command_and_a_root_plugin_has_its_name(visit, repo):
+    find = visit({**ROOT_PLUGIN, "hooks/hooks.json": json.dumps(HOOK)}, "check")
+    [totals] = [line for line in repo.run("powers").stdout.splitlines() if re.match(r"\d+ powers: ", line)]
+    assert totals in texts(find("#powers ~ p"))
+    assert texts(find("#powers ~ div summary"))[0].startswith("toolbox (plugin)")
+
+
+def test_the_widest_tool_comes_first(visit):
+    tools = " ".join(f"Bash(tool{n}:*)" for n in range(10))
+    find = visit(described("Puts rows in order.", f"allowed-tools: {tools} Bash\n"), "check")
+    find("#folder")[0].send_keys("alpha")
+    assert texts(find("#skill li code"))[0] == "Bash"
+
+
+def test_among_the_known_an_error_comes_before_a_house_rule(visit, repo):
+    repo.write({**body("[a](gone.md) [b](gone2.md)"), "skills/beta/tests": None}).run("baseline", "update")
+    find = visit({}, "audit", "--new-only")
+    assert [heading.split()[1] for heading in texts(find("h4"))] == ["L-09", "C-01"]
+
+
+@pytest.mark.parametrize("given", ["folder", "archive"])
+def test_evidence_exits_0_where_the_page_says_to_run_it(visit, repo, given):
+    repo.commit({"my kit/skills/a/SKILL.md": skill_text("a", body="Run a.py."), "my kit/skills/a/a.py": "def (:"})
+    if given == "folder":
+        find, place, folder = visit({}, "check", "--repo-root", "my kit"), "at the repository's root", repo.root
+    else:
+        archive, folder = shutil.make_archive(repo.out / "kit", "zip", repo.root, "my kit"), repo.out / "unpacked"
+        find, place = visit({}, "check", archive), "in the folder where you unpack kit.zip"
+        shutil.unpack_archive(archive, folder)
+    assert f"in a shell, {place}." in find("#proof")[0].text
+    command = ["sh", "-c", texts(find(".evidence"))[0]]
+    assert subprocess.check_output(command, cwd=folder, env=repo.environment(), text=True).endswith(
+        "0 (0: it stands)\n"
+    )

@@ -4,7 +4,7 @@ import re
 import shutil
 
 import pytest
-from repositories import Repository, complete_skill
+from repositories import GUIDE, Repository, complete_skill
 
 REMOTES = {
     "https://example.com/us/shop.git": "us/shop",
@@ -12,13 +12,13 @@ REMOTES = {
     "https://SECRET@example.com/shop": "shop",
     "git@example.com:us/shop.git": "us/shop",
     "ssh://git@example.com/us/shop.js.git": "us/shop.js",
-    "https://me:SECRET/SECRET@example.com/shop": "Skills audit",
-    "https://example.com/us/shop?token=SECRET": "Skills audit",
-    "git@example.com:/home/SECRET/shop": "Skills audit",
-    "/home/SECRET/shop": "Skills audit",
-    "file:///home/SECRET/shop": "Skills audit",
-    "../SECRET/shop": "Skills audit",
-    "C:/SECRET/shop": "Skills audit",
+    "https://me:SECRET/SECRET@example.com/shop": "repo",
+    "https://example.com/us/shop?token=SECRET": "repo",
+    "git@example.com:/home/SECRET/shop": "repo",
+    "/home/SECRET/shop": "repo",
+    "file:///home/SECRET/shop": "repo",
+    "../SECRET/shop": "repo",
+    "C:/SECRET/shop": "repo",
 }
 
 
@@ -42,12 +42,28 @@ def test_a_folder_is_named_only_if_the_commit_has_it(repo):
     repo.commit(complete_skill("<kit>/one")).git("remote", "add", "origin", "https://example.com/us/shop")
     assert heading(page(repo, "--repo-root", "<kit>"))[0] == "us/shop/&lt;kit&gt;"
     assert heading(page(repo.write(complete_skill("downloads/two")), "--repo-root", "downloads")) == (
-        "Skills audit",
+        "downloads",
         "",
     )
 
 
 def test_a_checkout_gives_the_same_bytes_anywhere(repo, tmp_path):
-    other = Repository(tmp_path / "elsewhere")
+    other = Repository(tmp_path / "elsewhere" / "repo")
     shutil.copytree(repo.commit().root, other.root, dirs_exist_ok=True)
     assert page(repo) == page(other)
+
+
+@pytest.mark.parametrize("edits", [{GUIDE: "Edited.\n"}, {GUIDE: None}, {"new.md": "New.\n"}])
+def test_uncommitted_edits_are_named(repo, edits):
+    assert heading(page(repo.commit().write(edits)))[1].endswith(", with uncommitted edits")
+
+
+def test_an_earlier_page_is_no_edit(repo):
+    repo.commit().run("check", "--html", "page.html")
+    assert page(repo) == repo.read("page.html")
+
+
+def test_looking_for_edits_runs_no_filter(repo):
+    repo.commit({".gitattributes": "*.md filter=mark\n"}).git("config", "filter.mark.clean", "touch ran; cat")
+    page(repo.write({GUIDE: "# Guido\n"}))
+    assert not (repo / "ran").exists()

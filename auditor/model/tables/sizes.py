@@ -116,3 +116,7 @@ class ReleaseChange(PluginRelease, kw_only=True):
     """Its version then."""
     earlier_digest: str
     """Its digest then."""
+
+
+# The tables from which `auditor cost` and the page add up what enters an agent's context.
+COUNTED = (*SIZES, Introduction.table)

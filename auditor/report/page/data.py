@@ -1,4 +1,4 @@
-"""The findings and powers that the page's script draws, in their order, with whatever repeats stored once."""
+"""The findings, skills and powers that the page's script draws, in their order, with whatever repeats stored once."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterator
@@ -6,17 +6,22 @@ from itertools import count, groupby
 from typing import get_args
 
 import msgspec
+from markupsafe import Markup
 
+from auditor.judge.templates import shell_word
 from auditor.model.findings import Audit, Finding
 from auditor.model.powers import PowerKind, StoredPower
 from auditor.parse.hidden import spelt_out
 from auditor.parse.text import visible
+from auditor.report.hosts import hosts_by_state
+from auditor.report.page.origin import Origin
+from auditor.report.page.values import Values
 from auditor.report.summary import by_cause, gravity, is_convention, is_shown, label
 
 _SECTIONS = ("Broken", "House rules", "Notes", "Known", "Dismissed")
 
 
-def page_data(audit: Audit, notes: Container[str] | None) -> str:
+def page_data(audit: Audit, values: Values, origin: Origin, notes: Container[str] | None) -> Markup:
     texts: dict[str, int] = defaultdict(count().__next__)
     shapes: dict[tuple[int, ...], int] = defaultdict(count().__next__)
 
@@ -27,10 +32,15 @@ def page_data(audit: Audit, notes: Container[str] | None) -> str:
         return texts[parent + slash], texts[name], shapes[tuple(texts[each] for each in marked)]
 
     earlier = {(each.owner, each.kind, each.value): each.digest for each in audit.powers_removed}
+    costs = values.cost.skills if values.cost else []
+    sizes = {each.folder: (each.description_chars, each.entry_chars, each.other_chars) for each in costs}
     data = {
         "rules": {rule.id: visible(rule.title) for rule in audit.rules},
         "newOnly": audit.new_only,
-        "skills": [pack(folder) for folder in audit.skills],
+        "enter": "" if origin.way == "." else f"cd {shell_word('./' + origin.way)}",
+        "rootSkill": visible(values.root_skill),
+        "pluginNames": {visible(folder): visible(name) for folder, name in values.plugin_names.items()},
+        "skills": [(*pack(folder, *_skill(values, folder)), sizes.get(folder)) for folder in audit.skills],
         "findings": [
             (*pack(each.folder or "", *_finding(audit, each)), each.id, number)
             for number, cause in enumerate(_causes(audit, notes))
@@ -40,7 +50,15 @@ def page_data(audit: Audit, notes: Container[str] | None) -> str:
         "powers": None if audit.powers is None else [pack(each.owner, *_power(each, {})) for each in audit.powers],
         "gained": [pack(each.owner, *_power(each, earlier)) for each in audit.powers_added],
     }
-    return msgspec.json.encode(data | {"texts": [*texts], "shapes": [*shapes]}).decode().replace("<", "\\u003c")
+    encoded = msgspec.json.encode(data | {"texts": [*texts], "shapes": [*shapes]}).decode()
+    return Markup(encoded.replace("<", "\\u003c"))  # nothing else can end a script element
+
+
+def _skill(values: Values, folder: str) -> list[str]:
+    """Its plugin's folder, and then three texts for each way in which hosts treat it."""
+    states = hosts_by_state(values.hosts.states(folder)).items()
+    treated = [text for each, ids in states for text in (each.state, ", ".join(ids), each.reason)]
+    return [values.plugins_of_skills.get(folder, ""), *treated]
 
 
 def _section(audit: Audit, finding: Finding) -> str:
@@ -50,14 +68,14 @@ def _section(audit: Audit, finding: Finding) -> str:
 
 
 def _causes(audit: Audit, notes: Container[str] | None) -> Iterator[list[Finding]]:
-    """What counts comes first, and the gravest of it. Among equals the new leads, and then the rare."""
+    """What counts comes first, defects before house rules, and the gravest first. Then the new leads, and the rare."""
 
-    def rank(finding: Finding) -> tuple[int, tuple[int, int], str]:
-        return _SECTIONS.index(_section(audit, finding)), gravity(finding), finding.criterion
+    def rank(finding: Finding) -> tuple[int, bool, tuple[int, int], str]:
+        return _SECTIONS.index(_section(audit, finding)), is_convention(finding), gravity(finding), finding.criterion
 
     shown = sorted((f for f in audit.findings if is_shown(f, notes)), key=lambda f: (rank(f), f.status == "known"))
     rules = [by_cause(group) for _, group in groupby(shown, rank)]
-    for causes in sorted(rules, key=lambda each: (rank(each[0][0])[:2], each[0][0].status == "known", len(each))):
+    for causes in sorted(rules, key=lambda each: (rank(each[0][0])[:3], each[0][0].status == "known", len(each))):
         yield from causes
 
 

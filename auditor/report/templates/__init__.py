@@ -1,6 +1,7 @@
 """The HTML and SVG templates. Every value that goes into one is escaped, with its control characters spelt out."""
 
 import re
+from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -14,7 +15,7 @@ def _spelt_out(value: Any) -> Any:
 
 
 def _with_code_spans(text: str) -> Markup:
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(visible(text))))
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(visible(text)))))
 
 
 _TEMPLATES = Environment(
@@ -31,3 +32,8 @@ _TEMPLATES.filters |= {"counted": counted, "spans": _with_code_spans, "thousands
 
 def render(template: str, /, **values: Any) -> str:
     return _TEMPLATES.get_template(template).render(values)
+
+
+def source(name: str) -> Markup:
+    """A style sheet or script of our own, to go into a template as it is."""
+    return Markup(files(__name__).joinpath(name).read_text("utf-8"))

@@ -11,17 +11,18 @@ const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${numbe
 const byId = (id) => document.getElementById(id);
 
 // The reverse of `pack` in data.py.
-function unpack([parent, name, shape, id, cause], fields) {
+function unpack([parent, name, shape]) {
   const parts = { "\x01": data.texts[parent], "\x02": data.texts[name] };
-  const row = { folder: data.texts[parent] + data.texts[name] || OUTSIDE, id, cause };
-  data.shapes[shape].forEach((text, at) => (row[fields[at]] = data.texts[text].replace(/[\x01\x02]/g, (mark) => parts[mark])));
-  return row;
+  const texts = data.shapes[shape].map((text) => data.texts[text].replace(/[\x01\x02]/g, (mark) => parts[mark]));
+  return [data.texts[parent] + data.texts[name] || OUTSIDE, ...texts];
 }
-const FINDING = "section criterion label level status upheld place observed expected remedy excerpt evidence hosts clause reason".split(" ");
-const POWER = "holder kind value place mark".split(" ");
-const findings = data.findings.map((row) => unpack(row, FINDING));
-const skills = data.skills.map((row) => unpack(row).folder);
-const folders = new Set([...findings.map(({ folder }) => folder), ...skills]);
+const withNames = (row, fields) => Object.fromEntries(unpack(row).map((text, at) => [fields[at], text]));
+const FINDING = "folder section criterion label level status upheld place observed expected remedy excerpt evidence hosts clause reason".split(" ");
+const POWER = "folder holder kind value place mark".split(" ");
+const findings = data.findings.map((row) => ({ ...withNames(row, FINDING), id: row[3], cause: row[4] }));
+const powers = data.powers?.map((row) => withNames(row, POWER));
+const skills = new Map(data.skills.map((row) => [unpack(row)[0], row]));
+const folders = new Set([...findings.map(({ folder }) => folder), ...skills.keys()]);
 
 function groupBy(rows, key) {
   const groups = new Map();
@@ -38,7 +39,7 @@ function make(tag, properties, ...children) {
 const code = (text, className = "") => text && make("code", { className }, text);
 const quiet = (text) => make("span", { className: "quiet" }, text);
 const spans = (text) => text && make("span", {}, ...text.split(/(?<!`)`([^`]+)`(?!`)/).map((part, at) => (at % 2 ? code(part) : part)));
-const lastName = (folder) => folder.split("/").pop();
+const lastName = (folder) => (folder === "." && data.rootSkill) || folder.split("/").pop();
 const parentOf = (folder) => folder.split("/").slice(0, -1).join("/");
 const named = (folder) => make("span", { className: "named" }, lastName(folder), " ", make("small", {}, parentOf(folder)));
 const terms = (pairs) => make("dl", {}, ...pairs.filter(([, value]) => value).flatMap(([name, value]) => [make("dt", {}, name), make("dd", {}, value)]));
@@ -81,7 +82,8 @@ const standing = ({ id, status, upheld }) => quiet([id, status, upheld].filter(B
 
 function card([finding, ...others]) {
   // Most commands print nothing, so the one that is copied says how it ended.
-  const command = make("code", { className: "evidence" }, finding.evidence, quiet(ECHO));
+  const [enter, leave] = data.enter ? [`(${data.enter} && { `, "; })"] : ["", ""];
+  const command = make("code", { className: "evidence" }, quiet(enter), finding.evidence, quiet(leave + ECHO));
   const button = make("button", { type: "button", onclick: () => copy(button, command) }, "Copy");
   button.ariaLabel = `Copy the evidence command of ${finding.id}`;
   const other = (each) => make("li", {}, code(each.place), " ", each.observed === finding.observed ? "" : spans(each.observed), " ", standing(each));
@@ -110,11 +112,32 @@ function rule(group, isNarrowed) {
 function matchingSkills(typed) {
   const isWhole = folders.has(typed);
   const part = typed.toLowerCase();
-  const matches = isWhole ? [typed] : [...folders].filter((folder) => folder.toLowerCase().includes(part));
+  const matches = isWhole ? [typed] : [...folders].filter((folder) => `${folder} ${lastName(folder)}`.toLowerCase().includes(part));
   const distance = (folder) => (lastName(folder).toLowerCase().includes(part) ? lastName(folder).length : 1e6);
   const offered = isWhole || !typed ? [] : [...matches].sort((a, b) => distance(a) - distance(b)).slice(0, 6);
   byId("matches").replaceChildren(...offered.map((folder) => make("button", { type: "button", onclick: () => choose({ ...chosen(), folder }) }, named(folder))));
   return new Set(matches);
+}
+
+// All that the page knows of one skill, beside its findings.
+function showSkill(folder) {
+  byId("skill").hidden = !skills.has(folder);
+  if (!skills.has(folder)) return byId("skill").replaceChildren();
+  const [, plugin, ...treated] = unpack(skills.get(folder));
+  const hosts = [];
+  for (let at = 0; at < treated.length; at += 3) {
+    const [state, ids, reason] = treated.slice(at);
+    hosts.push(make("div", {}, make("span", { className: `state ${state}` }, state), " ", ids, reason && ": ", spans(reason)));
+  }
+  const WHEN = ["always (its description)", "when it is used", "on demand"];
+  const sizes = (skills.get(folder)[3] ?? []).flatMap((chars, at) => (chars === null ? [] : `${chars.toLocaleString("en")} ${WHEN[at]}`));
+  const held = (holder, owner) => powers.filter((power) => power.holder === holder && power.folder === owner);
+  const [own, shared] = powers ? [held("skill", folder), held("plugin", plugin)] : [[], []];
+  byId("skill").replaceChildren(make("h3", {}, named(folder)), terms(Object.entries({
+    Hosts: hosts.length && make("div", {}, ...hosts),
+    Cost: sizes.length && `${sizes.join(" · ")}, in characters`,
+    Powers: powers && make("div", {}, own.length ? owner(own, true) : "None of its own.", shared.length ? owner(shared, false) : ""),
+  })));
 }
 
 const chosen = () => Object.fromEntries(FILTERS.map((name) => [name, byId(name).value]));
@@ -130,7 +153,9 @@ function filter() {
   const shown = findings.filter((finding) => within.has(finding.folder)
     && CHOICES.every((name) => !values[name] || valuesOf(finding, name).includes(values[name]))
     && words.every((word) => searched(finding).includes(word)));
-  const isNarrowed = Boolean(values.criterion) || (Boolean(values.folder) && within.size === 1);
+  const picked = values.folder.trim() && within.size === 1 ? [...within][0] : "";
+  const isNarrowed = Boolean(values.criterion || picked);
+  showSkill(picked);
   byId("findings").replaceChildren(...groupBy(shown, ({ section }) => section).flatMap((group) => {
     const [{ section }] = group;
     const title = data.newOnly && ["Broken", "House rules"].includes(section) ? `New: ${section.toLowerCase()}` : section;
@@ -138,7 +163,7 @@ function filter() {
     return [make("h3", {}, title, " ", quiet(counted(group.length, "finding"))), ...rules.map((each) => rule(each, isNarrowed))];
   }));
   const count = shown.length ? `${shown.length.toLocaleString("en")} of ${counted(findings.length, "finding")}` : "No finding matches.";
-  byId("count").textContent = Object.values(values).some(Boolean) ? count : "";
+  byId("count").textContent = findings.length && Object.values(values).some(Boolean) ? count : "";
   byId("proof").hidden = !shown.length;
   remember();
 }
@@ -160,6 +185,10 @@ function showFindings() {
     byId(name).append(...values.map((value) => make("option", { value }, name === "criterion" ? titleOf(value) : value)));
     byId(name).hidden = !values.length;
   }
+  if (!findings.length) {
+    byId("findings-heading").textContent = "Skills";
+    byId("search").hidden = true;
+  }
   byId("filters").oninput = byId("filters").onchange = (event) => {
     // Leaving a text box must not redraw the list under the pointer.
     if ((event.type === "input") === event.target.matches("input")) filter();
@@ -169,7 +198,7 @@ function showFindings() {
   document.onkeydown = (event) => {
     if (event.key === "/" && !event.target.matches("input, select")) {
       event.preventDefault();
-      byId("search").focus();
+      byId(findings.length ? "search" : "folder").focus();
     }
   };
   window.onhashchange = remember;
@@ -221,41 +250,49 @@ function showMap(standing) {
   byId("map").append(make("thead", {}, make("tr", {}, make("th", {}, everything), ...heads)), body);
   byId("map").onkeydown = moveInMap;
   const faulty = new Set(standing.map(({ folder }) => folder));
-  const clean = skills.filter((folder) => !faulty.has(folder)).length;
+  const clean = [...skills.keys()].filter((folder) => !faulty.has(folder)).length;
   byId("clean").append(more, clean ? ` ${counted(clean, "other skill")} had no error or warning that stands.` : "");
   byId("overview").hidden = rows.length < 2;
 }
 
 // Powers
 
-function showPowers(heading, rows, isGain) {
-  const powers = rows.map((row) => unpack(row, POWER)).sort((a, b) => data.kinds.indexOf(a.kind) - data.kinds.indexOf(b.kind));
-  const kinds = (some) => groupBy(some, ({ kind }) => kind);
-  const kindOf = ([{ kind }]) => make("span", { className: UNASKED.includes(kind) ? "unasked" : "" }, kind.replace("_", " "));
-  const totals = (some) => kinds(some).flatMap((group) => [", ", kindOf(group), ` ${group.length.toLocaleString("en")}`]).slice(1);
-  const isUnasked = ([{ kind }]) => UNASKED.includes(kind);
-  const item = ({ kind, value, mark, place }) => make("li", {},
+const kinds = (some) => groupBy(some, ({ kind }) => kind).sort(([a], [b]) => data.kinds.indexOf(a.kind) - data.kinds.indexOf(b.kind));
+const isUnasked = ([{ kind }]) => UNASKED.includes(kind);
+const kindOf = (group) => make("span", { className: isUnasked(group) ? "unasked" : "" }, group[0].kind.replace("_", " "));
+const totals = (some) => kinds(some).flatMap((group) => [", ", kindOf(group), ` ${group.length.toLocaleString("en")}`]).slice(1);
+
+function power({ kind, value, mark, place }) {
+  return make("li", {},
     value.length > LONGEST ? folded([code(`${value.slice(0, LONGEST)}…`)], () => [code(value.slice(LONGEST))]) : code(value),
     " ", make("b", {}, mark), " ", ["script", "binary"].includes(kind) ? "" : quiet(place));
-  const owner = (own) => {
-    const [{ folder, holder }] = own;
-    const name = holder === "project" ? "The project" : `${lastName(folder)} (${holder})`;
-    // Beside what runs unasked, the rest waits behind its button.
-    const first = (group) => (isGain || isUnasked(group) ? PAGE : isUnasked(own) ? 0 : 6);
-    const draw = () => [terms(kinds(own).map((group) => [kindOf(group), make("div", {}, ...inParts(make("ul", {}), group, first(group), item))]))];
-    const summary = [name, " ", make("small", {}, parentOf(folder), parentOf(folder) && " · ", ...totals(own))];
-    return folded(summary, draw, { className: "owner", open: isGain || isUnasked(own) });
-  };
-  const owners = groupBy(powers, ({ holder, folder }) => holder + folder);
-  const summary = powers.length ? [`${counted(powers.length, "power")}: `, ...totals(powers)] : ["None was found."];
-  heading.parentElement.append(make("p", {}, ...summary), ...inParts(make("div", {}), owners, Math.max(8, owners.filter(isUnasked).length), owner));
+}
+
+// The powers of one skill, plugin or project.
+function owner(own, isWhole) {
+  const [{ folder, holder }] = own;
+  const name = holder === "project" ? "The project" : `${(holder === "plugin" && data.pluginNames[folder]) || lastName(folder)} (${holder})`;
+  // Beside what runs unasked, the rest waits behind its button.
+  const first = (group) => (isWhole || isUnasked(group) ? PAGE : isUnasked(own) && group[0].kind !== "tool" ? 0 : 6);
+  const draw = () => [terms(kinds(own).map((group) => [kindOf(group), make("div", {}, ...inParts(make("ul", {}), group, first(group), power))]))];
+  const summary = [name, " ", make("small", {}, parentOf(folder), parentOf(folder) && " · ", ...totals(own))];
+  return folded(summary, draw, { className: "owner", open: isWhole || isUnasked(own) });
+}
+
+// Powers come in the order of `auditor powers`.
+function showPowers(heading, some, isGain) {
+  const owners = groupBy(some, ({ holder, folder }) => holder + folder);
+  const none = heading.parentElement.querySelector(".gaps") ? "There are none in the files that were read." : "None was found.";
+  const summary = some.length ? [`${counted(some.length, "power")}: `, ...totals(some)] : [none];
+  const first = Math.max(8, owners.filter(isUnasked).length);
+  heading.parentElement.append(make("p", {}, ...summary), ...inParts(make("div", {}), owners, first, (own) => owner(own, isGain)));
   heading.parentElement.hidden = false;
 }
 
-if (findings.length) showFindings();
+if (findings.length || skills.size) showFindings();
 showMap(findings.filter(({ section }) => section !== "Dismissed"));
-if (data.gained.length) showPowers(byId("gained"), data.gained, true);
-if (data.powers) showPowers(byId("powers"), data.powers, false);
+if (data.gained.length) showPowers(byId("gained"), data.gained.map((row) => withNames(row, POWER)), true);
+if (powers) showPowers(byId("powers"), powers, false);
 for (const heading of document.querySelectorAll("h2[id]:not(#findings-heading, #human-adjudication)")) {
   if (!heading.closest("[hidden]")) byId("contents").append(make("a", { href: `#${heading.id}` }, heading.textContent));
 }
