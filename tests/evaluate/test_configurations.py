@@ -40,6 +40,7 @@ def test_a_file_is_validated_against_the_schema_that_it_names(project, name, tex
         ("schemas/outer.json", {"$ref": "https://example.invalid/a.json"}, 0, "which is not in the project"),
         ("schemas/outer.json", {"$ref": "#"}, 0, "cannot be applied"),
         ("schemas/outer.json", {"type": "thing"}, 1, "is no JSON Schema"),
+        ("schemas/outer.json", {"required": ["$schema"]}, 0, "[PASS] schema"),
         ("gone.json", {}, 1, "its schema gone.json does not exist"),
         ("node_modules/tool/schema.json", {}, 0, "is not installed"),
         ("../outside.json", {}, 0, "is outside the project"),
@@ -62,7 +63,7 @@ def test_python_that_runs_its_input(project, path, mark):
 @pytest.mark.parametrize(
     ("files", "tool", "shown"),
     [
-        ({".bandit": "[bandit]\n"}, "bandit", "bandit -q -r . --ini .bandit"),
+        ({".bandit": "[bandit]\n"}, "bandit", "bandit -q -f custom -r ./a.py --ini .bandit"),
         ({".semgrep.yml": "rules: []\n"}, "semgrep", "semgrep scan --config .semgrep.yml"),
         ({".gitleaks.toml": ""}, "gitleaks", "gitleaks detect"),
         ({"package.json": '{"scripts": {"security": "x"}}'}, "npm", "npm run security"),

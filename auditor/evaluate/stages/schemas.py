@@ -84,7 +84,7 @@ def schema_faults(artifact: Artifact, path: str) -> list[str]:
     registry: Any = Registry(retrieve=local_file)  # type: ignore[call-arg]
     validator = kind({"$ref": f"{_ROOT}{percent_encode(place.path)}#{fragment}"}, registry=registry)
     try:
-        errors = list(validator.iter_errors(_without_schema_key(_parsed(artifact.tree, path))))
+        errors = min((list(validator.iter_errors(each)) for each in _readings(_parsed(artifact.tree, path))), key=len)
     except Unresolvable as error:
         raise UnreadableError(f"its schema refers to {error.ref}, which is not in the project") from error
     except (RecursionError, re.error) as error:
@@ -99,8 +99,8 @@ def _parsed(tree: Tree, path: str) -> Any:
     return json.loads(json.dumps(document, default=lambda moment: moment.isoformat()))
 
 
-def _without_schema_key(document: Any) -> Any:
-    """The key is for editors, so a schema that forbids unknown keys does not mean this one."""
-    return (
-        {key: value for key, value in document.items() if key != "$schema"} if isinstance(document, dict) else document
-    )
+def _readings(document: Any) -> list[Any]:
+    """With and without `$schema`. That key is for editors, so a schema that forbids unknown keys does not mean it."""
+    if not isinstance(document, dict):
+        return [document]
+    return [{key: value for key, value in document.items() if key != "$schema"}, document]

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from auditor.evaluate.stages.artifact import Artifact
+from auditor.parse.names import to_disk
 
 # A package.json script with one of these names is the project's own analysis.
 SCRIPTS = ("security", "audit", "lint:security", "test:security", "check:security", "security:check")
 
-_NOT_SHIPPED = ("./.git", "./.tox", "./.venv", "./venv", "./node_modules", "./test/", "./tests/", "*/test_*.py")
-_BANDIT = ("bandit", "-q", "-r", ".", "-x", ",".join(_NOT_SHIPPED))
 # For a project that has chosen no checks: exec, eval, pickle, yaml.load, unverified TLS and commands run by a shell.
 _DEFAULT_CHECKS = (102, 301, 307, 501, 506, 602, 605)
 _SEMGREP_RULES = (".semgrep.yml", ".semgrep.yaml", ".semgrep")
@@ -16,25 +15,20 @@ _SEMGREP_RULES = (".semgrep.yml", ".semgrep.yaml", ".semgrep")
 
 def for_python(artifact: Artifact, *, has_bandit: bool) -> list[str]:
     """Bandit, with the project's own settings if it has any. Ruff has the same checks, under the same numbers."""
+    # Naming the top folders keeps Bandit out of a virtual environment and of what git ignores.
+    tops = sorted({f"./{path.partition('/')[0]}" for path in artifact.files if path.endswith(".py")})
+    bandit = ["bandit", "-q", "-f", "custom", "-r", *map(to_disk, tops)]
     if artifact.has(".bandit"):
-        return ["bandit", "-q", "-r", ".", "--ini", ".bandit"]
+        return [*bandit, "--ini", ".bandit"]
+    bandit += ["-x", "./test/,./tests/,*/tests/*,*/test_*.py"]
     for name in ("bandit.yaml", "bandit.yml", ".bandit.yaml", ".bandit.yml", "pyproject.toml"):
         if artifact.has(name) and (name != "pyproject.toml" or b"[tool.bandit" in artifact.tree.text_or_nothing(name)):
-            return [*_BANDIT, "-c", name]
+            return [*bandit, "-c", name]
     if has_bandit:
-        return [*_BANDIT, "-t", ",".join(f"B{number}" for number in _DEFAULT_CHECKS)]
+        return [*bandit, "-t", ",".join(f"B{number}" for number in _DEFAULT_CHECKS)]
     checks = ",".join(f"S{number}" for number in _DEFAULT_CHECKS)
-    return [
-        "ruff",
-        "check",
-        "--no-cache",
-        "--no-fix",
-        "--select",
-        checks,
-        "--extend-exclude",
-        "test,tests,test_*.py",
-        ".",
-    ]
+    options = ["--no-cache", "--no-fix", "--output-format=concise", "--extend-exclude=test,tests,test_*.py"]
+    return ["ruff", "check", "--select", checks, *options, "."]
 
 
 def for_any_language(artifact: Artifact) -> Iterator[list[str]]:

@@ -115,7 +115,7 @@ def _python(artifact: Artifact) -> Iterator[Command]:
     if marked:
         yield Command("static", ["mypy", f"--cache-dir={os.devnull}", "--ignore-missing-imports", "."])
         yield Command("coverage", [*_PYTEST, "--cov=.", "--cov-report=term"])
-    if marked or artifact.has(".bandit"):
+    if marked or (artifact.has(".bandit") and any(path.endswith(".py") for path in artifact.files)):
         yield Command("security", security.for_python(artifact, has_bandit=bool(_program(artifact, "bandit"))))
 
 
