@@ -40,15 +40,15 @@ def parts_in_brief(review: Review) -> list[str]:
     return [", ".join(counts)] if counts else []
 
 
-def _noun(part: PartChange) -> str:
+def noun_of(part: PartChange) -> str:
     return _NOUNS.get(part.kind, part.kind)
 
 
 def _tally(parts: list[PartChange]) -> str:
-    return ", ".join(counted(count, noun) for noun, count in Counter(map(_noun, parts)).items())
+    return ", ".join(counted(count, noun) for noun, count in Counter(map(noun_of, parts)).items())
 
 
-def _entries(verb: str, parts: list[PartChange], *, verbose: bool) -> list[tuple[PartChange, str]]:
+def part_entries(verb: str, parts: list[PartChange], *, verbose: bool) -> list[tuple[PartChange, str]]:
     """The parts of a plugin that comes or goes are counted on its line."""
     whole = set() if verbose or verb == "changed" else {part.name for part in parts if part.kind == "plugin"}
     entries = []
@@ -61,10 +61,10 @@ def _entries(verb: str, parts: list[PartChange], *, verbose: bool) -> list[tuple
 def render_review(review: Review, *, verbose: bool) -> list[Line]:
     lines = []
     for verb, parts in part_groups(review).items():
-        entries = _entries(verb, parts, verbose=verbose)
+        entries = part_entries(verb, parts, verbose=verbose)
         shown = entries if verbose or len(entries) <= _MOST + 1 else entries[:_MOST]
         for part, what in shown:
-            title = Piece(f"{verb} ", _STYLES[verb]), f"{_noun(part)} ", Piece(part.name, "bold")
+            title = Piece(f"{verb} ", _STYLES[verb]), f"{noun_of(part)} ", Piece(part.name, "bold")
             lines.append(line(*title, f": {what}"))
         if rest := [part for part, _ in entries[len(shown) :]]:
             lines.append(line(Piece(f"… and {_tally(rest)} more {verb} (--verbose)", "dim")))
@@ -80,7 +80,7 @@ def review_sections(review: Review) -> list[str]:
     lines = []
     for verb, parts in part_groups(review).items():
         lines += ["", f"## Parts {verb}", ""]
-        lines += [f"- {_noun(part)} {code(part.name)}, {code(part.path)}: {prose(part.what)}" for part in parts]
+        lines += [f"- {noun_of(part)} {code(part.name)}, {code(part.path)}: {prose(part.what)}" for part in parts]
     if review.rule_edits:
         lines += ["", "## Edits to the configuration, rules and baseline", ""]
         lines += [f"- {code(edit.path)}: {prose(edit.what)}" for edit in review.rule_edits]

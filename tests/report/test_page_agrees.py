@@ -9,6 +9,7 @@ import pytest
 from repositories import complete_skill, described, marketplace, skill_text
 
 REMOTE = {"name": "far", "source": {"source": "github", "repo": "others/far"}}
+PINNED = {**REMOTE["source"], "sha": "a" * 40}
 SHOP = {
     **marketplace({"name": "kit", "source": "./kit"}, REMOTE),
     **complete_skill("kit/skills/gamma"),
@@ -89,3 +90,15 @@ def test_only_the_hosts_that_were_asked_for(shop):
 
 def test_code_spans_are_code(shop):
     assert "<code>F-03 uphold</code>" in page(shop)
+
+
+def test_a_review_has_the_parts_and_the_edits_to_the_rules(shop):
+    edits = {"kit/agents/helper.md": None, "kit/commands/<b>.md": "Do.\n", "auditor.toml": 'ignore = ["L-09"]'}
+    shop.write({**edits, **marketplace({"name": "kit", "source": "./kit"}, REMOTE | {"source": PINNED})})
+    review = "check", "--since", "HEAD"
+    markup, found = page(shop, *review), shop.json(*review)
+    parts = [(verb, each["name"]) for verb in ("removed", "changed", "added") for each in found[f"parts_{verb}"]]
+    assert {verb for verb, _ in parts} == {"removed", "changed", "added"}
+    shown = re.findall(r'<b class="(\w+)">\w+</b> [\w ]+ <strong>([^<]*)</strong>', markup)
+    assert [(verb, html.unescape(name)) for verb, name in shown] == parts
+    assert texts('id="rule-edits">.*?<li><code>(.*?)</code>', markup) == ["auditor.toml"]
