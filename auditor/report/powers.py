@@ -56,9 +56,8 @@ def render_powers(powers: Sequence[StoredPower], not_read: Sequence[str], *, ver
     most = len(owners) if verbose else max(_MOST_OWNERS, sum(own[0].kind in UNASKED for own in owners))
     lines = [each for own in owners[:most] for each in (*_owner(own, wording, verbose=verbose), line())]
     lines += _more(len(owners) - most, "with no hook, server or load command; -v lists them")
-    counts = Counter(power.kind for power in powers if power.reached and power.kind != "limit")
-    totals = ", ".join(f"{wording.kind(kind)} {counts[kind]}" for kind in get_args(PowerKind) if counts[kind])
-    lines.append(line(Piece(counted(counts.total(), "power"), "bold"), f": {totals}" if totals else ""))
+    count, totals = power_totals(powers)
+    lines.append(line(Piece(count, "bold"), totals))
     lines += _unreached(powers)
     shown = not_read if verbose else not_read[:_MOST_OWNERS]
     lines += [line(Piece("Not read: ", "yellow"), spelt_out(each)) for each in shown]
@@ -77,15 +76,26 @@ def render_gained(
     return [*heading, *lines, *more, *_unreached(added, "new ")]
 
 
+def power_totals(powers: Sequence[StoredPower]) -> tuple[str, str]:
+    """Such as `3 powers` and `: hook 1, tool 2`. A limit is no power, and nor is an address that nothing reaches."""
+    counts = Counter(power.kind for power in powers if power.reached and power.kind != "limit")
+    totals = ", ".join(f"{Wording().kind(kind)} {counts[kind]}" for kind in get_args(PowerKind) if counts[kind])
+    return counted(counts.total(), "power"), totals and f": {totals}"
+
+
 def by_owner(powers: Sequence[StoredPower]) -> list[list[StoredPower]]:
     reached = (power for power in powers if power.reached)
     return [list(own) for _, own in groupby(reached, lambda power: (power.owner, power.owner_kind))]
 
 
-def _unreached(powers: Sequence[StoredPower], adjective: str = "") -> list[Line]:
+def unreached_addresses(powers: Sequence[StoredPower], adjective: str = "") -> str:
     count = sum(not power.reached for power in powers)
     addresses = f"{count} {adjective}address{'es' * (count > 1)}"
-    return [line(Piece(f"{addresses} in files that nothing reaches; --json lists them", "dim"))] if count else []
+    return f"{addresses} in files that nothing reaches; --json lists them" if count else ""
+
+
+def _unreached(powers: Sequence[StoredPower], adjective: str = "") -> list[Line]:
+    return [line(Piece(text, "dim"))] if (text := unreached_addresses(powers, adjective)) else []
 
 
 def _owner(powers: list[StoredPower], wording: Wording, *, verbose: bool) -> Iterator[Line]:

@@ -261,7 +261,7 @@ def test_a_hook_whose_script_changed_says_so(visit, repo):
     settings = json.dumps(HOOK).replace("echo '<img src=x>'", "sh $CLAUDE_PROJECT_DIR/start.sh")
     repo.commit({".claude/settings.json": settings, "start.sh": "echo one\n"})
     find = visit({"start.sh": "echo two\n"}, "check", "--since", "HEAD")
-    assert "script changed" in texts(find("#gained ~ div b"))
+    assert "its script changed" in texts(find("#gained ~ div b"))
 
 
 def test_bars_are_ranked_and_their_names_whole_on_a_phone(visit):

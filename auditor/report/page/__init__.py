@@ -12,6 +12,7 @@ from auditor.report.page.data import page_data
 from auditor.report.page.hosts import host_rows
 from auditor.report.page.origin import origin_of
 from auditor.report.page.values import page_values
+from auditor.report.powers import power_totals, unreached_addresses
 from auditor.report.review import noun_of, part_entries, part_groups
 from auditor.report.summary import HOW_TO_ANSWER, checked, not_checked, not_in_git, verdict
 from auditor.report.templates import render, source
@@ -39,6 +40,9 @@ def render_page(audit: Audit, context: Context, *, notes: Container[str] | None,
         gaps=list(filter(None, [not_in_git(audit, _MOST_NAMED), *not_checked(audit, _MOST_NAMED)])),
         changed_parts={verb: part_entries(verb, parts, verbose=False) for verb, parts in part_groups(audit).items()},
         noun_of=noun_of,
+        power_totals="".join(power_totals(audit.powers or [])),
+        unreached=unreached_addresses(audit.powers or []),
+        unreached_gained=unreached_addresses(audit.powers_added, "new "),
         host_rows=host_rows(values.hosts, audit.skills),
         figures=cost_figures(values.cost, is_narrowed=values.is_narrowed) if values.cost else [],
         about_tokens=about_tokens,

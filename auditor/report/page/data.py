@@ -3,19 +3,19 @@
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from itertools import count, groupby
-from typing import get_args
 
 import msgspec
 from markupsafe import Markup
 
 from auditor.judge.templates import shell_word
 from auditor.model.findings import Audit, Finding
-from auditor.model.powers import PowerKind, StoredPower
+from auditor.model.powers import UNASKED, StoredPower
 from auditor.parse.hidden import spelt_out
 from auditor.parse.text import visible
 from auditor.report.hosts import hosts_by_state
 from auditor.report.page.origin import Origin
 from auditor.report.page.values import Values
+from auditor.report.powers import Wording, by_owner
 from auditor.report.summary import by_cause, gravity, is_convention, is_shown, label
 
 _SECTIONS = ("Broken", "House rules", "Notes", "Known", "Dismissed")
@@ -31,7 +31,9 @@ def page_data(audit: Audit, values: Values, origin: Origin, notes: Container[str
         marked = (visible(each).replace(parent + slash or "\1", "\1").replace(name or "\2", "\2") for each in fields)
         return texts[parent + slash], texts[name], shapes[tuple(texts[each] for each in marked)]
 
-    earlier = {(each.owner, each.kind, each.value): each.digest for each in audit.powers_removed}
+    def pack_powers(powers: list[StoredPower], wording: Wording) -> list[tuple[int, int, int]]:
+        return [pack(each.owner, *_power(each, wording)) for own in by_owner(powers) for each in own]
+
     costs = values.cost.skills if values.cost else []
     sizes = {each.folder: (each.description_chars, each.entry_chars, each.other_chars) for each in costs}
     data = {
@@ -46,9 +48,9 @@ def page_data(audit: Audit, values: Values, origin: Origin, notes: Container[str
             for number, cause in enumerate(_causes(audit, notes))
             for each in cause
         ],
-        "kinds": get_args(PowerKind),
-        "powers": None if audit.powers is None else [pack(each.owner, *_power(each, {})) for each in audit.powers],
-        "gained": [pack(each.owner, *_power(each, earlier)) for each in audit.powers_added],
+        "unasked": [Wording().kind(kind) for kind in UNASKED],
+        "powers": None if audit.powers is None else pack_powers(audit.powers, Wording()),
+        "gained": pack_powers(audit.powers_added, Wording(audit.powers_removed)),
     }
     encoded = msgspec.json.encode(data | {"texts": [*texts], "shapes": [*shapes]}).decode()
     return Markup(encoded.replace("<", "\\u003c"))  # nothing else can end a script element
@@ -88,11 +90,9 @@ def _finding(audit: Audit, each: Finding) -> tuple[str, ...]:
     return *heading, _place(each), *words, each.rule or "", each.dismissal.reason if each.dismissal else ""
 
 
-def _power(power: StoredPower, earlier: dict[tuple[str, PowerKind, str], str]) -> tuple[str, ...]:
-    mark = "unpinned" if power.unpinned else "an agent's" if power.kind == "tool" and not power.approved else ""
-    mark = "approved by its own tools" if power.approved and power.kind == "load_command" else mark
-    mark += " script changed" * (earlier.get((power.owner, power.kind, power.value), power.digest) != power.digest)
-    return power.owner_kind, power.kind, spelt_out(power.value), spelt_out(_place(power)), mark
+def _power(power: StoredPower, wording: Wording) -> tuple[str, ...]:
+    value, marks = spelt_out(wording.value(power)), ", ".join(wording.marks(power))
+    return power.owner_kind, wording.kind(power.kind), value, spelt_out(_place(power)), marks
 
 
 def _place(at: Finding | StoredPower) -> str:

@@ -5,7 +5,6 @@ const LONGEST = 200;
 const CHOICES = ["criterion", "label", "status"];
 const FILTERS = ["search", "folder", ...CHOICES];
 const OUTSIDE = "(outside the skills)";
-const UNASKED = ["hook", "server", "load_command"];
 const ECHO = '; echo "exit $? (0: it stands)"';
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 const byId = (id) => document.getElementById(id);
@@ -257,9 +256,9 @@ function showMap(standing) {
 
 // Powers
 
-const kinds = (some) => groupBy(some, ({ kind }) => kind).sort(([a], [b]) => data.kinds.indexOf(a.kind) - data.kinds.indexOf(b.kind));
-const isUnasked = ([{ kind }]) => UNASKED.includes(kind);
-const kindOf = (group) => make("span", { className: isUnasked(group) ? "unasked" : "" }, group[0].kind.replace("_", " "));
+const kinds = (some) => groupBy(some, ({ kind }) => kind);
+const isUnasked = ([{ kind }]) => data.unasked.includes(kind);
+const kindOf = (group) => make("span", { className: isUnasked(group) ? "unasked" : "" }, group[0].kind);
 const totals = (some) => kinds(some).flatMap((group) => [", ", kindOf(group), ` ${group.length.toLocaleString("en")}`]).slice(1);
 
 function power({ kind, value, mark, place }) {
@@ -282,10 +281,8 @@ function owner(own, isWhole) {
 // Powers come in the order of `auditor powers`.
 function showPowers(heading, some, isGain) {
   const owners = groupBy(some, ({ holder, folder }) => holder + folder);
-  const none = heading.parentElement.querySelector(".gaps") ? "There are none in the files that were read." : "None was found.";
-  const summary = some.length ? [`${counted(some.length, "power")}: `, ...totals(some)] : [none];
   const first = Math.max(8, owners.filter(isUnasked).length);
-  heading.parentElement.append(make("p", {}, ...summary), ...inParts(make("div", {}), owners, first, (own) => owner(own, isGain)));
+  heading.parentElement.append(...inParts(make("div", {}), owners, first, (own) => owner(own, isGain)));
   heading.parentElement.hidden = false;
 }
 
