@@ -1,4 +1,4 @@
-"""Shows what each agent host does with each skill: loads it, alters its description, hides it or drops it, and why.
+"""Shows whether each install command works and what it gives, and then what each agent host does with each skill.
 
 No host is started: their behaviour was measured, and ships as data. It exits 0 whatever they do; `auditor check` fails.
 """
@@ -20,7 +20,7 @@ EXAMPLES = (
 def configure(parser: ArgumentParser) -> None:
     options.add_paths(parser)
     options.add_names(parser, "--hosts", "only these hosts")
-    options.add_view(parser, "name every skill that does not load everywhere")
+    options.add_view(parser, "show every route, and every skill that does not load everywhere")
     options.add_configuration(parser)
     options.add_jobs(parser)
 
@@ -31,7 +31,7 @@ def run(args: Namespace) -> int:
         from msgspec.structs import replace
 
         from auditor.judge.context import Context
-        from auditor.judge.hosts.states import host_table
+        from auditor.judge.loading.states import host_table
         from auditor.parse.configuration import load_settings, repository_root
         from auditor.parse.data import pretty_json
         from auditor.pipeline.roots import for_paths
@@ -46,9 +46,9 @@ def run(args: Namespace) -> int:
         root = repository_root(request.root)
         config = load_settings(root, request.config, isolated=request.isolated).config
         facts = collector.collect(request)
-    if not facts.skills:
-        raise InputError(f"no skills found in {', '.join(args.paths) or root}: a skill is a folder with a SKILL.md")
     table = host_table(Context(facts, config, replace(request, root=root)))
+    if not facts.skills and not table.routes:
+        raise InputError(f"no skills found in {', '.join(args.paths) or root}: a skill is a folder with a SKILL.md")
     table = table.only(args.hosts) if args.hosts else table
     folders = [skill.folder or "." for skill in facts.skills]
     lines = render_hosts(table, folders, facts.left_out, verbose=args.verbose)

@@ -27,7 +27,6 @@ from auditor.model.tables import TABLES
 from auditor.model.tables.documents import Reference
 from auditor.model.tables.files import Mention, UnaddedTarget
 from auditor.model.tables.gates import GateRun
-from auditor.model.tables.hosts import InstallHint
 from auditor.model.tables.prompts import Prompt
 from auditor.model.tables.review import Trait
 from auditor.model.tables.routes import RouteFact
@@ -227,7 +226,7 @@ def _keep_what_is_covered(inventory: Inventory, scope: Scope, rows: Rows) -> Non
     for name, table in rows.tables.items():
         if issubclass(TABLES[name].row, RouteFact):
             continue
-        also = around if name == "plugins" else {row.path for row in table} if name == InstallHint.table else ()
+        also = around if name == "plugins" else ()
         table[:] = [r for r in table if (r.folder in audited if r.folder else r.path in also or scope.covers(r.path))]
     rows.unread = [each for each in rows.unread if scope.covers(each.path)]
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from auditor.judge.context import Context
 from auditor.judge.hosts import load_hosts
-from auditor.judge.hosts.listings import Kit, Listings, entries
-from auditor.judge.hosts.states import host_table
+from auditor.judge.loading.listings import Kit, Listings, entries
+from auditor.judge.loading.states import host_table
 from auditor.model.cost import HostListing, PluginListing
 from auditor.model.tables.powers import Power
 from auditor.model.tables.sizes import Introduction
@@ -22,7 +22,7 @@ class Always:
         self._hooks = [row for row in powers if row.kind == "hook" and row.value.lower().startswith(events)]
 
     def hosts(self) -> Iterator[HostListing]:
-        facts, table, chosen = self._context.facts, host_table(self._context), self._listings.places.chosen
+        facts, table, chosen = self._context.facts, host_table(self._context), self._listings.places.delivery.chosen
         states = {skill.path: table.states(skill.folder or ".") for skill in facts.skills}
         for id, host in load_hosts().items():
             if not host.installer and id in (chosen or [id]):

@@ -7,9 +7,10 @@ from auditor.judge.anchors import AnchorError, Disk, columns_of
 from auditor.judge.context import Context
 from auditor.judge.engine import Outcome, apply_rule
 from auditor.judge.findings import FindingWriter
-from auditor.judge.hosts.states import host_table
+from auditor.judge.installs.delivery import Delivery
 from auditor.judge.installs.offer import given_parts
 from auditor.judge.joins import Tables
+from auditor.judge.loading.states import host_table
 from auditor.judge.powers import powers_of
 from auditor.judge.rules import Rule
 from auditor.judge.sizes import always_loaded, releases, skill_profiles
@@ -112,7 +113,7 @@ def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome],
         left_out=facts.left_out,
         unchecked=facts.unchecked,
         uncommitted=facts.uncommitted,
-        notes=notes,
+        notes=[*notes, *Delivery(context).not_checked()],
         rules_waiting=waiting if request.house_rules and request.select is None and facts.rows(Plugin) else [],
         plugins=[plugin.root for plugin in facts.rows(Plugin)],
         hosts=host_table(context),

@@ -17,11 +17,11 @@ from typing import NamedTuple
 from auditor.judge.conditions import UnknownError
 from auditor.judge.context import Context
 from auditor.judge.engine import Hit
-from auditor.judge.hosts.profile import files_of_others
+from auditor.judge.installs.delivery import Delivery, Withheld
 from auditor.judge.rules import Rule
 from auditor.model.findings import LEVELS, Finding, Level, Severity
 from auditor.model.rule import Branch
-from auditor.model.tables import Row
+from auditor.model.tables import TABLES
 from auditor.parse.names import relative
 
 
@@ -34,8 +34,7 @@ class Grade(NamedTuple):
 
 class Grader:
     def __init__(self, context: Context) -> None:
-        self._files_of_other_hosts = files_of_others(context.request.hosts or context.config.hosts or [])
-        self._undelivered = {skill.folder for skill in context.facts.skills if skill.spare and not skill.asked_for}
+        self._delivery = Delivery(context)
         self._skills = {skill.folder for skill in context.facts.skills}
         self._inherited = None if context.inherited is None else _by_place_in_skill(context.inherited)
 
@@ -49,29 +48,29 @@ class Grader:
             return "note", ""
         if configured := configured_level(rule):
             return configured, ""
-        if (
-            level == "note"
-            or hit.check.house
-            or hit.check.anywhere
-            or (level == "error" and self._is_brought(rule, hit))
-        ):
+        if level == "note" or hit.check.house or hit.check.anywhere:
             return level, ""
-        return self._as_users_get_it(level, hit.row)
+        row = hit.row
+        withheld = self._delivery.of_file(row.path, row.folder, is_of_plugin=TABLES[hit.check.table].of == "plugin")
+        if withheld is None or (level == "error" and withheld.why != "other_host" and self._is_brought(rule, hit)):
+            return level, ""
+        return _lowered(level, withheld)
 
     def _is_brought(self, rule: Rule, hit: Hit) -> bool:
         """Whether the change under review brings it to a skill. A skill that has moved keeps the findings it had."""
         row = hit.row
-        if self._inherited is None or row.folder is None or f"/{row.path}".endswith(self._files_of_other_hosts):
+        if self._inherited is None or row.folder is None:
             return False
         folders = self._inherited.get((rule.id, relative(row.path, row.folder), row.subject), ())
         return all(folder != row.folder and folder in self._skills for folder in folders)
 
-    def _as_users_get_it(self, level: Level, row: Row) -> tuple[Level, str]:
-        if f"/{row.path}".endswith(self._files_of_other_hosts):
-            return "note", ", in a file that no served host reads"
-        if row.folder in self._undelivered:
-            return LEVELS[LEVELS.index(level) + 1], ", in a skill that no install seems to deliver"
-        return level, ""
+
+def _lowered(level: Level, withheld: Withheld) -> tuple[Level, str]:
+    if withheld.why == "other_host":
+        return "note", ", in a file that no served host reads"
+    if withheld.why == "failed":
+        return "note", f", in what nobody can install until {withheld.cause} is mended"
+    return LEVELS[LEVELS.index(level) + 1], ", in a skill that no install delivers"
 
 
 def _by_place_in_skill(findings: Iterable[Finding]) -> dict[tuple[str, str, str], list[str]]:

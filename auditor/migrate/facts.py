@@ -4,6 +4,7 @@ from posixpath import basename
 
 import msgspec
 
+from auditor.migrate.routes import routes_of
 from auditor.migrate.tables import REMOVED_FIELDS, REMOVED_TABLES, RENAMED_FIELDS, RENAMED_TABLES, fields_of
 from auditor.migrate.versions import Document, decode_versioned, objects_in
 from auditor.model.facts import FACTS_VERSION, Facts, decode_facts
@@ -24,6 +25,7 @@ def _migrated(stored: Document, version: int) -> Document:
     facts = {RENAMED_TABLES.get(key, key): value for key, value in stored.items() if key not in REMOVED_TABLES}
     for table, rows in facts.items():
         _update_fields(table, objects_in(rows))
+    facts |= routes_of(stored)
     if version < 2:
         facts["prompt_files"] = _prompts_that_codex_reads(facts)
     sides = {key: _migrated(facts[key], version) for key in ("whole", "base") if isinstance(facts.get(key), dict)}

@@ -13,7 +13,7 @@ RENAMED_TABLES: dict[str, str] = {
 }
 
 # A user's check on such a table is reported as one that can never fire.
-REMOVED_TABLES: set[str] = set()
+REMOVED_TABLES: set[str] = {"install_hints"}
 
 RENAMED_FIELDS: dict[str, str] = {}
 
@@ -23,6 +23,8 @@ REMOVED_FIELDS: dict[str, str] = {
     "manifest_paths.edition": "2",
     "manifest_values.edition": "2",
     "plugin_offers.edition": "2",
+    "skills.group_offered": "false",
+    "skills.spare": "false",
     "started_files.edition": "2",
 }
 

@@ -102,6 +102,10 @@ class Facts(Struct, kw_only=True, forbid_unknown_fields=True):
         """Whether a rule that reads it needs new facts. Gates are absent only when the caller skipped them."""
         return not self.has(part) and part != GateRun.table
 
+    def covers(self, path: str) -> bool:
+        """Whether a file outside the skills is audited."""
+        return self.within is None or any(each in (".", path) or path.startswith(f"{each}/") for each in self.within)
+
     def keeping(self, wanted: Callable[[Row], bool]) -> "Facts":
         return replace(self, tables={name: list(filter(wanted, rows)) for name, rows in self.tables.items()})
 

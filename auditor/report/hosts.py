@@ -6,14 +6,22 @@ from typing import Any
 from auditor.model.hosts import HostState, HostTable
 from auditor.parse.text import counted
 from auditor.report.console import Line, Piece, line
+from auditor.report.routes import render_routes
 
-_STYLES = {"dropped": "bold red", "unknown": "bold yellow", "altered": "yellow", "hidden": "dim", "loads": "green"}
+_STYLES = {
+    "dropped": "bold red",
+    "absent": "yellow",
+    "unknown": "bold yellow",
+    "altered": "yellow",
+    "hidden": "dim",
+    "loads": "green",
+}
 _MOST_NAMED = 5
 
 
 def hosts_json(table: HostTable, folders: Sequence[str]) -> dict[str, Any]:
     skills = [{"folder": folder, "hosts": table.states(folder)} for folder in folders]
-    return {"schema_version": 1, "versions": table.versions, "skills": skills}
+    return {"schema_version": 1, "versions": table.versions, "routes": table.routes, "skills": skills}
 
 
 def alike(table: HostTable, folders: Sequence[str]) -> list[tuple[dict[str, HostState], list[str]]]:
@@ -34,7 +42,7 @@ def hosts_by_state(states: dict[str, HostState]) -> dict[HostState, list[str]]:
 
 def render_hosts(table: HostTable, folders: Sequence[str], left_out: Mapping[str, str], *, verbose: bool) -> list[Line]:
     groups = alike(table, folders)
-    lines = []
+    lines = render_routes(table.routes, verbose=verbose)
     for states, members in groups:
         named = members if verbose or len(members) <= _MOST_NAMED + 1 else members[:_MOST_NAMED]
         lines += [line(Piece(folder, "bold"), overflow="keep") for folder in named]

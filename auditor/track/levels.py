@@ -11,13 +11,10 @@ from auditor.track.sides import Side
 def comparable_levels(pairs: Mapping[str, Old], written_by: str, new: Side) -> dict[str, Old]:
     """The old findings, each at its counterpart's level where the two levels cannot be compared.
 
-    Another release may grade the same defect differently. So does this one, when an undelivered skill is named.
+    Another release may grade the same defect differently.
     """
-    as_shipped = {rule.id for rule in new.audit.rules if rule.builtin_severity} if new.audit else set()
-    named = {skill.folder for skill in new.facts.skills if skill.spare and skill.asked_for} if new.facts else set()
     return dict(pairs) | {
         now.fingerprint: replace(old, severity=now.severity, level=now.level)
         for now in new.findings
-        if (old := pairs.get(now.fingerprint))
-        and (written_by != new.written_by or old.level is None or (now.criterion in as_shipped and now.folder in named))
+        if (old := pairs.get(now.fingerprint)) and (written_by != new.written_by or old.level is None)
     }

@@ -1,14 +1,12 @@
-"""The ways by which a skill reaches its users: a plugin, a folder that installers search, a link, or the README."""
+"""Where a skill's plugin lists it, and the symbolic links that lead to it."""
 
-import re
 from functools import cached_property, lru_cache
-from itertools import takewhile
 from typing import Any
 
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.owners import Owner
 from auditor.parse.knowledge import load_each
-from auditor.parse.names import ancestors, basename, join, lineage, parent, resolve, within
+from auditor.parse.names import ancestors, join, lineage, resolve, within
 
 # The folders of a project in which hosts look for skills.
 OWN_FOLDERS = {path for host in load_each("hosts").values() for path in host["search"]["folders"] if path[0] == "."}
@@ -24,9 +22,7 @@ class Routes:
             "aliases": self._inventory.links_by_target.get(skill.folder, []),
             "listed_under": self.listed_under(skill),
             "listed_by": self._listed_by(skill) if skill.plugin else [],
-            "group_offered": self._is_group_offered(skill.folder),
-            "spare": self._is_spare(self._inventory.skills[skill.unit]),
-            "asked_for": self._inventory.is_named(skill.folder),
+            "asked_for": any(each in self._inventory.asked_for for each in lineage(skill.folder)),
         }
 
     def listed_under(self, skill: Owner) -> str:
@@ -56,42 +52,6 @@ class Routes:
         lists = ((name, tuple(map(str, paths if isinstance(paths, list) else [paths]))) for name, paths in picks)
         return sorted({name for name, paths in lists if not _from_the_root(skill.plugin, paths).isdisjoint(around)})
 
-    def _is_group_offered(self, folder: str) -> bool:
-        groups = takewhile(lambda above: basename(above) not in ("skills", "."), ancestors(folder))
-        return any(each in self._inventory.links_by_target or each in self._addressed for each in groups)
-
-    @cached_property
-    def _addressed(self) -> set[str]:
-        """The ends of the README's addresses and paths from elsewhere. A link is for readers, and installs nothing."""
-        paths = re.findall(r"(?:(?<![(\"])https?://|~/)([\w./-]+)", self._inventory.readme.decode())
-        return {end for path in paths for end in _ends(path) if "/" in end}
-
-    @cached_property
-    def _in_readme(self) -> set[str]:
-        """Each word and path of the README, also as the end of a longer one."""
-        return {end for path in re.findall(r"[\w./-]+", self._inventory.readme.decode()) for end in _ends(path)}
-
-    def _is_spare(self, skill: Owner) -> bool:
-        folder, names = skill.folder, skill.folder.split("/")
-        in_own_folder = any(f"/{own}/" in f"/{folder}" for own in OWN_FOLDERS)
-        is_searched = len(names) == 1 or names[0] == "skills" or (skill.hidden and "skills" in names) or in_own_folder
-        if is_searched or self.listed_under(skill) or parent(folder) in self._groups_in_plugins:
-            return False
-        if any(path in self._inventory.links_by_target for path in lineage(skill.entry) if path != "."):
-            return False
-        if self._is_group_offered(folder) or {folder, parent(folder)} & self._in_readme:
-            return False
-        if any(map(self.listed_under, self._inventory.by_name[names[-1]])):
-            return True
-        if "skills" in names or skill.plugin not in ("", ".") or names[-1] in self._in_readme:
-            return False
-        return skill.hidden or bool(self._groups_in_plugins)
-
-    @cached_property
-    def _groups_in_plugins(self) -> set[str]:
-        """The folders from which plugins load skills."""
-        return {parent(folder) for folder, skill in self._inventory.skills.items() if self.listed_under(skill)}
-
 
 @lru_cache(maxsize=2)  # both sides of a comparison
 def routes_of(inventory: Inventory) -> Routes:
@@ -101,8 +61,3 @@ def routes_of(inventory: Inventory) -> Routes:
 @lru_cache(maxsize=1024)
 def _from_the_root(plugin: str, paths: tuple[str, ...]) -> frozenset[str]:
     return frozenset(resolve(plugin, path) for path in paths)
-
-
-def _ends(path: str) -> list[str]:
-    names = path.rstrip("/.").split("/")
-    return ["/".join(names[start:]) for start in range(len(names))]

@@ -33,6 +33,8 @@ class Listing(_Section, kw_only=True):
     known_by: Literal["name", "folder", "path"] = "name"
     prefixes: bool = False
     commands: bool = False
+    # Whether a command takes the name of a skill.
+    commands_win: bool = False
     # Whether a skill that its author has hidden still wins its name.
     hidden_wins: bool = False
     # The entry of each skill of its own; and those of them that get room after all others.
@@ -113,8 +115,6 @@ class Install(_Section, kw_only=True):
     copies: Literal["plugin", "skill"] | None = None
     leaves_out: list[str] = []
     symbolic_links: Literal["kept", "copied", "dropped"] = "kept"
-    # Matches the command, or the folder, with which a README has skills installed for this host.
-    told_by: str = "(?!)"
     commands: dict[str, Form] = {}
     # The folders, in a project or a home, that READMEs copy into for this host, and what it loads from each.
     folders: dict[str, Literal["skills", "commands", "agents", "nothing"]] = {}

@@ -32,7 +32,7 @@ class Copies:
             whole = self._plugins.install(plugin)
             gives.parts, gives.plugin, gives.plugin_root = whole.parts or gives.parts, whole.plugin, whole.plugin_root
             parts = {parent(part.path): part for part in gives.parts}
-        gives.passed_over = [real for real in landed.values() if real not in parts]
+        gives.passed_over = {real for real in landed.values() if real not in parts}
         gives.is_a_pick = all(source in self._skills.real or basename(source) == "SKILL.md" for source in copies)
         if gives.parts or plugin:
             return works(row, gives) if row.certain else unknown(row, "it has a placeholder", gives)
@@ -78,7 +78,7 @@ class Copies:
         folders = host.install.folders
         if why:
             shelf = next(iter(row.into), "")
-            skills = sorted(gives.passed_over, key=lambda folder: folder.count("/"))
+            skills = sorted(gives.passed_over, key=lambda folder: (folder.count("/"), folder))
             source = join(parent(skills[0]), "*") if skills[1:] or skills[0] != "." else "."
             instead = f"cp -r {source} {shelf}/" + ("NAME" if source == "." else "")
             return loads_nothing(row, "too deep", why, instead, gives)

@@ -56,6 +56,8 @@ def in_own_folders(facts: Facts, skills: Skills, own: OwnFolders) -> Iterator[In
         hosts = own.owners(known_as)
         searches = [skills.search(folder, load_hosts()[id].search) for id in hosts]
         taken = dict.fromkeys(place for found in searches for place in found.taken)
+        # A copy deep in the folder is not missed if a skill at its top has the same name.
+        names = set(map(basename, taken))
         lost = [place for place in [folder, *skills.below(folder)] if place in skills.real and place not in taken]
         by_folder = all(load_hosts()[id].listing.known_by == "folder" for id in hosts)
         yield Install(
@@ -65,7 +67,7 @@ def in_own_folders(facts: Facts, skills: Skills, own: OwnFolders) -> Iterator[In
             {skills.real[place]: basename(place) for place in taken} | {folder: "."},
             into=[known_as],
             in_place=True,
-            passed_over=[skills.real[place] for place in lost],
+            passed_over={skills.real[place] for place in lost if basename(place) not in names},
         )
     if others:
         folder = parent(project["skills"])

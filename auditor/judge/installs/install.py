@@ -1,6 +1,6 @@
 """A route, and what it leaves with a user."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -54,7 +54,7 @@ class Install(Struct, eq=False):
     plugin: str = ""
     plugin_root: str = ""
     # The folders of skills that it copies, but to where its hosts do not look.
-    passed_over: Sequence[str] = ()
+    passed_over: Collection[str] = ()
     # Whether its skills are only presumed, as for a script.
     is_presumed: bool = False
     # Whether it picks single skills, and so shows how those beside them are installed too.

@@ -43,7 +43,7 @@ class Installer:
         taken = taken if wanted else list(by_name.values())
         gives.parts = [self._skills.part(place) for place in taken]
         gives.copies = {self._skills.real[place]: part.name for place, part in zip(taken, gives.parts, strict=True)}
-        gives.passed_over, gives.in_place = [] if wanted else lost, form.in_place
+        gives.passed_over, gives.in_place = () if wanted else set(lost), form.in_place
         gives.is_a_pick = bool(wanted) or (row.target != "." and row.target in self._skills.real)
         if strange := [name for name in agents if name not in (*host.install.agents, *host.install.other_agents)]:
             return self._of_strange_agent(row, host, strange[0], gives)

@@ -55,7 +55,7 @@ class Plugins:
             return route._replace(state="works" if row.inert else "fails", reason=reason, cause=row.refusal_path)
         return route if row.root else route._replace(state="unknown", reason="its source lies elsewhere")
 
-    def _skills_of(self, row: PluginRoute) -> tuple[list[Part], list[str]]:
+    def _skills_of(self, row: PluginRoute) -> tuple[list[Part], set[str]]:
         skills, host = self._skills, load_hosts().get(row.host)
         search = (host.in_plugin or host).search if host else _ANYWHERE
         if host and host.install.symbolic_links == "dropped":
@@ -72,4 +72,4 @@ class Plugins:
             skills.real[place]: skills.part(place, basename(place) if by_folder and place not in row.skills else "")
             for place in taken
         }
-        return list(parts.values()), [skills.real[place] for place in lost if skills.real[place] not in parts]
+        return list(parts.values()), {skills.real[place] for place in lost} - parts.keys()

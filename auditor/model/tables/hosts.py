@@ -23,7 +23,7 @@ Cause = Literal[
 ]
 
 
-@table("loading", subject="key", reader="hosts.loading:join_loading", joins=("skills",))
+@table("loading", subject="key", reader="loading.skills:join_loading", joins=("skills",))
 class Loading(Skill, kw_only=True):
     """One row per cause for which some host does not show a skill as it was written. It has the fields of `skills`."""
 
@@ -52,6 +52,8 @@ class Loading(Skill, kw_only=True):
     """Whether nothing shows which hosts it is meant for."""
     harmed: list[str] = []
     """The hosts that drop the skill or lose its whole description."""
+    offered_apart: bool = False
+    """Whether a route is aimed at the skill or its group, such as a command with its path or a symbolic link."""
     host_folder: str = ""
     """The host's own folder that it lies in, such as `.gemini/skills`, or empty."""
     serious: bool = True
@@ -60,7 +62,7 @@ class Loading(Skill, kw_only=True):
     """Which hosts are harmed: one that it is meant for, one that it may be meant for, or neither."""
 
 
-@table("host_listings", reader="hosts.listings:join_listings", joins=("skills", "plugins", "introductions"))
+@table("host_listings", reader="loading.listings:join_listings", joins=("skills", "plugins", "introductions"))
 class Listing(Row, kw_only=True):
     """One row per plugin or host's folder whose skills are all audited, anchored at the manifest or the folder."""
 
@@ -90,22 +92,6 @@ class Listing(Row, kw_only=True):
         return self.part or self.root
 
 
-@table(
-    "install_hints",
-    subject="host",
-    of="repository",
-    reader="documents.install_hints:read_install_hints",
-    always=True,
-)
-class InstallHint(Row, kw_only=True):
-    """One row per README at the root or of a plugin, and host for which it has skills installed."""
-
-    host: str
-    """The host, or the installer."""
-    words: str
-    """The command or folder that shows it."""
-
-
 @table("link_places", of="repository", reader="inventory.links:read_link_places")
 class LinkPlace(Row, kw_only=True):
     """One row per symbolic link that leads to something in the repository, wherever it lies."""
@@ -119,7 +105,7 @@ class LinkPlace(Row, kw_only=True):
     file or folder of a skill or plugin."""
 
 
-@table("lost_links", reader="hosts.links:join_lost_links", joins=("link_places", "plugins"))
+@table("lost_links", reader="loading.links:join_lost_links", joins=("link_places", "plugins"))
 class LostLink(LinkPlace, kw_only=True):
     """One row per link of `link_places` that some host leaves out or does not follow."""
 

@@ -134,3 +134,35 @@ class InstallCommand(RouteFact, kw_only=True):
     @property
     def key(self) -> str:
         return f"{self.path} {self.line} {self.command}"
+
+
+@table("routes", subject="command", reader="installs.tables:join_routes", joins=("install_commands",))
+class RehearsedCommand(Row, kw_only=True):
+    """One row per install command that may name this repository, with what its host makes of it."""
+
+    command: str
+    """The command."""
+    hosts: list[str]
+    """The hosts that it is for."""
+    state: Literal["works", "fails", "unknown"]
+    """Whether the host takes it. One that `works` may still load nothing."""
+    reason: str = ""
+    """Why it fails, loads nothing, or cannot be told."""
+    fault: str = ""
+    """The kind of mistake, if that is in the command itself."""
+    instead: str = ""
+    """A command that would work in its place, or empty."""
+    served: bool = True
+    """False if `hosts` is configured, and has none of its hosts."""
+
+
+@table("hidden_skills", subject="name", reader="installs.tables:join_hidden_skills", joins=("plugin_routes",))
+class HiddenSkill(Row, kw_only=True):
+    """One row per command of a plugin that takes the name of one of its skills, anchored at the command."""
+
+    name: str
+    """That name."""
+    entry: str
+    """The skill's SKILL.md."""
+    hosts: list[str]
+    """The host in which the command wins."""

@@ -97,14 +97,8 @@ class Skill(Row, kw_only=True):
     """Whether its group is called `archive`, `deprecated` or the like."""
     listed_by: list[str] = []
     """Where a marketplace makes several plugins of one folder, the names of those that have the skill."""
-    group_offered: bool = False
-    """For a skill in a group: whether a symbolic link leads to that group, or the README gives it as an address to
-    install from or as a path in the user's home."""
-    spare: bool = False
-    """Whether no install seems to deliver it. No plugin loads it, no link leads to it, it lies apart from where
-    installers and hosts look, and the README gives neither its path nor, unless a plugin has a namesake, its name."""
     asked_for: bool = False
-    """Whether the command names it, or a path in it or around it."""
+    """Whether it lies where nothing ships, as among fixtures, and is audited only because the command names it."""
     settings: list[str] = []
     """What the files in its `agents` folder turn off, each as `agents/FILE:key.key=false`."""
 

@@ -7,9 +7,9 @@ from math import ceil
 
 from auditor.judge.context import Context
 from auditor.judge.hosts.budget import Entry, built_in_entries, entry_chars, listed_name, rank, without_room
-from auditor.judge.hosts.loading import affected_skills
-from auditor.judge.hosts.places import Places
 from auditor.judge.hosts.profile import Host, load_hosts
+from auditor.judge.loading.places import Places
+from auditor.judge.loading.skills import affected_skills
 from auditor.model.tables import Coverage
 from auditor.model.tables.hosts import Listing
 from auditor.model.tables.plugins import Plugin
@@ -70,8 +70,7 @@ class Listings:
         }
 
     def of(self, kit: Kit) -> Listing:
-        folder, plugin = (kit.skills[0].folder or ".", kit.skills[0].plugin) if kit.skills else (kit.root, kit.root)
-        meant_for = self.places.meant_for(folder, plugin)
+        meant_for = self.places.delivery.meant_for((kit.skills[0].folder or ".") if kit.skills else kit.root)
         unseen, percents, words = {}, {}, []
         for id, host in load_hosts().items():
             if budget := host.listing_budget:

@@ -10,10 +10,10 @@ from auditor.judge.context import Context
 from auditor.judge.coverage import of_skills
 from auditor.judge.hosts.candidate import Candidate, Effect, State
 from auditor.judge.hosts.candidates import Candidates
-from auditor.judge.hosts.places import Places, presumed_host
 from auditor.judge.hosts.profile import Host, load_hosts
 from auditor.judge.hosts.reading import effects_on
 from auditor.judge.hosts.wording import outcome_of
+from auditor.judge.loading.places import Places, presumed_host
 from auditor.model.tables import Coverage
 from auditor.model.tables.hosts import Loading
 from auditor.model.tables.skills import Key, Skill
@@ -84,14 +84,14 @@ def join_loading(context: Context) -> tuple[list[Loading], Coverage]:
         for id, effect in effects:
             cause = "frontmatter" if effect.cause == "key" and effect.key in at_fault else effect.cause
             by_cause.setdefault((cause, effect.key if cause == "key" else ""), []).append((id, effect))
-        served = places.served(skill.folder or ".", skill.plugin, linked=skill.entry_is_link)
+        served = places.delivery.served(skill.folder or ".", linked=skill.entry_is_link)
         shelf = places.shelf(skill.folder or ".")
         for (why, key), group in by_cause.items():
             row = Loading(**asdict(skill), cause=why, key=key, meant_for=list(served or load_hosts()))  # type: ignore[arg-type]
             row.host_folder = shelf.folder if shelf and shelf.own else ""
             row.unstated = not served
             rows.append(_filled(row, group, keys, served))
-            row.serious = row.serious and (why == "namesake" or not places.is_spare(skill.folder or "."))
+            row.offered_apart = why == "place" and places.delivery.is_offered_apart(skill.folder or ".")
             row.harms = "served" if row.serious else "maybe" if row.unstated and row.harmed else "other"
     return rows, of_skills(context.facts)
 

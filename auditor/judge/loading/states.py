@@ -6,9 +6,13 @@ from collections.abc import Iterator
 from auditor.judge.context import Context
 from auditor.judge.hosts.budget import listed_name
 from auditor.judge.hosts.candidate import Effect
-from auditor.judge.hosts.loading import HARM, affected_skills
-from auditor.judge.hosts.places import Places
 from auditor.judge.hosts.profile import Host, load_hosts
+from auditor.judge.installs import Installs, installs_of
+from auditor.judge.installs.delivery import Delivery
+from auditor.judge.installs.hiding import hidden_by_commands
+from auditor.judge.loading.places import Places
+from auditor.judge.loading.routes import routes_shown
+from auditor.judge.loading.skills import HARM, affected_skills
 from auditor.model.hosts import HostState, HostTable
 from auditor.model.tables.skills import Skill
 from auditor.parse.names import parent
@@ -18,12 +22,14 @@ def host_table(context: Context) -> HostTable:
     hosts, unread = load_hosts(), {each.path: each.reason for each in context.facts.unread}
     exceptions: dict[str, dict[str, HostState]] = {}
     worst: dict[tuple[str, str], Effect] = {}
-    places = Places(context)
+    places, installs, refused = Places(context), installs_of(context), set()
     for skill, _, effects in affected_skills(context, places):
         if not skill.disputed and skill.frontmatter != "read":
             unknown = HostState("unknown", unread.get(skill.path, "not read"))
             exceptions[skill.folder or "."] = dict.fromkeys(hosts, unknown)
         for id, effect in effects:
+            if effect.cause not in ("place", "nesting", "namesake") and _is_lost(effect, hosts[id]):
+                refused.add((skill.folder or ".", id))
             place = _loser(skill, hosts[id]) if effect.cause == "namesake" else skill.folder or ".", id
             # Of two effects that are as bad, the host meets the earlier first.
             if place not in worst or HARM[effect.state] > HARM[worst[place].state]:
@@ -33,10 +39,37 @@ def host_table(context: Context) -> HostTable:
         unlisted = {folder for (folder, at), each in worst.items() if at == id and each.state in losing}
         for folder, reason in _displaced([s for s in context.facts.skills if s.folder not in unlisted], host, places):
             worst[folder, id] = Effect("namesake", "dropped", reason)
+    for folder, id, command in _hidden_everywhere(installs, {skill.folder for skill in context.facts.skills}):
+        worst[folder, id] = Effect("namesake", "dropped", f"the command {command} takes its name")
     for (folder, id), effect in sorted(worst.items()):
         state = HostState("altered" if effect.state == "changed" else effect.state, effect.reason)
         exceptions.setdefault(folder, {})[id] = state
-    return HostTable({id: host.version for id, host in hosts.items()}, exceptions)
+    for folder, state in _absent(context, places.delivery):
+        exceptions[folder] = dict.fromkeys(hosts, state) | exceptions.get(folder, {})
+    return HostTable({id: host.version for id, host in hosts.items()}, exceptions, [*routes_shown(installs, refused)])
+
+
+def _is_lost(effect: Effect, host: Host) -> bool:
+    """A user can still call a skill that is hidden from the model, but an installer does not offer a hidden one."""
+    return effect.state == "dropped" or (effect.state == "hidden" and host.installer)
+
+
+def _absent(context: Context, delivery: Delivery) -> Iterator[tuple[str, HostState]]:
+    for folder in (skill.folder or "." for skill in context.facts.skills):
+        installs = delivery.installs_with(folder)
+        if (withheld := delivery.of_skill(folder)) and withheld.cause:
+            yield folder, HostState("absent", f"its only routes fail; see {withheld.cause}")
+        elif withheld or (installs and not any(each.delivers and folder not in each.passed_over for each in installs)):
+            yield folder, HostState("absent", "no route gives it")
+
+
+def _hidden_everywhere(installs: Installs, audited: set[str | None]) -> Iterator[tuple[str, str, str]]:
+    """The skills that a host gets only from a plugin in which a command has their name."""
+    for install in installs.all:
+        for skill, command in hidden_by_commands(install):
+            folder, id = parent(skill.path), install.hosts[0]
+            if folder in audited and all(each.plugin or id not in each.hosts for each in installs.of_skill(folder)):
+                yield folder, id, command.path
 
 
 def _displaced(skills: list[Skill], host: Host, places: Places) -> Iterator[tuple[str, str]]:

@@ -1,20 +1,20 @@
-"""Where a skill lies: which hosts it is meant for, and which of them look there."""
+"""Where a skill lies: which hosts look there."""
 
 import os
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from auditor.judge.context import Context
 from auditor.judge.hosts.candidate import Effect
-from auditor.judge.hosts.profile import Host, chosen_hosts, load_hosts
+from auditor.judge.hosts.profile import Host, load_hosts
 from auditor.judge.hosts.reading import passed_over
-from auditor.model.tables.hosts import InstallHint
+from auditor.judge.installs import installs_of
+from auditor.judge.installs.delivery import Delivery
 from auditor.model.tables.plugins import Plugin
 from auditor.model.tables.skills import Skill
 from auditor.parse.knowledge import load_knowledge
-from auditor.parse.names import ancestors, basename, join, parent, relative, within
+from auditor.parse.names import ancestors, basename, parent, relative, within
 
 
 class Shelf(NamedTuple):
@@ -28,24 +28,14 @@ class Shelf(NamedTuple):
 
 class Places:
     def __init__(self, context: Context) -> None:
-        self._facts = context.facts
         self._hosts = load_hosts()
-        self.chosen = chosen_hosts(context.request.hosts, context.config.hosts, context.facts.config_file)
-        self._chosen_by = "--hosts says so" if context.request.hosts else f"{context.facts.config_file} says so"
+        self.delivery = Delivery(context)
+        self._own_folders = installs_of(context).own_folders
         self._shelves: dict[str, Shelf | None] = {}
         self._installers = [host for host in self._hosts.values() if host.installer]
         self._plugins = {plugin.root: plugin.hosts for plugin in context.facts.rows(Plugin)}
         self._skills = {*(skill.folder or "." for skill in context.facts.skills), *context.facts.other_skills}
-        self._readers: dict[str, list[str]] = {}
-        for host in self._hosts.values():
-            for folder in [] if host.installer else host.search.folders:
-                self._readers.setdefault(folder, []).append(host.id)
-        self._own_folder = re.compile(rf".*/({'|'.join(map(re.escape, self._readers))})(?=/|$)", re.DOTALL)
-        # The root may itself be a host's folder, or the one above it, as for the skills in a user's home.
-        root = self._whole_root = context.request.root.replace(os.sep, "/")
-        self._root = next(
-            (f"/{top}/" for f in self._readers for top in (f, parent(f)) if root.endswith(f"/{top}")), "/"
-        )
+        self._whole_root = context.request.root.replace(os.sep, "/")
 
     def shelf(self, folder: str) -> Shelf | None:
         if folder not in self._shelves:
@@ -53,44 +43,12 @@ class Places:
         return self._shelves[folder]
 
     def _find_shelf(self, folder: str) -> Shelf | None:
-        if found := self._own_folder.match(self._root + folder):
-            return Shelf(found[0][len(self._root) :] or ".", self._readers[found[1]], own=True)
+        if found := self._own_folders.around(folder):
+            return Shelf(found[0], self._own_folders.readers(found[1]), own=True)
         for host in self._installers:
             if folder.partition("/")[0] in host.search.folders:
                 return Shelf(folder.partition("/")[0], [], own=False)
         return None
-
-    def served(self, folder: str, plugin: str, *, linked: bool = False) -> dict[str, str]:
-        """The hosts that a skill is meant for, each with what shows that. One of them may not have been measured.
-
-        What is only `linked` into a host's own folder is there for that host. The others get the original.
-        """
-        if self.chosen:
-            return dict.fromkeys(self.chosen, self._chosen_by)
-        shelf = self.shelf(folder)
-        owners = dict.fromkeys(self._owners_of(shelf), f"it lies in {shelf.folder}") if shelf and shelf.own else {}
-        if owners and linked:
-            return owners
-        served = dict.fromkeys(self._plugins.get(plugin, ()), "it is in a plugin for that host") | owners
-        for hint in self._facts.rows(InstallHint):
-            if parent(hint.path) in (".", plugin):
-                is_installer = self._hosts[hint.host].installer
-                for id in self._hosts if is_installer else [hint.host]:
-                    served.setdefault(id, f"{hint.path} installs with `{hint.words}`")
-        return served
-
-    def meant_for(self, folder: str, plugin: str) -> list[str]:
-        return list(self.served(folder, plugin) or self._hosts)
-
-    def _owners_of(self, shelf: Shelf) -> list[str]:
-        """Other hosts read `.claude/skills` too, but whoever chose it had Claude Code in mind."""
-        return [id for id in shelf.hosts if f"/.{id}/" in f"{self._root}{shelf.folder}/"] or shelf.hosts
-
-    def is_spare(self, folder: str) -> bool:
-        """Whether it lies deep in a host's own folder, at whose top is a skill of the same name."""
-        shelf = self.shelf(folder)
-        twin = join(shelf.folder, basename(folder)) if shelf and shelf.own else folder
-        return twin != folder and twin in self._skills
 
     def as_plugin(self, skill: Skill) -> tuple[str, ...]:
         """The hosts that get the skill as a part of a plugin of theirs."""

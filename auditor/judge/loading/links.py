@@ -3,8 +3,8 @@
 from msgspec.structs import asdict
 
 from auditor.judge.context import Context
-from auditor.judge.hosts.places import Places
 from auditor.judge.hosts.profile import load_hosts
+from auditor.judge.loading.places import Places
 from auditor.model.tables import Coverage
 from auditor.model.tables.hosts import LinkPlace, LostLink
 from auditor.model.tables.plugins import Plugin
@@ -22,10 +22,10 @@ def join_lost_links(context: Context) -> tuple[list[LostLink], Coverage]:
         elif relative(link.path, link.plugin or ".").startswith("."):
             continue  # another tool's folder
         else:
-            installers = {*plugins[link.plugin], *places.chosen} if link.plugin in plugins else set()
+            installers = {*plugins[link.plugin], *places.delivery.chosen} if link.plugin in plugins else set()
             losers = [id for id, host in hosts.items() if id in installers and host.install.symbolic_links == "dropped"]
         if losers:
-            serious = not set(losers).isdisjoint(places.served(link.path, link.plugin))
+            serious = not set(losers).isdisjoint(places.delivery.served(link.path))
             in_place = bool(shelf and shelf.own)
             rows.append(
                 LostLink(**asdict(link), lost_by="search" if in_place else "install", hosts=losers, serious=serious)

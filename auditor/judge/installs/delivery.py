@@ -1,0 +1,120 @@
+"""Whether users get a file, and which hosts a skill is meant for."""
+
+from collections import Counter
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from auditor.judge.context import Context
+from auditor.judge.hosts.profile import chosen_hosts, files_of_others, load_hosts
+from auditor.judge.installs.install import Install
+from auditor.judge.installs.installs import installs_of
+from auditor.model.tables.routes import PluginRoute
+from auditor.parse.names import lineage, parent, within
+from auditor.parse.text import counted, shorten
+
+
+class Withheld(NamedTuple):
+    """Why users do not get a file."""
+
+    # `failed`: it lies only behind routes that fail. `other_host`: only a host that is not served reads it.
+    why: Literal["failed", "other_host", "no_route"]
+    # For `failed`, the file that has the fault.
+    cause: str = ""
+
+
+class Delivery:
+    def __init__(self, context: Context) -> None:
+        self._context, self._installs = context, installs_of(context)
+        request, facts = context.request, context.facts
+        self.chosen = chosen_hosts(request.hosts, context.config.hosts, facts.config_file)
+        self._chosen_by = "--hosts says so" if request.hosts else f"{facts.config_file} says so"
+        self._files_of_others = files_of_others(self.chosen)
+        self._of_skills: dict[str, Withheld | None] = {s.folder or ".": None for s in facts.skills if s.asked_for}
+
+    def installs_with(self, folder: str) -> list[Install]:
+        """Those of a skill, or of the skill that it lies in."""
+        return next(filter(None, map(self._installs.of_skill, lineage(folder))), [])
+
+    def of_skill(self, folder: str) -> Withheld | None:
+        if folder not in self._of_skills:
+            installs = self.installs_with(folder)
+            self._of_skills[folder] = self._behind_failures(installs) if installs else Withheld("no_route")
+        return self._of_skills[folder]
+
+    def of_file(self, path: str, folder: str | None, *, is_of_plugin: bool = False) -> Withheld | None:
+        """`folder` is the skill that it belongs to. A plugin at the root does not own every file of the repository."""
+        if f"/{path}".endswith(self._files_of_others):
+            return Withheld("other_host")
+        if path in self._of_routes:
+            return None
+        if folder is not None:
+            return self.of_skill(folder) if folder in self._installs.skills.real else None
+        around = (each for each in self._installs.copying(path) if is_of_plugin or each.plugin_root != ".")
+        return self._behind_failures(self._installs.giving(path) or list(around)) if self._has_failures else None
+
+    def _behind_failures(self, installs: list[Install]) -> Withheld | None:
+        """`hosts = [...]` serves a host whatever the routes say, so another host's failure does not count."""
+        if not installs or any(install.delivers for install in installs):
+            return None
+        causes = [each.route.cause for each in installs if not self.chosen or {*self.chosen} & {*each.hosts}]
+        return Withheld("failed", causes[0]) if causes else None
+
+    @cached_property
+    def _has_failures(self) -> bool:
+        return not all(install.delivers for install in self._installs.all)
+
+    @cached_property
+    def _of_routes(self) -> set[str]:
+        """The files that make the routes. They are read before anything is delivered."""
+        manifests = (row.manifest for row in self._context.facts.rows(PluginRoute))
+        return {*manifests, *(each.route.path for each in self._installs.all)}
+
+    def not_checked(self) -> list[str]:
+        """What lies only behind a route that fails, in words."""
+        if not self._has_failures:
+            return []
+        withheld = (self.of_skill(skill.folder or ".") for skill in self._context.facts.skills)
+        skills = Counter(each.cause for each in withheld if each and each.cause)
+        parts = {p.path for each in self._installs.all if not each.delivers for p in each.parts if p.kind != "skill"}
+        others = (self.of_file(path, None) for path in sorted(parts) if self._context.facts.covers(path))
+        files = Counter(each.cause for each in others if each and each.cause)
+        return [
+            " and ".join(counted(n, noun) for n, noun in ((skills[cause], "skill"), (files[cause], "plugin file")) if n)
+            + f" that nobody can install until {cause} is mended; their findings are notes"
+            for cause in sorted(skills + files)
+        ]
+
+    def served(self, path: str, *, linked: bool = False) -> dict[str, str]:
+        """The hosts that a skill or a file is meant for, each with what shows that. Some may not have been measured.
+
+        What is only `linked` into a host's own folder is there for that host. The others get the original.
+        """
+        if self.chosen:
+            return dict.fromkeys(self.chosen, self._chosen_by)
+        installs = self.installs_with(path) or self._installs.copying(path)
+        own = [each for each in installs if each.route.kind == "folder" and within(path, each.route.path)]
+        served: dict[str, str] = {}
+        for install in sorted(own if linked and own else installs, key=lambda each: each.route.kind == "command"):
+            for id in install.hosts:
+                served[id] = served.get(id) or _shown_by(install)
+        return served
+
+    def meant_for(self, path: str) -> list[str]:
+        return list(self.served(path) or load_hosts())
+
+    def is_offered_apart(self, folder: str) -> bool:
+        """Whether a route is aimed at the skill or its group, rather than at the whole folder of skills."""
+        groups = [each for each in lineage(folder) if "skills" in parent(each).split("/")]
+        routes = (i.route for i in self._installs.of_skill(folder) if i.delivers and folder not in i.passed_over)
+        return any(
+            each.source in groups or (each.kind == "folder" and not within(folder, each.path)) for each in routes
+        )
+
+
+def _shown_by(install: Install) -> str:
+    route = install.route
+    if route.kind in ("entry", "manifest"):
+        return "it is in a plugin for that host"
+    if route.kind == "folder":
+        return f"it lies in {route.path}"
+    return f"{route.path} installs with `{shorten(route.command, 60)}`" if route.line else "the README installs for it"

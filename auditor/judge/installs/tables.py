@@ -1,0 +1,39 @@
+"""The `routes` and `hidden_skills` rows."""
+
+from auditor.judge.context import Context
+from auditor.judge.installs.hiding import hidden_by_commands
+from auditor.judge.installs.installs import installs_of
+from auditor.model.tables import Coverage
+from auditor.model.tables.routes import HiddenSkill, RehearsedCommand
+from auditor.parse.names import parent
+
+
+def join_routes(context: Context) -> tuple[list[RehearsedCommand], Coverage]:
+    chosen = {*(context.request.hosts or context.config.hosts or ())}
+    rows = [
+        RehearsedCommand(
+            path=route.path,
+            line=route.line,
+            command=route.command,
+            hosts=list(install.hosts),
+            state=route.state,
+            reason=route.reason,
+            fault=route.fault,
+            instead=route.instead,
+            served=not chosen or not chosen.isdisjoint(install.hosts),
+        )
+        for install in installs_of(context).all
+        if (route := install.route).kind == "command" and context.facts.covers(route.path)
+    ]
+    return rows, Coverage()
+
+
+def join_hidden_skills(context: Context) -> tuple[list[HiddenSkill], Coverage]:
+    facts, rows = context.facts, {}
+    audited = {skill.folder for skill in facts.skills}
+    for install in installs_of(context).all:
+        for skill, command in hidden_by_commands(install):
+            if facts.covers(command.path) or parent(skill.path) in audited:
+                row = HiddenSkill(path=command.path, name=skill.name, entry=skill.path, hosts=list(install.hosts))
+                rows[command.path, skill.path] = row
+    return list(rows.values()), Coverage()
