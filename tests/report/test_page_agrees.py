@@ -43,7 +43,7 @@ def audiences(repo):
     return found
 
 
-@pytest.mark.parametrize("command", [["check"], ["audit"], ["check", "--since", "HEAD"]])
+@pytest.mark.parametrize("command", [["check"], ["audit"], ["check", "skills/alpha"], ["check", "--since", "HEAD"]])
 def test_the_cost_for_both_audiences(shop, command):
     captions = texts("<figcaption>(.*?), about", page(shop.write(described("Edited.")), *command))
     assert captions[:2] == [f"{title} {figure}" for title, figure in audiences(shop).items()]
@@ -55,7 +55,7 @@ def test_a_plugins_cost_counts_its_agents_and_commands(shop):
 
 
 def test_a_part_of_the_repository_has_no_figure_for_all_of_it(shop):
-    assert "Always, for" not in page(shop, "check", "skills/alpha")
+    assert "Always, for" not in page(shop, "check", "--skills", "alpha")
 
 
 def test_the_history_chart_ends_at_the_same_figures(shop):
@@ -66,7 +66,7 @@ def test_the_history_chart_ends_at_the_same_figures(shop):
 
 
 def test_what_was_not_read_for_powers(shop):
-    markup = page(shop.write({"kit/hooks/hooks.json": '{"hooks": {},}'}))
+    markup = page(shop.write({"kit/hooks/hooks.json": '{"hooks": {"Stop": ['}))
     not_read = [each.replace("`", "") for each in shop.json("powers")["not_read"]]
     assert [any(path in each for each in not_read) for path in ("hooks.json", "marketplace.json")] == [True, True]
     assert texts("<b>Not read:</b>(.*?)</li>", markup) == not_read
