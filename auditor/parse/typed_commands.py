@@ -1,4 +1,4 @@
-"""The commands that a page tells its reader to type, in code blocks and code spans, as shell words."""
+"""The commands that a page tells its reader to type, in code blocks, code spans and tables, as shell words."""
 
 import re
 from bisect import bisect_right
@@ -16,6 +16,9 @@ _PLACEHOLDER = r"<(?![\s<(])[^<>\n]*[^\s<>]>"
 _HIDE = str.maketrans("<> |()", "\ue000\ue001\ue002\ue003\ue004\ue005")
 _SHOW = {hidden: shown for shown, hidden in _HIDE.items()}
 _LONGEST = 4000
+# A command that fills a line, a table's cell or an HTML element, without being marked as code.
+_UNMARKED = rb"""(?mx) (?:^|\||<(?:code|pre|td|br\ ?/?)>) \ *+
+    ((?:/plugins?|npx|pnpm|bunx|claude|codex|copilot|gemini|cp|ln|git)\ (?:[^|<\n]|<(?!/|br\b))++)"""
 
 
 class Typed(NamedTuple):
@@ -34,7 +37,8 @@ def typed_commands(data: bytes, programs: str, sample_languages: tuple[str, ...]
     document, wanted = parse_page(data), re.compile(programs)
     outline, commands = _Outline(document), []
     line, counted = 1, 0
-    for region in document.regions:
+    unmarked = (Region(*found.span(1), "span") for found in re.finditer(_UNMARKED, data))
+    for region in sorted([*document.regions, *(each for each in unmarked if _is_plain(document, each))]):
         if region.kind not in ("block", "span") or region.language in sample_languages:
             continue
         text = data[region.start : region.end].decode()
@@ -45,6 +49,12 @@ def typed_commands(data: bytes, programs: str, sample_languages: tuple[str, ...]
                 if len(written) < _LONGEST and wanted.search(written):
                     commands += [Typed(line + offset, words, region.start, context) for words in _split(written)]
     return commands
+
+
+def _is_plain(document: Document, region: Region) -> bool:
+    """A sentence may start with a program's name too."""
+    is_prose = re.search(rb"[`,]|\w\. *$|&\w+;", document.data[region.start : region.end])
+    return not is_prose and not document.region_at(region.start)
 
 
 def _lines(text: str, region: Region) -> Iterator[tuple[int, str]]:

@@ -33,7 +33,11 @@ def read_commands(inventory: Inventory, checkout: Checkout, rows: Rows) -> list[
                 pages[path, folder] = typed_commands(text, _LINE_SIGNS, tuple(PLUGINS["sample_languages"]))
 
     def read() -> list[InstallCommand]:
-        return [row for page, typed in pages.items() for row in _Page(inventory, checkout, *page).read(typed)]
+        found: list[InstallCommand] = []
+        for (path, folder), typed in pages.items():
+            with rows.reading(path, InstallCommand):
+                found += _Page(inventory, checkout, path, folder).read(typed)
+        return found
 
     commands = read()
     if shown := set(_shown_by_names(commands, inventory, checkout)):

@@ -39,7 +39,8 @@ def read_form(path: str, typed: Typed, session: Session, inventory: Inventory) -
     name, form, length = fitting[host]
     operands, options = _split(typed.words[length:], form)
     for own in [[each] for each in options.get("source", ())] or [operands]:
-        row = InstallCommand(path=path, line=typed.line, words=list(typed.words), does=form["does"], hosts=[host])
+        row = InstallCommand(path=path, line=typed.line, words=list(typed.words), hosts=[host])
+        row.does = form.get("does", "other")
         row.form, row.operands, row.options = name, own, dict(options)
         if own and not _names_a_plugin(row):
             _add_source(row, session, inventory)

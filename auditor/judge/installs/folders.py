@@ -10,7 +10,7 @@ from auditor.judge.installs.skills import Skills
 from auditor.model.facts import Facts
 from auditor.model.tables.routes import RoutePart
 from auditor.parse.knowledge import load_knowledge
-from auditor.parse.names import basename, parent
+from auditor.parse.names import basename, join, parent, relative
 
 
 @cache
@@ -56,9 +56,12 @@ def in_own_folders(facts: Facts, skills: Skills, own: OwnFolders) -> Iterator[In
         hosts = own.owners(known_as)
         searches = [skills.search(folder, load_hosts()[id].search) for id in hosts]
         taken = dict.fromkeys(place for found in searches for place in found.taken)
+        unpacked = tuple(filter(None, (load_hosts()[id].search.built_in_folder for id in hosts)))
+        below = skills.below(folder)
+        taken |= dict.fromkeys(place for place in below if join(known_as, relative(place, folder)).startswith(unpacked))
         # A copy deep in the folder is not missed if a skill at its top has the same name.
         names = set(map(basename, taken))
-        lost = [place for place in [folder, *skills.below(folder)] if place in skills.real and place not in taken]
+        lost = [place for place in [folder, *below] if place in skills.real and place not in taken]
         by_folder = all(load_hosts()[id].listing.known_by == "folder" for id in hosts)
         yield Install(
             Route("folder", folder, command=f"the folder {folder}"),
