@@ -14,6 +14,7 @@ from auditor.model.findings import Finding, fingerprint
 from auditor.model.tables import Row
 from auditor.model.tables.gates import GateRun
 from auditor.parse.names import basename
+from auditor.parse.secrets import redact
 
 
 class FindingWriter:
@@ -35,14 +36,14 @@ class FindingWriter:
         remedy = " ".join(outcome.rule.file.remedy.split())
         findings = []
         for hit in outcome.hits:
-            place = hit.row.path, hit.row.subject
+            place = hit.row.path, redact(hit.row.subject)
             seen[place] = seen.get(place, 0) + 1
             findings.append(self._finding(outcome.rule, hit, seen[place], remedy))
         return findings
 
     def _finding(self, rule: Rule, hit: Hit, occurrence: int, remedy: str) -> Finding:
         row, check = hit
-        path, subject, line = row.path, row.subject, getattr(row, check.line)
+        path, subject, line = row.path, redact(row.subject), getattr(row, check.line)
         skill = self._names.get(row.folder) or (row.folder and basename(row.folder))
         measure, grade = _value(check.measure, row), self._grader.grade(rule, hit)
         observed, advice = check.observed(row) + grade.lowered, check.advice(row) if check.advice else remedy
@@ -82,7 +83,7 @@ class FindingWriter:
     def _reproduce(self, rule: Rule, row: Row, occurrence: int) -> str:
         command = f"auditor reproduce {rule.id} {shell_word('./' + row.path if row.path[0] == '-' else row.path)}"
         if row.subject:
-            command += f" --subject={shell_word(row.subject)}"
+            command += f" --subject={shell_word(redact(row.subject))}"
         if rule.file.compares and self._base:
             command += f" --since={self._base}"
         if self._consent and GateRun.table in rule.reads:

@@ -10,7 +10,7 @@ from typing import Any
 
 from auditor.judge.conditions import Scope, UnknownError
 from auditor.parse.names import to_bytes
-from auditor.parse.secrets import MASK
+from auditor.parse.secrets import MASK, redact
 from auditor.parse.text import shorten, visible
 
 Template = Callable[[Any], str]
@@ -31,7 +31,7 @@ def shell_word(text: str) -> str:
 
 def _as_prose(value: Any) -> str:
     if type(value) is str:
-        return shorten(value, 300)
+        return shorten(redact(value), 300)
     if isinstance(value, list):
         return shorten(", ".join(map(str, value)), 300)
     return "unknown" if value is None else str(value).lower()
@@ -39,7 +39,7 @@ def _as_prose(value: Any) -> str:
 
 def _as_words(value: Any) -> str:
     if type(value) is str:
-        if MASK in value:
+        if MASK in redact(value):
             raise UnknownError("a value that is not whole")
         return shell_word(value)
     return " ".join(map(_as_words, value)) if isinstance(value, list) else str(value).lower()

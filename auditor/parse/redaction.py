@@ -13,8 +13,8 @@ T = TypeVar("T")
 
 # An anchor is proved by these.
 _PLACES = ("path", "folder")
-# The judge measures these, and parses them as each host would.
-_MEASURED = ("head", "description", "description_comment")
+# The judge measures these and parses them as each host would, and users' rules search them.
+_EXAMINED = ("head", "description", "description_comment", "text", "value")
 _SHORTEST = 8
 _secrets_in = lru_cache(maxsize=1 << 16)(secrets_in)
 
@@ -44,11 +44,16 @@ def _redacted_record(record: Struct) -> Struct:
     # A plain word may be a secret in one field, and a skill's name in the next.
     known = tuple(each for each in known if each in values or not (each.isalpha() and each.islower()))
     fields = {
-        name: blank_out(value, known) if name in _MEASURED and isinstance(value, str) else _redacted(value, known)
+        name: _blanked(value, known) if name in _EXAMINED and isinstance(value, str) else _redacted(value, known)
         for name, value in zip(record.__struct_fields__, values, strict=True)
         if name not in _PLACES
     }
     return replace(record, **fields)
+
+
+def _blanked(text: str, known: tuple[str, ...]) -> str:
+    """A value that only its key gives away would not be recognised again."""
+    return MASK if text in known and not _secrets_in(text) else blank_out(text, known)
 
 
 def _secrets_of_record(record: Struct, values: tuple[Any, ...]) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache
+from itertools import cycle, pairwise
 from typing import Any
 
 from auditor.parse.knowledge import load_knowledge
@@ -17,7 +18,7 @@ _HINT = re.compile(r"""[=:"'…]|(?<![\w-])(?:-|[\w-]{19})|earer """)
 _QUOTE = r"""(?:'"'"'|\\?["'“”‘’])"""  # noqa: RUF001
 _SIGN = rf"""(?:{_QUOTE})?\]?[ \t]*(?P<sign>(?:: *\w+ )?=(?![=~])>?|:[=-]?(?!:))(?P<gap>\s*)"""
 # Without a sign: after an option, and between two strings of JSON that lack their colon.
-_NO_SIGN = rf"""(?P<comma>{_QUOTE},\s*)|(?P<strings>{_QUOTE}\s+(?={_QUOTE}))|(?:{_QUOTE})?[ \t]+"""
+_NO_SIGN = rf"""(?P<comma>{_QUOTE},\s*)|(?P<strings>{_QUOTE}\s+(?={_QUOTE}))|[ \t]+"""
 _BARE = r"""(?:[^\s"'`;&|,()\[\]}\\]|\\(?![n"']))+"""
 
 
@@ -32,10 +33,15 @@ def redact(text: str, known: Collection[str] = ()) -> str:
 
 
 def blank_out(text: str, known: Collection[str] = ()) -> str:
-    """Like `redact`, for a text that is yet to be measured or parsed: its length and its marks stay."""
+    """Like `redact`, for a text that is yet to be measured, parsed or searched: a secret becomes a9a9, or A9A9.
+
+    Its length and its marks stay, so a rule that looks for a secret's shape still finds it, and so does `redact`.
+    """
     for start, end in [*_secret_spans(text), *_known_spans(text, known)]:
-        filler = "9" if text[start:end].isdigit() else "x"
-        text = text[:start] + re.sub(r"(?<!\\)[^\W_]", filler, text[start:end]) + text[end:]
+        secret = text[start:end]
+        filler = cycle("9" if secret.isdigit() else "A9" if secret.isupper() else "a9")
+        blank = (next(filler) if char.isalnum() and last != "\\" else char for last, char in pairwise(" " + secret))
+        text = text[:start] + "".join(blank) + text[end:]
     return text
 
 
@@ -111,7 +117,8 @@ def _named_value(text: str, ending: re.Match[str]) -> Span | None:
         return None
     before = text[max(ending.start() - 80, 0) : ending.start()]
     name = re.split(r"[^\w-]", before)[-1] + ending[0]
-    if not (found["sign"] or found["strings"] or name.startswith("-")):
+    is_option = re.search(r"""(?:^|[\s"'`\[])-[\w-]*$""", before)
+    if not (found["sign"] or found["strings"] or is_option):
         return None
     if not _is_credential(name, ending, found["value"]) or not (found["quote"] or _is_literal(name, found, before)):
         return None
@@ -127,7 +134,7 @@ def _is_credential(name: str, ending: re.Match[str], value: str) -> bool:
 def _is_literal(name: str, found: re.Match[str], before: str) -> bool:
     """Whether a value without quotes is the secret itself, rather than code or the next word of a sentence."""
     value, sign, after = found["value"], found["sign"] or "", found.string[found.end() : found.end() + 1]
-    if after in ("(", "[") or re.fullmatch(r"[a-z_]+(?:\.[A-Za-z_]+)+!?", value):
+    if after in ("(", "[") or "<" in value or re.fullmatch(r"[a-z_]+(?:\.[A-Za-z_]+)+!?", value):
         return False
     if found["scheme"] or _looks_random(value) or (not sign and value.isalnum() and not value.islower()):
         return True

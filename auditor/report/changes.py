@@ -9,7 +9,7 @@ from auditor.parse.text import counted
 from auditor.report.console import STYLES, Line, Piece, line, verdict_line
 from auditor.report.escapes import code, prose
 from auditor.report.growth import growth_in_brief, growth_sections, render_growth
-from auditor.report.powers import render_gained
+from auditor.report.powers import Wording, render_gained
 from auditor.report.review import parts_in_brief, render_review, review_sections
 from auditor.report.summary import gravity, is_shown, label
 from auditor.track.diff import CHANGE_KINDS, Change, Diff
@@ -136,8 +136,7 @@ def render_changes_report(diff: Diff, titles: dict[str, str]) -> str:
     lines = ["# Skills audit: what changed", "", f"**{word}**: {counts}."]
     lines += ["", " ".join(notes)] if (notes := _notes(diff)) else []
     lines += review_sections(diff)
-    lines += ["", "## Powers gained", ""] if diff.powers_added else []
-    lines += [f"- {code(each.path)}: {each.kind} {code(each.value)}" for each in diff.powers_added or ()]
+    lines += _powers_section(diff)
     lines += [*growth_sections(diff), "", "## Totals", ""]
     lines += [f"- {name}: {prose(value)}" for name, value in _figures(diff, None).items()]
     for kind in CHANGE_KINDS:
@@ -150,3 +149,14 @@ def render_changes_report(diff: Diff, titles: dict[str, str]) -> str:
             lines += [f"  - Evidence: {code(change.evidence_cmd)}"] if change.evidence_cmd else []
     note = "Notes may go below. Verdicts that a baseline should keep go in the report of `auditor audit --report`."
     return "\n".join([*lines, "", note, "", LAST_HEADING, ""])
+
+
+def _powers_section(diff: Diff) -> list[str]:
+    wording = Wording(diff.powers_removed or ())
+    items = [
+        f"- {code(power.path)}: {wording.kind(power.kind)} {code(wording.value(power))}"
+        + "".join(f" ({mark})" for mark in wording.marks(power))
+        for power in diff.powers_added or ()
+        if power.reached
+    ]
+    return ["", "## Powers gained", "", *items] if items else []

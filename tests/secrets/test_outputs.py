@@ -80,3 +80,21 @@ def test_a_comparison_holds_no_secret(repo):
     runs = [("diff", "HEAD~1", "HEAD"), ("check", "--since", "HEAD~1"), ("history",)]
     texts = [done.stdout + done.stderr for done in (repo.run(*each, "--json", "-") for each in runs)]
     assert [("schema_version" in text, any(map(text.__contains__, SECRETS))) for text in texts] == [(True, False)] * 3
+
+
+SEARCH = """id = "X-01"
+title = "A key"
+each = "lines"
+when = "matches(text, 'ghp_[A-Za-z0-9]{36}')"
+observed = "{text}"
+expected = "none"
+level = "error"
+evidence = "grep -qF -- {text} ./{path}"
+"""
+
+
+def test_a_rule_that_looks_for_a_secret_finds_it_and_shows_none(repo):
+    repo.write(body(f"Use {TOKEN}.") | {"auditor.toml": 'rule_dirs = ["house"]', "house/X-01.toml": SEARCH})
+    [finding] = repo.check("--select", "X-01")["findings"]
+    assert (finding["observed"], finding["subject"]) == ("Use ghp_….", "Use ghp_….")
+    assert repo.shell(finding["evidence_cmd"]) == 0

