@@ -9,6 +9,7 @@ from auditor.cli import options
 from auditor.model.errors import InputError
 
 if TYPE_CHECKING:
+    from auditor.judge.rules import Rule
     from auditor.model.facts import Facts
     from auditor.model.findings import Audit
     from auditor.pipeline.rulebook import Rulebook
@@ -36,9 +37,10 @@ class Outputs(NamedTuple):
     def wanted(self) -> list[str]:
         """What the outputs of `audit` hold beyond the tables that its rules read."""
         from auditor.judge.powers import WANTED
+        from auditor.model.tables.review import PARTS
         from auditor.model.tables.sizes import SIZES
 
-        return [*((*SIZES, *WANTED) if self.json or self.out else ()), *self.needed]
+        return [*((*SIZES, *WANTED, *PARTS) if self.json or self.out else ()), *self.needed]
 
     @property
     def needed(self) -> list[str]:
@@ -88,12 +90,13 @@ def outputs_of(args: Namespace, inputs: tuple[str, ...] = ()) -> Outputs:
 
 def judge_and_write(rulebook: "Rulebook", facts: "Facts", outputs: Outputs) -> int:
     """Writes what was asked for, prints the summary, and gives the exit code."""
+    from auditor.pipeline.review import judge_facts
     from auditor.report.console import show
     from auditor.report.terminal import render_lines, render_terminal, render_verdict
     from auditor.system.outputs import write_outputs
 
-    audit = rulebook.judge(facts)
-    files = _render(rulebook, facts, audit, outputs)
+    audit, rules = judge_facts(rulebook, facts)
+    files = _render(rulebook, rules, facts, audit, outputs)
     write_outputs(files)
     stream, root = sys.stderr if "-" in files else sys.stdout, rulebook.request.root
     if outputs.format == "line":
@@ -112,7 +115,9 @@ def judge_and_write(rulebook: "Rulebook", facts: "Facts", outputs: Outputs) -> i
     return audit.exit_code
 
 
-def _render(rulebook: "Rulebook", facts: "Facts", audit: "Audit", outputs: Outputs) -> dict[str, str | bytes]:
+def _render(
+    rulebook: "Rulebook", rules: "list[Rule]", facts: "Facts", audit: "Audit", outputs: Outputs
+) -> dict[str, str | bytes]:
     from auditor.parse.data import pretty_json
 
     files: dict[str, str | bytes] = {}
@@ -125,7 +130,7 @@ def _render(rulebook: "Rulebook", facts: "Facts", audit: "Audit", outputs: Outpu
     if outputs.sarif:
         from auditor.report.sarif import render_sarif
 
-        files[outputs.sarif] = render_sarif(audit, rulebook.selected, rulebook.root)
+        files[outputs.sarif] = render_sarif(audit, rules, rulebook.root)
     if outputs.html:
         from auditor.report.page import render_page
 

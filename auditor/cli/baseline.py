@@ -26,6 +26,7 @@ from auditor.parse.configuration import inside, repository_root
 from auditor.parse.names import to_disk
 from auditor.parse.text import counted, read_input
 from auditor.pipeline.collector import Collector
+from auditor.pipeline.review import judge_facts
 from auditor.pipeline.roots import for_paths
 from auditor.pipeline.rulebook import Rulebook, paths_under
 from auditor.report.console import line, show
@@ -167,16 +168,22 @@ def _request_to_dismiss(request: Request, place: str | None, args: Namespace) ->
         raise InputError(f"dismiss needs a place, as in `{EXAMPLES[-1]}`")
     if not any(char.isalnum() for char in args.reason or ""):
         raise InputError("a dismissal needs a reason; give it with --reason")
-    if request.skills or request.since:
-        raise InputError("dismiss goes by its place; leave --skills and --since out")
-    return for_paths(replace(request, wanted=[], read_all=True), [split_place(place)[0]], args.repo_root)
+    if request.skills:
+        raise InputError("dismiss goes by its place; leave --skills out")
+    at_place = for_paths(
+        replace(request, wanted=[], read_all=True, since=None), [split_place(place)[0]], args.repo_root
+    )
+    return replace(at_place, since=request.since)
 
 
 def _dismiss(rulebook: Rulebook, old: Baseline, place: str, args: Namespace) -> Result:
     if args.select and all(rule.file.blocks for rule in rulebook.selected):
         raise InputError(f"a BLOCKER cannot be dismissed, and {rulebook.selected[0].id} gives no other finding")
-    [path], facts = rulebook.request.paths or ["."], _collect(rulebook)
-    audit = rulebook.judge(facts)
+    [path] = rulebook.request.paths or ["."]
+    if rulebook.request.since:  # what a change brings shows only when both sides are read whole
+        rulebook.request = replace(rulebook.request, paths=None)
+    facts = _collect(rulebook)
+    audit = judge_facts(rulebook, facts)[0]
     findings = findings_at(audit.findings, path, split_place(place)[1])
     if not findings:
         lines = sorted({finding.line for finding in findings_at(audit.findings, path, None) if finding.line})

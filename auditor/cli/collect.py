@@ -10,6 +10,7 @@ from auditor.judge.powers import WANTED as POWERS
 from auditor.judge.rules import Rule, load_rules, select_rules
 from auditor.model.errors import InputError
 from auditor.model.request import Request
+from auditor.model.tables.review import PARTS
 from auditor.model.tables.sizes import SIZES
 from auditor.parse.configuration import Settings, load_settings, repository_root
 from auditor.parse.data import pretty_json
@@ -40,7 +41,7 @@ def run(args: Namespace) -> int:
         settings = load_settings(root, request.config, isolated=request.isolated)
         selected, built_in = _rules(root, settings, request)
         reads = {part for rule in (*selected, *built_in) for part in rule.reads}
-        request = replace(request, wanted=sorted(reads.union(SIZES, POWERS)))
+        request = replace(request, wanted=sorted(reads.union(SIZES, POWERS, PARTS)))
         facts = collector.collect(with_consent(request, settings.config.gates, selected))
     facts.files_digest = take_snapshot(request.root).digest
     write_outputs({args.out: pretty_json(facts.as_json())})

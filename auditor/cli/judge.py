@@ -36,7 +36,7 @@ def run(args: Namespace) -> int:
     request = replace(
         options.request_of(args),
         root="." if os.path.samefile(root, ".") else args.repo_root or root,
-        config=os.path.join(root, to_disk(facts.config_file)) if facts.config_file else None,
+        config=os.path.join(root, to_disk(facts.config_file)) if facts.config_file and facts.config_given else None,
         isolated=facts.isolated,
         comparing=facts.whole is not None,
     )

@@ -13,7 +13,7 @@ from auditor.model.findings import PromptSize
 # Every version has this key. The minimal form has not, and all of its keys but `root_prompt` are its owners'.
 _IN_EVERY_VERSION = "known_findings"
 # In a file of an earlier version, a key of one of these names is its owners'.
-_ADDED_IN = {"always": 2, "releases": 2, "powers": 3, "written_by": 4}
+_ADDED_IN = {"always": 2, "releases": 2, "powers": 3, "written_by": 4, "gaps": 4}
 
 
 class Stored(NamedTuple):

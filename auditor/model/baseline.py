@@ -59,6 +59,8 @@ class Baseline(Struct, kw_only=True):
     always: dict[str, int] | None = None
     releases: dict[str, Release] | None = None
     powers: list[StoredPower] | None = None
+    # The paths that could not be read.
+    gaps: list[str] = []
     audited_rules: list[str] = []
     audited_skills: dict[str, SkillProfile] = {}
     unaudited_skills: list[str] = []

@@ -38,6 +38,7 @@ def update(old: Baseline, audit: Audit, side: Side, *, every_rule: bool) -> Base
         with_totals(old, audit, whole=whole),
         written_by=audit.written_by if whole else old.written_by,
         powers=_powers(old, side) if whole and side.powers is not None else old.powers,
+        gaps=audit.gaps if whole else sorted({*old.gaps, *audit.gaps}),
         audited_rules=sorted({rule.id for rule in audit.rules if rule.only != []}.union(old.audited_rules)),
         audited_skills=kept | _profiles(old, audit, every_rule=every_rule),
         unaudited_skills=sorted(side.other_skills - kept.keys()),
@@ -93,6 +94,7 @@ def prune(old: Baseline, audit: Audit, side: Side, aliases: Mapping[str, str]) -
             if folder in alive or side.hides(folder)
         },
         powers=old.powers and [power for power in old.powers if id(power) not in given_up],
+        gaps=old.gaps if audit.narrowed_by else [path for path in old.gaps if path in audit.gaps],
         known_findings=entries,
         adjudications=verdicts,
     )

@@ -128,6 +128,7 @@ def baseline_side(baseline: Baseline) -> Side:
         _entries_of(baseline.audited_skills),
         always=baseline.always,
         releases=baseline.releases,
+        gaps=frozenset(baseline.gaps),
         powers=baseline.powers,
         written_by=baseline.written_by,
     )

@@ -43,7 +43,7 @@ def given_parts(context: Context) -> list[GivenPart] | None:
         route = install.route
         if route.kind in ("entry", "manifest"):
             add("plugin", names.get((route.path, route.line)) or install.plugin, route.path, install)
-        elif route.kind == "command":
+        elif route.kind == "command" and not install.is_presumed:
             add("route", route.command, route.path, install)
         for part in install.parts:
             add(*part, install)

@@ -17,6 +17,7 @@ from auditor.model.tables import (
     powers,
     prompt_contents,
     prompts,
+    review,
     routes,
     scripts,
     secrets,
