@@ -201,7 +201,7 @@ def test_a_clean_pass_has_no_list_and_no_map(visit):
     find = visit({})
     assert find(".verdict")[0].text.startswith("PASS")
     assert [each.text for each in find("h2") if each.is_displayed()][:3] == ["Skills", "Not checked", "Checked"]
-    assert texts(find("nav a")) == ["Not checked", "Powers", "Hosts", "Cost"]
+    assert texts(find("nav a")) == ["Not checked", "Routes", "Powers", "Hosts", "Cost"]
 
 
 def test_notes_are_counted_and_not_listed(visit):

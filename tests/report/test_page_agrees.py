@@ -102,3 +102,14 @@ def test_a_review_has_the_parts_and_the_edits_to_the_rules(shop):
     shown = re.findall(r'<b class="(\w+)">\w+</b> [\w ]+ <strong>([^<]*)</strong>', markup)
     assert [(verb, html.unescape(name)) for verb, name in shown] == parts
     assert texts('id="rule-edits">.*?<li><code>(.*?)</code>', markup) == ["auditor.toml"]
+
+
+def test_the_routes_and_what_they_give(shop):
+    commands = "/plugin marketplace add us/shop", "/plugin install kit@shop", "/plugin install gone@shop"
+    shop.git("remote", "add", "origin", "https://github.com/us/shop")
+    shop.write({"README.md": "```\n" + "\n".join(commands) + "\n```\n"})
+    shown = texts(r'<li>\s*(<span class="state .*?)</li>', page(shop))
+    printed = re.findall(r"^(?:works|fails|unknown) .*(?:\n {9}.*)*", shop.run("hosts", "-v").stdout, re.MULTILINE)
+    assert sorted(shown) == sorted(" ".join(each.replace("`", "").split()) for each in printed)
+    assert shown[0].startswith("fails /plugin install gone@shop README.md:4")
+    assert "gives 1 skill (gamma); 1 command (tidy); 1 agent (helper)" in " ".join(shown)

@@ -14,6 +14,7 @@ from auditor.report.page.origin import origin_of
 from auditor.report.page.values import page_values
 from auditor.report.powers import power_totals, unreached_addresses
 from auditor.report.review import noun_of, part_entries, part_groups
+from auditor.report.routes import route_entries
 from auditor.report.summary import HOW_TO_ANSWER, checked, not_checked, not_in_git, verdict
 from auditor.report.templates import render, source
 
@@ -43,6 +44,7 @@ def render_page(audit: Audit, context: Context, *, notes: Container[str] | None,
         power_totals="".join(power_totals(audit.powers or [])),
         unreached=unreached_addresses(audit.powers or []),
         unreached_gained=unreached_addresses(audit.powers_added, "new "),
+        routes=route_entries(values.hosts.routes),
         host_rows=host_rows(values.hosts, audit.skills),
         figures=cost_figures(values.cost, is_narrowed=values.is_narrowed) if values.cost else [],
         about_tokens=about_tokens,

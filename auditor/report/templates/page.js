@@ -135,7 +135,7 @@ function showSkill(folder) {
   byId("skill").replaceChildren(make("h3", {}, named(folder)), terms(Object.entries({
     Hosts: hosts.length && make("div", {}, ...hosts),
     Cost: sizes.length && `${sizes.join(" · ")}, in characters`,
-    Powers: powers && make("div", {}, own.length ? owner(own, true) : "None of its own.", shared.length ? owner(shared, false) : ""),
+    Powers: powers && make("div", {}, own.length ? owner(own, { isOpen: true }) : "None of its own.", shared.length ? owner(shared) : ""),
   })));
 }
 
@@ -268,21 +268,21 @@ function power({ kind, value, mark, place }) {
 }
 
 // The powers of one skill, plugin or project.
-function owner(own, isWhole) {
+function owner(own, { isOpen, isWhole } = {}) {
   const [{ folder, holder }] = own;
   const name = holder === "project" ? "The project" : `${(holder === "plugin" && data.pluginNames[folder]) || lastName(folder)} (${holder})`;
   // Beside what runs unasked, the rest waits behind its button.
-  const first = (group) => (isWhole || isUnasked(group) ? PAGE : isUnasked(own) && group[0].kind !== "tool" ? 0 : 6);
+  const first = (group) => (isWhole || isUnasked(group) ? PAGE : !isOpen && isUnasked(own) && group[0].kind !== "tool" ? 0 : 6);
   const draw = () => [terms(kinds(own).map((group) => [kindOf(group), make("div", {}, ...inParts(make("ul", {}), group, first(group), power))]))];
   const summary = [name, " ", make("small", {}, parentOf(folder), parentOf(folder) && " · ", ...totals(own))];
-  return folded(summary, draw, { className: "owner", open: isWhole || isUnasked(own) });
+  return folded(summary, draw, { className: "owner", open: isOpen || isUnasked(own) });
 }
 
 // Powers come in the order of `auditor powers`.
 function showPowers(heading, some, isGain) {
   const owners = groupBy(some, ({ holder, folder }) => holder + folder);
   const first = Math.max(8, owners.filter(isUnasked).length);
-  heading.parentElement.append(...inParts(make("div", {}), owners, first, (own) => owner(own, isGain)));
+  heading.parentElement.append(...inParts(make("div", {}), owners, first, (own) => owner(own, { isOpen: isGain, isWhole: isGain })));
   heading.parentElement.hidden = false;
 }
 
