@@ -17,7 +17,8 @@ from auditor.pipeline.collector import Collector
 from auditor.pipeline.examples import example_fault
 from auditor.pipeline.rulebook import Rulebook
 from auditor.report.console import Piece, line, show, table
-from auditor.report.rule_pages import level_range, render_checks_spec, render_field_reference
+from auditor.report.field_reference import render_field_reference
+from auditor.report.rule_pages import level_range, render_checks_spec
 from auditor.system.outputs import write_outputs
 
 EXAMPLES = ("auditor rules", "auditor rules test --select X", "auditor rules --fields")

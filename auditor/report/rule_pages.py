@@ -1,23 +1,17 @@
 """Documentation that is generated from the rules and from the facts' schema."""
 
-import ast
-import inspect
 import json
 from collections.abc import Iterable
-from itertools import pairwise
 
 from auditor.judge.checks import as_list
-from auditor.judge.conditions import field_types
 from auditor.judge.grade import configured_level, possible_levels, severity_of
 from auditor.judge.rules import Rule
 from auditor.model.rule import CheckFile, Example, RuleFile
-from auditor.model.tables import TABLES, Row
 from auditor.parse.text import shorten, visible
 from auditor.report.console import Line, Piece, line
 from auditor.report.escapes import code, quoted_block
 
 _LEVELS_MEAN = "An error fails the run, and a warning is shown. A note is only counted, until `--all` lists it."
-_VIEWED = {"plugin": "the agents, commands and scripts that a plugin has outside its skills", "prompt": "root prompts"}
 
 
 def _flow(text: str) -> str:
@@ -129,52 +123,4 @@ def render_checks_spec(rules: Iterable[Rule], examples: bool = True) -> str:
         lines += [f"- Condition {code(_flow(f'{name}: {text}'))}" for name, text in file.conditions.items()]
         for example in file.examples if examples else ():
             lines += ["", f"{_example_title(example)}.", "", *quoted_block("\n".join(_example_lines(example)))]
-    return "\n".join([*lines, ""])
-
-
-def _field_docs(row: type) -> dict[str, str]:
-    """The docstring under each field that the class itself declares."""
-    [declared] = ast.parse(inspect.getsource(row)).body
-    assert isinstance(declared, ast.ClassDef)
-    return {
-        ast.unparse(field.target): _flow(ast.literal_eval(doc.value))
-        for field, doc in pairwise(declared.body)
-        if isinstance(field, ast.AnnAssign) and isinstance(doc, ast.Expr)
-    }
-
-
-def _field_table(table: str, docs: dict[str, str]) -> list[str]:
-    lines = ["", "| Field | Type | Meaning |", "|---|---|---|"] if docs else []
-    for field, doc in docs.items():
-        kind = field_types(table)[field]
-        shown = ", ".join(f"`{choice}`" for choice in kind.choices) or kind.name
-        lines.append(f"| `{field}` | {shown}{' ?' if kind.optional else ''} | {doc} |")
-    return lines
-
-
-def render_field_reference() -> str:
-    lines = [
-        "# Fields",
-        "",
-        "Generated from the facts' schema by `auditor rules --fields`; `make docs` rewrites it.",
-        "",
-    ]
-    lines += ["A field marked `?` can be unknown. A condition that depends on it then leaves its rule `incomplete`."]
-    lines += [
-        "",
-        "## Every table",
-        "",
-        "These fields are in every row.",
-        *_field_table(next(iter(TABLES)), _field_docs(Row)),
-    ]
-    for name, table in sorted(TABLES.items()):
-        if name != table.row.table:
-            lines += ["", f"## {name}", "", f"As `{table.row.table}`, with all its fields, for {_VIEWED[table.of]}."]
-            continue
-        bases = table.row.__mro__[: table.row.__mro__.index(Row)]
-        like = next((base for base in bases[1:] if "table" in vars(base)), None)
-        own = bases[: bases.index(like)] if like else bases
-        lines += ["", f"## {name}", "", _flow(table.row.__doc__ or "")]
-        lines += ["", f"It has all the fields of `{vars(like)['table']}`."] if like else []
-        lines += _field_table(name, {field: doc for base in reversed(own) for field, doc in _field_docs(base).items()})
     return "\n".join([*lines, ""])
