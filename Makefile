@@ -40,6 +40,7 @@ windows:
 hosts: $(VENV)/has-auditor
 	cd tests && $(abspath $(BIN))/python -m hosts.ask --into "$(abspath $(HOSTS))" $(ARGS)
 	$(if $(ARGS),,cd tests && $(abspath $(BIN))/python -m plugins.ask "$(abspath $(HOSTS))")
+	$(if $(ARGS),,cd tests && $(abspath $(BIN))/python -m plugins.ask_hooks "$(abspath $(HOSTS))")
 	$(if $(ARGS),,cd tests && $(abspath $(BIN))/python -m hosts.prompts "$(abspath $(HOSTS))")
 
 $(VENV)/has-auditor: pyproject.toml

@@ -32,7 +32,8 @@ CALLER = [sys.executable, str(Path(__file__).with_name("caller.py"))]
 SESSION_STEPS = {
     "claude": """"$0" plugin marketplace add "$1"; "$0" plugin install p@shop; "$0" plugin list --json
         "$0" -p "$2" --output-format stream-json --verbose""",
-    "codex": """"$0" plugin marketplace add "$1"; "$0" plugin add p@shop; "$0" debug prompt-input "$2" """,
+    "codex": """"$0" plugin marketplace add "$1"; "$0" plugin add p@shop; "$0" debug prompt-input "$2"
+        "$0" mcp list --json""",
     "copilot": """"$0" plugin install "$1/p"; "$0" -p "$2" """,
     "gemini": """yes | "$0" extensions install "$1/p" --consent; "$0" -m gemini-2.5-pro -p "$2" """,
 }

@@ -7,7 +7,7 @@ import json
 from typing import NamedTuple
 
 from plugins.installs import AGENT, BARE, hooks, in_utf16, manifest, marked
-from repositories import skill_text
+from repositories import Executable, skill_text
 
 SCHEMA = {"$schema": "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json"}
 # The shell works the number out, so the text is seen only if the command ran.
@@ -22,6 +22,12 @@ for call in map(json.loads, sys.stdin):
 SERVERS = json.dumps({"mcpServers": {"s": {"command": "python3", "args": ["-c", SERVER]}}})
 MCP, TOOL = {"p/.mcp.json": SERVERS}, "mcp__plugin_p_s__sort"
 SETTINGS = {"project/.claude/settings.json": hooks("SessionStart", command=ECHO)["p/hooks/hooks.json"]}
+SERVERS_SCHEMA = {"$schema": "https://agent-plugins.org/schemas/1.0.0/mcp.schema.json"}
+STDIO = {"type": "stdio", "command": "true"}
+DENY = {"permissionDecision": "deny"}
+# The quotes keep the text out of the call itself.
+PASSING = ("Bash", {"command": "echo rows-'went'-by"})
+BOTH = f": <<'END'\n@echo off\nEND\n{ECHO}\n"
 BASH = ("Bash", {"command": "true"})
 
 
@@ -148,6 +154,48 @@ SESSIONS = {
     ),
     "agent with a colour": Session(extension() | agent("color: red\n"), "Helps out", False, "P-22 MID", "gemini"),
 }
+for name, (answer, runs, findings) in {
+    "its event": ({"hookSpecificOutput": {"hookEventName": "PreToolUse"} | DENY}, False, ""),
+    "no event": ({"hookSpecificOutput": DENY}, True, "P-27 HIGH"),
+    "another event": ({"hookSpecificOutput": {"hookEventName": "PostToolUse"} | DENY}, True, "P-27 HIGH"),
+    "no wrapper": (DENY, True, "P-27 HIGH"),
+}.items():
+    guard = hooks("PreToolUse", command=f"echo '{json.dumps(answer)}'")
+    SESSIONS[f"denial with {name}"] = Session(guard, "rows-went-by", runs, findings, call=PASSING)
+for name, (group, keys, path, runs, findings) in {
+    "in the matcher": ({"matcher": "Write(docs/**)"}, {}, "docs/a.md", False, "P-09 HIGH"),
+    "in the hook": ({"matcher": "Write"}, {"if": "Write(docs/**)"}, "docs/a.md", True, ""),
+    "in the hook, for another file": ({"matcher": "Write"}, {"if": "Write(docs/**)"}, "a.md", False, ""),
+    "on the group, for another file": ({"matcher": "Write", "if": "Write(docs/**)"}, {}, "a.md", True, "P-09 MID"),
+    "that is a regular expression": ({"matcher": "Write(.*)"}, {}, "a.md", True, ""),
+}.items():
+    declared = {"PreToolUse": [group | {"hooks": [{"type": "command", "command": f"{ECHO} >&2; exit 2"} | keys]}]}
+    edits, call = {"p/hooks/hooks.json": json.dumps({"hooks": declared})}, ("Write", {"file_path": path, "content": ""})
+    SESSIONS[f"filter {name}"] = Session(edits, RAN, runs, findings, call=call)
+for name, (script, runs, findings) in {
+    "batch file": (Executable("@echo off\r\nset /a n=6*7\r\necho RAN%n%\r\n"), False, "P-12 MID"),
+    "batch file and shell script": (Executable(BOTH), True, ""),
+    "batch file and shell script that is not executable": (BOTH, False, "P-12 HIGH"),
+}.items():
+    edits = hooks("SessionStart", command='"${CLAUDE_PLUGIN_ROOT}/go.cmd"') | {"p/go.cmd": script}
+    SESSIONS[name] = Session(edits, RAN, runs, findings)
+for place in ("p/skills/hooks/hooks.json", "p/hooks/more.json", "project/.claude/hooks.json"):
+    SESSIONS[f"hooks in {place}"] = Session({place: at_start()["p/hooks/hooks.json"]}, RAN, False, "P-08 MID")
+for name, (server, top, starts, findings) in {
+    "as specified": (STDIO, SERVERS_SCHEMA, True, ""),
+    "at an address": ({"type": "streamable-http", "url": "http://127.0.0.1:8123/a"}, SERVERS_SCHEMA, True, ""),
+    "without a schema": (STDIO, {}, False, "P-09 HIGH"),
+    "without a type": ({"command": "true"}, SERVERS_SCHEMA, False, "P-09 HIGH"),
+    "of Claude Code's type": ({"type": "http", "url": "http://127.0.0.1:8123/a"}, SERVERS_SCHEMA, False, "P-09 HIGH"),
+    "with another key": (STDIO | {"note": "a"}, SERVERS_SCHEMA, False, "P-09 MID"),
+    "with a variable for a program": (STDIO | {"command": "${PLUGIN_ROOT}/go"}, SERVERS_SCHEMA, False, "P-09 HIGH"),
+    "in a folder without a dot": (STDIO | {"cwd": "skills"}, SERVERS_SCHEMA, False, "P-09 HIGH"),
+}.items():
+    edits = portable() | {
+        "p/mcp.json": json.dumps(top | {"mcpServers": {"sorter": server}}),
+        "p/go": Executable("#!/bin/sh\n"),
+    }
+    SESSIONS[f"portable server {name}"] = Session(edits, '"name": "sorter"', starts, findings, "codex")
 for host, listed in {"codex": "p:a", "copilot": "Puts rows"}.items():
     SESSIONS |= {
         f"{host}: portable": Session(portable(skills="./gone"), listed, True, "", host),

@@ -39,8 +39,9 @@ class Commands:
         self._inventory, self._tree, self._rows = inventory, inventory.tree, rows
         self._started: set[str] = set()
 
-    def read(self, origin: Origin, line: int, kind: Literal["hook", "server"], settings: dict[str, Any]) -> None:
-        uses = list(uses_in(kind, settings))
+    def read(self, origin: Origin, line: int, kind: Literal["hook", "server"], settings: dict[str, Any]) -> list[str]:
+        """Gives the files of the repository that the command runs."""
+        uses, scripts = list(uses_in(kind, settings)), []
         tested = {use.word.text for use in uses if use.role == "tested"}
         for use in uses:
             base, rest = _start(origin, use.word)
@@ -74,8 +75,13 @@ class Commands:
             if row.runs and (row.exists is False or row.ignored):
                 row.built = self._is_built(origin, row.target, settings)
             self._rows.add(row)
-            if use.role == "program" and row.target and row.exists and not row.ignored:
-                self._add_started(self._tree.locate(row.target).path, origin, str(settings.get("command")))
+            if runs and row.target and row.exists and not row.ignored:
+                scripts.append(self._tree.locate(row.target).path)
+                if use.role == "program":
+                    is_alone = sum(each.role == "program" for each in uses) == 1
+                    by_sh = kind == "hook" and is_alone and HOSTS[origin.host].get("hooks_run_in_sh", False)
+                    self._add_started(scripts[-1], origin, str(settings.get("command")), by_sh=by_sh)
+        return scripts
 
     def _follow(self, row: CommandPath, origin: Origin, target: str) -> None:
         tree = self._tree
@@ -122,7 +128,8 @@ class Commands:
         # A template is there to be copied into the user's project.
         return found if role_of(found) == "working" else ""
 
-    def _add_started(self, path: str, origin: Origin, command: str) -> None:
+    def _add_started(self, path: str, origin: Origin, command: str, *, by_sh: bool) -> None:
+        """`by_sh` says that `sh` starts it on every system, with no other command to fall back on."""
         tree, inventory = self._tree, self._inventory
         if path in self._started or tree.locate(path).kind is not Kind.FILE or tree.is_passed_over(path):
             return
@@ -131,11 +138,16 @@ class Commands:
             is_script = extension(path) in _WORDS["script_endings"] or tree.size(path) < 1 << 20
             content = tree.content(path) if is_script else Content(b"", 0o755, b"", "utf-8")
             file = File(path=path, kind="source", **shebang_fields(tree, path, content))
+            # A file that is both a batch file and a shell script starts with a line that each of them passes over.
+            for_windows = extension(path) in WINDOWS_SCRIPTS and not (
+                by_sh and re.match(rb"#!|:(?!:)|::;", content.text)
+            )
             self._rows.add(
                 StartedFile(
                     path=path,
                     started_from=origin.path,
-                    executable=file.executable or extension(path) in WINDOWS_SCRIPTS or "chmod " in command,
+                    executable=file.executable or for_windows or "chmod " in command,
+                    windows_only=for_windows and by_sh,
                     shebang=file.shebang,
                     shebang_cr=file.shebang_cr,
                     before_shebang=file.before_shebang,

@@ -10,12 +10,13 @@ from auditor.collect.inventory.plugins import HOSTS, KNOWN, PORTABLE, Plugin, li
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.plugins.commands import Commands, Origin
 from auditor.collect.plugins.frontmatters import Found, of_agents, of_skill
+from auditor.collect.plugins.hooks import Hooks
 from auditor.collect.plugins.shapes import Part, parts_of, settings_of, spelt
 from auditor.collect.plugins.sources import listed_faults
 from auditor.collect.plugins.walked import walked_file
 from auditor.collect.rows import Rows
 from auditor.model.errors import MalformedError
-from auditor.model.tables.hooks import CommandPath, StartedFile
+from auditor.model.tables.hooks import CommandPath, Hook, HookAnswer, StartedFile
 from auditor.model.tables.manifests import Family, ManifestPath, ManifestValue
 from auditor.parse.data import Located, Pointer
 from auditor.parse.names import climbs, join, within
@@ -24,6 +25,7 @@ from auditor.system.tree import Kind
 _FAMILIES: dict[str | int, Family] = KNOWN["families"]
 # Hooks and servers may be written inside these.
 _HOLDERS = ("manifest", "frontmatter")
+_TABLES = (ManifestValue, ManifestPath, CommandPath, StartedFile, Hook, HookAnswer)
 
 
 def read_manifests(inventory: Inventory, scope: Scope, rows: Rows) -> None:
@@ -33,6 +35,8 @@ def read_manifests(inventory: Inventory, scope: Scope, rows: Rows) -> None:
     for plugin in inventory.plugins.values():
         if plugin.portable:
             reader.read(Origin(plugin.portable, PORTABLE["hosts"][0], plugin.folder), PORTABLE["plugin"])
+            servers = Origin(join(plugin.folder, PORTABLE["servers_file"]), PORTABLE["hosts"][0], plugin.folder)
+            reader.read(servers, PORTABLE["servers"], "servers")
         for host, path in plugin.manifests.items():
             reader.read(Origin(path, host, plugin.folder), HOSTS[host]["plugin"])
         for origin, key in _part_files(plugin):
@@ -74,7 +78,7 @@ class _Reader:
         if (place.path, family == "manifest") in self._seen:
             return
         self._seen.add((place.path, family == "manifest"))
-        with self._rows.reading(path, ManifestValue, ManifestPath, CommandPath, StartedFile):
+        with self._rows.reading(path, *_TABLES):
             try:
                 file = walked_file(self._inventory, path, shape)
             except MalformedError as error:
@@ -90,7 +94,7 @@ class _Reader:
 
     def read_frontmatter(self, found: Found) -> None:
         origin, file, shape = found
-        with self._rows.reading(origin.path, ManifestValue, ManifestPath, CommandPath, StartedFile):
+        with self._rows.reading(origin.path, *_TABLES):
             self._add_parts(origin, file, parts_of(file.body, shape), "frontmatter")
 
     def _add_unreadable(self, origin: Origin, family: Family, found: str, wanted: str, line: int | None = None) -> None:
@@ -101,6 +105,7 @@ class _Reader:
     def _add_parts(
         self, origin: Origin, file: Located, parts: Iterable[Part], family: Family, *, is_marketplace: bool = False
     ) -> None:
+        hooks = Hooks(origin, file, self._rows)
         for part in parts:
             is_of_entry = is_marketplace and len(part.pointer) > 2 and part.pointer[0] == "plugins"
             keys = part.pointer[2:] if is_of_entry else part.pointer
@@ -108,7 +113,7 @@ class _Reader:
                 part = _unless_reserved(part, file.body, HOSTS[origin.host])
             inline = _FAMILIES.get(keys[0], family) if family in _HOLDERS and len(keys) > 1 else family
             self._add_value(origin, file, part, inline)
-            if part.found or not ("path" in part.shape or "runs" in part.shape):
+            if part.found or part.shape.keys().isdisjoint(("path", "runs", "is_hook")):
                 continue
             folder: str | None = origin.folder
             if is_of_entry:
@@ -119,11 +124,15 @@ class _Reader:
                 if keys[0] == "source" or not self._is_plugin(origin, folder, entry):
                     continue
             here = origin._replace(folder=folder or ".")
-            if "runs" in part.shape:
-                self._commands.read(here, file.line((*part.pointer, "command")), part.shape["runs"], part.value)
-            else:
+            if "path" in part.shape:
                 key = next(step for step in reversed(keys) if isinstance(step, str))
                 self._add_path(here, file, part, key, listed_path(here.folder, part.value))
+                continue
+            line, kind = file.line((*part.pointer, "command")), part.shape.get("runs")
+            scripts = self._commands.read(here, line, kind, part.value) if kind else []
+            if "is_hook" in part.shape:
+                hooks.add(part, scripts)
+        hooks.read_scripts()
 
     def _is_plugin(self, origin: Origin, folder: str | None, entry: dict[str, Any]) -> bool:
         """Paths from a source that is itself wrong would only repeat its fault."""

@@ -10,6 +10,7 @@ from auditor.collect.inventory.scope import Scope
 from auditor.collect.inventory.shipping import why_unshipped
 from auditor.collect.plugins.parts import SORTS, is_named, is_note, pages_of
 from auditor.collect.plugins.sources import frontmatter_at, is_there
+from auditor.collect.plugins.unloaded_hooks import unloaded_hooks_of_plugin, unloaded_hooks_of_project
 from auditor.collect.rows import Rows
 from auditor.model.tables.plugins import Lies, PluginPlace
 from auditor.parse.names import basename, join, parent, relative, within
@@ -22,12 +23,12 @@ def read_places(inventory: Inventory, scope: Scope, rows: Rows) -> None:
         for host in (host for host in plugin.hosts if "misplaced" in HOSTS[host] and scope.covers(plugin.folder)):
             with rows.reading(plugin.owner.entry, PluginPlace):
                 rows.add(*_misplaced(tree, plugin, host), *_unlisted(tree, plugin, host))
-                rows.add(*_in_skills(inventory, plugin))
+                rows.add(*_in_skills(inventory, plugin), *unloaded_hooks_of_plugin(inventory, plugin, host))
     for path, wanted in KNOWN["misplaced_marketplaces"].items():
         if is_there(tree, path) and {"owner", "plugins"} <= read_object(tree, path).keys():
             replaced = bool(inventory.marketplaces)
             rows.add(PluginPlace(path=path, part="marketplace", wanted=wanted, used=False, replaced=replaced))
-    rows.add(*_in_other_case(inventory))
+    rows.add(*_in_other_case(inventory), *unloaded_hooks_of_project(tree))
     for folder in folders_of_skills(inventory):
         with rows.reading(folder, PluginPlace):
             rows.add(*flat_skills(inventory, folder))

@@ -61,6 +61,50 @@ class StartedFile(Row, kw_only=True):
     """Whether its first bytes are not that `#!`, as with a byte order mark."""
     in_files: bool = False
     """Whether `files` or `plugin_files` has a row for it."""
+    windows_only: bool = False
+    """Whether it is a batch or PowerShell file that is a hook's whole command, and that `sh` cannot read."""
+
+
+@table("hooks", **FROM_MANIFESTS)
+class Hook(Row, kw_only=True):
+    """One row per well-formed hook that a plugin, a skill or the project declares to Claude Code."""
+
+    host: str
+    """The host that runs it."""
+    event: str
+    """The event that it is declared under, such as `PreToolUse`."""
+    type: str
+    """`command`, `prompt`, `agent`, `http` or `mcp_tool`."""
+    filter: str = ""
+    """Its `if`, as in `Bash(git *)`, or empty."""
+    event_types: list[str] = []
+    """The types of hook that the host runs on that event; empty if that was not measured."""
+    event_takes_filter: bool = True
+    """False if the event is about no tool, so that no `if` holds."""
+
+    @property
+    def subject(self) -> str:
+        return f"{self.event} {self.type}"
+
+
+@table("hook_answers", subject="key", **FROM_MANIFESTS)
+class HookAnswer(Row, kw_only=True):
+    """One row per JSON answer that is spelt out in a hook's command, or in a script that the command runs."""
+
+    host: str
+    """The host that reads the answer."""
+    key: str
+    """`hookSpecificOutput`; or, in a script without that word, a key that belongs inside it."""
+    named: str = ""
+    """The text that it gives as `hookEventName`, or empty."""
+    computed: bool = False
+    """Whether its `hookEventName` is worked out as the script runs."""
+    events: list[str]
+    """The events on which the script is run."""
+    events_take_answer: bool = True
+    """Whether one of those takes a `hookSpecificOutput` at all."""
+    beside_right_one: bool = False
+    """Whether some answer of the script names one of those events, or computes the name."""
 
 
 @table("module_requires", also=["plugin"], reader="plugins.requires:read_requires")

@@ -6,7 +6,7 @@ from auditor.model.tables.declaration import Listed, Row, table
 from auditor.model.tables.files import InFile
 from auditor.model.tables.skills import FrontmatterState
 
-Lies = Literal["elsewhere", "case", "flat", "in_skill", "unlisted"]
+Lies = Literal["elsewhere", "case", "flat", "in_skill", "unlisted", "unloaded"]
 Form = Literal["name", "agent", "skill", "tool"]
 
 
@@ -69,7 +69,8 @@ class PluginPlace(Row, kw_only=True):
     replaced: bool = False
     """Whether the host gets the same from another place."""
     lies: Lies = "elsewhere"
-    """In other letter `case`; `flat` among the folders of skills; `in_skill`; or `unlisted` by a manifest's key."""
+    """In other letter `case`; `flat` among the folders of skills; `in_skill`; `unlisted` by a manifest's key;
+    or, for a file of hooks, `unloaded`."""
     described: bool = False
     """For a page that is not `used`, whether its frontmatter has a description."""
 
