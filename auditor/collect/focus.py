@@ -5,13 +5,25 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from auditor.collect.inventory.inventory import Inventory
+from auditor.collect.inventory.owners import Owner
 from auditor.collect.inventory.plugins import HOSTS, Plugin, source_of
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.plugins.sources import JsonFile
+from auditor.collect.rows import Rows
 from auditor.model.errors import MalformedError, UnreadableError
 from auditor.model.focus import EntrySpan, Focus
+from auditor.model.tables.hooks import CommandPath
 from auditor.parse.names import basename, join, lineage, within
 from auditor.parse.secrets import redact
+
+
+def owners_to_read(whole: Scope, asked: Scope, rows: Rows) -> list[Owner]:
+    """Those that were asked about, and each plugin around them whose hooks or servers run one of its files."""
+    commands = [row for row in rows.tables[CommandPath.table] if isinstance(row, CommandPath) and row.in_plugin]
+    around = {owner.plugin for owner in asked.owners} - {""}
+    running = {folder for folder in around if any(row.target and within(row.target, folder) for row in commands)}
+    chosen = set(asked.owners)
+    return [owner for owner in whole.owners if owner in chosen or (owner.kind == "plugin" and owner.folder in running)]
 
 
 def focus_of(inventory: Inventory, scope: Scope, paths: list[str]) -> Focus:

@@ -30,7 +30,7 @@ from auditor.model.tables.gates import GateRun
 from auditor.model.tables.prompts import Prompt
 from auditor.model.tables.review import Trait
 from auditor.model.tables.routes import RouteFact
-from auditor.model.tables.skills import Skill
+from auditor.model.tables.skills import Key, Skill
 from auditor.parse.configuration import Settings, load_settings, repository_root
 from auditor.parse.names import from_disk, within
 from auditor.parse.patterns import Patterns
@@ -66,14 +66,22 @@ def collect(request: Request) -> Facts:
 
 
 def _read_with_focus(asked: _Side, settings: Settings, request: Request) -> Facts:
-    from auditor.collect.focus import focus_of
+    """Reads as a full run does, but of the skills that were not asked about only the frontmatter."""
+    from auditor.collect.focus import focus_of, owners_to_read
 
     inventory, paths = asked.inventory, request.paths or []
-    facts = _read([_Side(inventory, scope_of(inventory, replace(request, paths=None)))], settings, request)[0]
-    read = {row.path for rows in facts.tables.values() for row in rows} | {each.path for each in facts.unread}
+    whole, surfaces, rows = _read_shared_files(inventory, scope_of(inventory, replace(request, paths=None)), request)
+    near = Scope(owners_to_read(whole, asked.scope, rows), "paths")
+    others = sorted(set(whole.skills).difference(near.owners))
+    read_in_batches([Reading(inventory, near.owners, rows)], request)
+    read_in_batches([Reading(inventory, others, rows.only(Skill, Key))], request)
+    order = {folder: place for place, folder in enumerate(inventory.skills)}
+    rows.tables[Skill.table].sort(key=lambda skill: order[skill.folder or "."])
+    facts = _facts(inventory, near, surfaces, rows, settings, request)
+    read = {row.path for table in facts.tables.values() for row in table} | {each.path for each in facts.unread}
     if not asked.scope.owners and not any(within(file, path) for file in read for path in paths):
         _refuse_emptiness(*asked, request)
-    return replace(facts, focus=focus_of(inventory, asked.scope, paths))
+    return replace(facts, narrowed_by="", other_skills=[], focus=focus_of(inventory, asked.scope, paths))
 
 
 def _read_for_comparison(root: str, settings: Settings, request: Request, cleanup: ExitStack) -> Facts:

@@ -45,6 +45,12 @@ class Rows:
         rows._kind = kind
         return rows
 
+    def only(self, *tables: type[Row]) -> "Rows":
+        """The same rows, for readers that are to fill only these tables."""
+        rows, names = copy(self), [row.table for row in tables]
+        rows.wanted = frozenset(part for part in self.wanted if part.partition(".")[0] in names)
+        return rows
+
     def _table(self, row: Row | type[Row]) -> str:
         return VIEWS.get((self._kind, row.table), row.table)
 

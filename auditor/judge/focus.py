@@ -1,6 +1,6 @@
 """`check PATH`: keeps, of the whole repository's findings, those that concern the paths.
 
-The rules see all that they see in a full run, so a path can neither hide a finding nor change its level.
+The rules see every shared file and every frontmatter, as in a full run. So a path does not change what they find.
 """
 
 import json

@@ -77,7 +77,7 @@ class Facts(Struct, kw_only=True, forbid_unknown_fields=True):
     commit: str = ""
     # In the JSON each is a top-level key. One that was not gathered is absent.
     tables: dict[str, Any] = {}
-    # Under `check PATH`, whose facts are those of the whole repository.
+    # Under `check PATH`, whose facts also cover what lies around the paths.
     focus: Focus | None = None
     # Under `--since`: the facts of the whole work tree, and those of the merge base.
     whole: "Facts | None" = None

@@ -12,7 +12,7 @@ class Request(Struct, kw_only=True, frozen=True):
     paths: list[str] | None = None
     skills: list[str] | None = None
     since: str | None = None
-    # Whether `paths` only choose among the findings of the whole repository. Otherwise little else is read.
+    # With `paths`: also read all that may bear on them, such as every manifest and frontmatter, as a full run does.
     read_all: bool = False
 
     select: list[str] | None = None

@@ -229,7 +229,10 @@ def _next_step(
         first = groups[0][0][0]
         unfollowed = [group[0][0].criterion for group in groups if _is_unfollowed(group, audit)]
         if is_convention(first) and unfollowed and not configured and not audit.narrowed_by:
-            return f"auditor init{where}", f"turn off {', '.join(unfollowed)}, which no skill here follows"
+            return (
+                f"auditor init{where}",
+                f"turn off the house rules that no skill here follows, such as {unfollowed[0]}",
+            )
         if any(groups[0] is group for group in folded):
             return f"auditor {audit.command}{where} --select {first.criterion} --verbose", "list them all"
         return f"auditor explain {first.criterion}", "why it matters, with examples"

@@ -79,7 +79,7 @@ MANY_WARNINGS = {f"skills/alpha/references/{n}.md": f"[a](gone{n}.md)\n" for n i
         (UNTESTED | body("[a](gone.md)"), "auditor explain L-09 "),
         (MANY_WARNINGS | body("[a](gone.md) See references/ for more."), "auditor explain L-09 "),
         (MISSPELT | {"skills/beta/tests": None}, "auditor explain C-01 "),
-        (MISSPELT | UNTESTED, "auditor init  # turn off C-01,"),
+        (MISSPELT | UNTESTED, "auditor init  # turn off the house rules that no skill here follows, such as C-01"),
         (MISSPELT | UNTESTED | {"auditor.toml": ""}, "auditor audit --select C-01 --verbose "),
     ],
     ids=["broken before house", "error before a crowd", "house before a warning", "unfollowed", "configured"],
