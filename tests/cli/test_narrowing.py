@@ -56,9 +56,9 @@ def test_a_folder_of_a_plugin_stands_for_it_only_if_it_holds_a_part(repo):
 
 
 @pytest.mark.parametrize("path", ["trials", "trials/gamma/SKILL.md"])
-def test_a_path_around_or_in_a_spare_skill_names_it(repo, path):
+def test_a_skill_that_no_route_delivers_has_the_same_level_at_its_path(repo, path):
     repo.write(PLUGIN | {"trials/gamma/SKILL.md": skill_text("gamma", body="[a](gone.md)")})
-    assert [repo.check(*paths)["exit"] for paths in ([], [path])] == [0, 1]
+    assert [[each["level"] for each in repo.check(*paths)["findings"]] for paths in ([], [path])] == [["warning"]] * 2
 
 
 def test_a_file_names_a_skill_that_does_not_ship(repo):
