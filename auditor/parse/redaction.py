@@ -1,7 +1,8 @@
 """Takes the secrets out of typed records, whatever their fields are, so that a new field cannot leak one."""
 
-from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
+from types import NoneType
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -16,6 +17,7 @@ _PLACES = ("path", "folder")
 # The judge measures these and parses them as each host would, and users' rules search them.
 _EXAMINED = ("head", "description", "description_comment", "text", "value")
 _SHORTEST = 8
+_FLAT = frozenset([str, int, bool, float, NoneType])
 _secrets_in = lru_cache(maxsize=1 << 16)(secrets_in)
 
 
@@ -38,8 +40,12 @@ def _redacted(value: Any, known: tuple[str, ...]) -> Any:
 def _redacted_record(record: Struct) -> Struct:
     """One field may show a secret for what it is, and another repeat it bare, as a link's target does."""
     values = astuple(record)
-    known = tuple(_secrets_of_record(record, values))
-    if not known and not any(value and isinstance(value, list | dict | Struct) for value in values):
+    texts = [value for value in values if type(value) is str and len(value) >= _SHORTEST]
+    nested = [value for value in values if type(value) not in _FLAT and value]
+    # A list of texts may be the words of a command.
+    commands = [" ".join(value) for value in nested if type(value) is list and type(value[0]) is str]
+    known = (*chain.from_iterable(map(_secrets_in, texts + commands)), *_under_its_key(record))
+    if not known and len(commands) == len(nested):
         return record
     # A plain word may be a secret in one field, and a skill's name in the next.
     known = tuple(each for each in known if each in values or not (each.isalpha() and each.islower()))
@@ -56,11 +62,6 @@ def _blanked(text: str, known: tuple[str, ...]) -> str:
     return MASK if text in known and not _secrets_in(text) else blank_out(text, known)
 
 
-def _secrets_of_record(record: Struct, values: tuple[Any, ...]) -> Iterator[str]:
-    for value in values:
-        if type(value) is str and len(value) >= _SHORTEST:
-            yield from _secrets_in(value)
-        elif type(value) is list and value and type(value[0]) is str:
-            yield from _secrets_in(" ".join(value))  # the words of a command
-    if isinstance(key := getattr(record, "key", None), str) and isinstance(text := getattr(record, "value", None), str):
-        yield from secrets_of({key: text})
+def _under_its_key(record: Struct) -> list[str]:
+    key, value = getattr(record, "key", None), getattr(record, "value", None)
+    return secrets_of({key: value}) if isinstance(key, str) and isinstance(value, str) else []

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from itertools import cycle, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from auditor.parse.knowledge import load_knowledge
 
@@ -13,8 +13,9 @@ Span = tuple[int, int]
 
 # A shorter secret is not looked for on its own, since it would be found in ordinary words.
 _SHORTEST_KNOWN = 6
-# Every secret needs one of these near it. Most texts have none, and are not searched further.
-_HINT = re.compile(r"""[=:"'…]|(?<![\w-])(?:-|[\w-]{19})|earer """)
+# Most texts have neither of these, and so are spared the slow searches.
+_LIKE_A_TOKEN = re.compile(rf"(?<![\w-])[\w-]{{19}}|{MASK}", re.ASCII)
+_LIKE_A_SETTING = re.compile(r"""[=:"'“]| -|earer """)
 _QUOTE = r"""(?:'"'"'|\\?["'“”‘’])"""  # noqa: RUF001
 _SIGN = rf"""(?:{_QUOTE})?\]?[ \t]*(?P<sign>(?:: *\w+ )?=(?![=~])>?|:[=-]?(?!:))(?P<gap>\s*)"""
 # Without a sign: after an option, and between two strings of JSON that lack their colon.
@@ -60,7 +61,7 @@ def secrets_of(settings: Mapping[str, str]) -> list[str]:
     """The secrets in named values, such as an environment. A value of several lines gives each line."""
     secrets = [secret for value in settings.values() for secret in secrets_in(value)]
     for name, value in settings.items():
-        if (ending := _name_ending().search(name)) and _is_credential(name, ending, value):
+        if any(_is_credential(name[:end], value) for end in _name_ends(name)):
             secrets += value.splitlines()
     return [secret.strip() for secret in secrets]
 
@@ -78,13 +79,20 @@ def token_pattern() -> re.Pattern[str]:
     return re.compile(rf"(?:(?<![A-Za-z\d])|(?<=\\[nt])|(?<=%[23]\w)|(?<=\dm))(?:{shapes})", re.ASCII)
 
 
-def _secret_spans(text: str) -> Iterator[Span]:
-    if not _HINT.search(text):
-        return
-    yield from (token.span(token.lastindex or 0) for token in token_pattern().finditer(text))
-    for pattern in load_knowledge("knowledge/secrets")["elsewhere"]["patterns"]:
-        yield from (found.span("secret") for found in re.finditer(pattern, text) if not _is_harmless(found["secret"]))
-    yield from filter(None, (_named_value(text, ending) for ending in _name_ending().finditer(text)))
+def _secret_spans(text: str) -> list[Span]:
+    spans = []
+    if is_long := _LIKE_A_TOKEN.search(text):
+        spans += [token.span(token.lastindex or 0) for token in token_pattern().finditer(text)]
+    if is_setting := text.startswith("-") or _LIKE_A_SETTING.search(text):
+        spans += filter(None, [_named_value(text, end) for end in _name_ends(text)])
+    for pattern in _other_patterns() if is_setting or (is_long and len(text) >= 64) else ():
+        spans += [found.span("secret") for found in pattern.finditer(text) if not _is_harmless(found["secret"])]
+    return spans
+
+
+@cache
+def _other_patterns() -> list[re.Pattern[str]]:
+    return list(map(re.compile, load_knowledge("knowledge/secrets")["elsewhere"]["patterns"]))
 
 
 def _known_spans(text: str, known: Collection[str]) -> Iterator[Span]:
@@ -94,13 +102,28 @@ def _known_spans(text: str, known: Collection[str]) -> Iterator[Span]:
         yield from (found.span() for found in re.finditer(pattern, text, re.IGNORECASE))
 
 
+def _name_ends(text: str) -> list[int]:
+    """Where each name that may be a credential's ends."""
+    lowered = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
+    return [found.end() for found in _name_patterns().any.finditer(lowered)]
+
+
+class _NamePatterns(NamedTuple):
+    any: re.Pattern[str]
+    certain: re.Pattern[str]
+    possible: re.Pattern[str]
+
+
 @cache
-def _name_ending() -> re.Pattern[str]:
-    names = load_knowledge("knowledge/secrets")["names"]
-    certain, possible = "|".join(names["certain"]), "|".join(names["possible"])
-    word_start = r"(?-i:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"
-    variant = r"(?:_?\d+|_(?:prod|dev|test|staging|value|b64|base64))?"
-    return re.compile(rf"(?:(?P<certain>{certain})|{word_start}(?:{possible})){variant}(?![\w-])", re.IGNORECASE)
+def _name_patterns() -> _NamePatterns:
+    names = {sort: "|".join(words) for sort, words in load_knowledge("knowledge/secrets")["names"].items()}
+    end = rf"(?:{names['variants']})?(?![\w-])"
+    word_start = r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"
+    return _NamePatterns(
+        any=re.compile(rf"(?:{names['certain']}|{names['possible']}){end}"),
+        certain=re.compile(rf"(?:{names['certain']}|(?:{names['keys']})[_-]?key){end}$", re.IGNORECASE),
+        possible=re.compile(rf"{word_start}(?i:(?:{names['possible']}){end})$"),
+    )
 
 
 @cache
@@ -111,24 +134,26 @@ def _assignment() -> re.Pattern[str]:
     return re.compile(rf"(?:{_SIGN}|{_NO_SIGN})(?P<quote>{_QUOTE})?+{scheme}{value}")
 
 
-def _named_value(text: str, ending: re.Match[str]) -> Span | None:
+def _named_value(text: str, end: int) -> Span | None:
     """The value of the name that ends there, if it is a secret."""
-    if not (found := _assignment().match(text, ending.end())):
+    if not (found := _assignment().match(text, end)):
         return None
-    before = text[max(ending.start() - 80, 0) : ending.start()]
-    name = re.split(r"[^\w-]", before)[-1] + ending[0]
+    before = text[max(end - 100, 0) : end]
+    name = re.split(r"[^\w-]", before)[-1]
     is_option = re.search(r"""(?:^|[\s"'`\[])-[\w-]*$""", before)
     if not (found["sign"] or found["strings"] or is_option):
         return None
-    if not _is_credential(name, ending, found["value"]) or not (found["quote"] or _is_literal(name, found, before)):
+    if not _is_credential(name, found["value"]) or not (found["quote"] or _is_literal(name, found, before)):
         return None
     return None if not found["sign"] and found["value"].startswith("-") else found.span("value")
 
 
-def _is_credential(name: str, ending: re.Match[str], value: str) -> bool:
-    is_variable = name.isupper() and "_" in name
-    is_named = bool(ending["certain"]) or is_variable or _looks_random(value)
-    return is_named and not _is_harmless(value) and value.lower() != name.lower()
+def _is_credential(name: str, value: str) -> bool:
+    patterns, is_variable = _name_patterns(), name.isupper() and "_" in name
+    is_named = patterns.certain.search(name) or (
+        patterns.possible.search(name) and (is_variable or _looks_random(value))
+    )
+    return bool(is_named) and not _is_harmless(value) and value.lower() != name.lower()
 
 
 def _is_literal(name: str, found: re.Match[str], before: str) -> bool:

@@ -170,6 +170,7 @@ def test_the_repository_cannot_hide_a_file(project):
         ({"kit/hooks/hooks.json": "{"}, "kit/hooks/hooks.json: malformed JSON"),
         ({"kit/.mcp.json": '{"a":' * 200 + "1" + "}" * 200}, "kit/.mcp.json: nested too deeply"),
         ({"kit/node_modules/a/a.js": ""}, "kit/node_modules"),
+        ({"kit/hooks/hooks.json": '{"hooks": {},}'}, "kit/hooks/hooks.json: malformed JSON; listed as if"),
         ({"kit/a.zip": ""}, "kit/a.zip"),
         ({"kit/out": Link("../..")}, "kit/out"),
         ({"kit/in": Link("../shared"), "shared/a.sh": ""}, "kit/in"),

@@ -70,7 +70,7 @@ class HostPowers:
         read_file(holdings, path, file["sort"], file["hosts"])
         if "projects" in file:
             with holdings.reading(path):
-                projects = Declared(load_document(holdings.tree, path), file["hosts"]).at(file["projects"])
+                projects = Declared(load_document(holdings, path), file["hosts"]).at(file["projects"])
                 for project in projects.members():
                     if project.pointer[-1] in (self._start.here, *self._start.paths("{root}")):
                         read_keys(holdings, project, POWERS["keys"][file["sort"]])

@@ -21,7 +21,7 @@ _ENTRIES = POWERS["entries"]
 
 def read_document(holdings: Holdings, path: str, sort: str, hosts: list[str]) -> None:
     with holdings.reading(path):
-        document = Declared(load_document(holdings.tree, path), hosts)
+        document = Declared(load_document(holdings, path), hosts)
         read_keys(holdings, document, POWERS["keys"][sort])
         if sort in POWERS["harmless"]:
             known = [key.split(".") for key in (*POWERS["keys"][sort], *POWERS["harmless"][sort])]

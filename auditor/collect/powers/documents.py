@@ -3,23 +3,25 @@
 import json
 from typing import Any, NamedTuple
 
-from auditor.collect.powers.holdings import Where
+from auditor.collect.powers.holdings import Holdings, Where
 from auditor.parse.data import Located, Pointer, as_strict_json, json_lines, parse_json, parse_toml
 from auditor.parse.names import extension
 from auditor.parse.yaml_nodes import parse_yaml
-from auditor.system.tree import Tree
 
 
-def load_document(tree: Tree, path: str) -> Located:
+def load_document(holdings: Holdings, path: str) -> Located:
     """Some hosts allow comments in JSON, so they hide nothing here. Raises MalformedError or UnreadableError."""
-    text = tree.text_at(path).decode()
+    text = holdings.tree.text_at(path).decode()
     if extension(path) == "toml":
         return Located(path, parse_toml(text), lambda: {(): 0})
     if extension(path) in ("yaml", "yml"):
         lines: dict[Pointer, int] = {(): 1}
         return Located(path, parse_yaml(text, typed=False, strict=False, lines=lines), lambda: lines)
-    text = as_strict_json(text)
-    return Located(path, parse_json(text), lambda: json_lines(text))
+    strict = as_strict_json(text)
+    document = Located(path, parse_json(strict), lambda: json_lines(strict))
+    if strict != text and extension(path) != "jsonc":
+        holdings.not_read(path, "malformed JSON; listed as if it had no comments or last commas")
+    return document
 
 
 def as_text(value: Any) -> str:
