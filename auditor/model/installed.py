@@ -1,5 +1,6 @@
 """`auditor installed`: what the collector finds on a machine, and what each host makes of it."""
 
+import os
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -15,6 +16,9 @@ State = Literal[
 ]
 # The states in which the model is told of a skill.
 SEEN = ("listed", "name_only", "either")
+Update = Literal["current", "available", "stuck", "unknown"]
+# `differs` is a copy that misses the recorded hash, where nothing shows that it was `edited`.
+LockState = Literal["intact", "edited", "differs", "missing"]
 
 
 class SurveyRequest(Struct):
@@ -45,13 +49,50 @@ class FoundPage(Struct):
     opening_chars: int
 
 
-class FoundPlugin(Struct):
+class Offer(Struct, kw_only=True):
+    """What a marketplace on the machine has of an installed plugin."""
+
+    version: str
+    # When the marketplace was last fetched, or empty.
+    refreshed: str
+    # Empty if the plugin's files come from another place.
+    folder: str = ""
+    # Whether its content differs from what is installed; None if that cannot be told.
+    differs: bool | None = None
+
+
+class FoundPlugin(Struct, kw_only=True):
     name: str
+    marketplace: str = ""
     # Its real folder; empty if its files were not found.
-    folder: str
+    folder: str = ""
+    version: str = ""
+    # For whom it was installed, in the host's words.
+    scope: str = "user"
+    offer: Offer | None = None
     # Why it is off, if it is.
     off: str = ""
     needs_trust: bool = False
+
+    @property
+    def id(self) -> str:
+        return f"{self.name}@{self.marketplace}" if self.marketplace else self.name
+
+
+class Locked(Struct):
+    """What an installer's lock file says of a skill."""
+
+    is_listed: bool = True
+    # Whether it has the recorded hash; None if there is none.
+    matches: bool | None = None
+    # By the times of its files and folders. Neither holds if the time of the install is not recorded.
+    has_later_file: bool = False
+    is_untouched: bool = False
+
+
+class Use(Struct):
+    count: int
+    days_ago: float
 
 
 class Found(Struct, kw_only=True):
@@ -63,6 +104,8 @@ class Found(Struct, kw_only=True):
     is_broken: bool = False
     is_link: bool = False
     is_command: bool = False
+    # A Markdown file that lies where a skill's folder should.
+    is_loose: bool = False
     # The skill's folder, or the command without its extension, from the host's folder.
     inner: str
     shelf: str = ""
@@ -73,15 +116,20 @@ class Found(Struct, kw_only=True):
 
 
 class HostSurvey(Struct, kw_only=True):
+    # The folders of skills that it reads, whether or not they exist.
+    folders: dict[str, Scope]
     found: list[Found]
     plugins: list[FoundPlugin]
-    # For each of the host's switches.
+    # For each of the host's switches: its settings, and the user's own file for them.
     switches: list[list[Setting]]
+    switch_files: list[str]
     # The setting that would have to trust the project before its folders are read; empty if they are.
     awaited_trust: str
     budget: int | None
     budget_share: float | None
-    uses: dict[str, float]
+    # By skill; None where the host has recorded no use at all. And by plugin.
+    usage: dict[str, Use] | None = None
+    plugin_uses: dict[str, int] = {}
 
 
 class Survey(Struct):
@@ -90,6 +138,9 @@ class Survey(Struct):
     pages: dict[str, FoundPage]
     variables: list[str]
     unread: dict[str, str]
+    # The skills in the folders of every host, asked about or not; and by real path, what lock files say of them.
+    shelved: list[Found] = []
+    locked: dict[str, Locked] = {}
     # Those of the hosts' own files, if they were asked for, and what may hold more.
     powers: list[Power] = []
     powers_not_read: list[str] = []
@@ -107,15 +158,70 @@ class InstalledSkill(Struct, kw_only=True):
     real_path: str | None = None
     # Whether a copy that shadows it, or races with it, has another text.
     differs: bool = False
+    # What it would take of the listing with nothing cut.
+    chars: int = 0
+    lock: LockState | None = None
+
+    @property
+    def names(self) -> set[str]:
+        """What a user may call it: as it is listed, without its plugin's name, or by its folder."""
+        folder, file = os.path.split(self.path or "")
+        by_place = [os.path.basename(folder)] if file.lower() == "skill.md" else []
+        return {self.name, self.name.removeprefix(f"{self.plugin}:"), *by_place}
 
 
-class InstalledHost(Struct):
+class InstalledPlugin(Struct, kw_only=True):
+    name: str
+    marketplace: str
+    folder: str
+    off: str
+    needs_trust: bool
+    version: str
+    chars: int
+    update: Update
+    reason: str
+    # The commands that get the update, that show what it would bring, and that fetch the marketplace again.
+    remedy: str = ""
+    diff: str = ""
+    refresh: str = ""
+    refreshed: str = ""
+
+    @property
+    def id(self) -> str:
+        return f"{self.name}@{self.marketplace}" if self.marketplace else self.name
+
+
+class Saving(Struct):
+    """A skill, command or plugin to turn off."""
+
+    name: str
+    kind: Literal["skill", "command", "plugin"]
+    chars: int
+    # None where the host records no use.
+    uses: int | None
+    how: str
+
+
+class Elsewhere(Struct):
+    """A skill in a `folder` that the host does not read."""
+
+    name: str
+    path: str
+    real_path: str
+    folder: str
+    # The host's own folder of the same scope.
+    reads: str
+
+
+class InstalledHost(Struct, kw_only=True):
     version: str
     skills: list[InstalledSkill]
-    plugins: list[FoundPlugin]
+    plugins: list[InstalledPlugin]
     # What the listing would take with nothing cut.
     chars: int
     budget: int | None
+    turn_off: list[Saving]
+    elsewhere: list[Elsewhere]
 
 
 class Installed(Struct, kw_only=True):

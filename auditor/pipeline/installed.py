@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from auditor.judge.hosts import chosen_hosts, load_hosts
 from auditor.judge.hosts.installed import installed_in
 from auditor.judge.powers import not_read, powers_of, stored_powers, widest_first
-from auditor.model.errors import InputError
+from auditor.model.errors import InputError, suggest
 from auditor.model.installed import SEEN, Installed, SurveyRequest
 from auditor.model.powers import StoredPower
 from auditor.model.request import Request
@@ -40,6 +40,27 @@ def installed(
         variables=survey.variables,
         unread=survey.unread,
     )
+
+
+def only_skills(found: Installed, names: list[str]) -> Installed:
+    """With the copies of the named skills alone, and their plugins. The budgets stay those of the whole listings."""
+    rows = [row for host in found.hosts.values() for row in host.skills]
+    known = {name for row in rows for name in row.names}
+    known |= {each.name for host in found.hosts.values() for each in host.elsewhere}
+    if unknown := [name for name in names if name not in known]:
+        raise InputError(*(f"--skills: no host has a skill {name!r} here{suggest(name, known)}" for name in unknown))
+    # One host knows a file by its folder, and another by the name in it.
+    files = {row.real_path for row in rows if row.real_path and not row.names.isdisjoint(names)}
+    hosts = {}
+    for id, host in found.hosts.items():
+        skills = [row for row in host.skills if row.real_path in files or not row.names.isdisjoint(names)]
+        hosts[id] = replace(
+            host,
+            skills=skills,
+            plugins=[each for each in host.plugins if any(row.plugin == each.name for row in skills)],
+            elsewhere=[each for each in host.elsewhere if each.real_path in files or each.name in names],
+        )
+    return replace(found, hosts=hosts)
 
 
 def loaded_powers(

@@ -70,11 +70,22 @@ def crowd(count):
 
 
 _LOCAL = {"source": {"source": "directory", "path": "$TOP/shop"}}
+_REMOTE = {
+    "source": {"source": "github", "repo": "us/shop"},
+    "installLocation": "$TOP/shop",
+    "lastUpdated": "2026-01-01T00:00:00.000Z",
+}
 _BOTH = shop({"name": "on"}, {"name": "off"}) | plugin("shop/on", "on") | plugin("shop/off", "off")
 _ENABLED = {"enabledPlugins": {"on@shop": True, "off@shop": True}, "extraKnownMarketplaces": {"shop": _LOCAL}}
 _CACHE = "home/.codex/plugins/cache/shop"
 _WALK = {path: text for top in (".", "work", "work/a", "work/a/b") for path, text in everywhere(top, PROJECT).items()}
 _MOVED = ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME"]
+_OPENCODE = everywhere("home", USER) | everywhere("work", PROJECT)
+
+
+def _permits(**states):
+    return {"permission": {"skill": states}}
+
 
 LAYOUTS = {
     "folders": Layout(
@@ -91,6 +102,62 @@ LAYOUTS = {
         | everywhere("moved", ["skills", ".agents/skills", "opencode/skills"])
         | {"moved/.gemini/settings.json": GEMINI},
         variables=dict.fromkeys(_MOVED, "$TOP/moved"),
+    ),
+    "settings files of opencode": Layout(
+        skills(*(f"home/.opencode/skills/{name}" for name in "abcdef"))
+        | {
+            "home/.config/opencode/config.json": _permits(a="deny", f="deny"),
+            "named.json": _permits(a="allow", c="deny", d="deny"),
+            "work/opencode.json": _permits(b="allow", d="allow"),
+            "home/.opencode/opencode.json": _permits(b="deny"),
+            "more/opencode.json": _permits(e="deny"),
+        },
+        hosts="opencode",
+        variables={"OPENCODE_CONFIG": "$TOP/named.json", "OPENCODE_CONFIG_DIR": "$TOP/more"},
+    ),
+    "without Claude Code's folders": Layout(
+        _OPENCODE,
+        hosts="opencode",
+        variables={"OPENCODE_DISABLE_CLAUDE_CODE": "yes", "OPENCODE_DISABLE_EXTERNAL_SKILLS": "false"},
+    ),
+    "without other hosts' folders": Layout(
+        _OPENCODE, hosts="opencode", variables={"OPENCODE_DISABLE_EXTERNAL_SKILLS": "1"}
+    ),
+    "without the project's configuration": Layout(
+        _OPENCODE | {"work/opencode.json": _permits(**{"*": "deny"})},
+        hosts="opencode",
+        variables={"OPENCODE_DISABLE_PROJECT_CONFIG": "true", "OPENCODE_DISABLE_CLAUDE_CODE_SKILLS": "false"},
+    ),
+    "trusted folders in another file": Layout(
+        everywhere("work", PROJECT)
+        | {
+            "home/.gemini/settings.json": {"security": {"auth": GEMINI["security"]["auth"]}},
+            "trusted.json": {"$TOP/work": "TRUST_FOLDER"},
+        },
+        hosts="gemini",
+        variables={"GEMINI_CLI_TRUSTED_FOLDERS_PATH": "$TOP/trusted.json"},
+    ),
+    "plugins in another folder": Layout(
+        plugin("moved/cache/shop/on/1.0.0", "on")
+        | command("moved/cache/shop/on/1.0.0/commands/in-on")
+        | shop({"name": "on"})
+        | plugin("home/.claude/skills/kit", "kit")
+        | {
+            "home/.claude/skills/loose.md": skill("loose")["loose/SKILL.md"],
+            "home/.claude/settings.json": {"enabledPlugins": {"on@shop": True, "kit@skills-dir": False}},
+            "moved/known_marketplaces.json": {"shop": _REMOTE},
+            "moved/installed_plugins.json": {
+                "version": 2,
+                "plugins": {"on@shop": [{"scope": "user", "installPath": "$TOP/moved/cache/shop/on/1.0.0"}]},
+            },
+        },
+        hosts="claude",
+        variables={"CLAUDE_CODE_PLUGIN_CACHE_DIR": "$TOP/moved"},
+    ),
+    "commands that a manifest names": Layout(
+        plugin("home/.claude/skills/kit", "kit", commands={"in-kit": {"source": "./pages/other.md"}})
+        | command("home/.claude/skills/kit/pages/other"),
+        hosts="claude",
     ),
     "one name": Layout(
         everywhere("home", USER, "rows")
@@ -151,13 +218,7 @@ LAYOUTS = {
         | skills("shop/skills/picked", "copy/skills/picked", "copy/skills/left")
         | {
             "home/.claude/settings.json": {"enabledPlugins": {"on@shop": True}},
-            "home/.claude/plugins/known_marketplaces.json": {
-                "shop": {
-                    "source": {"source": "github", "repo": "us/shop"},
-                    "installLocation": "$TOP/shop",
-                    "lastUpdated": "2026-01-01T00:00:00.000Z",
-                }
-            },
+            "home/.claude/plugins/known_marketplaces.json": {"shop": _REMOTE},
             "home/.claude/plugins/installed_plugins.json": {
                 "version": 2,
                 "plugins": {"on@shop": [{"scope": "user", "installPath": "$TOP/copy", "version": "1.0.0"}]},

@@ -27,7 +27,9 @@ def lay_out(layout: Layout, top: Path) -> Repository:
 
 def environment(layout: Layout, top: Path) -> dict[str, str]:
     """Without the variables by which the developer has moved a host's folders."""
-    named = re.findall(r"\b[A-Z]+_[A-Z_]+\b", " ".join(repr(host.machine) for host in load_hosts().values()))
+    named = re.findall(
+        r"\b[A-Z]+_[A-Z_]+\b", " ".join(repr((host.machine, host.locks)) for host in load_hosts().values())
+    )
     own = {name: value.replace("$TOP", str(top)) for name, value in layout.variables.items()}
     return dict.fromkeys(named, "") | own | {"HOME": str(top / "home")}
 

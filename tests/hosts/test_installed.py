@@ -3,11 +3,16 @@
 import json
 import os
 import shutil
+import sys
 
 import pytest
-from hosts.layouts import LAYOUTS, Layout, plugin, skill, skills
+from hosts.layouts import LAYOUTS, Layout, command, plugin, skill, skills
 from hosts.machines import RECORD, environment, lay_out, predicted
 from repositories import PROJECT, Link
+
+from auditor.collect.machine.plugins import covers
+from auditor.collect.machine.survey import survey
+from auditor.model.installed import SurveyRequest
 
 ANSWERS = json.loads(RECORD.read_text("utf-8"))
 MINE, THEIRS = "home/.claude/skills/rows", "work/.claude/skills/rows"
@@ -70,7 +75,11 @@ def test_the_terminal_has_the_surprises_and_no_more(run):
         "    claude: a broken link to ../old. Remove the link, or put back what it led to.",
         "",
         "Not in every host",
+        "  only claude, copilot: rows, same",
+        "    gemini does not read ~/.claude/skills. Link the skill's folder into ~/.agents/skills",
         "  only copilot: cols",
+        "    claude, gemini do not read ~/.copilot/skills. "
+        "Link the skill's folder into ~/.claude/skills and ~/.agents/skills",
         "",
     ]
     assert "managed settings" in done.stdout
@@ -100,6 +109,85 @@ def test_a_project_waits_for_trust_and_cannot_grant_it(run, trusted, state):
         rows(run(skill("work/.gemini/skills/rows") | settings, "--json"), "gemini")["work/.gemini/skills/rows"][0]
         == state
     )
+
+
+@pytest.mark.parametrize(("system", "is_trusted"), [("darwin", True), ("win32", True), ("linux", False)])
+def test_gemini_stores_a_trusted_folder_in_lower_case(tmp_path, monkeypatch, system, is_trusted):
+    if os.path.exists(str(tmp_path).upper()) and not is_trusted:
+        pytest.skip("this disk ignores letter case")
+    top = tmp_path / "Users/Ada"
+    trusted = {"home/.gemini/settings.json": {}, "home/.gemini/trustedFolders.json": {str(top).lower(): "TRUST_FOLDER"}}
+    lay_out(Layout(trusted), top)
+    for name, value in environment(Layout({}), top).items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(sys, "platform", system)
+    found = survey(SurveyRequest(str(top / "work"), str(top / "home"), ["gemini"]))
+    assert bool(found.hosts["gemini"].awaited_trust) != is_trusted
+
+
+@pytest.mark.parametrize(
+    ("pattern", "folder", "is_covered"),
+    [
+        ("/C:/Users/ada/*", r"C:\Users\ada\work", True),
+        ("/C:/Users/ada/*", r"C:\Users\ada", True),
+        ("/C:/Users/ada/*", r"C:\Users\adam", False),
+        ("/C:/Users/ada/", r"C:\Users\ada\work", False),
+        ("/home/[ada]/*", "/home/[ada]/work", True),
+    ],
+)
+def test_an_extensions_override_is_read_as_gemini_writes_it(pattern, folder, is_covered):
+    assert covers(pattern, folder) == is_covered
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "state"),
+    [
+        ("GEMINI_CLI_TRUST_WORKSPACE", "false", "needs_trust"),
+        ("GEMINI_RESTRICTED_MODE", "true", "needs_trust"),
+        ("GEMINI_CLI_TRUSTED_FOLDERS_PATH", "absent.json", "needs_trust"),
+        ("GEMINI_RESTRICTED_MODE", "false", "listed"),
+    ],
+)
+def test_variables_change_trust(run, variable, value, state):
+    trusted = {"home/.gemini/settings.json": {}, "home/.gemini/trustedFolders.json": {"$TOP": "TRUST_FOLDER"}}
+    done = run(skill("work/.gemini/skills/rows") | trusted, "--json", **{variable: value})
+    assert rows(done, "gemini")["work/.gemini/skills/rows"][0] == state
+
+
+def test_in_a_plugin_the_command_takes_the_skills_name(run):
+    kit = "home/.claude/skills/kit"
+    found = rows(run(plugin(kit, "kit") | command(f"{kit}/commands/in-kit"), "--json"), "claude")
+    assert found[f"{kit}/skills/in-kit"] == ("shadowed", f"{kit}/commands/in-kit.md wins")
+
+
+def test_a_plugin_that_is_not_installed_is_named_with_its_marketplace(run):
+    text = run({"home/.claude/settings.json": {"enabledPlugins": {"rows@shop": True}}}).stdout
+    assert "Enabled, but not installed\n  claude: rows@shop" in text
+
+
+def test_a_file_is_no_skill(run):
+    files = {f"home/.claude/skills/{name}.md": "Work.\n" for name in ("a", "README")}
+    assert "Dropped\n  ~/.claude/skills/a.md\n    claude, opencode: it is a file" in run(files).stdout
+
+
+@pytest.mark.parametrize("arguments", [(), ("--hosts", "claude"), ("--hosts", "claude", "--skills", "rows")])
+def test_a_host_says_that_it_does_not_read_a_folder(run, arguments):
+    text = run(skill("home/.agents/skills/rows"), *arguments).stdout
+    assert "claude does not read ~/.agents/skills. Link the skill's folder into ~/.claude/skills" in text
+
+
+def test_single_skills_across_hosts(run):
+    files = skills(MINE, "home/.claude/skills/cols") | skill(THEIRS, name="table")
+    assert run(files, "--skills", "rows", "--hosts", "claude,copilot").stdout.splitlines()[:-2] == [
+        "claude",
+        "  listed      rows  ~/.claude/skills/rows/SKILL.md",
+        "    it wins over 1 other",
+        f"  shadowed    rows  {THEIRS}/SKILL.md",
+        "    ~/.claude/skills/rows/SKILL.md wins",
+        "copilot",
+        f"  listed      table  {THEIRS}/SKILL.md",
+    ]
+    assert list(rows(run({}, "--skills", "table", "--json"), "claude")) == [THEIRS]
 
 
 def test_in_the_home_each_skill_is_the_users_and_is_there_once(run):
@@ -155,6 +243,7 @@ def test_bad_input(run):
         ("--home gone", "gone: not a folder"),
         ("--hosts skills", "loads no"),
         ("--hosts x", "no host"),
+        ("--skills lop", "did you mean 'loop'?"),
     ):
         done = run({}, *arguments.split())
         assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1) and error in done.stderr

@@ -11,12 +11,15 @@ from operator import attrgetter
 from auditor.collect.documents.entry import SETTINGS_FILE, describe_entry, turned_off
 from auditor.collect.documents.keys import key_rows
 from auditor.collect.inventory.owners import ENTRY
+from auditor.collect.plugins.parts import is_note
 from auditor.model.errors import UnreadableError
 from auditor.model.installed import Found, FoundPage
 from auditor.model.tables.skills import Skill
 from auditor.parse.frontmatter import head_of
 from auditor.parse.names import from_disk, join, to_disk
 from auditor.parse.text import read_content
+
+_LEFT_BY_TOOLS = (".git", "node_modules", "__pycache__", ".DS_Store")
 
 
 def lies_in(path: str, folder: str) -> bool:
@@ -44,6 +47,16 @@ class Disk:
         with self.reading(folder), os.scandir(folder) as entries:
             return {entry.name: entry for entry in sorted(entries, key=attrgetter("name"))}
         return {}
+
+    def below(self, top: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
+        """All that a folder holds, by its path from there, except what tools leave behind. No link is followed."""
+        pending = [""]
+        while pending:
+            folder = pending.pop()
+            for name, entry in self.entries(os.path.join(top, folder)).items():
+                if name not in _LEFT_BY_TOOLS:
+                    yield os.path.join(folder, name), entry
+                    pending += [os.path.join(folder, name)] * entry.is_dir(follow_symlinks=False)
 
     def _search(self, top: str, commands: bool) -> list[Found]:
         if os.path.islink(top) and not os.path.exists(top):
@@ -82,6 +95,16 @@ class Disk:
                     yield _found(path, target, inner, is_link=is_link, in_skill=in_skill, is_command=commands)
                 elif commands and name.endswith(".md") and not (own or in_skill):
                     yield _found(path, target, below[:-3], is_command=True)
+
+    def loose_pages(self, top: str) -> list[Found]:
+        """The Markdown files that lie directly in a folder of skills, as if a file could be a skill."""
+        entries = self.entries(top)
+        names = [] if ENTRY in entries else [name for name in entries if name.endswith(".md")]
+        return [
+            _found(entries[name].path, os.path.realpath(entries[name].path), name[:-3], is_loose=True)
+            for name in names
+            if not (is_note(name) or name.lower() in ("readme.md", "skill.md")) and os.path.isfile(entries[name].path)
+        ]
 
     def _list_contents(self, real: str, commands: bool) -> tuple[str | None, list[os.DirEntry[str]]]:
         """A folder's entry file, if it has one, and all in it that can be or lead to a page."""

@@ -3,53 +3,72 @@
 import os
 import re
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
-from typing import Any
 
 from msgspec.structs import replace
 
-from auditor.collect.inventory.owners import ENTRY
-from auditor.collect.machine.disk import lies_in
+from auditor.collect.inventory.plugins import HOSTS, MANIFESTS
+from auditor.collect.machine.marketplaces import Listed, Marketplaces, Table, has_other_content
 from auditor.collect.machine.start import Start, is_projects
-from auditor.model.installed import FoundPlugin
+from auditor.collect.routes.part_places import heeded_entry, named_pages, page_declarations, paths_in, skill_folders
+from auditor.model.installed import FoundPlugin, Offer
 from auditor.model.machine import Folder, Plugins
-from auditor.parse.names import from_disk, to_disk
+from auditor.parse.names import climbs, from_disk, to_disk
+from auditor.parse.versions import version_order
 
-Table = dict[str, Any]
+# A plugin, its folder, and its place in a marketplace.
+Located = tuple[FoundPlugin, str, Listed]
 
 
 class PluginSearch:
-    def __init__(self, start: Start, plugins: Plugins) -> None:
-        self._start, self._plugins = start, plugins
+    def __init__(self, start: Start, host: str, plugins: Plugins) -> None:
+        self._start, self._host, self._plugins = start, host, plugins
+        self._markets = Marketplaces(start, host, plugins)
+        self._enabled = {each.subject: each for each in start.settings(plugins.enabled)}
 
     def __iter__(self) -> Iterator[tuple[FoundPlugin, list[Folder]]]:
-        for plugin, folder, entry in (*self._installed(), *self._in_folders()):
+        for plugin, folder, listed in (*self._installed(), *self._in_folders()):
             plugin.folder = folder and from_disk(os.path.realpath(folder))
-            yield plugin, list(self._parts(folder, entry)) if folder else []
+            yield plugin, list(self._parts(folder, listed)) if folder else []
 
-    def _installed(self) -> Iterator[tuple[FoundPlugin, str, Table]]:
-        start, plugins = self._start, self._plugins
-        enabled = {each.subject: each for each in start.settings(plugins.enabled)}
-        recorded, in_place, markets = (
-            {each.subject: start.absolute(each.value) for each in start.settings(lookup)}
-            for lookup in (plugins.recorded, plugins.in_place, plugins.marketplaces)
-        )
-        for id in sorted(filter(None, {*enabled, *recorded})):
+    def _installed(self) -> Iterator[Located]:
+        records = self._records()
+        for id in sorted(filter(None, {*self._enabled, *records})):
             name, _, market = id.partition("@")
-            entry, source = self._entry((markets | in_place).get(market), name)
-            places = [source if market in in_place else "", recorded.get(id, ""), *self._copies(name, market)]
-            off = "no setting enables it" if id not in enabled else str(enabled[id]) * (enabled[id].value == "false")
-            yield FoundPlugin(name, "", off), next(filter(os.path.isdir, places), ""), entry
+            if market and market == self._plugins.folders_market:
+                continue
+            record, listed = records.get(id, {}), self._markets.find(market, name)
+            places = [listed.folder] if market in self._markets.in_place else []
+            places += [self._start.absolute(record["folder"])] if record.get("folder") else []
+            folder = next(filter(os.path.isdir, [*places, *self._copies(name, market)]), "")
+            plugin = FoundPlugin(name=name, marketplace=market, scope=record.get("scope", "user"))
+            plugin.off = self._turned_off(id) if id in self._enabled else "no setting enables it"
+            if folder:
+                plugin.version = _version(self._manifest(folder)) or record.get("version", "")
+                plugin.offer = self._offer(folder, market, listed, record.get("commit")) if listed.entry else None
+            yield plugin, folder, listed
 
-    def _entry(self, market: str | None, name: str) -> tuple[Table, str]:
-        """A plugin's entry in its marketplace, and its folder if that is there too."""
-        for file in self._plugins.catalogues if market else ():
-            entries = self._start.document(f"{market}/{file}").get("plugins")
-            for entry in entries if isinstance(entries, list) else ():
-                if isinstance(entry, dict) and entry.get("name") == name:
-                    source = entry.get("source")
-                    return entry, os.path.normpath(f"{market}/{source}") if isinstance(source, str) else ""
-        return {}, ""
+    def _turned_off(self, id: str) -> str:
+        setting = self._enabled.get(id)
+        return str(setting) if setting and setting.value == "false" else ""
+
+    def _records(self) -> dict[str, dict[str, str]]:
+        records: dict[str, dict[str, str]] = {}
+        if lookup := self._plugins.recorded:
+            for field, key in lookup.fields.items():
+                for id, value in self._start.values(replace(lookup, key=f"{lookup.key}.{key}")).items():
+                    records.setdefault(id, {})[field] = value
+        return records
+
+    def _offer(self, folder: str, market: str, listed: Listed, commit: str | None) -> Offer:
+        offer = Offer(version=_version(listed.entry), refreshed=self._markets.refreshed(market))
+        source = listed.entry.get("source")
+        if listed.folder:
+            offer.folder = from_disk(os.path.realpath(listed.folder))
+            offer.version = _version(self._manifest(listed.folder)) or offer.version
+            offer.differs = listed.folder != folder and has_other_content(self._start.disk, folder, listed.folder)
+        elif commit and isinstance(source, dict) and source.get("sha") == commit:
+            offer.differs = False
+        return offer
 
     def _copies(self, name: str, market: str) -> Iterator[str]:
         for template in self._plugins.copies:
@@ -57,52 +76,66 @@ class PluginSearch:
                 if not path.endswith("*"):
                     yield path
                 elif os.path.isdir(path[:-1]):
-                    versions = sorted(self._start.disk.entries(path[:-1]), key=_version, reverse=True)
+                    versions = sorted(self._start.disk.entries(path[:-1]), key=version_order, reverse=True)
                     yield from (path[:-1] + version for version in versions)
 
-    def _in_folders(self) -> Iterator[tuple[FoundPlugin, str, Table]]:
+    def _in_folders(self) -> Iterator[Located]:
         start, plugins = self._start, self._plugins
-        patterns = start.settings(plugins.off_in)
         for template in plugins.folders:
             for each in (each for top in start.paths(template) for each in start.disk.entries(top).values()):
                 record = start.document(f"{each.path}/{plugins.link_record}") if plugins.link_record else {}
                 folder = str(record.get("source")) if record.get("type") == "link" else each.path
-                if manifest := self._manifest(folder):
-                    name = str(start.document(f"{folder}/{manifest}").get("name") or from_disk(each.name))
-                    own = [
-                        p for p in patterns if p.subject == name and fnmatchcase(f"{start.here}/", p.value.lstrip("!"))
-                    ]
-                    off = str(own[-1]) if own and own[-1].value.startswith("!") else ""
-                    yield (
-                        FoundPlugin(name, "", off, is_projects(template) and start.awaits_trust("plugins")),
-                        folder,
-                        {},
-                    )
+                if self._manifest_name(folder):
+                    manifest = self._manifest(folder)
+                    name, market = str(manifest.get("name") or from_disk(each.name)), plugins.folders_market
+                    plugin = FoundPlugin(name=name, marketplace=market, version=_version(manifest))
+                    plugin.off = self._turned_off(plugin.id) or self._turned_off_here(name)
+                    plugin.needs_trust = is_projects(template) and start.awaits_trust("plugins")
+                    yield plugin, folder, Listed({})
 
-    def _manifest(self, folder: str) -> str:
-        return next((name for name in self._plugins.manifests if os.path.isfile(f"{folder}/{name}")), "")
+    def _turned_off_here(self, name: str) -> str:
+        rules = (each for each in self._start.settings(self._plugins.off_in) if each.subject == name)
+        own = [each for each in rules if covers(each.value.removeprefix("!"), self._start.here)]
+        return str(own[-1]) if own and own[-1].value.startswith("!") else ""
 
-    def _parts(self, folder: str, entry: Table) -> Iterator[Folder]:
-        plugins, manifest = self._plugins, self._manifest(folder)
-        declarations = [self._start.document(f"{folder}/{manifest}") if manifest else {}]
-        declarations += [entry] * plugins.entry_names_skills
-        skills, usual = _named(folder, declarations, "skills"), os.path.join(folder, "skills")
-        # To pick some of the usual folder's skills leaves the rest out.
-        if not skills or (plugins.adds_skills and not any(lies_in(path, usual) for path in skills)):
-            is_skill = plugins.may_be_a_skill and os.path.isfile(f"{folder}/{ENTRY}") and not os.path.isdir(usual)
-            skills.insert(0, folder if is_skill else usual)
-        yield from (Folder(path=path, search=plugins.search_under.get(manifest, {})) for path in skills)
-        for part in plugins.parts:
-            named = _named(folder, declarations, part.holds) if part.holds == "commands" else []
-            yield from (replace(part, path=path) for path in named or [os.path.join(folder, part.path)])
+    def _manifest_name(self, folder: str) -> str:
+        names = (MANIFESTS[self._host], *HOSTS[self._host].get("also_reads", ()))
+        return next((name for name in names if os.path.isfile(f"{folder}/{name}")), "")
+
+    def _manifest(self, folder: str) -> Table:
+        name = self._manifest_name(folder)
+        return self._start.document(f"{folder}/{name}") if name else {}
+
+    def _parts(self, folder: str, listed: Listed) -> Iterator[Folder]:
+        def on_disk(inner: str) -> str:
+            return os.path.normpath(os.path.join(folder, to_disk(inner)))
+
+        def present(paths: list[str]) -> list[str]:
+            return [on_disk(path) for path in paths if not climbs(path) and os.path.lexists(on_disk(path))]
+
+        host, plugins, name, manifest = self._host, self._plugins, self._manifest_name(folder), self._manifest(folder)
+        entry = heeded_entry(host, listed.entry, has_manifest=bool(name))
+        is_whole = listed.is_whole_marketplace
+        skills = skill_folders(
+            host, ".", manifest, entry, is_whole_marketplace=is_whole, exists=lambda path: bool(present([path]))
+        )
+        yield from (Folder(path=path, search=plugins.search_under.get(name, {})) for path in present(skills))
+        yield from (Folder(path=path) for path in present(plugins.generated))
+        if plugins.command_search is not None:
+            for value in page_declarations(host, "commands", manifest, entry):
+                for path in present(paths_in(".", value)):
+                    yield Folder(path=path, holds="commands", search=plugins.command_search)
+                for command, file in named_pages(".", value):
+                    for path in present([file] if file else []):
+                        yield Folder(path=path, holds="commands", name=command)
 
 
-def _named(folder: str, declarations: list[Table], key: str) -> list[str]:
-    values = [each.get(key) for each in declarations]
-    written = [path for value in values for path in (value if isinstance(value, list) else [value])]
-    paths = [os.path.normpath(os.path.join(folder, to_disk(path))) for path in written if isinstance(path, str)]
-    return [path for path in paths if lies_in(path, folder) and os.path.exists(path)]
+def covers(pattern: str, folder: str) -> bool:
+    """Whether a pattern such as `/home/ada/*` matches a folder. On Windows it is written `/C:/Users/ada/*`."""
+    written = "/" + folder.replace("\\", "/").strip("/")
+    return bool(re.fullmatch(".*".join(map(re.escape, pattern.split("*"))), written.rstrip("/") + "/"))
 
 
-def _version(name: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", name)]
+def _version(declaration: Table) -> str:
+    version = declaration.get("version")
+    return version if isinstance(version, str) else ""

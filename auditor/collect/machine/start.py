@@ -5,6 +5,7 @@ Settings hold secrets, so nothing else of a file leaves this module: not even a 
 
 import os
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -18,7 +19,8 @@ from auditor.parse.data import as_strict_json, parse_json, parse_toml
 from auditor.parse.names import from_disk, to_disk
 from auditor.parse.text import read_content, read_file
 
-_START = re.compile(r"\$\{(?P<variable>\w+)(?::-(?P<default>[^}]*))?\}|\{(?P<project>\w+)\}|~")
+_START = re.compile(r"\$\{(?P<variable>\w+)(?::-(?P<default>(?:[^{}]|\{[^{}]*\})*))?\}|\{(?P<project>\w+)\}|~")
+_YES = ("true", "yes", "on", "1", "y")
 
 
 class Start:
@@ -44,6 +46,13 @@ class Start:
             self.variables.add(name)
         return value
 
+    def holds(self, condition: str) -> bool:
+        name, _, wanted = condition.removesuffix("?").partition("=")
+        value = self.variable(name)
+        if condition.endswith("?"):
+            return value.lower() in _YES
+        return value == wanted if wanted else bool(value)
+
     def paths(self, template: str) -> list[str]:
         start = _START.match(template)
         if not start:
@@ -53,8 +62,9 @@ class Start:
             never = [path for each in self.machine.never_project for path in self.paths(each)]
             paths = [os.path.normpath(top.rstrip("/") + rest) for top in self._project[start["project"]]]
             return [path for path in paths if not any(lies_in(path, folder) for folder in never)]
-        top = (self.variable(start["variable"]) or start["default"]) if start["variable"] else "~"
-        return [self.absolute(top + rest)] if top else []
+        if top := self.variable(start["variable"]) if start["variable"] else "~":
+            return [self.absolute(top + rest)]
+        return self.paths(start["default"] + rest) if start["default"] else []
 
     def absolute(self, written: str) -> str:
         expanded = self._home + written[1:] if written == "~" or written.startswith("~/") else written
@@ -65,13 +75,19 @@ class Start:
 
     def _finds_trust(self) -> bool:
         trust = self.machine.trust
-        if not trust or self.variable(trust.variable) == "true" or self.last(trust.asked) == "false":
+        if not trust:
             return True
+        for condition, is_trusted in trust.decided_by.items():
+            if self.holds(condition):
+                return is_trusted
+        if self.last(trust.asked) == "false":
+            return True
+        spell = str.lower if sys.platform in trust.ignores_case_on else str
         grants = {
-            os.path.realpath(self.absolute(f"{each.subject}/{trust.grants.get(each.value, '.')}")): each.value
-            for each in self.settings(trust)
+            spell(os.path.realpath(self.absolute(f"{folder}/{trust.grants.get(value, '.')}"))): value
+            for folder, value in self.values(trust).items()
         }
-        nearest = max((folder for folder in grants if lies_in(self.here, folder)), key=len, default="")
+        nearest = max((folder for folder in grants if lies_in(spell(self.here), folder)), key=len, default="")
         return grants.get(nearest) in trust.grants
 
     def settings(self, lookup: Lookup | None) -> list[Setting]:
@@ -82,10 +98,17 @@ class Start:
         return [
             Setting(from_disk(file), lookup.key, subject, value)
             for template in templates
-            if not (is_projects(template) and self.awaits_trust("settings"))
+            if not (is_projects(template) and self._ignores_project_settings())
             for file in reversed(self.paths(template))
             for subject, value in self._values(self.document(file), lookup.key.split("."), "", lookup.only_in)
         ]
+
+    def _ignores_project_settings(self) -> bool:
+        return self.awaits_trust("settings") or any(map(self.holds, self.machine.no_project_settings_if))
+
+    def values(self, lookup: Lookup | None) -> dict[str, str]:
+        """The value that counts for each subject."""
+        return {each.subject: each.value for each in self.settings(lookup)}
 
     def last(self, lookup: Lookup | None) -> str:
         return next((each.value for each in reversed(self.settings(lookup))), "")
@@ -114,8 +137,12 @@ class Start:
         if path not in self._documents:
             self._documents[path] = None
             with self.disk.reading(path):
-                os.stat(path)
-                self._documents[path] = _parse(path)
+                if path.startswith("$"):
+                    text = self.variable(path[1:])
+                else:
+                    os.stat(path)
+                    text = read_content(path).text.decode()
+                self._documents[path] = _parse(text, is_toml=path.endswith(".toml"))
         document = self._documents[path]
         return document if isinstance(document, dict) else {}
 
@@ -124,8 +151,7 @@ def is_projects(template: str) -> bool:
     return template.startswith("{")
 
 
-def _parse(path: str) -> Any:
-    text, is_toml = read_content(path).text.decode(), path.endswith(".toml")
+def _parse(text: str, *, is_toml: bool) -> Any:
     try:
         return parse_toml(text) if is_toml else parse_json(as_strict_json(text) if text.strip() else "{}")
     except MalformedError as error:

@@ -1,24 +1,29 @@
 """The `marketplaces`, `plugin_routes` and `route_parts` rows: each plugin as each host gets it."""
 
-import re
 from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Any
 
 from auditor.collect.inventory.inventory import Inventory
-from auditor.collect.inventory.owners import ENTRY
 from auditor.collect.inventory.plugins import HOSTS, KNOWN, PORTABLE, manifest_for, read_object, source_of
 from auditor.collect.plugins.entries import dependencies_of, named_entries
 from auditor.collect.plugins.parts import SORTS, pages_at
 from auditor.collect.routes.checkout import Checkout
+from auditor.collect.routes.part_places import (
+    Declaration,
+    heeded_entry,
+    named_pages,
+    page_declarations,
+    paths_in,
+    skill_folders,
+)
 from auditor.collect.routes.refusals import Reading, read_as
 from auditor.collect.rows import Rows
 from auditor.model.tables.routes import Marketplace, PartKind, PluginRoute, RoutePart
 from auditor.parse.addresses import parse_address
-from auditor.parse.names import basename, join, resolve, within
+from auditor.parse.names import basename, join, resolve
 from auditor.system.tree import Kind
 
-Declaration = dict[str, Any]
 # A part's kind, name and file.
 Held = tuple[PartKind, str, str]
 _TABLES: dict[str, PartKind] = {"hooks": "hook", "mcpServers": "server", "lspServers": "server"}
@@ -116,42 +121,30 @@ class PluginRoutes:
         _refuse(row, refusals.get(None, ""), row.manifest)
         row.prefix = _text(manifest, "name") or row.name or basename(row.root)
         row.name = row.name or row.prefix
-        row.names_skills = _paths(row.root, (entry if row.listed else manifest).get("skills"))
-        reads = HOSTS[row.host].get("reads_entries")
-        entry = entry if reads == "always" or (reads and not row.manifest) else {}
-        row.skills = self._skill_folders(row, manifest, entry, is_whole_marketplace=is_whole_marketplace)
+        row.names_skills = paths_in(row.root, (entry if row.listed else manifest).get("skills"))
+        entry = heeded_entry(row.host, entry, has_manifest=bool(row.manifest))
+        row.skills = skill_folders(
+            row.host, row.root, manifest, entry, is_whole_marketplace=is_whole_marketplace, exists=self._exists
+        )
         for held in (*self._pages(row, manifest, entry), *self._tables(row, manifest, entry)):
             self._parts.setdefault(held, []).append(row.key)
         self._rows.add(row)
 
-    def _skill_folders(
-        self, row: PluginRoute, manifest: Declaration, entry: Declaration, *, is_whole_marketplace: bool
-    ) -> list[str]:
-        host, usual = HOSTS[row.host], join(row.root, "skills")
-        named = [p for each in (manifest, entry) for p in _paths(row.root, each.get("skills"), host.get("skill_paths"))]
-        # Entries that share the marketplace's own folder divide its skills among them.
-        is_picked = is_whole_marketplace and entry.get("skills")
-        if named and (is_picked or not host.get("adds_skills")):
-            return named
-        is_skill = not named and ENTRY in host["parts"]["skills"] and not self._tree.locate(usual).exists
-        return list(dict.fromkeys([row.root if is_skill and row.root in self._inventory.skills else usual, *named]))
+    def _exists(self, path: str) -> bool:
+        return self._tree.locate(path).exists
 
     def _pages(self, row: PluginRoute, manifest: Declaration, entry: Declaration) -> Iterator[Held]:
-        """A manifest's key replaces the usual folder. That of a marketplace's entry adds to it."""
         for key, kind in SORTS.items():
-            if usual := HOSTS[row.host]["parts"].get(key):
-                for value in (manifest.get(key, usual[0]), entry.get(key)):
-                    for place in _paths(row.root, value):
-                        yield from ((kind, name, path) for path, name in pages_at(self._tree, place))
-                    for name, page in value.items() if isinstance(value, dict) else ():
-                        sources = _paths(row.root, page.get("source")) if isinstance(page, dict) else []
-                        yield kind, name, sources[0] if sources else row.manifest or row.path
+            for value in page_declarations(row.host, key, manifest, entry):
+                for place in paths_in(row.root, value):
+                    yield from ((kind, name, path) for path, name in pages_at(self._tree, place))
+                yield from ((kind, name, at or row.manifest or row.path) for name, at in named_pages(row.root, value))
 
     def _tables(self, row: PluginRoute, manifest: Declaration, entry: Declaration) -> Iterator[Held]:
         for key, kind in _TABLES.items():
             if (usual := HOSTS[row.host]["parts"].get(key)) is not None:
                 paths = dict.fromkeys(
-                    p for v in (usual, manifest.get(key), entry.get(key)) for p in _paths(row.root, v)
+                    p for v in (usual, manifest.get(key), entry.get(key)) for p in paths_in(row.root, v)
                 )
                 files = (path for path in paths if self._tree.locate(path).kind is Kind.FILE)
                 tables: list[tuple[str, Any]] = [(path, self._object(path)) for path in files]
@@ -171,12 +164,6 @@ def _refuse(row: PluginRoute, reason: str, path: str) -> None:
     """The host stops at the first reason."""
     if reason and not row.refusal:
         row.refusal, row.refusal_path = reason, path
-
-
-def _paths(root: str, value: Any, heeded: str | None = None) -> list[str]:
-    written = (each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str))
-    paths = (resolve(root, each) for each in written if not heeded or re.fullmatch(heeded, each))
-    return [path for path in paths if within(path, root)]
 
 
 def _names(table: Any, wrapper: str) -> list[str]:

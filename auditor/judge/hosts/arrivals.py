@@ -12,7 +12,7 @@ from auditor.judge.hosts.candidate import Candidate, Effect
 from auditor.judge.hosts.candidates import Candidates
 from auditor.judge.hosts.profile import Host, load_hosts
 from auditor.judge.hosts.reading import effects_on, passed_over
-from auditor.model.installed import Found, FoundPage, InstalledSkill, Survey
+from auditor.model.installed import Found, FoundPage, FoundPlugin, InstalledSkill, Survey
 from auditor.parse.names import basename, within
 
 _REMEDIES = {
@@ -31,6 +31,7 @@ class Arrival:
     # Of those with one key, the host lists one.
     key: str
     digest: str = ""
+    plugin: FoundPlugin | None = None
 
 
 def arrivals(host: Host, survey: Survey) -> list[Arrival]:
@@ -69,6 +70,9 @@ def _arrival(found: Found, page: FoundPage | None, host: Host, awaited_trust: st
     elif found.is_broken:
         row.state, row.reason = "dropped", f"a broken link to {found.real}"
         row.remedy = "Remove the link, or put back what it led to."
+    elif found.is_loose:
+        row.state, row.reason = "dropped", "it is a file, and a skill is a folder with a SKILL.md in it"
+        row.remedy = "Move it into a folder of its name, as SKILL.md."
     elif not page:
         row.state, row.reason = "dropped", "it could not be read"
     elif lost := effects.get("dropped"):
@@ -83,7 +87,8 @@ def _arrival(found: Found, page: FoundPage | None, host: Host, awaited_trust: st
         row.reason = f"without its own description: {altered.reason}"
     chars = entry_chars(host, row.name, _described(page, host) if page else 0, found.inner, found.path)
     entry = Entry(row.name, chars, "commands" if found.is_command and not plugin else found.scope)
-    return Arrival(row, entry, found.path if host.listing.known_by == "path" else row.name, page.digest if page else "")
+    key = found.path if host.listing.known_by == "path" else row.name
+    return Arrival(row, entry, key, page.digest if page else "", plugin)
 
 
 def _effects(found: Found, page: FoundPage, host: Host) -> Iterator[Effect]:

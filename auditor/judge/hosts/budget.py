@@ -41,12 +41,17 @@ def rank(listing: Listing, group: str) -> int:
     return next((at for at, each in enumerate(listing.order) if each == group), len(listing.order))
 
 
+def counted_chars(listing: Listing, entry: Entry) -> int:
+    """What an entry takes of the budget."""
+    return ceil(entry.chars / listing.rounds_to) * listing.rounds_to
+
+
 def without_room(listing: Listing, entries: Sequence[Entry], budget: int) -> list[int]:
     """The indexes of the entries that are cut, of some that come in the order in which they get room."""
     keeps_names = listing.cuts == "descriptions"
     room, cut = budget - sum(entry.bare.chars for entry in entries if keeps_names), []
     for index, entry in enumerate(entries):
-        needed = ceil(entry.chars / listing.rounds_to) * listing.rounds_to - keeps_names * entry.bare.chars
+        needed = counted_chars(listing, entry) - keeps_names * entry.bare.chars
         if needed <= max(room, 0) or (keeps_names and entry.group == "built-in"):
             room -= needed
         elif keeps_names:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct, field
 
 from auditor.model.errors import InputError, suggest
-from auditor.model.machine import Machine, Scope
+from auditor.model.machine import Lock, Machine, Scope
 from auditor.model.tables.routes import Action
 from auditor.parse.data import convert
 from auditor.parse.knowledge import load_each, load_knowledge
@@ -232,6 +232,7 @@ class Host(_Section, kw_only=True):
     install: Install = field(default_factory=Install)
     prompts: Prompts | None = None
     machine: Machine | None = None
+    locks: list[Lock] = []
     file: EntryFile
     yaml: Dialect = field(default_factory=Dialect)
     description: Description = field(default_factory=Description)
