@@ -63,12 +63,13 @@ def _resembled(key: str) -> str:
     for spelling, known in _KNOWN.items():
         # Short keys are ordinary words, whose neighbours (`models`, `content`) are other people's keys.
         distinctive = len(spelling) > 7 or known == "license" or sorted(folded) == sorted(spelling)
-        if distinctive and _one_slip(folded, spelling):
+        if distinctive and one_slip(folded, spelling):
             return known
     return ""
 
 
-def _one_slip(one: str, other: str) -> bool:
+def one_slip(one: str, other: str) -> bool:
+    """Whether two words differ by at most one letter, or by two neighbours swapped."""
     while one and other and one[0] == other[0]:
         one, other = one[1:], other[1:]
     swapped = one[1:2] + one[:1] + one[2:]

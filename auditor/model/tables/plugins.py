@@ -151,3 +151,24 @@ class ArgumentSlot(InFile, kw_only=True):
     """What has a use of its own for it: a `function`, a `script`, `awk`, or an `awk_action` in braces; else empty."""
     takes_arguments: bool = False
     """Whether the page has an `argument-hint` or `$ARGUMENTS`."""
+
+
+@table(
+    "setting_names",
+    subject="written",
+    of="repository",
+    reader="plugins.setting_names:of_agents_and_commands",
+    of_skills="plugins.setting_names:of_skill",
+    coverage="everything",
+)
+class SettingName(Row, kw_only=True):
+    """One row per model or tool in the frontmatter of a skill, agent or command that Claude Code may load."""
+
+    key: str
+    """The key that names it, such as `model` or `allowed-tools`."""
+    written: str
+    """The name as the author wrote it, without a tool's pattern."""
+    meant: str = ""
+    """The name that Claude Code knows, and that this one misses by letter case or one slip; else empty."""
+    for_one_host: bool = False
+    """Whether the page lies in Claude Code's own folder, or in a plugin for no other host."""
