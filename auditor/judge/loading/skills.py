@@ -34,7 +34,7 @@ def affected_skills(context: Context, places: Places) -> Iterator[tuple[Skill, l
             keys[key.path].append(key)
     for skill in skills:
         own, as_plugin = keys[skill.path], places.as_plugin(skill)
-        # The first release kept too little of a frontmatter that it could not read.
+        # An unreadable frontmatter can be put to the hosts only if the row kept its text, as a disputed one does.
         is_known = skill.frontmatter is not None and (skill.disputed or skill.frontmatter == "read")
         effects = _of_the_entry(candidates.of(skill, own), as_plugin) if is_known else _of_its_name(skill)
         if skill.namesake or not places.is_plain(skill):
