@@ -29,7 +29,7 @@ def configure(parser: ArgumentParser) -> None:
     pages = parser.add_mutually_exclusive_group()
     pages.add_argument("--markdown", action="store_true", help="print the rules' documentation")
     pages.add_argument("--fields", action="store_true", help="print the tables and fields that a rule can use")
-    parser.add_argument("--no-examples", action="store_true", help="leave the examples out of --markdown")
+    parser.add_argument("--no-examples", action="store_true", help="leave examples and conditions out of --markdown")
     parser.add_argument(
         "--gates", dest="consent", action="store_true", help="run the gates in the examples of the repository's rules"
     )

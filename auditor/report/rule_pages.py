@@ -89,6 +89,16 @@ def explain(rule: Rule) -> list[Line]:
     return lines
 
 
+def _workings(file: RuleFile) -> list[str]:
+    """A rule's conditions and examples, in Markdown."""
+    lines = [f"- Fires {code(_flow(_scope(file)))}"] if _scope(file) else []
+    lines += [f"- Check {code(_flow(text))}" for text in _check_lines(file)]
+    lines += [f"- Condition {code(_flow(f'{name}: {text}'))}" for name, text in file.conditions.items()]
+    for example in file.examples:
+        lines += ["", f"{_example_title(example)}.", "", *quoted_block("\n".join(_example_lines(example)))]
+    return lines
+
+
 def render_checks_spec(rules: Iterable[Rule], examples: bool = True) -> str:
     rules = list(rules)
     lines = [
@@ -118,9 +128,5 @@ def render_checks_spec(rules: Iterable[Rule], examples: bool = True) -> str:
         facts = {"Remedy": _flow(file.remedy), "Source": _flow(file.source), "Yields to": ", ".join(file.yields_to)}
         facts["Parameters"] = code(_params(rule.params)) if rule.params else ""
         lines += [f"- {name}: {text}" for name, text in facts.items() if text]
-        lines += [f"- Fires {code(_flow(_scope(file)))}"] if _scope(file) else []
-        lines += [f"- Check {code(_flow(text))}" for text in _check_lines(file)]
-        lines += [f"- Condition {code(_flow(f'{name}: {text}'))}" for name, text in file.conditions.items()]
-        for example in file.examples if examples else ():
-            lines += ["", f"{_example_title(example)}.", "", *quoted_block("\n".join(_example_lines(example)))]
+        lines += _workings(file) if examples else []
     return "\n".join([*lines, ""])
