@@ -16,6 +16,8 @@ _PLACEHOLDER = r"<(?![\s<(])[^<>\n]*[^\s<>]>"
 _HIDE = str.maketrans("<> |()", "\ue000\ue001\ue002\ue003\ue004\ue005")
 _SHOW = {hidden: shown for shown, hidden in _HIDE.items()}
 _LONGEST = 4000
+# An instruction has few words beside its command, in bytes.
+_MOST_PROSE = 160
 # A command that fills a line, a table's cell or an HTML element, without being marked as code.
 _UNMARKED = rb"""(?mx) (?:^|\||<(?:code|pre|td|br\ ?/?)>) \ *+
     ((?:/plugins?|npx|pnpm|bunx|claude|codex|copilot|gemini|cp|ln|git)\ (?:[^|<\n]|<(?!/|br\b))++)"""
@@ -29,6 +31,8 @@ class Typed(NamedTuple):
     # What introduces it, the nearest first: the text before it on its line or the line above its block, then the
     # headings that it stands under.
     context: tuple[str, ...]
+    # Whether it stands in a paragraph, which may as well say that it does not work.
+    in_paragraph: bool
 
 
 @scan
@@ -45,9 +49,10 @@ def typed_commands(data: bytes, programs: str, sample_languages: tuple[str, ...]
         if wanted.search(text):
             line, counted = line + data.count(b"\n", counted, region.start), region.start
             context = (_lead_in(data, region), *outline.above(region.start))
+            aside = region.kind == "span" and _prose_around(data, region) > _MOST_PROSE
             for offset, written in _lines(text, region):
                 if len(written) < _LONGEST and wanted.search(written):
-                    commands += [Typed(line + offset, words, region.start, context) for words in _split(written)]
+                    commands += [Typed(line + offset, words, region.start, context, aside) for words in _split(written)]
     return commands
 
 
@@ -81,6 +86,13 @@ def _split(line: str) -> Iterator[tuple[str, ...]]:
             words.pop(0)
         if words:
             yield tuple(words)
+
+
+def _prose_around(data: bytes, region: Region) -> int:
+    """How much there is on its line, or in its table's cell, that is no code and no link's address."""
+    before = re.split(rb"[\n|]", data[max(0, region.start - 1000) : region.start])[-1]
+    after = re.split(rb"[\n|]", data[region.end : region.end + 1000])[0]
+    return len(re.sub(rb"`[^`]*`|\]\([^)]*\)", b"", before + after))
 
 
 def _lead_in(data: bytes, region: Region) -> str:

@@ -64,7 +64,12 @@ class Checkout:
 
     def has_name(self, name: str) -> bool:
         """Whether a skill, a plugin or a marketplace is called so, however much that looks like a placeholder."""
-        return name in self._named or name in self._marketplace_names
+        return name in self._named or name in self._marketplace_names or name in self._plugin_names
+
+    def moved(self, target: str) -> str:
+        """The plugin, skill or folder of skills that a missing path probably meant."""
+        groups = (folder for folder in sorted(self._inventory.parents) if basename(folder) == basename(target))
+        return min([*self._named.get(basename(target), ()), *groups], key=len, default="")
 
     def source_of(self, repository: str) -> Source:
         if repository in self.stated or repository in self.learnt:
@@ -89,7 +94,7 @@ class Checkout:
             return Meant("other")
         readings = [self._at(each) for each in self._readings(posixpath.normpath(path), starts, clones)]
         there = [each for each in readings if each.paths]
-        missing = (each for each in readings if self._holds_parts(parent(each.target)))
+        missing = (each for each in readings if self._holds_parts(parent(each.target)) or self._is_stale(path, each))
         return next(chain((each for each in there if each.target in wanted), there, missing), Meant("unknown"))
 
     def _readings(self, path: str, starts: list[str], clones: Mapping[str, Source]) -> Iterator[str]:
@@ -128,6 +133,11 @@ class Checkout:
         pattern = "*" if is_placeholder(step) else step
         return sorted(name for name in names if name[0] != "." and fnmatchcase(name, pattern))
 
+    def _is_stale(self, path: str, reading: Meant) -> bool:
+        """Whether it leads through a clone of this repository, to a plugin or skill that has moved."""
+        clone = basename(posixpath.normpath(path).removesuffix(reading.target).rstrip("/"))
+        return clone.lower() in self._folder_names and basename(reading.target) in self._named
+
     def _holds_parts(self, folder: str) -> bool:
         """Whether a missing path in it was surely meant for this repository."""
         return folder != "." and (folder in self._inventory.parents or folder in self._plugin_parents)
@@ -145,6 +155,10 @@ class Checkout:
     def _marketplace_names(self) -> list[str]:
         paths = (path for path, (_, root) in self._inventory.marketplaces.items() if root == ".")
         return [str(read_object(self._tree, path).get("name")).lower() for path in paths]
+
+    @cached_property
+    def _plugin_names(self) -> set[str]:
+        return {str(each.get("name")) for plugin in self._inventory.plugins.values() for each in plugin.declarations}
 
     @cached_property
     def _named(self) -> dict[str, list[str]]:

@@ -41,11 +41,15 @@ def read_commands(inventory: Inventory, checkout: Checkout, rows: Rows) -> list[
 
     commands = read()
     if shown := set(_shown_by_names(commands, inventory, checkout)):
-        # Where the pages also give its stated address, the other may be a sister repository.
+        # A marketplace in a sister repository may have the same names. Only what is cloned and copied from is surely
+        # this one, and only if the pages never give its stated address.
         is_renamed = len(shown) == 1 and not any(row.repository in checkout.stated for row in commands)
-        checkout.learnt = dict.fromkeys(shown, is_renamed)
+        cloned = {row.repository for row in commands if row.does == "copy"}
+        checkout.learnt = {repository: is_renamed and repository in cloned for repository in shown}
         commands = read()
-    return [row for row in commands if row.hosts and (row.source != "other" or row.does == "add_marketplace")]
+    return [
+        row for row in commands if (row.hosts or row.into) and (row.source != "other" or row.does == "add_marketplace")
+    ]
 
 
 def _pages(inventory: Inventory) -> Iterator[tuple[str, str]]:
@@ -70,7 +74,10 @@ class _Page:
         for typed in commands:
             self._session.enter_block(typed.block)
             self._note_uses(typed)
+            known = len(self._rows)
             self._read(typed)
+            for row in self._rows[known:]:
+                row.certain &= not typed.in_paragraph and not self._is_of_a_sample(row)
         return [*self._named_folders(), *self._rows]
 
     def _read(self, typed: Typed) -> None:
@@ -80,14 +87,22 @@ class _Page:
             session.change_folder(rest[0])
         elif program == "mkdir":
             session.made.update(map(session.absolute, rest))
+        elif program == "rm" or (program == "mv" and not with_the_user(session.absolute(typed.words[-1]))):
+            session.removed.update(map(session.absolute, rest))
         elif program == "git" and rest[:1] == ["clone"]:
             # One that goes to no host's folder is kept for now, as it may show what the repository is called.
-            row.hosts = row.hosts if read_clone(row, session) else []
+            read_clone(row, session)
             self._rows.append(row)
         elif program in COPIERS:
             self._rows += [row] if read_copy(row, session, self._inventory) else []
         else:
             self._rows += list(read_form(self._path, typed, session, self._inventory)) or self._as_script(row)
+
+    def _is_of_a_sample(self, row: InstallCommand) -> bool:
+        """Whether it installs a plugin, or from a marketplace, that exists only in a sample on the page."""
+        text = self._inventory.tree.text_at(self._path)
+        names = row.operands[0].split("@") if row.does == "install_plugin" and row.operands else []
+        return any(f'"name": "{name}"'.encode() in text and not self._session.checkout.has_name(name) for name in names)
 
     def _note_uses(self, typed: Typed) -> None:
         """A copy that a later command runs, copies on or hands to a host was only a first step."""

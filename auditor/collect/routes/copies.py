@@ -1,7 +1,6 @@
 """Reads `cp`, `ln -s`, `rsync` and `git clone`, where they put something into a host's folder."""
 
 import re
-from collections.abc import Sequence
 from functools import cache
 
 from auditor.collect.inventory.inventory import Inventory
@@ -14,6 +13,7 @@ from auditor.parse.knowledge import load_each
 from auditor.parse.names import basename, join, parent, within
 
 COPIERS = ("cp", "ln", "rsync", "mv", "Copy-Item")
+_OTHER_AGENTS_FOLDER = r"(?:^~/|(?<![^/]))\.\w[^/]*/(?:[^/]+/)?skills(?=/|$)"
 _CLONE_VALUES = ("--depth", "-b", "--branch", "-o", "--origin", "-c", "--filter")
 
 
@@ -43,19 +43,18 @@ def folder_around(place: str) -> str:
     return next((folder for folder in host_folders() if within(place.removeprefix("~/"), folder)), "")
 
 
-def read_clone(row: InstallCommand, session: Session) -> bool:
-    """Whether it is a clone into a host's folder."""
+def read_clone(row: InstallCommand, session: Session) -> None:
     words = row.words[2:]
     operands = [w for at, w in enumerate(words) if w[:1] != "-" and (at == 0 or words[at - 1] not in _CLONE_VALUES)]
     if not operands:
-        return False
-    place = with_the_user(session.note_clone(operands[0], operands[1] if operands[1:] else ""))
+        return
+    folder = session.note_clone(operands[0], operands[1] if operands[1:] else "")
     meant = Meant("unknown")
     if address := parse_address(operands[0]):
         branch = next((words[at + 1] for at, word in enumerate(words[:-1]) if word in ("-b", "--branch")), "")
         row.repository, meant = address.repository, session.checkout.remote(address.repository, ".", branch)
     row.operands, row.source, row.target, row.certain = operands, meant.source, meant.target, meant.certain
-    return _fill(row, place, {".": place} if meant.paths else {})
+    _fill(row, folder, {".": with_the_user(folder)} if meant.paths else {})
 
 
 def read_copy(row: InstallCommand, session: Session, inventory: Inventory) -> bool:
@@ -76,8 +75,10 @@ def read_copy(row: InstallCommand, session: Session, inventory: Inventory) -> bo
             is_one = len(sources) == 1 and "*" not in word
             lands_inside = not is_one or _lands_inside(row, path, name, session, inventory)
             copies[path] = with_the_user(join(folder, name) if lands_inside else folder)
-    copies = {path: place for path, place in copies.items() if place}
-    return _fill(row, with_the_user(folder) or next(iter(copies.values()), ""), copies)
+    if not row.exists:
+        row.meant = session.checkout.moved(row.target)
+    _fill(row, folder, copies)
+    return bool(row.hosts or row.into)
 
 
 def _lands_inside(row: InstallCommand, path: str, name: str, session: Session, inventory: Inventory) -> bool:
@@ -90,6 +91,7 @@ def _lands_inside(row: InstallCommand, path: str, name: str, session: Session, i
     place = with_the_user(folder)
     is_shelf = place.removeprefix("~/") in host_folders()
     is_there = folder in session.made or not place or (place.startswith("~/") and not folder_around(place))
+    is_there &= folder not in session.removed or folder in session.made
     if path not in inventory.tree.folders:
         return is_shelf or is_there or destination.endswith("/") or (name == ENTRY and not folder.endswith(".md"))
     if source.endswith("/.") or (row.words[0] == "rsync" and source.endswith("/")):
@@ -101,10 +103,12 @@ def _lands_inside(row: InstallCommand, path: str, name: str, session: Session, i
     return is_there or (is_shelf and destination.endswith("/"))
 
 
-def _fill(row: InstallCommand, place: str, copies: dict[str, str]) -> bool:
-    row.does, row.copies, bare = "copy", copies, place.removeprefix("~/")
-    folders: Sequence[str] = [each for each in host_folders() if within(bare, each) or within(each, bare)]
+def _fill(row: InstallCommand, destination: str, copies: dict[str, str]) -> None:
+    row.does, row.copies = "copy", {path: place for path, place in copies.items() if place}
+    place = with_the_user(destination) or next(iter(row.copies.values()), "")
+    bare = place.removeprefix("~/")
+    folders = [each for each in host_folders() if within(bare, each) or within(each, bare)]
     row.hosts = list(dict.fromkeys(id for folder in folders for id in host_folders()[folder][1]))
-    scope = place.removesuffix(bare)
-    row.into = [scope + folder for folder in folders if host_folders()[folder][0] == "skills"]
-    return bool(place and row.hosts)
+    row.into = [place.removesuffix(bare) + folder for folder in folders if host_folders()[folder][0] == "skills"]
+    if not folders and (found := re.search(_OTHER_AGENTS_FOLDER, destination)):
+        row.into = [found[0]]

@@ -11,10 +11,11 @@ from auditor.collect.routes.session import Session
 from auditor.model.tables.routes import InstallCommand
 from auditor.parse.addresses import parse_address
 from auditor.parse.knowledge import load_each
-from auditor.parse.names import basename, parent
+from auditor.parse.names import parent
 from auditor.parse.typed_commands import Typed
 
 Form = dict[str, Any]
+_PLUGIN_NAME = r"(?!git@[\w.-]+:)[^./\\~$@][^/\\@]*(@.*)?"
 
 
 @cache
@@ -38,6 +39,8 @@ def read_form(path: str, typed: Typed, session: Session, inventory: Inventory) -
         return
     name, form, length = fitting[host]
     operands, options = _split(typed.words[length:], form)
+    if not operands and "source" not in options and form.get("does", "other").endswith(("_marketplace", "_plugin")):
+        return
     for own in [[each] for each in options.get("source", ())] or [operands]:
         row = InstallCommand(path=path, line=typed.line, words=list(typed.words), hosts=[host])
         row.does = form.get("does", "other")
@@ -47,6 +50,9 @@ def read_form(path: str, typed: Typed, session: Session, inventory: Inventory) -
         values = [each for role in ("skills", "agents", "marketplace") for each in options.get(role, ())]
         names = [*(own[0].split("@") if own and _names_a_plugin(row) else ()), *values]
         row.certain &= not any(is_placeholder(each) and not session.checkout.has_name(each) for each in names)
+        # A release's archive may hold a manifest that the repository's CI makes.
+        if form.get("takes_releases") and row.repository:
+            row.certain &= not any(host in word for word in inventory.upkeep)
         yield row
 
 
@@ -88,7 +94,7 @@ def _split(words: tuple[str, ...], form: Form) -> tuple[list[str], dict[str, lis
 
 def _names_a_plugin(row: InstallCommand) -> bool:
     """As `name` or `name@marketplace`, rather than by a path or an address."""
-    return row.does == "install_plugin" and bool(re.fullmatch(r"(?!git@)[^./\\~$@][^/\\@]*(@.*)?", row.operands[0]))
+    return row.does == "install_plugin" and bool(re.fullmatch(_PLUGIN_NAME, row.operands[0]))
 
 
 def _add_source(row: InstallCommand, session: Session, inventory: Inventory) -> None:
@@ -100,8 +106,7 @@ def _add_source(row: InstallCommand, session: Session, inventory: Inventory) -> 
     if len(meant.paths) == 1:
         row.target = meant.paths[0]
     if not row.exists:
-        folders = (*inventory.plugins, *inventory.skills, *inventory.parents)
-        row.meant = min((each for each in folders if basename(each) == basename(row.target)), key=len, default="")
+        row.meant = session.checkout.moved(row.target)
 
 
 def _meant_by(word: str, row: InstallCommand, session: Session, inventory: Inventory) -> Meant:

@@ -18,6 +18,7 @@ class Session:
         self._working = "."
         self.clones: dict[str, Source] = {}
         self.made: set[str] = set()
+        self.removed: set[str] = set()
 
     def enter_block(self, block: int) -> None:
         if block != self._block:

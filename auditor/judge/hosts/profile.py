@@ -116,8 +116,8 @@ class Install(_Section, kw_only=True):
     leaves_out: list[str] = []
     symbolic_links: Literal["kept", "copied", "dropped"] = "kept"
     commands: dict[str, Form] = {}
-    # The folders, in a project or a home, that READMEs copy into for this host, and what it loads from each.
-    folders: dict[str, Literal["skills", "commands", "agents", "nothing"]] = {}
+    # The folders, in a project or a home, that READMEs copy into for this host, and what it keeps in each.
+    folders: dict[str, Literal["skills", "commands", "agents", "installs", "nothing"]] = {}
     # Those in which a folder with a manifest is loaded as a plugin.
     plugin_folders: list[str] = []
     # Matches the names of the marketplaces that users have without adding them, or that the host's makers keep.

@@ -19,7 +19,7 @@ def by_commands(commands: list[InstallCommand], skills: Skills, plugins: Plugins
         "install_plugin": for_plugins.install_plugin,
         "load_plugin": for_plugins.load_plugin,
         "add_skills": Installer(skills, plugins).add_skills,
-        "copy": Copies(skills, plugins).copy,
+        "copy": Copies(skills, plugins, for_plugins).copy,
         "other": _other,
     }
     yield from filter(None, (rehearsals[row.does](row) for row in commands))

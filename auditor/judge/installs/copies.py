@@ -1,11 +1,13 @@
 """The commands that copy, link or clone something into a host's folder."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 
 from auditor.judge.hosts.profile import load_hosts
 from auditor.judge.hosts.reading import passed_over
 from auditor.judge.installs.install import Install, Part
-from auditor.judge.installs.outcomes import fails, loads_nothing, unknown, untold, works
+from auditor.judge.installs.outcomes import DOUBTFUL, fails, loads_nothing, unknown, untold, with_moved_path, works
+from auditor.judge.installs.plugin_commands import PluginCommands
 from auditor.judge.installs.plugins import Plugins
 from auditor.judge.installs.skills import Skills
 from auditor.model.tables.routes import InstallCommand, PluginRoute
@@ -13,14 +15,16 @@ from auditor.parse.names import ancestors, basename, join, parent, relative, wit
 
 
 class Copies:
-    def __init__(self, skills: Skills, plugins: Plugins) -> None:
-        self._skills, self._plugins = skills, plugins
+    def __init__(self, skills: Skills, plugins: Plugins, commands: PluginCommands) -> None:
+        self._skills, self._plugins, self._commands = skills, plugins, commands
 
     def copy(self, row: InstallCommand) -> Install | None:
+        if not row.hosts:
+            return untold(row, "it is for an agent that was not measured")
         if row.source != "this" or not (row.exists or row.certain):
             return untold(row, "its source cannot be told") if row.into else None
         if not row.exists:
-            return fails(row, "missing", f"there is no {row.target}")
+            return fails(row, f"missing {row.target}", f"there is no {row.target}", with_moved_path(row))
         at_home = any(place.startswith("~/") for place in row.copies.values())
         copies = {source: place.removeprefix("~/") for source, place in row.copies.items()}
         gives = Install(works(row).route, row.hosts, copies=copies, into=["~" if at_home else "."], in_place=row.linked)
@@ -32,13 +36,13 @@ class Copies:
             whole = self._plugins.install(plugin)
             gives.parts, gives.plugin, gives.plugin_root = whole.parts or gives.parts, whole.plugin, whole.plugin_root
             parts = {parent(part.path): part for part in gives.parts}
-        gives.passed_over = {real for real in landed.values() if real not in parts}
+        gives.passed_over = {real for real in landed.values() if real not in parts and why}
         gives.is_a_pick = all(source in self._skills.real or basename(source) == "SKILL.md" for source in copies)
         if gives.parts or plugin:
-            return works(row, gives) if row.certain else unknown(row, "it has a placeholder", gives)
+            return works(row, gives) if row.certain else unknown(row, DOUBTFUL, gives)
         if row.staged or not (landed or plugins):
             return None
-        return self._of_nothing(row, gives, why, plugins)
+        return self._of_nothing(row, gives, why)
 
     def _landed(self, copies: dict[str, str]) -> Iterator[tuple[str, str]]:
         """Each skill that is copied: its place with the user, and its own folder."""
@@ -73,21 +77,28 @@ class Copies:
         install = load_hosts()[plugin.host].install
         return not plugin.listed and parent(place) in install.plugin_folders
 
-    def _of_nothing(self, row: InstallCommand, gives: Install, why: str, plugins: list[PluginRoute]) -> Install | None:
-        host, place = load_hosts()[row.hosts[0]], next(iter(gives.copies.values()))
+    def _of_nothing(self, row: InstallCommand, gives: Install, why: str) -> Install | None:
+        host, (source, place) = load_hosts()[row.hosts[0]], next(iter(gives.copies.items()))
         folders = host.install.folders
         if why:
-            shelf = next(iter(row.into), "")
-            skills = sorted(gives.passed_over, key=lambda folder: (folder.count("/"), folder))
-            source = join(parent(skills[0]), "*") if skills[1:] or skills[0] != "." else "."
-            instead = f"cp -r {source} {shelf}/" + ("NAME" if source == "." else "")
+            pattern, shelf = _pattern_for(gives.passed_over), next(iter(row.into), "")
+            instead = f"cp -r {pattern} {shelf}/" if pattern != "." else ""
             return loads_nothing(row, "too deep", why, instead, gives)
-        if unread := next((each for each in folders if folders[each] == "nothing" and within(place, each)), ""):
-            verb = next(
-                (form.written[0] for form in host.install.commands.values() if form.in_place and form.written), ""
-            )
-            instead = f"{verb} {row.operands[0]}" if verb and plugins and row.words[0] != "git" else ""
-            return loads_nothing(row, "unread folder", f"{host.title} does not search {unread}", instead, gives)
-        if place in map(parent, folders) or parent(place) in map(parent, folders):
-            return unknown(row, f"nothing of it lands in a folder that {host.title} reads", gives)
+        around = max((each for each in folders if within(place, each)), key=len, default="")
+        if folders.get(around) == "nothing":
+            reason, instead = f"{host.title} does not search {around}", self._commands.for_folder(row, source)
+            return loads_nothing(row, "unread folder", reason, instead, gives)
+        if parent(place) in map(parent, folders) and self._skills.below(join(source, "skills")):
+            home = join(gives.into[0], parent(place))
+            reason = f"{home} exists already, so it becomes {home}/{basename(place)}"
+            instead = f"cp -r {join(source, 'skills')}/* {home}/skills/"
+            return loads_nothing(row, "folder exists", reason, instead, gives)
         return None
+
+
+def _pattern_for(folders: Collection[str]) -> str:
+    """A shell pattern for most of the skills. Copies of them may lie at other depths, or in hidden folders."""
+    groups = Counter((folder.partition("/")[0] * ("/" in folder), folder.count("/")) for folder in sorted(folders))
+    top, depth = max(groups, key=lambda group: (not group[0].startswith("."), groups[group]))
+    paths = [folder.split("/") for folder in folders if folder.count("/") == depth and within(folder, top or ".")]
+    return "/".join(steps[0] if len(set(steps)) == 1 else "*" for steps in zip(*paths, strict=True))

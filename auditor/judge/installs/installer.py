@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from auditor.judge.hosts.profile import Host, load_hosts
 from auditor.judge.installs.install import Install
-from auditor.judge.installs.outcomes import fails, form_of, respelt, unknown, untold, works
+from auditor.judge.installs.outcomes import DOUBTFUL, fails, form_of, respelt, unknown, untold, with_moved_path, works
 from auditor.judge.installs.plugins import Plugins
 from auditor.judge.installs.skills import Found, Skills
 from auditor.model.errors import closest
@@ -34,9 +34,9 @@ class Installer:
             instead = respelt(row, word, f"https://github.com/{word}") if row.target == "." else ""
             return fails(row, "format", f"{host.title} does not take {word} as a source", instead, gives)
         if not row.certain and row.target not in self._skills.real and not self._skills.below(row.target):
-            return untold(row, "it has a placeholder, or may mean other files than these", gives)
+            return untold(row, DOUBTFUL, gives)
         if not row.exists:
-            return fails(row, "missing", f"there is no {row.target}", self._moved(row, row.meant), gives)
+            return fails(row, f"missing {row.target}", f"there is no {row.target}", with_moved_path(row), gives)
         by_name, lost = self._found(host.id, row.target, "deep" in options, tuple(row.locked))
         wanted = [] if "all" in options or "*" in options.get("skills", ()) else options.get("skills", [])
         taken = [by_name[name] for name in dict.fromkeys(map(str.lower, wanted)) if name in by_name]
@@ -48,7 +48,7 @@ class Installer:
         if strange := [name for name in agents if name not in (*host.install.agents, *host.install.other_agents)]:
             return self._of_strange_agent(row, host, strange[0], gives)
         if wanted and not taken and not row.certain:
-            return untold(row, "it has a placeholder, or may mean other files than these", gives)
+            return untold(row, DOUBTFUL, gives)
         if wanted and not taken:
             return self._of_strange_skill(row, wanted[0], by_name, gives)
         return works(row, gives) if taken else self._of_no_skill(row, host, gives)
@@ -116,9 +116,11 @@ class Installer:
         if any(each.lower() == name.lower() for each in names.values()):
             reason = f"the skill {name} lies where the installer does not look"
             return fails(row, "unfound skill", reason, f"{row.command} --full-depth", gives)
-        by_folder = (names[place] for place in offered.values() if place in names and basename(place) == name)
+        by_folder = (names[place] for place in offered.values() if place in names and basename(place) == basename(name))
         meant = next(by_folder, "") or closest(name, list(offered), 0.8)
-        return fails(row, "skill", f"no skill is called {name}", respelt(row, name, meant) if meant else "", gives)
+        return fails(
+            row, f"skill {name}", f"no skill is called {name}", respelt(row, name, meant) if meant else "", gives
+        )
 
     def _of_no_skill(self, row: InstallCommand, host: Host, gives: Install) -> Install:
         below = self._skills.below(row.target)
@@ -126,8 +128,3 @@ class Installer:
             return unknown(row, f"no skill that is audited lies in {row.target}", gives)
         reason = f"{host.title} finds no skill directly in {'the root' if row.target == '.' else row.target}"
         return fails(row, "no skill", reason, f"{row.command} --path {parent(below[0])}", gives)
-
-    @staticmethod
-    def _moved(row: InstallCommand, meant: str) -> str:
-        word = next((each for each in reversed(row.words) if each.rstrip("/").endswith(row.target)), "")
-        return respelt(row, word, word.rstrip("/").removesuffix(row.target) + meant) if meant and word else ""

@@ -6,6 +6,8 @@ from auditor.judge.hosts.profile import Form, load_hosts
 from auditor.judge.installs.install import Install, Route
 from auditor.model.tables.routes import InstallCommand
 
+DOUBTFUL = "it has a placeholder, or may not be meant for the files as they are here"
+
 
 def form_of(row: InstallCommand) -> Form:
     return load_hosts()[row.hosts[0]].install.commands[row.form]
@@ -34,7 +36,7 @@ def fails(
 ) -> Install:
     """`cause` is the file that has the fault, if that is not the command's page. No doubtful command is blamed."""
     if not row.certain:
-        return unknown(row, f"it has a placeholder, or may mean other files than these; as written, {reason}", gives)
+        return unknown(row, DOUBTFUL, gives)
     install = works(row, gives)
     install.route = install.route._replace(
         state="fails", reason=reason, cause=cause or row.path, fault="" if cause else fault, instead=instead
@@ -53,3 +55,8 @@ def loads_nothing(
 
 def respelt(row: InstallCommand, word: str, new: str) -> str:
     return replace(row, words=[new if each == word else each for each in row.words]).command
+
+
+def with_moved_path(row: InstallCommand) -> str:
+    word = next((each for each in row.words if each.rstrip("/").endswith(row.target)), "")
+    return respelt(row, word, word.rstrip("/").removesuffix(row.target) + row.meant) if row.meant and word else ""

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from auditor.judge.hosts.profile import load_hosts
 from auditor.judge.installs.install import Install
-from auditor.judge.installs.outcomes import fails, form_of, loads_nothing, respelt, unknown, works
+from auditor.judge.installs.outcomes import fails, form_of, loads_nothing, respelt, unknown, with_moved_path, works
 from auditor.judge.installs.plugins import Plugins
 from auditor.judge.installs.skills import Skills
 from auditor.model.errors import closest
@@ -31,7 +31,8 @@ class PluginCommands:
         if row.source != "this":
             return unknown(row, _UNTOLD) if row.source == "unknown" else None
         form, host, word = form_of(row), load_hosts()[row.hosts[0]], row.operands[0]
-        right = f"{self._verb(row, 'add_marketplace')} {row.repository or './' + row.operands[-1].lstrip('./~')}"
+        address = row.repository or next((add.repository for add in self._adds if add.source == "this"), "")
+        right = f"{self._verb(row, 'add_marketplace')} {address or './' + row.operands[-1].lstrip('./~')}"
         if form.refused:
             return fails(row, "subcommand", form.refused, right)
         if not re.fullmatch(form.sources, word):
@@ -51,10 +52,8 @@ class PluginCommands:
         return works(row)
 
     def install_plugin(self, row: InstallCommand) -> Install | None:
-        if not row.operands:
-            return None
         form, host = form_of(row), row.hosts[0]
-        if row.target or re.match(r"[.~$@]|[^@]*[/\\]|git@", row.operands[0]):
+        if row.target or re.match(r"[.~$@]|[^@]*[/\\]|git@[\w.-]+:", row.operands[0]):
             return self.load_plugin(row) if form.takes_folders else self._by_path(row)
         name, _, market = row.operands[0].partition("@")
         market = market or "".join(row.options.get("marketplace", ()))
@@ -62,7 +61,7 @@ class PluginCommands:
         entry = self._entries[host, marketplace.path].get(name) if marketplace else None
         own = entry or self._own_plugin(host, name)
         gives = self._plugins.install(own) if own else None
-        if self._may_be_elsewhere(row, market) and not (entry and market):
+        if self._may_be_elsewhere(row, market, is_here=bool(marketplace)) and not (entry and market):
             return unknown(row, "its marketplace lies elsewhere", gives) if own else None
         if not own and not self._is_about_this(row, name, market, marketplace):
             return None if row.certain else unknown(row, "it has a placeholder")
@@ -89,12 +88,14 @@ class PluginCommands:
         if marketplace:
             names = self._entries[host, marketplace.path]
             same = next((each for each in names.values() if own and each.root == own.root), None)
-            near = same or names.get(closest(name, list(names), 0.8))
-            instead = self._right(row, near if near and (same or not own) else own)
-            return fails(row, "unlisted", f"the marketplace {marketplace.name} has no plugin {name}", instead, gives)
+            near = same or names.get(closest(name, list(names), 0.8)) or self._of_page(row) or own
+            instead = self._right(row, near) if near or len(names) == 1 else ""
+            reason = f"the marketplace {marketplace.name} has no plugin {name}"
+            return fails(row, f"unlisted {name}", reason, instead, gives)
         if at_root:
+            listed = own if own and own.listed else self._of_page(row) or own
             reason = f"the marketplace is called {at_root.name}, not {market}"
-            return fails(row, "marketplace's name", reason, self._right(row, own), gives)
+            return fails(row, f"marketplace {market}", reason, self._right(row, listed), gives)
         return unknown(row, "its marketplace lies elsewhere", gives)
 
     def _by_path(self, row: InstallCommand) -> Install | None:
@@ -112,7 +113,7 @@ class PluginCommands:
 
     def load_plugin(self, row: InstallCommand) -> Install | None:
         if row.source != "this":
-            return unknown(row, _UNTOLD) if row.source == "unknown" and row.operands else None
+            return unknown(row, _UNTOLD) if row.source == "unknown" else None
         form, host, word = form_of(row), load_hosts()[row.hosts[0]], row.operands[0]
         own = self._at(host.id, row.target, listed=False)
         gives = self._plugins.install(own) if own else None
@@ -122,10 +123,8 @@ class PluginCommands:
             instead = respelt(row, word, f"https://github.com/{word}") if own and row.target == "." else ""
             return fails(row, "format", f"{host.title} does not take {word} as a source", instead, gives)
         if not row.exists:
-            instead = (
-                respelt(row, word, word.replace(row.target, row.meant)) if row.meant and row.target in word else ""
-            )
-            return fails(row, "missing", f"there is no {row.target}", instead)
+            instead = with_moved_path(row)
+            return fails(row, f"missing {row.target}", f"there is no {row.target}", instead)
         if own:
             install = self._of_plugin(row, own)
             install.in_place = form.in_place
@@ -134,8 +133,6 @@ class PluginCommands:
             listed = self._at(host.id, row.target)
             return unknown(row, f"{row.target} has no manifest", self._plugins.install(listed) if listed else None)
         reason = f"there is no {join(row.target, load_knowledge('knowledge/plugins')['manifests'][host.id])}"
-        if row.repository and form.takes_releases:
-            return unknown(row, f"{reason}, but a release may have one")
         return fails(row, "no manifest", reason, self._right(row, self._at(host.id, row.target)))
 
     def _of_plugin(self, row: InstallCommand, plugin: PluginRoute, marketplace: Marketplace | None = None) -> Install:
@@ -169,9 +166,9 @@ class PluginCommands:
         adds = (add for add in reversed(self._adds) if (add.path, add.hosts) == (row.path, row.hosts))
         return next((add for add in adds if (add.line or 0) <= (row.line or 0)), None)
 
-    def _may_be_elsewhere(self, row: InstallCommand, market: str) -> bool:
+    def _may_be_elsewhere(self, row: InstallCommand, market: str, *, is_here: bool) -> bool:
         """A repository's name says little of its marketplace's, so any that the page adds may be the one."""
-        if market and re.fullmatch(load_hosts()[row.hosts[0]].install.makers_marketplaces, market):
+        if not is_here and re.fullmatch(load_hosts()[row.hosts[0]].install.makers_marketplaces, market):
             return True
         others = [add for add in self._adds if add.source == "other" or (add.repository and add.source != "this")]
         if not market:
@@ -201,6 +198,16 @@ class PluginCommands:
         named = [row for row in rows if name in (row.name, row.prefix, basename(row.root))]
         return min(named, key=lambda row: (not row.listed, row.name != name), default=None)
 
+    def _of_page(self, row: InstallCommand) -> PluginRoute | None:
+        """The listed plugin whose own page has the command."""
+        plugin = self._at(row.hosts[0], parent(row.path))
+        return plugin if plugin and plugin.listed else None
+
+    def for_folder(self, row: InstallCommand, root: str) -> str:
+        """The command that installs the plugin which another command copies."""
+        plugin = self._at(row.hosts[0], root)
+        return self._right(row, plugin) if plugin else ""
+
     def _at(self, host: str, root: str, *, listed: bool = True) -> PluginRoute | None:
         rows = [
             row for row in self._plugins.rows if (row.host, row.root) == (host, root) and (listed or not row.listed)
@@ -215,8 +222,9 @@ class PluginCommands:
         plugin = plugin or (next(iter(entries.values())) if len(entries) == 1 else None)
         if marketplace and (plugin is None or plugin.name in entries):
             return f"{self._verb(row, 'install_plugin')} {plugin.name if plugin else 'NAME'}@{marketplace.name}"
-        verb = self._verb(row, "load_plugin")
-        return f"{verb} {'.' if plugin.root == '.' else './' + plugin.root}" if verb and plugin and plugin.root else ""
+        if not plugin or not plugin.root or plugin.refusal or not (verb := self._verb(row, "load_plugin")):
+            return ""
+        return f"{verb} {'.' if plugin.root == '.' else './' + plugin.root}"
 
     @staticmethod
     def _verb(row: InstallCommand, does: str) -> str:

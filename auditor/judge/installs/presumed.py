@@ -27,7 +27,7 @@ def fill_unknown(offered: list[Install], loose: list[str], skills: Skills, plugi
 
 def by_hand(offered: list[Install], loose: list[str], skills: Skills) -> Iterator[Install]:
     """Every skill if no route offers any, and otherwise those beside one that a command picks as its example."""
-    if not any(install.parts or install.passed_over for install in offered):
+    if not _given(offered) and not any(install.passed_over for install in offered):
         hosts = list(dict.fromkeys(id for install in offered for id in install.hosts))
         route = Route("by_hand", ".", command="each skill, copied by hand")
         yield from [Install(route, hosts, *_one_by_one(loose, skills))] if loose else ()
