@@ -1,7 +1,7 @@
 """Reads every manifest and marketplace, and the hooks and servers that they bring, by the shapes of their hosts."""
 
-import re
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from auditor.collect.inventory.bundle import Bundle
@@ -11,6 +11,7 @@ from auditor.collect.inventory.scope import Scope
 from auditor.collect.plugins.commands import Commands, Origin
 from auditor.collect.plugins.frontmatters import Found, of_agents, of_skill
 from auditor.collect.plugins.hooks import Hooks
+from auditor.collect.plugins.reserved import unless_reserved
 from auditor.collect.plugins.shapes import Part, parts_of, settings_of, spelt
 from auditor.collect.plugins.sources import listed_faults
 from auditor.collect.plugins.walked import walked_file
@@ -54,11 +55,12 @@ def read_skill_frontmatter(bundle: Bundle, rows: Rows) -> None:
 
 
 def _part_files(plugin: Plugin) -> list[tuple[Origin, str]]:
-    """Its hooks and servers files. One that a manifest names is read as that host's; of the others, as the first's."""
+    """Its hooks and servers files, for each host that reads them. The host whose shapes ask the most comes first."""
     hosts = [(host, key) for host in HOSTS if host in plugin.hosts for key in HOSTS[host]["files"]]
     named = [(path, host, key) for host, key in hosts for path in plugin.listed(key, host) if path.endswith(".json")]
     usual = [(join(plugin.folder, path), host, key) for host, key in hosts for path in HOSTS[host]["parts"][key]]
-    files = sorted(named + usual, key=lambda file: plugin.has_manifest_at_top(file[1]))
+    strictest = KNOWN["surface_host"]
+    files = sorted(named + usual, key=lambda file: (plugin.has_manifest_at_top(file[1]), file[1] != strictest))
     return [(Origin(path, host, plugin.folder), key) for path, host, key in files]
 
 
@@ -67,17 +69,20 @@ class _Reader:
         self._inventory, self._tree, self._scope, self._rows = inventory, inventory.tree, scope, rows
         self._commands = Commands(inventory, rows)
         self._listed = listed_faults(rows)
-        self._seen: set[tuple[str, bool]] = set()
+        # For each file and whether it is read as a manifest, the first host to read it.
+        self._first: dict[tuple[str, bool], str] = {}
 
     def read(self, origin: Origin, shape: str, family: Family = "manifest") -> None:
-        """A file that two hosts share, by a symbolic link too, is read once."""
+        """A file that two hosts share, by a symbolic link too, has its rows once, and then those of further faults."""
         path, tree = origin.path, self._tree
         place = tree.locate(path)
         if place.kind is not Kind.FILE or tree.is_passed_over(path) or not self._scope.covers(path):
             return
-        if (place.path, family == "manifest") in self._seen:
+        if first := self._first.get((place.path, family == "manifest")):
+            if origin.in_plugin and origin.host != first and not self._is_portable(origin):
+                self._add_further_faults(origin, shape, family)
             return
-        self._seen.add((place.path, family == "manifest"))
+        self._first[place.path, family == "manifest"] = origin.host
         with self._rows.reading(path, *_TABLES):
             try:
                 file = walked_file(self._inventory, path, shape)
@@ -91,6 +96,21 @@ class _Reader:
                 self._add_unreadable(origin, family, "UTF-8 with a byte order mark", "UTF-8")
             is_marketplace = shape == HOSTS[origin.host].get("marketplace")
             self._add_parts(origin, file, file.parts, family, is_marketplace=is_marketplace)
+
+    def _is_portable(self, origin: Origin) -> bool:
+        """Such a plugin's files have one format for all its hosts."""
+        plugin = self._inventory.plugins.get(origin.folder)
+        return bool(plugin and plugin.portable and origin.host in PORTABLE["hosts"])
+
+    def _add_further_faults(self, origin: Origin, shape: str, family: Family) -> None:
+        real, rows = self._tree.locate(origin.path).path, self._rows.tables[ManifestValue.table]
+        with self._rows.reading(origin.path, ManifestValue), suppress(MalformedError):
+            file = walked_file(self._inventory, origin.path, shape)
+            if faults := [part for part in file.parts if part.found]:
+                unfit = (row for row in rows if isinstance(row, ManifestValue) and not row.fits)
+                known = {row.key for row in unfit if self._tree.locate(row.path).path == real}
+                for part in (part for part in faults if _label(file.body, part.pointer) not in known):
+                    self._add_value(origin, file, part, family)
 
     def read_frontmatter(self, found: Found) -> None:
         origin, file, shape = found
@@ -110,7 +130,7 @@ class _Reader:
             is_of_entry = is_marketplace and len(part.pointer) > 2 and part.pointer[0] == "plugins"
             keys = part.pointer[2:] if is_of_entry else part.pointer
             if is_marketplace and part.pointer == ("name",) and not part.found:
-                part = _unless_reserved(part, file.body, HOSTS[origin.host])
+                part = unless_reserved(part, file.body, HOSTS[origin.host])
             inline = _FAMILIES.get(keys[0], family) if family in _HOLDERS and len(keys) > 1 else family
             self._add_value(origin, file, part, inline)
             if part.found or part.shape.keys().isdisjoint(("path", "runs", "is_hook")):
@@ -167,16 +187,6 @@ class _Reader:
         if row.exists is False and not row.in_listings and (meant := tree.namesake(target, origin.folder)):
             row.meant = "./" + meant
         self._rows.add(row)
-
-
-def _unless_reserved(name: Part, marketplace: dict[str, Any], host: dict[str, Any]) -> Part:
-    """Who publishes a repository is not written in it, so the marketplace's owner is believed."""
-    if (
-        not re.fullmatch(host.get("reserved_names", "(?!)"), name.value)
-        or host["maker"] in str(marketplace.get("owner")).lower()
-    ):
-        return name
-    return name._replace(found=f'"{name.value}"', wanted="a name that is not reserved")
 
 
 def _label(value: Any, pointer: Pointer) -> str:
