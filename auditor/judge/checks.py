@@ -37,7 +37,7 @@ class Check:
         self.name, self.line = check.name, check.line or "line"
         self.branches, self.house, self.anywhere = check.branches, check.house, check.anywhere
         # The attributes of a row in which findings must differ.
-        self.once_per = [_IDENTITIES.get(word, word) for word in as_list(compiler.file.once_per)]
+        self.once_per = [_IDENTITIES.get(word, word) for word in as_list(check.once_per)]
         # The table, the on-demand fields that are used, and what the table is joined from.
         fields = [f"{table}.{field}" for field in TABLES[table].on_demand if self._uses(field)]
         self.reads = frozenset([*fields, *(TABLES[table].joins or [table])])

@@ -44,6 +44,8 @@ class CheckFile(Struct, kw_only=True, forbid_unknown_fields=True):
     about: str = ""
     # A template that is the same for findings which one edit would mend.
     cause: str = ""
+    # `skill`, `subject` or fields: of the rows that agree in these, only the first is a finding.
+    once_per: str | list[str] = []
 
     @property
     def branches(self) -> list[Branch]:
@@ -90,8 +92,6 @@ class RuleFile(CheckFile, kw_only=True):
     optional: bool = False
     # About a change: it runs only under `--since`, in `diff`, or when `--select` names it in full.
     compares: bool = False
-    # `skill`, `subject` or fields: of the rows that agree in these, only the first is a finding.
-    once_per: str | list[str] = []
     # Its finding says why a file cannot be read, and so accounts for the rules that are incomplete there.
     explains_gaps: bool = False
     yields_to: list[str] = []

@@ -39,7 +39,11 @@ BROKEN = {
         f"L-12 {ENTRY}:6",
         "Write references/guide.md",
     ),
-    "one ../ too few": (body("Read [it](beta/references/guide.md)."), f"L-09 {ENTRY}:5", "../beta/references/guide.md"),
+    "one ../ too few": (
+        body("Read [it](beta/references/guide.md)."),
+        f"L-09 {ENTRY}:5",
+        "skills/beta/references/guide.md",
+    ),
     "a stray checkout": (body("At checkout, run `python scripts/lost.py`."), f"L-11 {ENTRY}:5", "not exist"),
     "a page on writing": (body("Read the writing guide at `references/tone.md`."), f"L-11 {ENTRY}:5", "not exist"),
     "a stray chmod": (

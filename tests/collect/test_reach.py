@@ -27,6 +27,7 @@ def is_reached(facts, path):
 REACHING = {
     "a command": body("Run `sh scripts/old.sh`."),
     "its name at the end of a sentence": body("Then use old.sh."),
+    "another letter case": body("Use OLD.sh."),
     "in bold": body("Use **scripts/old.sh**."),
     "text without spaces": body("请运行old.sh脚本"),
     "backslashes": body(r"Run `.\scripts\old.sh`."),

@@ -13,7 +13,7 @@ from auditor.parse.mentions import Mention
 from auditor.parse.names import basename, extension, join, parent, relative, within
 from auditor.parse.shell_effects import with_variables_filled
 
-_HOME = re.compile(r"^\$\{?HOME\}?")
+_SECTION_BYTES = 2000
 _ENTERED = re.compile(rb'(?:^|[\n`;&] *)cd "?([^\s"`;&]+)')
 
 
@@ -36,11 +36,6 @@ def _is_local_state(bundle: Bundle, row: Reference) -> bool:
 
 def _of_a_file_elsewhere(bundle: Bundle, row: Reference) -> str:
     inventory, owner = bundle.inventory, bundle.owner
-    if row.base == "home":
-        folder, skills, rest = _HOME.sub("~", row.written).partition("/skills/")
-        # A plugin is not installed in a host's folder of skills, so for one the README must name the very place.
-        place = folder + skills + (rest.partition("/")[0] if owner.plugin else "")
-        return "readme_installs_there" if skills and folder[0] in "~." and place.encode() in inventory.readme else ""
     if row.base != "root":
         return ""
     # Whoever runs the tests, or what CI runs, has the checkout.
@@ -113,9 +108,10 @@ def _of_a_missing_file(bundle: Bundle, row: Reference, document: Document, menti
 
 
 def credited_skill(bundle: Bundle, written: str, data: bytes, mention: Mention) -> str:
-    """Another skill that is named close by, and has the file."""
-    inventory = bundle.inventory
-    words = re.findall(r"[\w-]+", data[max(0, mention.start - 160) : mention.end + 80].decode(errors="ignore"))
+    """Another skill that is named since the last heading, or just after the path, and has the file."""
+    inventory, floor = bundle.inventory, max(0, mention.start - _SECTION_BYTES)
+    start = min(max(data.rfind(b"\n##", floor, mention.start), floor), max(0, mention.start - 160))
+    words = re.findall(r"[\w-]+", data[start : mention.end + 80].decode(errors="ignore"))
     for name in sorted(inventory.by_name.keys() & set[str](words) - {inventory.name(bundle.owner)}):
         if any(bundle.tree.locate(join(skill.folder, written)).exists for skill in inventory.by_name[name][:20]):
             return name

@@ -101,6 +101,8 @@ class Naming:
                 continue  # the rest of an address
             if name in self._everywhere and (folder or "." in name):
                 yield from self._files(word, name, page)
+            elif "." in name and name.lower() in self._bundle.by_name and self._is_bundled(page):
+                yield from _nearest(self._bundle.by_name[name.lower()], page)  # an agent gets past the letter case
             elif folder:
                 yield from self._folders(folder if _ANY_NAME.search(name) else word, page)
         yield from (path for name in words & self._own.keys() if "." not in name for path in self._commands(name))
@@ -120,8 +122,8 @@ class Naming:
         for path in self._readings(written, page):
             if (place := self._tree.locate(path)).kind is Kind.FILE:
                 return [path, place.path]
-        if name in self._own and (self._is_bundled(page) or kind_by_name(name) == "source"):
-            return _nearest(self._own[name], page)
+        if name.lower() in self._bundle.by_name and (self._is_bundled(page) or kind_by_name(name) == "source"):
+            return _nearest(self._bundle.by_name[name.lower()], page)
         if kind_by_name(name) != "source" or len(self._everywhere[name]) > _MOST_NAMESAKES:
             return []
         return [path for path in self._everywhere[name] if owner.installs(path) and _SHARED_TOOLS.search(path)]

@@ -133,7 +133,7 @@ class Reference(Reachable, kw_only=True):
     between_tags: bool = False
     """Whether its paragraph starts with a tag such as `<instructions>`."""
     explained_by: str = ""
-    """What in the layout accounts for it, such as `caption` or `readme_installs_there`; empty if nothing does."""
+    """What in the layout accounts for it, such as `caption` or `made_later`; empty if nothing does."""
     in_plugin: bool = False
     """Whether the page is part of a plugin."""
     nested: bool = False
@@ -142,3 +142,17 @@ class Reference(Reachable, kw_only=True):
     """Whether it names one of the skill's own files under a skill's name that the repository lacks."""
     removed: bool = False
     """Whether the target was there in the revision that is compared with. `meant` is then its new name, if any."""
+
+
+@table("installed_paths", reader="installs.paths:join_installed_paths", joins=("references",))
+class InstalledPath(Reference, kw_only=True):
+    """One row per path of `references` that works in the checkout, and not after some install of its skill."""
+
+    broken_by: str
+    """The first such install: its command in backticks, or its route in words."""
+    offered: bool
+    """Whether a README or a manifest offers that route. A script, or a copy by hand, is only assumed to do so."""
+    kept_by: str = ""
+    """The first install after which the path does lead to the file."""
+    may_be_kept: bool = False
+    """Whether a script, whose result cannot be told, may put the file there."""
