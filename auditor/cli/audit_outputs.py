@@ -55,8 +55,8 @@ class Outputs(NamedTuple):
 
 
 def add_outputs(parser: ArgumentParser, *, facts: bool = True) -> None:
+    options.add_json(parser, "findings.json")
     formats = {
-        "json": "findings.json",
         "report": "the Markdown report",
         "sarif": "SARIF 2.1.0",
         "html": "one HTML page",

@@ -170,19 +170,15 @@ def _request_to_dismiss(request: Request, place: str | None, args: Namespace) ->
         raise InputError("a dismissal needs a reason; give it with --reason")
     if request.skills:
         raise InputError("dismiss goes by its place; leave --skills out")
-    at_place = for_paths(
-        replace(request, wanted=[], read_all=True, since=None), [split_place(place)[0]], args.repo_root
-    )
-    return replace(at_place, since=request.since)
+    at_place = for_paths(replace(request, wanted=[], since=None), [split_place(place)[0]], args.repo_root)
+    # All is judged, since a rule may measure the whole. To name the place lets in a skill that does not ship.
+    return replace(at_place, since=request.since, paths=[*(at_place.paths or ()), "."])
 
 
 def _dismiss(rulebook: Rulebook, old: Baseline, place: str, args: Namespace) -> Result:
     if args.select and all(rule.file.blocks for rule in rulebook.selected):
         raise InputError(f"a BLOCKER cannot be dismissed, and {rulebook.selected[0].id} gives no other finding")
-    [path] = rulebook.request.paths or ["."]
-    if rulebook.request.since:  # what a change brings shows only when both sides are read whole
-        rulebook.request = replace(rulebook.request, paths=None)
-    facts = _collect(rulebook)
+    path, facts = (rulebook.request.paths or ["."])[0], _collect(rulebook)
     audit = judge_facts(rulebook, facts)[0]
     findings = findings_at(audit.findings, path, split_place(place)[1])
     if not findings:
@@ -194,7 +190,6 @@ def _dismiss(rulebook: Rulebook, old: Baseline, place: str, args: Namespace) -> 
     if args.until and args.until < facts.today:
         notes[0] += ", which is past, so the dismissal has lapsed"
     for each in findings:
-        notes.append(
-            f"  {each.level} {each.criterion} {each.path}{f':{each.line}' if each.line else ''}: {each.observed}"
-        )
+        where = f"{each.path}:{each.line}" if each.line else each.path
+        notes.append(f"  {each.level} {each.criterion} {where}: {each.observed}")
     return _with_verdicts(old, verdicts), notes

@@ -28,7 +28,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    options.take_json_for_input(args, paths=False)
     with Collector() as collector:
         from msgspec.structs import replace
 

@@ -25,7 +25,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("old", nargs="?", metavar="OLD", help="default: the baseline")
     parser.add_argument("new", nargs="?", metavar="NEW", help="default: the working tree")
     options.add_root(parser)
-    parser.add_argument("--json", metavar="FILE", help="write the changes as JSON; - is standard output")
+    options.add_json(parser, "the changes as JSON")
     parser.add_argument("--report", metavar="FILE", help="write them as Markdown")
     parser.add_argument("--require-complete", action="store_true", help="exit 2 also for a gap that both sides have")
     options.add_scope(parser)

@@ -32,7 +32,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--points", type=options.positive, default=30, metavar="N", help="commits to audit (default: 30)"
     )
-    parser.add_argument("--json", metavar="FILE", help="write the figures as JSON; - is standard output")
+    options.add_json(parser, "the figures as JSON")
     parser.add_argument("--svg", metavar="FILE", help="write a chart")
     options.add_names(parser, "--skills", "only these skills, by name or path")
     options.add_root(parser)

@@ -26,7 +26,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    options.take_json_for_input(args, paths=True)
     with Collector() as collector:
         from msgspec.structs import replace
 

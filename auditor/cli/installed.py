@@ -30,7 +30,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    options.take_json_for_input(args, paths=False)
     with Collector() as collector:
         from auditor.parse.data import pretty_json
         from auditor.pipeline.installed import installed, only_skills

@@ -1,7 +1,6 @@
 """The options that several commands share."""
 
 import argparse
-import os
 from argparse import ArgumentParser, Namespace
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -98,16 +97,8 @@ def add_paths(parser: ArgumentParser) -> None:
     add_root(parser, default="found upwards from the paths")
 
 
-def take_json_for_input(args: Namespace, *, paths: bool) -> None:
-    """Where `--json` needs no value, the word after it may be what is to be read, and must not be overwritten."""
-    if not args.json:
-        return
-    is_folder = os.path.isdir(args.json)
-    if paths:
-        if is_folder or os.path.basename(args.json) == "SKILL.md":
-            args.paths, args.json = [*args.paths, args.json], "-"
-    elif is_folder and args.folder is None:
-        args.folder, args.json = args.json, "-"
+def add_json(parser: ArgumentParser, what: str = "JSON") -> None:
+    parser.add_argument("--json", nargs="?", const="-", metavar="FILE", help=f"write {what} (default: standard output)")
 
 
 def add_force(parser: ArgumentParser) -> None:
@@ -158,6 +149,6 @@ def add_names(parser: "argparse._ActionsContainer", flag: str, what: str, metava
 
 def add_view(parser: ArgumentParser, verbose: str) -> None:
     """For a command that shows something, and has the same as JSON."""
-    parser.add_argument("--json", nargs="?", const="-", metavar="FILE", help="write JSON (default: standard output)")
+    add_json(parser)
     parser.add_argument("-v", "--verbose", action="store_true", help=verbose)
     add_force(parser)

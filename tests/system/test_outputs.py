@@ -1,3 +1,4 @@
+import json
 import os
 import resource
 import signal
@@ -33,10 +34,10 @@ def test_a_full_disk_leaves_the_old_files_whole(repo):
 def test_a_tracked_file_needs_force_and_no_gate_runs_first(repo):
     repo.commit({"report.md": "old", "auditor.toml": gate("pass")})
     assert (
-        repo.refuses("audit", "--report", "report.md")
+        repo.refuses("audit", "--gates", "--report", "report.md")
         == "auditor: report.md: git tracks this file; pass --force to overwrite it\n"
     )
-    assert repo.run("audit", "--report", "report.md", "--force").returncode == 0
+    assert repo.run("audit", "--gates", "--report", "report.md", "--force").returncode == 0
     assert repo.read("report.md").startswith("# Skills audit")
 
 
@@ -66,3 +67,21 @@ def test_a_new_file_gets_the_usual_mode_and_an_old_one_keeps_its_own(repo):
     old.touch(0o600)
     repo.run("audit", "--json", new, "--report", old, umask=0o027)
     assert [path.stat().st_mode & 0o777 for path in (new, old)] == [0o640, 0o600]
+
+
+@pytest.mark.parametrize("command", ["check", "audit", "hosts", "cost", "powers", "history", "diff HEAD"])
+def test_a_bare_json_is_standard_output(repo, command):
+    explicit = repo.commit().run(*command.split(), "--json", "-").stdout
+    assert explicit.startswith("{")
+    assert repo.run(*command.split(), "--json").stdout == explicit
+
+
+def test_a_folder_after_json_is_what_is_read(repo):
+    assert json.loads(repo.commit().run("check", "--json", "skills/beta").stdout)["skills"] == ["skills/beta"]
+
+
+@pytest.mark.parametrize("command", ["diff --json main", "history --json HEAD~1..HEAD"])
+def test_a_revision_after_json_is_not_taken_for_a_file(repo, command):
+    before = repo.commit().commit().snapshot()
+    assert "give it before --json" in repo.refuses(*command.split())
+    assert repo.snapshot() == before
