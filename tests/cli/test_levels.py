@@ -104,31 +104,33 @@ LEVELS = {
     "a copy in a host's folder": (CLAUDE | {".claude/skills/alpha/SKILL.md": DEAD}, "L-09 error"),
     "apart from the plugin's skills": (CLAUDE | APART, "L-09 warning"),
     "apart, and no plugin": (APART, "L-09 error"),
-    "apart, and in the README": (CLAUDE | APART | readme("Copy `trials/alpha2`."), "L-09 error"),
+    "apart, and the README names a host's folder": (
+        CLAUDE | APART | readme("Copy it to `~/.claude/skills`."),
+        "L-09 error",
+    ),
     "apart, and linked in": (CLAUDE | APART | {"skills/alpha2": Link("../trials/alpha2")}, "L-09 error"),
-    "apart, and named by the README": (CLAUDE | APART | readme("Try alpha2."), "L-09 error"),
+    "apart, and named by the README": (CLAUDE | APART | readme("Try alpha2."), "L-09 warning"),
     "apart, in a folder that is linked in": (CLAUDE | APART | {".agents/skills": Link("../trials")}, "L-09 error"),
-    "a copy that the README installs": (CLAUDE | COPY | readme("`cp -r src/skills/* ~/bin`"), "L-09 error"),
+    "a copy that the README installs": (CLAUDE | COPY | readme("`cp -r src/skills/* ~/.claude/skills`"), "L-09 error"),
     "a copy whose name is in the README": (CLAUDE | COPY | readme("Try alpha."), "L-09 warning"),
     "a copy in a folder that is linked in": (CLAUDE | COPY | {".agents/skills": Link("../src/skills")}, "L-09 error"),
     "OpenCode's folder in the singular": ({".opencode/skill/alpha/SKILL.md": DEAD}, "L-09 error"),
-    "a note stays one in a spare skill": (
+    "a note stays one in a skill that is not delivered": (
         CLAUDE | {"trials/alpha2/SKILL.md": skill_text("alpha2", body="See [it](#elsewhere).")},
         "I-06 note",
     ),
     "a hidden folder of no host": (
-        {".system/alpha2/SKILL.md": DEAD.replace("alpha", "alpha2")},
+        CLAUDE | {".system/alpha2/SKILL.md": DEAD.replace("alpha", "alpha2")},
         "L-09 warning",
     ),
     "a dead link in a skill inside another": ({"skills/beta/alpha/SKILL.md": DEAD}, "L-09 note"),
     "a link to the user's own file": (body("It is set in [here](../../vite.config.ts)."), "L-09 note"),
     "a link to a lost sibling": (body("See [gamma](../gamma/SKILL.md)."), "L-09 error"),
-    "a group in the user's home": (GROUPED | readme("Others read `~/.claude/skills/kit/`."), "H-01 note"),
-    "a group to install from": (GROUPED | readme("`get https://a.example/r/.claude/skills/kit`"), "H-01 note"),
+    "a group to install from": (GROUPED | readme("`npx skills add ./.claude/skills/kit`"), "H-01 note"),
     "a group that the README lists": (GROUPED | readme("They are in `.claude/skills/kit/`."), "H-01 error"),
     "a link to a group": (GROUPED | readme("[Kit](https://a.example/r/.claude/skills/kit)"), "H-01 error"),
     "a skill that the README gives": (GROUPED | readme("See `.claude/skills/kit/gamma`."), "H-01 error"),
-    "a group that a link leads to": (GROUPED | {"kit": Link(".claude/skills/kit")}, "H-01 note"),
+    "a group that a link leads to": (GROUPED | {".agents/skills/kit": Link("../../.claude/skills/kit")}, "H-01 note"),
     "a hash late in a long description": (described("Orders rows, " * 40 + "as in #13 and more"), "L-07 note"),
     "a stale link to a skill that moved": ({".gemini/skills/alpha": Link("../../alpha")}, "L-13 note"),
     "a link to a skill that is gone": ({".gemini/skills/gamma": Link("../../gamma")}, "L-13 error"),
@@ -167,24 +169,22 @@ def test_level(repo, name):
     assert [repo.shell(finding["evidence_cmd"]) for finding in audit["findings"]] == [0] * bool(expected)
 
 
-def test_a_spare_skill_fails_when_it_is_named_or_a_change_breaks_it(repo):
+def test_an_undelivered_skill_fails_when_a_change_breaks_it(repo):
     repo.commit(CLAUDE | APART | {"trials/alpha2/references/gone.md": "# Here\n"})
     repo.write({"trials/alpha2/references/gone.md": None})
-    whole = repo.check()
-    assert whole["exit"] == 0 and "no install seems to deliver" in whole["findings"][0]["observed"]
-    for narrowing in (["trials/alpha2"], ["--skills", "alpha2"], ["--since", "HEAD"]):
-        assert repo.check(*narrowing)["exit"] == 1
+    assert repo.check("--since", "HEAD")["exit"] == 1
 
 
-def test_a_skill_whose_entry_is_linked_in_is_not_spare(repo):
+@pytest.mark.parametrize("narrowing", [[], ["trials/alpha2"], ["--skills", "alpha2"]])
+def test_an_undelivered_skill_has_one_level_however_it_is_audited(repo, narrowing):
+    [finding] = repo.write(CLAUDE | APART).check(*narrowing)["findings"]
+    assert finding["level"] == "warning"
+    assert finding["observed"].endswith("in a skill that no install delivers")
+
+
+def test_a_skill_whose_entry_is_linked_in_is_delivered(repo):
     repo.write({".ai/alpha/SKILL.md": DEAD, ".claude/skills/alpha/SKILL.md": Link("../../../.ai/alpha/SKILL.md")})
     assert {f["level"] for f in repo.check("--select", "L-09")["findings"]} == {"error"}
-
-
-def test_naming_a_spare_skill_does_not_make_a_known_finding_worse(repo):
-    assert repo.write(CLAUDE | APART).run("baseline", "update").returncode == 0
-    audit = repo.check("trials/alpha2", "--new-only")
-    assert [(f["level"], f["status"]) for f in audit["findings"]] == [("error", "known")] and audit["exit"] == 0
 
 
 @pytest.mark.parametrize(("listed", "level"), [(["alpha"], "note"), (["alpha", "beta"], "warning")])

@@ -15,7 +15,10 @@ def table(repo, *arguments, env=None):
 def test_skills_that_load_everywhere_share_a_line(repo):
     done = repo.write(described("Sorts --- up. Modes: two")).run("hosts")
     assert done.returncode == 0 and "skills/beta" not in done.stdout
-    assert done.stdout.splitlines()[:6] == [
+    assert done.stdout.splitlines()[:9] == [
+        "works    each skill, copied by hand",
+        "         gives 2 skills (alpha, beta)",
+        "",
         "skills/alpha",
         "  dropped  copilot, skills: an unquoted `: `",
         "  altered  claude: `---` ends the frontmatter early",

@@ -31,7 +31,12 @@ def many(folder, count, extra=""):
 
 # The edits; the place; the severity and the hosts; a part of the message.
 CASES = {
-    "colon": (COLON | ANY, f"L-01 {ENTRY}:3", "HIGH copilot skills", "is served: README.md installs with `skills add`"),
+    "colon": (
+        COLON | ANY,
+        f"L-01 {ENTRY}:3",
+        "HIGH copilot skills",
+        "is served: README.md installs with `npx skills add",
+    ),
     "colon, for nobody": (COLON, f"L-01 {ENTRY}:3", "MID copilot skills", "`hosts = [...]`"),
     "colon in a plugin": (COLON | CLAUDE, f"L-01 {ENTRY}:3", "MID copilot skills", "but meant for claude"),
     "colon, configured": (COLON | CLAUDE | configured("copilot"), f"L-01 {ENTRY}:3", "HIGH copilot skills", "copilot"),
@@ -41,7 +46,7 @@ CASES = {
         gamma(".gemini/skills", description="Modes: two") | CODEX,
         "L-01 .gemini/skills/gamma/SKILL.md:3",
         "MID copilot skills",
-        "but meant for codex and gemini",
+        "but meant for gemini",
     ),
     "colon where Copilot reads too": (
         gamma(".agents/skills", description="Modes: two") | CLAUDE,

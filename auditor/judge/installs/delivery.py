@@ -103,7 +103,12 @@ class Delivery:
         return list(self.served(path) or load_hosts())
 
     def is_offered_apart(self, folder: str) -> bool:
-        """Whether a route is aimed at the skill or its group, rather than at the whole folder of skills."""
+        """Whether a route is aimed at the skill or its group, rather than at the whole folder of skills.
+
+        A skill that no route even means to give is not missed where it lies either.
+        """
+        if not self._installs.of_skill(folder):
+            return True
         groups = [each for each in lineage(folder) if "skills" in parent(each).split("/")]
         routes = (i.route for i in self._installs.of_skill(folder) if i.delivers and folder not in i.passed_over)
         return any(

@@ -1,0 +1,128 @@
+"""Types the install commands of public repositories into the real hosts, and shows where `auditor hosts` is wrong.
+
+Run it from tests/, as `python -m hosts.installs HOSTS CLONES`. Each host runs closed, and a clone stands in for its
+remote address. Only Claude Code then starts a session, with hooks and servers off, to say which skills it has.
+"""
+
+import argparse
+import json
+import re
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from hosts.listings import PROGRAMS, start
+
+from auditor.collect.repository import collect
+from auditor.judge.context import Context
+from auditor.judge.hosts import load_hosts
+from auditor.judge.loading.states import host_table
+from auditor.model.config import Config
+from auditor.model.hosts import RouteShown
+from auditor.model.request import Request
+from auditor.model.tables.routes import InstallCommand
+
+REFUSAL = re.compile(r"\u2718|^(?:error|failed)\b|not found|No (?:valid |matching )?skills|Invalid agents", re.I | re.M)
+NO_HOOKS_OR_SERVERS = ["--settings", '{"disableAllHooks": true}', "--strict-mcp-config"]
+OF_EACH_SORT = 2
+
+
+class Answer(NamedTuple):
+    state: str
+    # None where the host was not asked.
+    skills: int | None = None
+
+
+class Machine:
+    def __init__(self, modules: Path, host: str, scratch: Path) -> None:
+        self._modules, self._program = modules, PROGRAMS[host]
+        self.project, self.home = scratch / "project", scratch / "home"
+        self.project.mkdir()
+        for path, text in self._program.get("home", {}).items():
+            (self.home / path).parent.mkdir(parents=True, exist_ok=True)
+            (self.home / path).write_text(text)
+
+    def run(self, *arguments: str) -> str:
+        run = start(self._program, self._modules, list(arguments), self.project, self.home, {})
+        return run.output + run.errors
+
+    def skills_of_plugins(self) -> int:
+        """A skill that only the user may call is listed with the others, and one that a command hides is not."""
+        output = self.run("-p", "hello", "--output-format", "stream-json", "--verbose", *NO_HOOKS_OR_SERVERS)
+        events = (json.loads(line) for line in output.splitlines() if line.startswith("{"))
+        return len({name for event in events for name in event.get("skills", ()) if ":" in name})
+
+    def skills_on_disk(self) -> int:
+        return len({path.parent.name for top in (self.project, self.home) for path in top.glob(".*/skills/*/SKILL.md")})
+
+
+def ask(modules: Path, clone: Path, row: InstallCommand) -> Answer:
+    host = row.hosts[0]
+    with tempfile.TemporaryDirectory() as scratch:
+        machine = Machine(modules, host, Path(scratch))
+        if row.does == "install_plugin":
+            machine.run("plugin", "marketplace", "add", str(clone))
+        if REFUSAL.search(machine.run(*arguments_of(row, clone))):
+            return Answer("fails")
+        if row.does == "add_skills":
+            return Answer("works", machine.skills_on_disk())
+        return Answer(
+            "works", machine.skills_of_plugins() if (host, row.does) == ("claude", "install_plugin") else None
+        )
+
+
+def arguments_of(row: InstallCommand, clone: Path) -> list[str]:
+    """The command with a local source, and with an answer to whatever the host would ask."""
+    words = [str(clone / row.target) if row.target and word == row.operands[0] else word for word in row.words]
+    if row.hosts == ["skills"]:
+        words = ["add", *words[words.index(str(clone / row.target)) :], "--yes"]
+        words += ["--skill", *row.options["skills"]] if "skills" in row.options else []
+        return words + ([] if "agents" in row.options else ["--agent", "claude-code"])
+    words = [words[0][1:], *words[1:]] if words[0].startswith("/") else words[1:]
+    return words + ["--consent"] * (row.hosts == ["gemini"])
+
+
+def questions(clone: Path) -> Iterator[tuple[InstallCommand, RouteShown]]:
+    """A few commands of each form and outcome. An address's own format cannot be tried with a clone in its place."""
+    request = Request(root=str(clone), isolated=True, gates=False, house_rules=False)
+    facts = collect(request)
+    routes = {(r.path, r.line, r.command): r for r in host_table(Context(facts, Config(), request)).routes}
+    asked, seen = Counter[tuple[str, ...]](), set()
+    for row in facts.rows(InstallCommand):
+        route = routes.get((row.path, row.line, row.command))
+        form = load_hosts()[row.hosts[0]].install.commands[row.form] if row.form else None
+        if not route or not form or route.state == "unknown" or form.in_place or row.command in seen:
+            continue
+        sort = (*row.hosts, row.form, route.state, *row.options)
+        if asked[sort] < OF_EACH_SORT and re.fullmatch(form.sources, row.operands[0]):
+            asked[sort] += 1
+            seen.add(row.command)
+            yield row, route
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("hosts", type=Path, help="the folder in which the hosts are installed")
+    parser.add_argument("clones", type=Path, help="a folder of clones, each with its origin")
+    args = parser.parse_args()
+    agreed, asked = Counter[str](), Counter[str]()
+    for clone in sorted(path.resolve() for path in args.clones.iterdir()):
+        for row, route in questions(clone):
+            answer = ask(args.hosts.resolve() / "node_modules", clone, row)
+            pairs: dict[str, tuple[object, object]] = {f"state `{answer.state}`": (route.state, answer.state)}
+            if answer.skills is not None:
+                pairs["numbers of skills"] = len(route.skills), answer.skills
+            for what, (ours, theirs) in pairs.items():
+                asked[what] += 1
+                agreed[what] += ours == theirs
+                if ours != theirs:
+                    print(f"{clone.name} {row.path}:{row.line}: {row.command}: we say {ours}, not {theirs}", flush=True)
+    print("\n".join(f"{what}: {agreed[what]} of {asked[what]} agree" for what in sorted(asked)))
+    return int(agreed != asked)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

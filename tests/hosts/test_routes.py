@@ -1,0 +1,268 @@
+"""The install commands of a README: what `auditor hosts` says of each, and what `auditor check` reports."""
+
+import json
+
+import pytest
+from repositories import ENTRY, MARKET, Link, body, described, skill_text
+
+MANIFEST = ".claude-plugin/plugin.json"
+PLUGIN = {MANIFEST: '{"name": "rows", "repository": "https://github.com/example/rows"}'}
+PACKAGE = {"package.json": '{"repository": {"url": "git+https://github.com/example/rows.git"}}'}
+ADD = "/plugin marketplace add example/rows"
+DEAD = body("Read [this](references/gone.md).")
+BOTH = ["alpha", "beta"]
+
+
+def shop(*entries, **rest):
+    plugins = list(entries) or [{"name": "rows", "source": "./"}]
+    return {MARKET: json.dumps({"name": "shop", "owner": {"name": "us"}, "plugins": plugins} | rest)}
+
+
+def typed(*lines):
+    """A README whose first command is on line 4."""
+    return {"README.md": "# Rows\n\n```sh\n" + "\n".join(lines) + "\n```\n"}
+
+
+def commands(repo, *arguments):
+    return [route for route in repo.json("hosts", *arguments)["routes"] if route["kind"] == "command"]
+
+
+def shown(repo, *arguments):
+    findings = repo.check(*arguments)["findings"]
+    return [f"{f['criterion']} {f['level']} {f['path']}" for f in findings if f["level"] != "note"]
+
+
+SHOP = PLUGIN | shop()
+GAMMA = {"skills/group/gamma/SKILL.md": skill_text("gamma")}
+WORKING = {
+    "a plugin": (SHOP, [ADD, "/plugin install rows@shop"], BOTH),
+    "a plugin by its bare name": (SHOP, ["claude plugin install rows --scope project"], BOTH),
+    "a plugin called git": (PLUGIN | shop({"name": "git", "source": "./"}), ["/plugin install git@shop"], BOTH),
+    "an entry that picks": (
+        PACKAGE | shop({"name": "one", "source": "./", "skills": ["./skills/beta"]}),
+        ["/plugin install one@shop"],
+        ["beta"],
+    ),
+    "an entry with this repository's address": (
+        PLUGIN | shop({"name": "rows", "source": {"source": "github", "repo": "example/rows"}}),
+        ["/plugin install rows@shop"],
+        BOTH,
+    ),
+    "Claude Code's marketplace in Codex": (SHOP, ["codex plugin add rows --marketplace shop"], BOTH),
+    "an address in Copilot": (PLUGIN, ["copilot plugin install example/rows"], BOTH),
+    "a folder in Claude Code": (PLUGIN, ["claude --debug --plugin-dir ~/code/rows"], BOTH),
+    "an extension": (
+        PACKAGE | {"gemini-extension.json": '{"name": "rows", "version": "1"}'},
+        ["gemini extensions install https://github.com/example/rows"],
+        BOTH,
+    ),
+    "skills in Gemini CLI": (PACKAGE, ["gemini skills install https://github.com/example/rows --path skills"], BOTH),
+    "the installer flattens groups": (PACKAGE | GAMMA, ["$ npx -y skills@latest add example/rows"], [*BOTH, "gamma"]),
+    "a continued line": (PACKAGE, ["npx skills add example/rows \\", "  --skill BETA gone -y"], ["beta"]),
+    "a skill after an at sign": (PACKAGE, ["npx skills add example/rows@beta"], ["beta"]),
+    "a tree's address": (PACKAGE, ["npx skills add https://github.com/Example/Rows/tree/main/skills/beta"], ["beta"]),
+    "a skill that the installer refuses": (PACKAGE | described("Ways: up"), ["npx skills add example/rows"], ["beta"]),
+    "a skill at the root hides the rest": (
+        PACKAGE | {"SKILL.md": skill_text("whole")},
+        ["npx skills add example/rows"],
+        ["whole"],
+    ),
+    "a copy from a clone": (
+        {},
+        ["git clone https://github.com/example/rows", "cp -r rows/skills/* ~/.codex/skills/"],
+        BOTH,
+    ),
+    "a link for the whole folder": ({}, ['ln -s "$(pwd)/skills" .claude/skills'], BOTH),
+    "one page": ({}, ["cp skills/beta/SKILL.md $HOME/.claude/skills/beta/"], ["beta"]),
+    "a group in a host that looks deep": ({}, ["ln -s $PWD/skills ~/.agents/skills/rows"], BOTH),
+    "a plugin among the user's skills": (PLUGIN, ["git clone git@github.com:example/rows ~/.claude/skills/rows"], BOTH),
+}
+
+
+@pytest.mark.parametrize("name", WORKING)
+def test_a_command_that_works_gives_its_skills(repo, name):
+    files, lines, skills = WORKING[name]
+    route = commands(repo.write(files | typed(*lines)))[-1]
+    assert (route["state"], route["reason"], route["skills"]) == ("works", "", skills)
+    assert shown(repo, "--select", "H-07") == []
+
+
+FAILING = {
+    "the repository's name": (SHOP, "/plugin install rows@rows", "/plugin install rows@shop"),
+    "other letter case": (SHOP, "claude plugin install Rows@shop", "claude plugin install rows@shop"),
+    "an address": (SHOP, "/plugin install example/rows", "/plugin install rows@shop"),
+    "a path, and no marketplace": (PLUGIN, "claude plugin install ./rows", "claude --plugin-dir ."),
+    "plugin add": (SHOP, "claude plugin add rows@shop", "claude plugin install rows@shop"),
+    "plugin install in Codex": (SHOP, "codex plugin install rows@shop", "codex plugin add rows@shop"),
+    "a bare name in Copilot": (SHOP, "copilot plugin install rows", "copilot plugin install rows@shop"),
+    "a prefix": (SHOP, "/plugin marketplace add github:example/rows", ADD),
+    "a path that moved": (PACKAGE, "npx skills add example/rows/beta", "npx skills add example/rows/skills/beta"),
+    "a misspelt skill": (PACKAGE, "npx skills add example/rows -s alpah", "npx skills add example/rows -s alpha"),
+    "a host's id": (PACKAGE, "npx skills add example/rows -a claude", "npx skills add example/rows -a claude-code"),
+    "a skill out of sight": (
+        PACKAGE | {"extra/deep/gamma/SKILL.md": skill_text("gamma")},
+        "npx skills add example/rows --skill gamma",
+        "npx skills add example/rows --skill gamma --full-depth",
+    ),
+    "Gemini CLI at the root": (
+        PACKAGE,
+        "gemini skills install https://github.com/example/rows",
+        "gemini skills install https://github.com/example/rows --path skills",
+    ),
+    "too deep": ({}, "ln -s $PWD/skills ~/.claude/skills/rows", "cp -r skills/* ~/.claude/skills/"),
+    "a folder that is not searched": (SHOP, "cp -r ~/rows ~/.claude/plugins/", "claude plugin install rows@shop"),
+    "a folder that exists": (PACKAGE, "ln -s ~/rows ~/.claude", "cp -r skills/* ~/.claude/skills/"),
+}
+
+
+@pytest.mark.parametrize("name", FAILING)
+def test_a_faulty_command_is_an_error_whose_remedy_works(repo, name):
+    files, line, instead = FAILING[name]
+    [finding] = repo.write(files | typed(line)).check("--select", "H-07")["findings"]
+    assert (finding["level"], finding["line"], finding["remedy"]) == ("error", 4, f"Write `{instead}`.")
+    assert repo.shell(finding["evidence_cmd"]) == 0
+    [route] = commands(repo.write(typed(instead)))
+    assert (route["state"], route["reason"]) == ("works", "")
+
+
+NEVER_BLAMED = {
+    "a placeholder": typed("/plugin install <plugin name>@shop"),
+    "a made-up name": typed("npx skills add example/rows --skill my-skill"),
+    "the makers' marketplace": typed("/plugin install rows@claude-plugins-official"),
+    "a sister repository": typed("/plugin marketplace add example/all", "/plugin install rows@everything"),
+    "another branch": typed("npx skills add https://github.com/example/rows/tree/next/skills/gamma"),
+    "another repository": typed("npx skills add other/rows --skill gamma", "/plugin install maps@atlas"),
+    "a plugin that it builds on": typed("/plugin install playwright"),
+    "another agent's section": {"README.md": "# Rows\n\n## Kimi\n\n`/plugins install example/rows`\n"},
+    "Copilot's section": {"README.md": "# Rows\n\n## Copilot CLI\n\n`/plugin install example/rows`\n"},
+    "a first step": typed("git clone https://github.com/example/rows ~/.claude/plugins/r", "sh ~/.claude/plugins/r/x"),
+    "a folder that is moved away first": typed("mv ~/.claude ~/old", "ln -s ~/rows ~/.claude"),
+    "a paragraph": {"README.md": "Some think that `/plugin install example/rows` will do. " + "It will not. " * 15},
+    "a sample of Markdown": {"README.md": "```markdown\n/plugin install rows@rows\n```\n"},
+    "a comment": {"README.md": "<!--\n/plugin install rows@rows\n-->\n"},
+    "a plugin of a sample": {"README.md": '```json\n{"name": "next"}\n```\n\n`/plugin install next@shop`\n'},
+    "an agent that may be newer": typed("npx skills add example/rows -a quill"),
+}
+
+
+@pytest.mark.parametrize("name", NEVER_BLAMED)
+def test_a_doubtful_command_is_not_blamed(repo, name):
+    assert shown(repo.write(SHOP | NEVER_BLAMED[name]), "--select", "H-07") == []
+    assert "fails" not in [route["state"] for route in commands(repo)]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("README.md", "| Host | Command |\n|---|---|\n| Claude | `/plugin install rows@rows` |\n"),
+        ("README.md", "| Host | Command |\n|---|---|\n| Claude | /plugin install rows@rows |\n"),
+        ("README.md", "\ufeff> ```\r\n>\r\n> /plugin install rows@rows  # once\r\n> ```\r\n"),
+        ("readme.zh-CN.md", "<pre>\n\n/plugin install rows@rows\n</pre>\n"),
+        ("docs/installation.md", "1. Type\n   ```\n   /plugin install rows@rows\n   ```\n"),
+    ],
+)
+def test_a_command_is_found_however_it_is_set(repo, path, text):
+    [route] = commands(repo.write(SHOP | {path: text.encode()}))
+    assert (route["path"], route["line"], route["state"]) == (path, 3, "fails")
+
+
+def test_origin_says_which_repository_this_is(repo):
+    repo.commit(typed("npx skills add example/rows --skill gamma"))
+    assert [route["state"] for route in commands(repo)] == ["unknown"]
+    repo.git("remote", "add", "origin", "git@github.com:example/rows.git")
+    assert [route["state"] for route in commands(repo)] == ["fails"]
+
+
+def test_the_names_in_a_command_show_a_former_address(repo):
+    routes = commands(repo.write(SHOP | typed("/plugin marketplace add example/old", "/plugin install rows@shop")))
+    assert [route["state"] for route in routes] == ["works", "works"]
+
+
+def test_a_repeated_mistake_is_one_finding(repo):
+    repo.write(SHOP | typed("/plugin install rows@rows", "claude plugin install rows@rows --scope user"))
+    assert shown(repo) == ["H-07 error README.md"]
+
+
+def test_a_command_that_follows_a_failed_one_is_no_second_finding(repo):
+    repo.write(PLUGIN | typed(ADD, "/plugin install rows@shop"))
+    assert [route["state"] for route in commands(repo)] == ["fails", "fails"]
+    assert [finding["line"] for finding in repo.check()["findings"]] == [4]
+
+
+REFUSED = {MANIFEST: '{"name": "rows", "agents": "./agents/"}'} | PACKAGE | shop() | DEAD
+
+
+@pytest.mark.parametrize("narrowing", [[], ["skills/alpha"], ["--skills", "alpha"]])
+def test_a_refused_manifest_is_the_one_error(repo, narrowing):
+    repo.write(REFUSED | typed(ADD, "/plugin install rows@shop"))
+    assert shown(repo, *narrowing) == [f"P-01 error {MANIFEST}"]
+
+
+def test_what_lies_behind_a_failed_route_is_named(repo):
+    assert f"2 skills that nobody can install until {MANIFEST} is mended" in repo.write(REFUSED).run("check").stdout
+
+
+@pytest.mark.parametrize("narrowing", [[], ["skills/alpha"], ["--skills", "alpha"]])
+@pytest.mark.parametrize("line", ["npx skills add example/rows", "cp -r skills/beta ~/.claude/skills/"])
+def test_a_second_route_delivers_what_the_first_does_not(repo, line, narrowing):
+    assert f"L-09 error {ENTRY}" in shown(repo.write(REFUSED | typed(line)), *narrowing)
+
+
+def test_a_script_shows_its_hosts(repo):
+    repo.write({"install.sh": 'cp -r skills/* "$HOME/.codex/skills"\n'} | typed("bash install.sh"))
+    assert [(route["state"], route["hosts"]) for route in commands(repo)] == [("unknown", ["codex"])]
+
+
+@pytest.mark.parametrize(("agent", "expected"), [("claude-code", []), ("github-copilot", [f"C-05 error {ENTRY}"])])
+def test_the_installer_serves_the_agents_that_it_is_given(repo, agent, expected):
+    assert shown(repo.write(described("a" * 1100) | typed(f"npx skills add example/rows -a {agent}"))) == expected
+
+
+def test_a_command_for_a_host_that_is_not_served_is_a_note(repo):
+    assert shown(repo.write(SHOP | typed("codex plugin install rows@shop")), "--hosts", "claude") == []
+
+
+def test_a_flat_page_that_a_command_copies_among_skills_is_reported(repo):
+    repo.write({"skills/tally.md": skill_text("tally")} | typed("cp -r skills/* ~/.claude/skills/"))
+    assert [each.split()[-1] for each in shown(repo)] == ["skills/tally.md"]
+
+
+def states(repo, folder):
+    [skill] = [skill for skill in repo.json("hosts")["skills"] if skill["folder"] == folder]
+    return {id: each["state"] for id, each in skill["hosts"].items()}
+
+
+def test_a_skill_that_no_route_gives_never_loads(repo):
+    repo.write(PLUGIN | {"drafts/gamma/SKILL.md": skill_text("gamma")})
+    assert set(states(repo, "drafts/gamma").values()) == {"absent"}
+
+
+def test_a_plugin_gives_the_skills_that_are_linked_into_it(repo):
+    repo.write(shop({"name": "kit", "source": "./kit"}) | {"kit/skills/alpha": Link("../../skills/alpha")})
+    assert [route["skills"] for route in repo.json("hosts")["routes"]] == [["alpha"]]
+
+
+def test_a_command_takes_the_name_of_a_skill(repo):
+    repo.write(PLUGIN | {"commands/alpha.md": "---\ndescription: Starts a sort.\n---\nUse the alpha skill.\n"})
+    [route] = repo.json("hosts")["routes"]
+    assert (route["skills"], route["commands"]) == (["beta"], ["alpha"])
+    assert states(repo, "skills/alpha")["claude"] == "dropped"
+    assert shown(repo) == ["P-26 warning commands/alpha.md"]
+
+
+def test_a_file_that_two_hosts_read_is_judged_for_each(repo):
+    codex = {".codex-plugin/plugin.json": '{"name": "rows", "mcpServers": "./.mcp.json"}'}
+    repo.write(codex | {".mcp.json": '{"mcpServers": {"rows": {"url": "https://rows.invalid"}}}'})
+    assert shown(repo) == []
+    assert shown(repo.write(PLUGIN)) == ["P-09 error .mcp.json"]
+
+
+def test_the_terminal_leads_with_what_fails(repo):
+    assert repo.write(SHOP | typed(ADD, "/plugin install rows@rows")).run("hosts").stdout.splitlines()[:6] == [
+        "fails    /plugin install rows@rows",
+        "         README.md:5; for claude",
+        "         the marketplace is called shop, not rows",
+        "         instead: /plugin install rows@shop",
+        f"works    {ADD}",
+        "         README.md:4; for claude",
+    ]
