@@ -121,7 +121,9 @@ def _meant_by(word: str, row: InstallCommand, session: Session, inventory: Inven
         remote = checkout.remote(address.repository, path, branch)
         if remote.source == "this" or address.is_full or row.does in ("add_skills", "other"):
             return remote
-    elif "://" in as_typed(word) or (row.does in ("add_skills", "other") and re.fullmatch(r"\w[\w-]*", word)):
+    elif row.does in ("add_skills", "other") and re.fullmatch(r"\w[\w-]*", word) and not checkout.has_name(word):
+        return Meant("unknown" if is_placeholder(word) or row.does == "other" else "other")
+    elif "://" in as_typed(word):
         return Meant("other" if checkout.stated and not re.search("[<{$]", word) else "unknown")
     markets = {root for _, root in inventory.marketplaces.values()}
     local = session.local(word, markets if row.does == "add_marketplace" else inventory.plugins)

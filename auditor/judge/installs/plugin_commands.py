@@ -64,7 +64,8 @@ class PluginCommands:
         if self._may_be_elsewhere(row, market, is_here=bool(marketplace)) and not (entry and market):
             return unknown(row, "its marketplace lies elsewhere", gives) if own else None
         if not own and not self._is_about_this(row, name, market, marketplace):
-            return None if row.certain else unknown(row, "it has a placeholder")
+            # Skills without a manifest may be made a plugin of by another repository's marketplace.
+            return None if row.certain and self._plugins.rows else unknown(row, _UNTOLD)
         if form.refused:
             return fails(row, "subcommand", form.refused, self._right(row, own), gives)
         if "unknown" in row.options:
