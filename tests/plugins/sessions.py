@@ -134,9 +134,9 @@ SESSIONS = {
     "tag in a description": Session(
         {"p/skills/a/SKILL.md": skill_text("a", "By <column>.")}, "By &lt;column&gt;", True, "P-24 note"
     ),
-    "function's parameter": typed(block("go() { sort $1; }"), "sort two;", True, "P-24 MID"),
+    "function's parameter": typed(block("go() { sort $1; }"), "sort two;", True, "P-24 note"),
     "parameter in braces": typed(block("go() { sort ${1}; }"), "sort ${1};", True),
-    "awk's condition": typed(block("awk '$1 > 0'"), "awk 'two > 0'", True, "P-24 MID"),
+    "awk's condition": typed(block("awk '$1 > 0'"), "awk 'two > 0'", True, "P-24 note"),
     "awk's action": typed(block("awk '{ print $1 }'"), "{ print $1 }", True, "P-24 note"),
     "span that ends in a space and !": typed(skill(f"Write `a !` and `{ECHO}`."), f"Write `a !` and `{ECHO}`.", True),
     "extension": Session(extension() | agent("tools: [read_file]\n"), "Helps out", True, host="gemini"),

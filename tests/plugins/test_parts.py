@@ -13,7 +13,7 @@ FUNCTION = '```sh\ngo() {\n  sort "$1"\n}\n```'
 CASES = {
     "an agent without frontmatter": ({AGENT: "Sort.\n"}, f"P-13 note {AGENT}:1 | no frontmatter"),
     "a sample is not frontmatter": ({AGENT: f"Write:\n```\n{SORTER}```\n"}, f"P-13 note {AGENT}:1 | no frontmatter"),
-    "an agent without a description": ({AGENT: "---\nname: sorter\n---\n"}, f"P-13 MID {AGENT}:2 | no description"),
+    "an agent without a description": ({AGENT: "---\nname: sorter\n---\n"}, f"P-13 note {AGENT}:2 | no description"),
     "a comment comes first": ({AGENT: "<!-- ours -->\n" + SORTER}, f"P-13 HIGH {AGENT}:1 | comes before"),
     "a colon": ({AGENT: skill_text("sorter", "Use when: rows")}, f"P-17 note {AGENT}:3 | without quotes, description"),
     "lines that are not indented": (
@@ -73,7 +73,7 @@ CASES = {
     "a page in a host's folder": ({".gemini/skills/go.md": "Go.\n"}, "P-19 note .gemini/skills/go.md | go/SKILL.md"),
     "a command in a table": (plugin(commands={"go": {"source": f"./{COMMAND}"}}) | {COMMAND: "Go.\n"}, None),
     "a parameter where no argument is asked for": (body(FUNCTION), f"P-24 note {ENTRY}:7"),
-    "a command's parameter": ({COMMAND: FUNCTION + "\nSort $ARGUMENTS.\n"}, f"P-24 MID {COMMAND}:3 | $1"),
+    "a command's parameter": ({COMMAND: FUNCTION + "\nSort $ARGUMENTS.\n"}, f"P-24 note {COMMAND}:3 | $1"),
     "an argument after a function": ({COMMAND: '$ARGUMENTS\n```sh\ngo() {\n  ls\n}\nsort "$1"\n```\n'}, None),
     "a bare name that is there": (PREFIXED | body("Run /row-sort on /row-data/x."), None),
 }

@@ -33,6 +33,7 @@ def read_offers(inventory: Inventory, scope: Scope, rows: Rows) -> None:
                 # An entry of that name may fetch the same plugin from its published place.
                 row.sourced = host in plugin.marketplaces
                 row.listed = row.sourced or plugin.declared("name") in entries.get(marketplace, ())
+                row.in_another_marketplace = bool(plugin.marketplaces.keys() - {host})
                 row.parts = [key for key in HOSTS[host]["parts"] if _has(inventory, plugin, host, key, declarations)]
                 row.readable = all(declarations) and bool(manifest or not HOSTS[host].get("needs_manifest"))
                 row.line = entries.get(marketplace, {}).get(str(plugin.declared_to[host][-1].get("name")))

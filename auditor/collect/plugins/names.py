@@ -21,6 +21,7 @@ _AFTER_COLON = rb":(?<=[a-z0-9]:)([a-z][a-z0-9_-]*+(?::[a-z][a-z0-9_-]*+)*+)(?<!
 _AFTER_SLASH = rb"/(?<=[`\s(]/)(%s[a-z0-9-]++)(?<!-)" + _END
 _BEFORE_COLON = rb"(?<![\w./:@$-])(/?)([a-z0-9][a-z0-9_-]*)\Z"
 _CALL_BEFORE = rb"(?i)(?:skills?|agents?|commands?|subagent_type)\W{1,8}\Z"
+_ITEM_BEFORE = rb"(?:^\s*[-*+]|\|) +[*`[]*\Z"
 _CALL_AFTER = rb"(?i)\W{1,5}(?:skill|(?:sub-?)?agent|command)\b"
 
 
@@ -45,6 +46,7 @@ def read_called_names(page: Page) -> Iterable[CalledName]:
         first = found.get(key := f"{plugin}:{name}")
         if first is None or first.set_aside or (called and not first.called):
             row = found[key] = CalledName(**page.at(start), written=written, plugin=plugin, name=name, called=called)
+            row.in_a_list = bool(re.search(_ITEM_BEFORE, before))
             _look_up(row, offers, is_span=before.endswith(b"`") and after.startswith(b"`"))
             row.set_aside = "" if row.exists else _why_no_call(page.document, start, name)
     for row in calls_in(page, offers):

@@ -42,6 +42,8 @@ class PluginOffer(Listed, kw_only=True):
     """Whether that marketplace has an entry for its folder or its name."""
     sourced: bool = False
     """Whether that entry installs this folder, rather than a copy from elsewhere."""
+    in_another_marketplace: bool = False
+    """Whether the marketplace of another host lists it."""
     parts: list[str] = []
     """The kinds of part that it declares or holds in the usual place, such as `skills` or `hooks`."""
     readable: bool = True
@@ -129,6 +131,8 @@ class CalledName(InFile, kw_only=True):
     """Whether the plugin has something of that name."""
     called: bool = False
     """Whether it follows a slash or is next to a word such as `skill`; for a `tool`, whether a host reads it there."""
+    in_a_list: bool = False
+    """Whether it starts an item of a list or a cell of a table, as in an index of names."""
     meant: str = ""
     """The name that was probably meant."""
     set_aside: str = ""
