@@ -77,7 +77,7 @@ def _meant_model(word: str) -> str:
 @cache
 def _meant_tool(word: str) -> str:
     known = [] if word in _NAMES["tools"] else _NAMES["tools"]
-    near = (each for each in known if _is_slip(word[:1].upper() + word[1:], each))
+    near = (each for each in known if _is_slip(word, each))
     return next((each for each in known if each.lower() == word.lower()), "") or next(near, "")
 
 
