@@ -42,6 +42,7 @@ hosts: $(VENV)/has-auditor
 	$(if $(ARGS),,cd tests && $(abspath $(BIN))/python -m plugins.ask "$(abspath $(HOSTS))")
 	$(if $(ARGS),,cd tests && $(abspath $(BIN))/python -m plugins.ask_hooks "$(abspath $(HOSTS))")
 	$(if $(ARGS),,cd tests && $(abspath $(BIN))/python -m hosts.prompts "$(abspath $(HOSTS))")
+	$(if $(ARGS),,cd tests && $(abspath $(BIN))/python -m hosts.ask_upkeep "$(abspath $(HOSTS))")
 
 $(VENV)/has-auditor: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -250,6 +250,9 @@ LAYOUTS = {
         crowd(30) | {"home/.claude/settings.json": {"skillListingBudgetFraction": 0.005, "disableBundledSkills": True}},
         hosts="claude",
     ),
+    "budget with characters that are escaped": Layout(
+        {path: text.replace("xx", "'&") for path, text in crowd(15).items()}, hosts="copilot"
+    ),
     "budget by a variable": Layout(
         crowd(15),
         hosts="claude copilot",

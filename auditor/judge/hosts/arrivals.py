@@ -7,7 +7,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from auditor.judge.hosts.budget import Entry, built_in_entries, entry_chars, listed_name
+from auditor.judge.hosts.budget import Entry, built_in_entries, entry_chars, escaped_chars, listed_name
 from auditor.judge.hosts.candidate import Candidate, Effect
 from auditor.judge.hosts.candidates import Candidates
 from auditor.judge.hosts.profile import Host, load_hosts
@@ -117,4 +117,4 @@ def _of_the_entry(candidate: Candidate, id: str, in_plugin: bool) -> list[Effect
 
 def _described(page: FoundPage, host: Host) -> int:
     added = sum(len(" - ") + key.chars for key in page.keys if key.key == host.description.appends)
-    return (page.skill.description_chars or min(page.opening_chars, host.listing.opening)) + added
+    return (escaped_chars(host, page.skill) or min(page.opening_chars, host.listing.opening)) + added

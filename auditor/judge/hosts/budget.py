@@ -5,6 +5,7 @@ from math import ceil
 from typing import NamedTuple
 
 from auditor.judge.hosts.profile import Host, Listing
+from auditor.model.tables.skills import Skill
 
 # Around a name that stands alone.
 _PER_NAME = 3
@@ -30,6 +31,13 @@ def entry_chars(host: Host, name: str, description_chars: int, folder: str, path
     listing = host.listing
     shown = min(description_chars, host.description.cut_at or description_chars) if listing.descriptions else 0
     return listing.per_skill + len(name) + shown + len({"folder": folder, "path": path, None: ""}[listing.place])
+
+
+def escaped_chars(host: Host, skill: Skill) -> int:
+    """The length of a skill's description as the host writes it."""
+    text = skill.description or ""
+    added = sum(text.count(mark) * (len(written) - 1) for mark, written in host.listing.escapes.items())
+    return (skill.description_chars or 0) + added
 
 
 def built_in_entries(host: Host) -> list[Entry]:

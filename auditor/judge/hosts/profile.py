@@ -25,6 +25,8 @@ class Listing(_Section, kw_only=True):
 
     per_skill: int = 0
     descriptions: bool = True
+    # What it writes, and counts, in place of some characters of a description.
+    escapes: dict[str, str] = {}
     # What else an entry holds: the skill's folder, or its whole path.
     place: Literal["folder", "path"] | None = None
     # The most that it takes of a body's first line, in place of a description.

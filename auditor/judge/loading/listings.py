@@ -6,7 +6,15 @@ from functools import cached_property
 from math import ceil
 
 from auditor.judge.context import Context
-from auditor.judge.hosts.budget import Entry, built_in_entries, entry_chars, listed_name, rank, without_room
+from auditor.judge.hosts.budget import (
+    Entry,
+    built_in_entries,
+    entry_chars,
+    escaped_chars,
+    listed_name,
+    rank,
+    without_room,
+)
 from auditor.judge.hosts.profile import Host, load_hosts
 from auditor.judge.loading.places import Places
 from auditor.judge.loading.skills import affected_skills
@@ -113,7 +121,7 @@ def join_listings(context: Context) -> tuple[list[Listing], Coverage]:
 def entries(host: Host, skills: Iterable[Skill], others: Iterable[Introduction], prefix: str = "") -> Iterator[Entry]:
     for skill in skills:
         name = listed_name(host, skill.skill, skill.name, prefix)
-        yield Entry(name, entry_chars(host, name, skill.description_chars or 0, skill.skill, skill.path))
+        yield Entry(name, entry_chars(host, name, escaped_chars(host, skill), skill.skill, skill.path))
     for row in others if host.listing.commands else ():
         if row.kind == "command":
             name = listed_name(host, row.name, None, prefix)
