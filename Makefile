@@ -43,6 +43,7 @@ hosts: $(VENV)/has-auditor
 	$(if $(ARGS),,cd tests && $(abspath $(BIN))/python -m plugins.ask_hooks "$(abspath $(HOSTS))")
 	$(if $(ARGS),,cd tests && $(abspath $(BIN))/python -m hosts.prompts "$(abspath $(HOSTS))")
 	$(if $(ARGS),,cd tests && $(abspath $(BIN))/python -m hosts.ask_upkeep "$(abspath $(HOSTS))")
+	$(if $(CLONES),cd tests && $(abspath $(BIN))/python -m hosts.installs "$(abspath $(HOSTS))" "$(abspath $(CLONES))")
 
 $(VENV)/has-auditor: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

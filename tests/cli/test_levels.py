@@ -148,7 +148,7 @@ LEVELS = {
         | {"skills/alpha/scripts/go.ts": "#!/usr/bin/env deno\n"},
         "L-17 warning",
     ),
-    "a dead entry in the README": (readme("[a](skills/alpha) [b](skills/beta) [c](skills/gamma)"), "L-18 warning"),
+    "a dead entry in the README": (readme("[a](skills/alpha) [b](skills/beta) [c](skills/gamma)"), "L-18 note"),
     "a shared script, from the checkout's root": (
         CLAUDE | body("Run `sh tools/a.sh`.") | {"tools/a.sh": ""},
         "L-12 note",
