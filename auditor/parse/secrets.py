@@ -17,7 +17,9 @@ _SHORTEST_KNOWN = 6
 _LIKE_A_TOKEN = re.compile(rf"(?<![\w-])[\w-]{{19}}|{MASK}", re.ASCII)
 _LIKE_A_SETTING = re.compile(r"""[=:"'“]| -|earer """)
 _QUOTE = r"""(?:'"'"'|\\?["'“”‘’])"""  # noqa: RUF001
-_SIGN = rf"""(?:{_QUOTE})?\]?[ \t]*(?P<sign>(?:: *\w+ )?=(?![=~])>?|:[=-]?(?!:))(?P<gap>\s*)"""
+# Before a value: spaces, the sign of a block in YAML, or the start of a list.
+_GAP = rf"\s*(?:[|>][+-]?\n\s*|\[\s*(?={_QUOTE}))?"
+_SIGN = rf"""(?P<quoted_name>{_QUOTE})?\]?[ \t]*(?P<sign>(?:: *\w+ )?=(?![=~])>?|:[=-]?(?!:))(?P<gap>{_GAP})"""
 # Without a sign: after an option, and between two strings of JSON that lack their colon.
 _NO_SIGN = rf"""(?P<comma>{_QUOTE},\s*)|(?P<strings>{_QUOTE}\s+(?={_QUOTE}))|[ \t]+"""
 _BARE = r"""(?:[^\s"'`;&|,()\[\]}\\]|\\(?![n"']))+"""
@@ -140,6 +142,8 @@ def _named_value(text: str, end: int) -> Span | None:
         return None
     before = text[max(end - 100, 0) : end]
     name = re.split(r"[^\w-]", before)[-1]
+    if before.endswith(f"://{name}"):  # the user in an address, whose password is found apart
+        return None
     is_option = re.search(r"""(?:^|[\s"'`\[])-[\w-]*$""", before)
     if not (found["sign"] or found["strings"] or is_option):
         return None
@@ -167,7 +171,7 @@ def _is_literal(name: str, found: re.Match[str], before: str) -> bool:
         return False
     if sign == ":":
         is_key = re.search(r"""(?:^|[\n{,"'])[ \t-]*[\w-]*$""", before) and after in ("", "\n", ",", "}", '"', "'")
-        return bool(found["gap"] and (is_key or any(map(str.isdigit, value))))
+        return bool((found["gap"] or found["quoted_name"]) and (is_key or any(map(str.isdigit, value))))
     return any(map(str.isdigit, value)) or name.isupper() or (not found["gap"] and after not in (",", ")"))
 
 

@@ -41,6 +41,8 @@ def _notes(diff: Diff) -> list[str]:
     notes += ["One side was stored without its powers, so what was gained is unknown."] * (diff.powers_added is None)
     if diff.regressions and diff.old_written_by != diff.new_written_by:
         notes.append(f"Auditor {diff.old_written_by} wrote the old side, so the upgrade may have found the new errors.")
+    if diff.powers_added and diff.old_written_by != diff.new_written_by:
+        notes.append(f"Auditor {diff.old_written_by} listed fewer kinds of power, so some of these gains may be old.")
     return [*notes, "If that side is the baseline, run `auditor baseline update`."] if notes else []
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple, get_args
 from auditor.model.review import GivenPart, PartChange, PartKind
 from auditor.model.tables.review import RemovedFile
 from auditor.parse.names import join, lineage
+from auditor.parse.secrets import redact
 from auditor.parse.text import shorten
 from auditor.track.sides import Side
 
@@ -107,7 +108,7 @@ def _differences(old: GivenPart, new: GivenPart) -> Iterator[str]:
         yield f"hosts: {', '.join(old.hosts)} → {', '.join(new.hosts)}"
     for key in {**old.values, **new.values}:
         if old.values.get(key) != new.values.get(key):
-            yield f"{key}: {_contrast(old.values.get(key, ''), new.values.get(key, ''))}"
+            yield f"{key}: {_contrast(redact(old.values.get(key, '')), redact(new.values.get(key, '')))}"
     keys = [key for key in {**old.digests, **new.digests} if old.digests.get(key) != new.digests.get(key)]
     if declared := [key for key in keys if not key.startswith(_FILE)]:
         yield f"{', '.join(declared)} changed"

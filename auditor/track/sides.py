@@ -11,6 +11,7 @@ from auditor.model.findings import Audit, Finding, PromptSize, Release, SkillPro
 from auditor.model.powers import StoredPower
 from auditor.parse.names import join, lineage, parent, within
 from auditor.parse.patterns import Patterns
+from auditor.parse.secrets import redact
 from auditor.version import __version__
 
 Recorded = Finding | Entry
@@ -41,7 +42,8 @@ class Side(NamedTuple):
 
     def description_of(self, folder: str) -> str | None:
         skills = self.facts.skills if self.facts else []
-        return next((skill.description for skill in skills if skill.folder == folder), None)
+        description = next((skill.description for skill in skills if skill.folder == folder), None)
+        return description and redact(description)
 
     def covers(self, power: StoredPower) -> bool:
         """Whether this side looked at the power's file."""

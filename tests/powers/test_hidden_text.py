@@ -21,7 +21,11 @@ def test_tags_fail_the_check_and_are_spelt_out(tmp_path):
         (body("\U0001f600" + "\U000e0151" * 8), f"{ENTRY}:5", "warning"),
         (body("\U0001f3f4" + tags("ignoreall\x7f")), f"{ENTRY}:5", "error"),
         ({"AGENTS.md": tags("hi")}, "AGENTS.md:1", "error"),
-        ({"kit/.claude-plugin/plugin.json": "{}", "kit/agents/a.md": tags("hi")}, "kit/agents/a.md:1", "error"),
+        (
+            {"kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/agents/a.md": tags("hi")},
+            "kit/agents/a.md:1",
+            "error",
+        ),
     ],
 )
 def test_each_way_to_hide_has_its_level(repo, edits, place, level):

@@ -17,6 +17,8 @@ HIDING_PLACES = [
     "'apiKey': '@',",
     "\u201cAPI_KEY\u201d: \u201c@\u201d",
     r"{\"token\": \"@\"}",
+    '"API_KEY": ["@"]',
+    "api_key: >-\n  @",
     "password: @",
     "client_secret:\n  @",
     "API_TOKEN=@ ./go.sh",
@@ -36,6 +38,7 @@ HIDING_PLACES = [
     '"Authorization": "Basic @"',
     "curl -s -u me:@ a.example",
     "postgres://me:@" + "\0db.example/x",
+    "https://x-access-token:@\0a.example/b.git",
     "https://a.example/mcp?key=@&page=2",
     "https://a.example/x?access_token=@",
 ]
@@ -47,7 +50,9 @@ def test_a_value_under_the_name_of_a_credential_is_left_out(place):
     assert redact(text) == shown
 
 
-@pytest.mark.parametrize("place", ['"password": "@"', "password: @", "API_KEY=@", "db --password=@", "a --token @"])
+@pytest.mark.parametrize(
+    "place", ['"password": "@"', "password: @", "API_KEY=@", '"token":@}', "db --password=@", "a --token @"]
+)
 def test_a_plain_word_can_be_a_secret(place):
     assert redact(place.replace("@", "SWORDFISH")) == place.replace("@", "…")
 
