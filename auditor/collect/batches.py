@@ -1,8 +1,6 @@
 """Reads owners in batches, spread over processes when there is enough work to pay for them."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import msgspec
 
@@ -21,80 +19,47 @@ _MOST_WORKERS = 8
 _BATCH = 16
 
 
-class _Read(msgspec.Struct):
-    """What a worker has read."""
-
+class _Batch(msgspec.Struct):
     tables: dict[str, msgspec.Raw]
     unread: list[Unread]
     unchecked: dict[str, str]
     notes: list[Note]
 
-    def add_to(self, rows: Rows) -> None:
-        for name, table in self.tables.items():
-            rows.tables[name] += decode_rows(name, table) or []
-        rows.unread += self.unread
-        rows.unchecked |= self.unchecked
-        rows.notes += self.notes
+
+def workers_for(owners: list[Owner], request: Request) -> int:
+    return request.jobs or min(cores(), _MOST_WORKERS, len(owners) // _OWNERS_PER_WORKER)
 
 
-class Reading(NamedTuple):
-    """The owners to read in one tree, and where their rows go."""
-
-    inventory: Inventory
-    owners: list[Owner]
-    rows: Rows
-
-
-# Some owners of each reading.
-Batch = list[list[Owner]]
-
-
-def read_in_batches(readings: Sequence[Reading], request: Request) -> None:
-    batches, most = _batches(readings), sum(len(each.owners) for each in readings) // _OWNERS_PER_WORKER
-    workers = min(request.jobs or min(cores(), _MOST_WORKERS, most), len(batches))
+def read_in_batches(inventory: Inventory, owners: list[Owner], rows: Rows, request: Request) -> None:
+    batches = [owners[start : start + _BATCH] for start in range(0, len(owners), _BATCH)]
+    workers = min(workers_for(owners, request), len(batches))
     if workers < 2:
         for batch in with_progress(batches, len(batches), "Reading skills", wanted=request.progress):
-            for reading, owners in zip(readings, batch, strict=True):
-                read_owners(reading.inventory, owners, reading.rows)
+            read_owners(inventory, batch, rows)
         return
     done = with_progress(
-        _in_workers(readings, batches, workers), len(batches), "Reading skills", wanted=request.progress
+        _in_workers(inventory, batches, rows, workers), len(batches), "Reading skills", wanted=request.progress
     )
     for _, encoded in sorted(done):
-        for reading, part in zip(readings, msgspec.json.decode(encoded, type=list[_Read]), strict=True):
-            part.add_to(reading.rows)
+        part = msgspec.json.decode(encoded, type=_Batch)
+        for name, table in part.tables.items():
+            rows.tables[name] += decode_rows(name, table) or []
+        rows.unread += part.unread
+        rows.unchecked |= part.unchecked
+        rows.notes += part.notes
 
 
-def _batches(readings: Sequence[Reading]) -> list[Batch]:
-    """An owner is read in all trees by one process, which then scans a file that has not changed only once.
-
-    Each reading keeps the order of its owners, so that its rows are those that it would have alone.
-    """
-    numbers = {owner.entry: place // _BATCH for place, owner in enumerate(readings[0].owners)}
-    batches: defaultdict[int, Batch] = defaultdict(lambda: [[] for _ in readings])
-    for index, reading in enumerate(readings):
-        number = 0
-        for owner in reading.owners:
-            is_full = len(batches[number][index]) >= _BATCH and owner.entry not in numbers
-            number = max(number + is_full, numbers.get(owner.entry, 0))
-            batches[number][index].append(owner)
-    return [batches[number] for number in sorted(batches)]
-
-
-def _in_workers(readings: Sequence[Reading], batches: list[Batch], count: int) -> Iterator[tuple[int, bytes]]:
+def _in_workers(
+    inventory: Inventory, batches: list[list[Owner]], rows: Rows, count: int
+) -> Iterator[tuple[int, bytes]]:
     def read(index: int) -> bytes:
         memo.keep_little()
-        parts = []
-        for reading, owners in zip(readings, batches[index], strict=True):
-            own = Rows(reading.inventory.tree, reading.rows.wanted)
-            read_owners(reading.inventory, owners, own)
-            parts.append({name: getattr(own, name) for name in _Read.__struct_fields__})
-        return msgspec.json.encode(parts)
+        own = Rows(inventory.tree, rows.wanted)
+        read_owners(inventory, batches[index], own)
+        return msgspec.json.encode({name: getattr(own, name) for name in _Batch.__struct_fields__})
 
-    inventory, _, rows = readings[0]
-    for kind in {owner.kind for reading in readings for owner in reading.owners}:
+    for kind in {owner.kind for batch in batches for owner in batch}:
         readers_of(kind, rows.wanted)  # loaded once, before the workers part
     # Parsing Python costs most. The heaviest go first, so that no worker is left alone with one at the end.
-    weights = [sum(inventory.count_files(owner, ".py") for owner in batch[0]) for batch in batches]
-    order = sorted(range(len(batches)), key=lambda index: -weights[index])
+    order = sorted(range(len(batches)), key=lambda i: -sum(inventory.count_files(each, ".py") for each in batches[i]))
     return ((order[place], result) for place, result in in_workers(read, order, count))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from auditor.collect.batches import Reading, read_in_batches
+from auditor.collect.batches import read_in_batches
 from auditor.collect.contents import symlink_row
 from auditor.collect.gates import run_gate
 from auditor.collect.inventory.inventory import Inventory
@@ -60,7 +60,7 @@ def collect(request: Request) -> Facts:
             return _read_with_focus(side, settings, request)
         if request.listing is None:
             _refuse_emptiness(*side, request)
-        return _read([side], settings, request)[0]
+        return _read(side, settings, request)
     with ExitStack() as cleanup:
         return _read_for_comparison(root, settings, request, cleanup)
 
@@ -73,8 +73,8 @@ def _read_with_focus(asked: _Side, settings: Settings, request: Request) -> Fact
     whole, surfaces, rows = _read_shared_files(inventory, scope_of(inventory, replace(request, paths=None)), request)
     near = Scope(owners_to_read(whole, asked.scope, rows), "paths")
     others = sorted(set(whole.skills).difference(near.owners))
-    read_in_batches([Reading(inventory, near.owners, rows)], request)
-    read_in_batches([Reading(inventory, others, rows.only(Skill, Key))], request)
+    read_in_batches(inventory, near.owners, rows, request)
+    read_in_batches(inventory, others, rows.only(Skill, Key), request)
     order = {folder: place for place, folder in enumerate(inventory.skills)}
     rows.tables[Skill.table].sort(key=lambda skill: order[skill.folder or "."])
     facts = _facts(inventory, near, surfaces, rows, settings, request)
@@ -88,7 +88,7 @@ def _read_for_comparison(root: str, settings: Settings, request: Request, cleanu
     """Under `--since` the facts hold those of the merge base. `diff` collects its sides one by one."""
     from auditor.collect.inventory.changes import Changes
     from auditor.collect.inventory.removals import Removals
-    from auditor.collect.since import with_base
+    from auditor.collect.since import read_both, with_base
     from auditor.system.revision import Revision
 
     def opened(commit: str | None) -> Revision | None:
@@ -101,12 +101,13 @@ def _read_for_comparison(root: str, settings: Settings, request: Request, cleanu
     if base or request.base_folder:
         tree.removed = Removals(tree, Tree(request.base_folder or root, Patterns([]), revision=base, every_file=True))
     if changes is None:
-        return _read([now], settings, request)[0]
+        return _read(now, settings, request)
     # Even if git names no change: it does not look into submodules, or at files that it was told to assume unchanged.
-    then = _side(root, settings, request, base)
-    if not then.scope.owners:
+    then = partial(_side, root, settings, request, base)
+    if not now.inventory.skills and not then().scope.owners:
         _refuse_emptiness(*now, request)
-    return with_base(now.inventory, changes, *_read([now, then], settings, request))
+    sides = read_both(partial(_read, now, settings), lambda each: _read(then(), settings, each), now.scope, request)
+    return with_base(now.inventory, changes, *sides)
 
 
 def _side(root: str, settings: Settings, request: Request, revision: "Revision | None" = None) -> _Side:
@@ -143,10 +144,10 @@ def _refuse_emptiness(inventory: Inventory, scope: Scope, request: Request) -> N
         raise InputError(f"nothing to check in {where}: no skill, plugin or root prompt; {what}")
 
 
-def _read(sides: list[_Side], settings: Settings, request: Request) -> list[Facts]:
-    begun = [(inventory, *_read_shared_files(inventory, scope, request)) for inventory, scope in sides]
-    read_in_batches([Reading(inventory, scope.owners, rows) for inventory, scope, _, rows in begun], request)
-    return [_facts(*each, settings, request) for each in begun]
+def _read(side: _Side, settings: Settings, request: Request) -> Facts:
+    scope, surfaces, rows = _read_shared_files(*side, request)
+    read_in_batches(side.inventory, scope.owners, rows, request)
+    return _facts(side.inventory, scope, surfaces, rows, settings, request)
 
 
 def _read_shared_files(inventory: Inventory, scope: Scope, request: Request) -> tuple[Scope, Surfaces, Rows]:

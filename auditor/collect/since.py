@@ -1,13 +1,36 @@
 """`--since`: the facts of the merge base beside today's, and which skills the change touched."""
 
+import os
+from collections.abc import Callable
+
+import msgspec
 from msgspec.structs import replace
 
+from auditor.collect.batches import workers_for
 from auditor.collect.inventory.changes import Changes
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.layout import design_doc_of
-from auditor.model.facts import Facts
+from auditor.collect.inventory.scope import Scope
+from auditor.model.facts import Facts, decode_facts
+from auditor.model.request import Request
 from auditor.model.tables.gates import GateRun
 from auditor.parse.names import within
+from auditor.system.workers import cores, in_a_worker
+
+# Below this, a second process costs more than it saves.
+_FEWEST_OWNERS = 8
+
+Read = Callable[[Request], Facts]
+
+
+def read_both(work_tree: Read, base: Read, scope: Scope, request: Request) -> tuple[Facts, Facts]:
+    """Where there is a core to spare, a worker reads the base while this process reads the work tree."""
+    jobs = request.jobs or (cores() if len(scope.owners) >= _FEWEST_OWNERS else 1)
+    if jobs < 2 or not hasattr(os, "fork"):
+        return work_tree(request), base(request)
+    half = replace(request, jobs=max(1, workers_for(scope.owners, request) // 2))
+    with in_a_worker(lambda: msgspec.json.encode(base(replace(half, progress=False)).as_json())) as answer:
+        return work_tree(half), decode_facts(answer())
 
 
 def with_base(inventory: Inventory, changes: Changes, whole: Facts, base: Facts) -> Facts:

@@ -36,13 +36,27 @@ def in_workers(work: Callable[[T], bytes], batches: Sequence[T], count: int) -> 
     if count < 2 or not hasattr(os, "fork"):
         yield from enumerate(map(work, batches))
         return
-    from concurrent.futures import BrokenExecutor, as_completed
+    from concurrent.futures import as_completed
+
+    with _noticing_deaths(), worker_pool(work, count) as submit:
+        indexes = {submit(batch): index for index, batch in enumerate(batches)}
+        for done in as_completed(indexes):
+            yield indexes.pop(done), done.result()
+
+
+@contextmanager
+def in_a_worker(work: Callable[[], bytes]) -> Iterator[Callable[[], bytes]]:
+    """Starts `work` beside the block, and gives a function that waits for its result."""
+    with _noticing_deaths(), worker_pool(lambda _: work(), 1) as submit:
+        yield submit(None).result
+
+
+@contextmanager
+def _noticing_deaths() -> Iterator[None]:
+    from concurrent.futures import BrokenExecutor
 
     try:
-        with worker_pool(work, count) as submit:
-            indexes = {submit(batch): index for index, batch in enumerate(batches)}
-            for done in as_completed(indexes):
-                yield indexes.pop(done), done.result()
+        yield
     except BrokenExecutor as error:
         raise InputError("a worker process died; try again, or with --jobs 1") from error
 

@@ -45,13 +45,13 @@ class Change(Struct, kw_only=True):
 
 class Diff(Struct, kw_only=True):
     schema_version: int = DIFF_VERSION
+    changes: list[Change]
     # None where a side does not know its parts, as a baseline does not.
     parts_added: list[PartChange] | None
     parts_removed: list[PartChange] | None
     parts_changed: list[PartChange] | None
     # Against a revision: the edits to the configuration, the rules and the baseline.
     rule_edits: list[RuleEdit] = []
-    changes: list[Change]
     skills_added: list[str]
     skills_removed: list[str]
     skills_moved: dict[str, str]

@@ -150,3 +150,10 @@ def test_check_warns_of_an_update_that_will_never_arrive(tmp_path, version, expe
     repo = branched(tmp_path, {MANIFEST: '{"name": "rows", "version": "1.0.0"}'})
     audit = review(repo.commit({MANIFEST: f'{{"name": "rows", "version": "{version}"}}', **sort(body="Other steps.")}))
     assert [(f["criterion"], f["level"]) for f in audit["findings"] if f["status"] == "new"] == expected
+
+
+def test_a_review_is_the_same_with_the_base_in_a_worker(tmp_path):
+    repo = branched(tmp_path).commit({COMMAND: None, f"{SORT}/references/guide.md": None})
+    alone, shared = (repo.json("check", "--since", "main", "--jobs", jobs, env={}) for jobs in (1, 2))
+    assert shared == alone
+    assert shared["exit"] == 1

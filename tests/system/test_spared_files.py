@@ -1,6 +1,7 @@
 """An output never takes the place of what is audited, of an answer, or of the stream that it names."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -72,10 +73,9 @@ def test_an_answer_that_is_written_while_the_gates_run_is_kept(repo):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="has no SIGHUP")
-def test_a_hangup_leaves_no_copy_of_a_revision(repo):
-    for number in range(12):
-        repo.commit({f"skills/alpha/{number}.md": "A.\n"})
-    with repo.start("history", env=repo.environment({"TMPDIR": str(repo.out)})) as process:
+def test_a_hangup_leaves_no_copy_of_an_archive(repo, tmp_path):
+    archive = shutil.make_archive(tmp_path / "skills", "zip", repo.root)
+    with repo.start("diff", archive, archive, env=repo.environment({"TMPDIR": str(repo.out)})) as process:
         wait_for(lambda: any(repo.out.glob("*/skills")))
         process.send_signal(signal.SIGHUP)
     assert (process.returncode, list(repo.out.iterdir())) == (130, [])

@@ -37,7 +37,7 @@ def with_namesakes(inventory: Inventory, rows: list[Skill]) -> list[Skill]:
     return list(audited.values())
 
 
-@lru_cache(maxsize=2)  # both sides of a comparison
+@lru_cache(maxsize=1)
 def _mirrors(inventory: Inventory) -> set[str]:
     """A folder whose skills mostly repeat others is a variant of them, such as for another host."""
     groups = Counter(map(parent, inventory.skills))

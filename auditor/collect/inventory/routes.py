@@ -53,7 +53,7 @@ class Routes:
         return sorted({name for name, paths in lists if not _from_the_root(skill.plugin, paths).isdisjoint(around)})
 
 
-@lru_cache(maxsize=2)  # both sides of a comparison
+@lru_cache(maxsize=1)
 def routes_of(inventory: Inventory) -> Routes:
     return Routes(inventory)
 

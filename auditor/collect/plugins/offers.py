@@ -69,7 +69,7 @@ class Offer:
         return next((word for word, count in words.most_common(1) if count > 1 and 2 * count > len(self.names)), "")
 
 
-@lru_cache(maxsize=2)  # both sides of a comparison
+@lru_cache(maxsize=1)
 def offers_of(inventory: Inventory) -> dict[str, Offer]:
     offers: dict[str, Offer] = {}
     for plugin in inventory.plugins.values():
