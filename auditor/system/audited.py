@@ -13,7 +13,8 @@ from auditor.system import git
 
 _KNOWN = load_knowledge("knowledge/folders")["audited"]
 _OUR_OUTPUT = re.compile(
-    rb'\{\n  "schema_version": \d+,\n  "(?:skills|root|versions|always_chars|powers|folder|changes|points)": '
+    rb'\{\n  "schema_version": \d+,\n'
+    rb'  "(?:skills|root|versions|always_chars|powers|folder|changes|parts_added|points)": '
     rb'|\{\n  "\$schema": "[^"]*sarif[^"]*",.*"name": "auditor"|# Skills audit\b.*\n\n\*\*[A-Z ]+\*\*: '
     rb'|# [^\n]*\n\nOVERALL=|\{\n  "schema_version": "1.0",\n  "evaluator": '
     rb'|<svg [^\n]*role="img">\n<title>\d+ commits?, |<!(?i:doctype html)>.*<h2 id="human-adjudication">',

@@ -110,6 +110,7 @@ def test_a_file_that_was_never_saved(repo, editor):
     editor.open(repo / "skills/gamma/SKILL.md", "# Gamma\n")
     editor.open(repo / "no/such/folder.md", "")
     assert codes(editor, repo / "skills/gamma/SKILL.md") == ["L-01"]
+    editor.open(repo / ENTRY, skill_text(body="Read [this](new.md)."))
     editor.open(repo / "skills/alpha/new.md", "Read [it](${CLAUDE_SKILL_DIR}/references/gone.md).\n")
     assert codes(editor, repo / "skills/alpha/new.md") == ["L-10"]
     assert editor.messages == []
