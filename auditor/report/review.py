@@ -1,6 +1,7 @@
 """What a review says first: the parts that users gain and lose, and the change's edits to the rules."""
 
 from collections import Counter
+from itertools import groupby
 from typing import Protocol
 
 from auditor.model.review import PartChange, RuleEdit
@@ -8,7 +9,7 @@ from auditor.parse.text import counted
 from auditor.report.console import Line, Piece, line
 from auditor.report.escapes import code, prose
 
-_MOST = 8
+_MOST_OF_A_KIND = 5
 _STYLES = {"removed": "red", "changed": "yellow", "added": "green"}
 _NOUNS = {"route": "install command"}
 
@@ -61,13 +62,13 @@ def part_entries(verb: str, parts: list[PartChange], *, verbose: bool) -> list[t
 def render_review(review: Review, *, verbose: bool) -> list[Line]:
     lines = []
     for verb, parts in part_groups(review).items():
-        entries = part_entries(verb, parts, verbose=verbose)
-        shown = entries if verbose or len(entries) <= _MOST + 1 else entries[:_MOST]
-        for part, what in shown:
-            title = Piece(f"{verb} ", _STYLES[verb]), f"{noun_of(part)} ", Piece(part.name, "bold")
-            lines.append(line(*title, f": {what}"))
-        if rest := [part for part, _ in entries[len(shown) :]]:
-            lines.append(line(Piece(f"… and {_tally(rest)} more {verb} (--verbose)", "dim")))
+        for noun, group in groupby(part_entries(verb, parts, verbose=verbose), lambda entry: noun_of(entry[0])):
+            entries = list(group)
+            shown = entries if verbose or len(entries) <= _MOST_OF_A_KIND + 1 else entries[:_MOST_OF_A_KIND]
+            title = Piece(f"{verb} ", _STYLES[verb]), f"{noun} "
+            lines += [line(*title, Piece(part.name, "bold"), f": {what}") for part, what in shown]
+            if rest := len(entries) - len(shown):
+                lines.append(line(Piece(f"… and {counted(rest, f'more {noun}')} {verb} (--verbose)", "dim")))
     lines += [line()] if lines else []
     if review.rule_edits:
         lines.append(line(Piece("The change edits how it is judged:", "bold")))

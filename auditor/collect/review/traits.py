@@ -42,7 +42,11 @@ def read_skill_traits(bundle: Bundle, rows: Rows) -> None:
 def finish_traits(inventory: Inventory, rows: Rows) -> None:
     """Those of all other parts. It runs once it is known who names whom."""
     tree = inventory.tree
-    names = {row.path: row.names for row in rows.tables[Mention.table] if isinstance(row, Mention)}
+    # A hook may read its plugin's version, but a release does not change what the hook does.
+    manifests = {path for plugin in inventory.plugins.values() for path in plugin.manifests.values()}
+    manifests.update(inventory.marketplaces)
+    mentions = (row for row in rows.tables[Mention.table] if isinstance(row, Mention))
+    names = {row.path: [name for name in row.names if name not in manifests] for row in mentions}
     for part in (row for row in rows.tables[RoutePart.table] if isinstance(row, RoutePart)):
         with rows.reading(part.path, Trait):
             if part.kind in ("hook", "server"):
