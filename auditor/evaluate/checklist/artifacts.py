@@ -72,6 +72,12 @@ class Artifacts:
         several = len(places) > 1 or all(map(self.has, words))
         return [path for place in (words if several and words else places) for path in self._files_at(place)]
 
+    def count_named(self, folder: str, name: str) -> int:
+        """The files at any depth of a folder whose name matches a glob."""
+        if not (place := self._locate(folder)).exists:
+            raise FileNotFoundError(f"{folder} not found")
+        return len(self._glob(join(place.path, f"**/{name}")))
+
     def logs(self) -> list[str]:
         logs = [path for path in self._listed if _LOG_FILE.search(path) and not _CHECKLIST.search(path)]
         self.paths_read.update(logs)

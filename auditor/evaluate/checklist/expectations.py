@@ -22,7 +22,7 @@ _COMPARISONS = {
     **dict.fromkeys(["<", "fewer than", "less than"], operator.lt),
     "!=": operator.ne,
 }
-_COUNTED = r"(?:(?:matching |such )?(?:match|matches|hits?|lines?|rows?|results?|occurrences?|times?))"
+_COUNTED = r"(?:(?:matching |such )?(?:match|matches|hits?|lines?|rows?|files?|results?|occurrences?|times?))"
 _COUNT = re.compile(
     rf"(?:(?:{_COUNTED} )?count |{_COUNTED} )?({'|'.join(map(re.escape, _COMPARISONS))}) ?"
     rf"(\d{{1,18}}|{'|'.join(_NUMBERS)})(\+)?(?: {_COUNTED})?(?: found)?"

@@ -17,6 +17,7 @@ from auditor.evaluate.checklist.search import Query, Searcher, SearchError, text
 from auditor.evaluate.checklist.sections import lines_in_section
 from auditor.evaluate.checklist.verifications import (
     Command,
+    FileCount,
     FileTest,
     LineCount,
     LogLine,
@@ -63,9 +64,10 @@ class Rerunner(NamedTuple):
 
     def _bare_path(self, written: str, expected: str) -> Rerun | None:
         """The expected result tells a path from prose, and from a script that was run."""
-        state, is_path = expected_state(expected), _BARE_PATH.fullmatch(without_remark(written))
+        state, is_path = expected_state(expected), bool(_BARE_PATH.fullmatch(without_remark(written)))
         if written and (state in ("file", "folder") or (state == "exists" and "exist" in expected.lower())):
             return self._file_test(FileTest(written), expected)
+        is_path = is_path or bool(state and re.fullmatch(r"[^\s:]+/\S+", written))
         if not is_path and not self.artifacts.has(written):
             return None
         is_script = written.strip("`").startswith("./") or expected_success(expected) is not None
@@ -97,12 +99,14 @@ class Rerunner(NamedTuple):
         elif isinstance(check, FileTest) and not check.negated and not self.artifacts.has(check.path):
             raise FileNotFoundError(self.artifacts.states(check.path)[1])
 
-    def _count(self, check: Search | LineCount | TableRow | LogLine) -> tuple[int, str]:
+    def _count(self, check: Search | LineCount | FileCount | TableRow | LogLine) -> tuple[int, str]:
         match check:
             case Search(query, places):
                 return self.searcher.count(query, self.artifacts.files(places)), query.unit
             case LineCount(place):
                 return sum(text_of(path).count("\n") for path in self.artifacts.files([place])), "line"
+            case FileCount(folder, name):
+                return self.artifacts.count_named(folder, name), "file"
             case TableRow(place, text, section):
                 lines = lines_in_section([text_of(path) for path in self.artifacts.files([place])], section)
                 return sum(text in line for line in lines), "matching line"

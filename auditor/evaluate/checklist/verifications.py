@@ -14,8 +14,14 @@ _QUOTED = r"""'[^']*'|"(?:[^"\\]|\\.)*"|`[^`]*`"""
 _STRAIGHT_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")
 _OPERATOR = re.compile(rf"{_QUOTED}|\\.|([|;&]+|\d?>)")
 _BACKTICK_GREP = re.compile(r"grep (regex )?`([^`]*)` (?:(?:over|in) )?(.+)")
-_CONTAINS = re.compile(rf"(?P<file>`[^`]+`|\S+\.\w+) (?:contains|has a line containing) (?P<text>{_QUOTED})")
-_SEARCH_FOR = re.compile(rf"search(?: for)? (?P<text>{_QUOTED}) in (?P<file>.+)")
+_FILE = r"(?P<file>`[^`]+`|\S+\.\w+)"
+_SEARCHES_FOR_TEXT = (
+    re.compile(rf"{_FILE} (?:contains|mentions|includes|has a line containing) (?P<text>{_QUOTED}|\S+)"),
+    re.compile(rf"(?:search|search for|grep for) (?P<text>{_QUOTED}|\S+) in (?P<file>.+)"),
+    re.compile(rf"(?:search|grep) {_FILE} for (?P<text>{_QUOTED}|\S+)"),
+)
+_FIND = re.compile(r"find (\S+)(?: -type f)? -name (\S+)(?: -type f)?")
+_VIEWER = re.compile(r"(?:cat|head|tail)(?: -\w+(?: \d+)?)* ([^\s-]\S*)")
 _LINE_COUNT = re.compile(r"wc -l (?:< ?)?(.+)")
 _LOG_LINE = re.compile(r"(?:(\S+) )??(?:log )?line containing `([^`]*)`(?: in (\S+))?")
 _TABLE_ROW = re.compile(r"(`[^`]+`|\S+) row for `([^`]*)`(?: (?:in|under) (.+))?")
@@ -50,6 +56,11 @@ class LineCount(NamedTuple):
     place: str
 
 
+class FileCount(NamedTuple):
+    folder: str
+    name: str
+
+
 class TableRow(NamedTuple):
     place: str
     text: str
@@ -61,17 +72,17 @@ class LogLine(NamedTuple):
 
 
 class Command(NamedTuple):
-    """A shell command that starts with a search or a file test, and goes on."""
+    """A shell command that is not re-run, but starts with a search or a file that can be looked for."""
 
     first: "Verification"
 
 
-Verification = FileTest | Search | LineCount | TableRow | LogLine | Command | None
+Verification = FileTest | Search | LineCount | FileCount | TableRow | LogLine | Command | None
 
 
 def read_verification(written: str) -> Verification:
     """None for prose, a bare path and any other command."""
-    written = re.sub(r"^[A-Z][a-z]+(?= )", lambda word: word[0].lower(), written.strip())
+    written = re.sub(r"^[A-Za-z]+(?= )(?! exists)", lambda word: word[0].lower(), written).removeprefix("run ")
     if whole := re.fullmatch(r"`(?:\$ )?([^`]+)`(?: \([^()]*\))?", written):
         written = whole[1]
     if not re.search(_QUOTED, written):  # a word processor has curled them
@@ -82,8 +93,12 @@ def read_verification(written: str) -> Verification:
 def _in_words(written: str) -> Verification:
     if grep := _BACKTICK_GREP.fullmatch(written):
         return Search(Query(to_python(grep[2], "either" if grep[1] else "basic")), [grep[3]])
-    if found := _CONTAINS.fullmatch(written) or _SEARCH_FOR.fullmatch(written):
-        return Search(Query(re.escape(found["text"][1:-1])), [found["file"]])
+    for wording in _SEARCHES_FOR_TEXT:
+        if found := wording.fullmatch(written):
+            text = found["text"][1:-1] if re.fullmatch(_QUOTED, found["text"]) else found["text"]
+            return Search(Query(re.escape(text)), [found["file"]])
+    if written.startswith("search "):
+        raise NotUnderstoodError('its search is not understood; write it as `grep "TEXT" FILE`')
     if table := _TABLE_ROW.fullmatch(written):
         return TableRow(table[1], table[2], table[3] or "")
     if log := _LOG_LINE.fullmatch(written):
@@ -95,17 +110,21 @@ def _in_words(written: str) -> Verification:
 def _in_shell_syntax(command: str) -> Verification:
     if piped := re.fullmatch(r"cat ([^|;&]+?) ?\| ?((?:[ef]?grep|wc) [^|;&]+)", command):
         command = f"{piped[2]} {piped[1]}"
-    if SEARCH_PROGRAM.match(command):
+    if SEARCH_PROGRAM.match(command) or command.startswith("find "):
         command = re.sub(r" 2> ?/dev/null| ?\| ?wc -l$", "", command)  # neither changes what is counted
     if operator := next((found for found in _OPERATOR.finditer(command) if found[1]), None):
         first = _in_shell_syntax(command[: operator.start()].strip())
-        return first and Command(first)
+        return first if isinstance(first, Command | None) else Command(first)
     if SEARCH_PROGRAM.match(command):
         return _search(command)
     if test := _TEST.fullmatch(command):
         return FileTest(test[4], _TESTED.get(test[3], "exists"), bool(test[1]) != bool(test[2]))
     if listing := _LISTING.fullmatch(command):
         return FileTest(listing[1] or listing[2])
+    if find := _FIND.fullmatch(command):
+        return FileCount(find[1], find[2].strip("'\""))
+    if viewer := _VIEWER.fullmatch(command):
+        return Command(FileTest(viewer[1]))
     return LineCount(lines[1]) if (lines := _LINE_COUNT.fullmatch(command)) else None
 
 
