@@ -266,3 +266,17 @@ def test_the_terminal_leads_with_what_fails(repo):
         f"works    {ADD}",
         "         README.md:4; for claude",
     ]
+
+
+@pytest.mark.parametrize(
+    ("files", "state", "error"),
+    [
+        ({"plugin.json": '{"name": "rows", "agents": ["agents/a.md"]}'} | shop(), "fails", "P-01 error plugin.json"),
+        ({MANIFEST: '{"name": "rows", "mcpServers": {"s": "go"}}'} | shop(), "fails", f"P-09 error {MANIFEST}"),
+        ({MANIFEST: '{"name": "rows", "hooks": {"Stop": [{}]}}'} | shop(), "works", f"P-09 error {MANIFEST}"),
+        (shop({"name": "rows", "source": "./", "hooks": "./hooks.json"}), "works", f"P-01 error {MARKET}"),
+    ],
+)
+def test_only_some_faults_of_a_manifest_stop_the_install(repo, files, state, error):
+    assert [route["state"] for route in commands(repo.write(files | typed("/plugin install rows@shop")))] == [state]
+    assert shown(repo) == [error]

@@ -1,12 +1,11 @@
 """Reads every manifest and marketplace, and the hooks and servers that they bring, by the shapes of their hosts."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any
 
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.inventory import Inventory
-from auditor.collect.inventory.plugins import HOSTS, KNOWN, PORTABLE, Plugin, listed_path, source_of
+from auditor.collect.inventory.plugins import HOSTS, KNOWN, PORTABLE, Plugin, listed_path, manifest_for, source_of
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.plugins.commands import Commands, Origin
 from auditor.collect.plugins.frontmatters import Found, of_agents, of_skill
@@ -21,7 +20,7 @@ from auditor.model.tables.hooks import CommandPath, Hook, HookAnswer, StartedFil
 from auditor.model.tables.manifests import Family, ManifestPath, ManifestValue
 from auditor.parse.data import Located, Pointer
 from auditor.parse.names import climbs, join, within
-from auditor.system.tree import Kind
+from auditor.system.tree import Kind, Tree
 
 _FAMILIES: dict[str | int, Family] = KNOWN["families"]
 # Hooks and servers may be written inside these.
@@ -40,6 +39,9 @@ def read_manifests(inventory: Inventory, scope: Scope, rows: Rows) -> None:
             reader.read(servers, PORTABLE["servers"], "servers")
         for host, path in plugin.manifests.items():
             reader.read(Origin(path, host, plugin.folder), HOSTS[host]["plugin"])
+        for host in plugin.marketplaces:
+            if path := validated_instead(inventory.tree, host, plugin.folder):
+                reader.add_faults(Origin(path, host, plugin.folder), HOSTS[host]["plugin"], "manifest")
         for origin, key in _part_files(plugin):
             reader.read(origin, HOSTS[origin.host]["files"][key], _FAMILIES[key])
     for path, shape in KNOWN["project"]["files"].items():
@@ -52,6 +54,13 @@ def read_manifests(inventory: Inventory, scope: Scope, rows: Rows) -> None:
 def read_skill_frontmatter(bundle: Bundle, rows: Rows) -> None:
     for found in of_skill(bundle):
         _Reader(bundle.inventory, Scope([bundle.owner]), rows).read_frontmatter(found)
+
+
+def validated_instead(tree: Tree, host: str, folder: str) -> str:
+    """The file that a host checks, and does not load, when it installs a plugin that has no manifest."""
+    name = HOSTS[host].get("validates_instead")
+    is_there = name and tree.locate(join(folder, name)).kind is Kind.FILE
+    return join(folder, HOSTS[host]["validates_instead"]) if is_there and not manifest_for(tree, host, folder) else ""
 
 
 def _part_files(plugin: Plugin) -> list[tuple[Origin, str]]:
@@ -80,7 +89,7 @@ class _Reader:
             return
         if first := self._first.get((place.path, family == "manifest")):
             if origin.in_plugin and origin.host != first and not self._is_portable(origin):
-                self._add_further_faults(origin, shape, family)
+                self.add_faults(origin, shape, family)
             return
         self._first[place.path, family == "manifest"] = origin.host
         with self._rows.reading(path, *_TABLES):
@@ -102,15 +111,26 @@ class _Reader:
         plugin = self._inventory.plugins.get(origin.folder)
         return bool(plugin and plugin.portable and origin.host in PORTABLE["hosts"])
 
-    def _add_further_faults(self, origin: Origin, shape: str, family: Family) -> None:
-        real, rows = self._tree.locate(origin.path).path, self._rows.tables[ManifestValue.table]
-        with self._rows.reading(origin.path, ManifestValue), suppress(MalformedError):
-            file = walked_file(self._inventory, origin.path, shape)
-            if faults := [part for part in file.parts if part.found]:
-                unfit = (row for row in rows if isinstance(row, ManifestValue) and not row.fits)
-                known = {row.key for row in unfit if self._tree.locate(row.path).path == real}
-                for part in (part for part in faults if _label(file.body, part.pointer) not in known):
-                    self._add_value(origin, file, part, family)
+    def add_faults(self, origin: Origin, shape: str, family: Family) -> None:
+        """Only the values that this host refuses, and that have no row as faults yet."""
+        if not self._scope.covers(origin.path):
+            return
+        with self._rows.reading(origin.path, ManifestValue):
+            try:
+                file = walked_file(self._inventory, origin.path, shape)
+            except MalformedError as error:
+                if "" not in self._known_faults(origin.path):
+                    self._add_unreadable(origin, family, error.reason, "JSON", error.line)
+                return
+            faults = [part for part in file.parts if part.found and not part.tolerated]
+            known = self._known_faults(origin.path) if faults else set()
+            for part in (part for part in faults if _label(file.body, part.pointer) not in known):
+                self._add_value(origin, file, part, family)
+
+    def _known_faults(self, path: str) -> set[str]:
+        rows, real = self._rows.tables[ManifestValue.table], self._tree.locate(path).path
+        unfit = (row for row in rows if isinstance(row, ManifestValue) and not row.fits)
+        return {row.key for row in unfit if self._tree.locate(row.path).path == real}
 
     def read_frontmatter(self, found: Found) -> None:
         origin, file, shape = found

@@ -7,6 +7,7 @@ from typing import Any
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.plugins import HOSTS, KNOWN, PORTABLE, manifest_for, read_object, source_of
 from auditor.collect.plugins.entries import dependencies_of, named_entries
+from auditor.collect.plugins.manifests import validated_instead
 from auditor.collect.plugins.parts import SORTS, pages_at
 from auditor.collect.routes.checkout import Checkout
 from auditor.collect.routes.part_places import (
@@ -21,7 +22,7 @@ from auditor.collect.routes.refusals import Reading, read_as
 from auditor.collect.rows import Rows
 from auditor.model.tables.routes import Marketplace, PartKind, PluginRoute, RoutePart
 from auditor.parse.addresses import parse_address
-from auditor.parse.names import basename, join, resolve
+from auditor.parse.names import basename, join, parent, resolve
 from auditor.system.tree import Kind
 
 # A part's kind, name and file.
@@ -100,6 +101,8 @@ class PluginRoutes:
         host, manifest = HOSTS[row.host], self._manifest(row.manifest, row.host).body
         if host.get("needs_manifest") and not row.manifest and not row.borrowed:
             _refuse(row, f"{row.root} has no manifest", row.path)
+        if stand_in := validated_instead(self._tree, row.host, row.root):
+            _refuse(row, read_as(self._inventory, stand_in, row.host, host["plugin"]).refusals.get(None, ""), stand_in)
         if host.get("refuses_another_name") and _text(manifest, "name") not in ("", row.name):
             _refuse(row, f"{row.manifest} gives {row.name} another name", row.path)
         if row.refusal:
@@ -112,8 +115,8 @@ class PluginRoutes:
         row.inert = bool(row.refusal)
 
     def _read_manifest(self, path: str, host: str) -> Reading:
-        is_portable = any(plugin.portable == path for plugin in self._inventory.plugins.values())
-        shape = PORTABLE["plugin"] if is_portable else HOSTS[host]["plugin"]
+        plugin = self._inventory.plugins.get(parent(path))
+        shape = PORTABLE["plugin"] if plugin and plugin.portable == path else HOSTS[host]["plugin"]
         return read_as(self._inventory, path, host, shape) if path else Reading({}, {})
 
     def _add_plugin(self, row: PluginRoute, entry: Declaration, *, is_whole_marketplace: bool) -> None:

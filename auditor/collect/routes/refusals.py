@@ -1,5 +1,6 @@
 """Why a host refuses a manifest or a marketplace as a whole, rather than one value in it."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from auditor.collect.plugins.reserved import unless_reserved
 from auditor.collect.plugins.shapes import Part, settings_of, spelt
 from auditor.collect.plugins.walked import WalkedFile, walked_file
 from auditor.model.errors import MalformedError, UnreadableError
+from auditor.parse.data import Pointer
 
 
 class Reading(NamedTuple):
@@ -42,8 +44,15 @@ def _misfits(file: WalkedFile, host: str, shape: str) -> Iterator[tuple[int | No
             continue
         is_of_entry = is_marketplace and len(part.pointer) > 1 and part.pointer[0] == "plugins"
         keys = part.pointer[2:] if is_of_entry else part.pointer
-        # A faulty hook or server is lost alone, and so is a path that the host passes over.
-        is_inline = len(keys) > 1 and keys[0] in KNOWN["families"] and "path" not in part.shape
-        is_passed_over = HOSTS[host].get("passes_over_missing") and not is_marketplace and "path" in part.shape
-        if not is_inline and not is_passed_over:
+        if _is_refused_for(part, keys, HOSTS[host], is_marketplace=is_marketplace):
             yield int(part.pointer[1]) if is_of_entry else None, part
+
+
+def _is_refused_for(part: Part, keys: Pointer, host: dict[str, Any], *, is_marketplace: bool) -> bool:
+    """`keys` lead to the value from the manifest, or from the marketplace's entry."""
+    if "path" in part.shape:
+        return is_marketplace or not host.get("passes_over_missing")
+    if len(keys) > 1 and keys[0] in KNOWN["families"]:
+        # Text that only cannot work, such as a command with its arguments, has the type that the host asks for.
+        return "pattern" not in part.shape and bool(re.fullmatch(host.get("refuses_inline", "(?!)"), spelt(keys)))
+    return not (is_marketplace and keys and keys[0] in host.get("installs_despite", ()))

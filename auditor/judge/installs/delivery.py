@@ -80,7 +80,7 @@ class Delivery:
         files = Counter(each.cause for each in others if each and each.cause)
         return [
             " and ".join(counted(n, noun) for n, noun in ((skills[cause], "skill"), (files[cause], "plugin file")) if n)
-            + f" that nobody can install until {cause} is mended; their findings are notes"
+            + f" that nobody can install until {cause} is mended; findings there are notes"
             for cause in sorted(skills + files)
         ]
 
