@@ -1,5 +1,6 @@
 """The `marketplaces`, `plugin_routes` and `route_parts` rows: each plugin as each host gets it."""
 
+import re
 from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Any
@@ -22,11 +23,13 @@ from auditor.collect.routes.refusals import Reading, read_as
 from auditor.collect.rows import Rows
 from auditor.model.tables.routes import Marketplace, PartKind, PluginRoute, RoutePart
 from auditor.parse.addresses import parse_address
+from auditor.parse.markdown import body_start
 from auditor.parse.names import basename, join, parent, resolve
 from auditor.system.tree import Kind
 
 # A part's kind, name and file.
 Held = tuple[PartKind, str, str]
+_FOR_USERS = rb"""(?im)^disable-model-invocation: *["']?(?:true|yes|on|1)\b"""
 _TABLES: dict[str, PartKind] = {"hooks": "hook", "mcpServers": "server", "lspServers": "server"}
 
 
@@ -51,8 +54,14 @@ class PluginRoutes:
                         row = PluginRoute(path=path, host=host, key=f"{host} {path}", root=folder, manifest=path)
                         row.borrowed = host not in plugin.manifests
                         self._add_plugin(row, {}, is_whole_marketplace=False)
-        rows.add(*(RoutePart(path=at, kind=k, name=name, routes=keys) for (k, name, at), keys in self._parts.items()))
+        for (kind, name, path), keys in self._parts.items():
+            for_users = kind == "command" and name in inventory.by_name and self._is_for_users(path)
+            rows.add(RoutePart(path=path, kind=kind, name=name, routes=keys, for_users=for_users))
         rows.add(*(RoutePart(path=path, kind=kind, name=name) for kind, name, path in self._of_the_project()))
+
+    def _is_for_users(self, page: str) -> bool:
+        text = self._tree.text_or_nothing(page)
+        return bool(re.search(_FOR_USERS, text[: body_start(text)]))
 
     def _marketplaces(self, borrowers: Collection[str]) -> Iterator[tuple[str, str, str]]:
         found = self._inventory.marketplaces

@@ -35,6 +35,7 @@ class Copies:
         if plugin := next((each for each in plugins if self._loads_as_plugin(each, copies[each.root])), None):
             whole = self._plugins.install(plugin)
             gives.parts, gives.plugin, gives.plugin_root = whole.parts or gives.parts, whole.plugin, whole.plugin_root
+            gives.for_users = whole.for_users
             parts = {parent(part.path): part for part in gives.parts}
         gives.passed_over = {real for real in landed.values() if real not in parts and why}
         gives.is_a_pick = all(source in self._skills.real or basename(source) == "SKILL.md" for source in copies)

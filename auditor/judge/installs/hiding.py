@@ -5,10 +5,12 @@ from auditor.judge.installs.install import Install, Part
 
 
 def hidden_by_commands(install: Install) -> list[tuple[Part, Part]]:
-    """Each such skill, with the command."""
+    """Each such skill, with the command. One that is kept from the model leaves it the skill."""
     host = load_hosts().get(install.hosts[0]) if install.plugin else None
     if not host or not (host.in_plugin or host).listing.commands_win:
         return []
-    commands = {part.name: part for part in install.parts if part.kind == "command"}
+    commands = {
+        part.name: part for part in install.parts if part.kind == "command" and part.path not in install.for_users
+    }
     skills = (part for part in install.parts if part.kind == "skill" and part.name in commands)
     return [(skill, commands[skill.name]) for skill in skills if commands[skill.name].path != skill.path]

@@ -55,6 +55,8 @@ class Install(Struct, eq=False):
     plugin_root: str = ""
     # The folders of skills that it copies, but to where its hosts do not look.
     passed_over: Collection[str] = ()
+    # The pages of commands that only users can call.
+    for_users: Collection[str] = ()
     # Whether its skills are only presumed, as for a script.
     is_presumed: bool = False
     # Whether it picks single skills, and so shows how those beside them are installed too.

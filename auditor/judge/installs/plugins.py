@@ -25,6 +25,7 @@ class Plugins:
         for row in facts.rows(RoutePart):
             for key in row.routes:
                 self._parts[key].append(Part(row.kind, row.name, row.path))
+        self._for_users = {row.path for row in facts.rows(RoutePart) if row.for_users}
         self._installs: dict[str, Install] = {}
 
     def parts_of(self, key: str) -> list[Part]:
@@ -42,6 +43,7 @@ class Plugins:
     def install(self, row: PluginRoute) -> Install:
         if row.key not in self._installs:
             install = Install(self._route(row), [row.host], plugin=row.prefix, plugin_root=row.root)
+            install.for_users = self._for_users
             if row.root:
                 skills, install.passed_over = self._skills_of(row)
                 install.parts, install.copies = [*skills, *self._parts[row.key]], {row.root: row.name}

@@ -74,6 +74,8 @@ class RoutePart(RouteFact, kw_only=True):
     """Its name, by its path or its key."""
     routes: list[str] = []
     """The `key` of each row of `plugin_routes` or `install_commands` that gives it; empty for the project's own."""
+    for_users: bool = False
+    """For a command that has a skill's name, whether its frontmatter keeps it from the model."""
 
 
 @table("skill_places", **_OF_ROUTES)
