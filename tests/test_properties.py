@@ -210,7 +210,7 @@ CONDITIONS = st.recursive(
 
 @given(CONDITIONS, st.text("ab", max_size=3), st.integers(0, 5), st.booleans())
 def test_a_condition_means_what_it_means_in_python(condition, key, chars, plain):
-    scope = Scope("keys", {})
+    scope = Scope("keys", {}, {})
     closure = scope.expression(condition, "boolean")
     fields = {"key": key, "chars": chars, "plain": plain}
     assert scope.errors == [] and closure(Key(path="p", **fields)) == eval(condition, fields.copy())
@@ -228,7 +228,7 @@ COMPARISONS = ["{} == {}", "{} < {}", "{} in {}", "{} and {}", "startswith({}, {
 def test_a_condition_that_loads_never_raises(term):
     loaded = 0
     for form, other in product(COMPARISONS, ["key", "chars", "plain", "['a']", "'a'", term]):
-        scope = Scope("keys", {})
+        scope = Scope("keys", {}, {})
         closure = scope.expression(f"{form.format(term, other)} or plain", "boolean")
         if not scope.errors:
             loaded += 1

@@ -114,7 +114,7 @@ def test_functions_are_checked_at_load(repo, when, named):
 def test_an_unknown_value_matters_only_where_it_decides(condition, value):
     required = Skill.__struct_fields__
     row = Skill(**dict.fromkeys(required) | {"scaffold": False})
-    closure = Scope("skills", {}).expression(condition, "boolean")
+    closure = Scope("skills", {}, {}).expression(condition, "boolean")
     if value is None:
         with pytest.raises(UnknownError):
             closure(row)
