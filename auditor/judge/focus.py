@@ -57,9 +57,11 @@ class _Concern:
         self._all_skills = {skill.folder for skill in facts.skills}
         started = {row.target for row in facts.rows(CommandPath) if row.path in focus.settings and row.target}
         self._settings = {*focus.settings, *Mentions(facts).reached_from(started)}
-        routes = [install.route for folder in focus.skills for install in installs.of_skill(folder)]
-        routes += [install.route for install in installs.all if install.plugin_root in focus.plugins]
-        self._commands = {(route.path, route.line) for route in routes if route.kind == "command"}
+        ways = [[install.route for install in installs.of_skill(folder)] for folder in focus.skills]
+        ways += [[each.route for each in installs.all if each.plugin_root == folder] for folder in focus.plugins]
+        self._commands = {(route.path, route.line) for routes in ways for route in routes if route.kind == "command"}
+        # What lies only behind failing routes gives notes, so the errors at their causes must not be left out.
+        self._causes = {route.cause for routes in ways if all(each.cause for each in routes) for route in routes}
 
     def has_row(self, row: Row) -> bool:
         focus = self._focus
@@ -69,6 +71,8 @@ class _Concern:
             return row.folder in self._skills
         if isinstance(row, Plugin | PluginOffer):
             return row.root in focus.plugins
+        if row.path in self._causes:
+            return True
         if row.path in focus.marketplaces:
             entries = _entries_of(row, focus.marketplaces[row.path])
             return not entries or any(entry.in_focus for entry in entries)

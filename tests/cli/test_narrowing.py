@@ -151,3 +151,10 @@ def test_the_plugins_together_have_the_findings_of_the_full_run_and_no_other(cho
     with tempfile.TemporaryDirectory() as scratch:
         repo = shop(Repository(Path(scratch, "shop")), chosen, None)
         assert found(repo, "plugins/a") | found(repo, "plugins/b") == found(repo)
+
+
+@pytest.mark.parametrize("path", ["kit", "kit/skills/gamma"])
+def test_the_install_command_of_its_plugin_is_a_path_s_too(repo, path):
+    readme = "```\n/plugin marketplace add ./\n/plugin install kit@shp\n```\n"
+    repo.write(PLUGIN | marketplace({"name": "kit", "source": "./kit"}) | {"README.md": readme})
+    assert places(repo.check(path)) == ["H-07 README.md:3"]

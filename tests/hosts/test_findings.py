@@ -225,7 +225,7 @@ def test_repaired_frontmatter_leaves_no_rule_incomplete(repo):
 
 
 def test_a_listing_is_not_judged_by_some_of_its_skills(repo):
-    assert states(repo.write(many(".github/skills", 40)).check(".github/skills/s1"))["H-05"] == "not_executed"
+    assert states(repo.write(many(".github/skills", 40)).check("--skills", "s1"))["H-05"] == "not_executed"
 
 
 def test_raising_the_limit_ends_the_evidence(tmp_path):
