@@ -16,6 +16,8 @@ class GivenPart(Struct, kw_only=True, omit_defaults=True):
     path: str
     # The plugin that it comes with, or empty.
     plugin: str = ""
+    # For a plugin: whether a marketplace lists it.
+    listed: bool = False
     # For a plugin, and for a part in a host's own folder: the hosts that get it.
     hosts: list[str] = []
     # What decides its behaviour, by key, as in the table `traits`.

@@ -14,6 +14,7 @@ from auditor.parse.text import shorten
 from auditor.track.sides import Side
 
 _KINDS = get_args(PartKind)
+_PAGES = ("skill", "command", "agent")
 _FILE = "file "
 _LONGEST_VALUE = 100
 _WORDS_BEFORE = 30
@@ -41,20 +42,35 @@ def parts_between(old: Side, new: Side, moved_skills: Mapping[str, str]) -> Part
     moves |= {path: to for path, to in removed.items() if to}
     pairs, gone, come = _pair(before, after, moves)
 
-    def fate(part: GivenPart) -> str:
-        if part.kind in ("plugin", "route", "hook", "server") and part.path not in removed:
-            return f"no longer offered by {part.path}"
-        return (
-            f"moved to {moves[part.path]}"
-            if part.path in moves
-            else "deleted"
-            if part.path in removed
-            else "no longer installed"
-        )
+    # A plugin that a marketplace takes up is added, and one that it drops is removed, whatever its manifest offers.
+    listed = {part.name for part in (*gone, *come) if part.listed}
+    gone, come = (
+        [p for p in parts if p.kind != "plugin" or p.listed or p.name not in listed] for parts in (gone, come)
+    )
+    # The files that some install gives, both where they are after the change.
+    were_given = {(part.kind, moves.get(part.path, part.path)) for part in before if part.kind in _PAGES}
+    are_given = {(part.kind, part.path) for part in after if part.kind in _PAGES}
 
+    def stays(part: GivenPart) -> bool:
+        return (part.kind, moves.get(part.path, part.path)) in are_given
+
+    def fate(part: GivenPart) -> str:
+        if stays(part):
+            return f"no longer in the plugin {part.plugin}" + (
+                f"; moved to {moves[part.path]}" if part.path in moves else ""
+            )
+        if part.path in moves:
+            return f"moved to {moves[part.path]}"
+        if part.path in removed:
+            return "deleted" if part.kind in _PAGES else f"{part.path} was deleted"
+        return "no longer installed" if part.kind in _PAGES else f"no longer offered by {part.path}"
+
+    # One more way to copy a part, or one fewer, is no change in that part.
     return PartChanges(
-        _listed((part, _introduction(part)) for part in come),
-        _listed((part, fate(part)) for part in gone),
+        _listed(
+            (part, _introduction(part)) for part in come if part.plugin or (part.kind, part.path) not in were_given
+        ),
+        _listed((part, fate(part)) for part in gone if part.plugin or not stays(part)),
         _listed((now, what) for then, now in pairs if (what := "; ".join(_differences(then, now)))),
     )
 
@@ -66,16 +82,16 @@ def _pair(
     identities: list[Callable[[GivenPart, str], Hashable]] = [
         lambda part, path: (part.name, part.plugin, path),
         lambda part, path: (part.name, part.plugin),
-        lambda part, path: (part.name, path),
-        lambda part, path: (part.plugin, path if part.kind in ("skill", "command", "agent") else part.name),
+        lambda part, path: (part.name, bool(part.plugin), path),
+        lambda part, path: (part.plugin, path if part.kind in _PAGES else part.name),
     ]
     pairs = []
     for identity in identities:
         waiting, unpaired = defaultdict(list), []
         for part in after:
-            waiting[part.kind, identity(part, part.path)].append(part)
+            waiting[part.kind, part.listed, identity(part, part.path)].append(part)
         for part in before:
-            if same := waiting[part.kind, identity(part, moves.get(part.path, part.path))]:
+            if same := waiting[part.kind, part.listed, identity(part, moves.get(part.path, part.path))]:
                 pairs.append((part, same.pop(0)))
             else:
                 unpaired.append(part)
@@ -97,6 +113,8 @@ def _listed(parts: Iterator[tuple[GivenPart, str]]) -> list[PartChange]:
 def _introduction(part: GivenPart) -> str:
     if source := part.values.get("source") if part.kind == "plugin" else None:
         return f"from {source}" + (f" at {pin}" if (pin := part.values.get("pin")) else ", not pinned")
+    if part.listed:
+        return f"listed in {part.path}"
     return f"in the plugin {part.plugin}" if part.plugin else f"in {part.path}"
 
 
@@ -104,8 +122,8 @@ def _differences(old: GivenPart, new: GivenPart) -> Iterator[str]:
     for key, then, now in (("name", old.name, new.name), ("plugin", old.plugin, new.plugin)):
         if then != now:
             yield f"{key}: {then or 'none'} → {now or 'none'}"
-    if old.hosts != new.hosts and old.hosts and new.hosts:
-        yield f"hosts: {', '.join(old.hosts)} → {', '.join(new.hosts)}"
+    if old.hosts and old.hosts != new.hosts:
+        yield f"hosts: {', '.join(old.hosts)} → {', '.join(new.hosts) or 'none, until it is installed'}"
     for key in {**old.values, **new.values}:
         if old.values.get(key) != new.values.get(key):
             yield f"{key}: {_contrast(redact(old.values.get(key, '')), redact(new.values.get(key, '')))}"

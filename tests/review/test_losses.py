@@ -24,6 +24,7 @@ ACCIDENTS = {
     "SKILL.md renamed": (f"{SORT}/SKILL.md", f"{SORT}/README.md", "the skill sort"),
     "skills misspelt": (f"{PLUGIN}/skills", f"{PLUGIN}/skill", "the skill join, the skill sort"),
     "a skill one level too deep": (SORT, f"{PLUGIN}/skills/tables/sort", "the skill sort"),
+    "a skill inside another": (SORT, f"{PLUGIN}/skills/join/sort", "the skill sort"),
     "agents misspelt": (f"{PLUGIN}/agents", f"{PLUGIN}/agent", "the agent counter"),
     "commands among the manifests": (f"{PLUGIN}/commands", f"{PLUGIN}/.claude-plugin/commands", "the command tally"),
     "hooks.json misspelt": (HOOKS, f"{PLUGIN}/hooks/hook.json", "the hook Stop"),
@@ -49,6 +50,23 @@ def test_a_move_that_loses_parts_is_one_error(tmp_path, old, new, lost):
 def test_a_skill_that_loses_only_its_entry_file_is_an_error(tmp_path):
     repo = branched(tmp_path).write({f"{SORT}/SKILL.md": None})
     assert [(f["criterion"], f["path"]) for f in errors(review(repo))] == [("G-04", f"{SORT}/references/guide.md")]
+
+
+def test_a_plugin_that_is_one_skill_loses_it_with_its_entry_file(tmp_path):
+    files = {".claude-plugin/plugin.json": '{"name": "alpha"}', "SKILL.md": skill_text(), "scripts/go.sh": "echo go\n"}
+    repo = Repository(tmp_path / "repo").commit(files).write({"SKILL.md": None})
+    assert [(f["criterion"], f["path"]) for f in errors(review(repo))] == [("G-04", "scripts/go.sh")]
+
+
+def test_files_that_another_part_still_uses_are_not_left_behind(tmp_path):
+    user = skill_text("join", body="Read [the guide](../sort/references/guide.md).")
+    repo = branched(tmp_path, {f"{PLUGIN}/skills/join/SKILL.md": user}).commit({f"{SORT}/SKILL.md": None})
+    assert errors(review(repo)) == []
+
+
+def test_a_marketplace_that_is_deleted_takes_its_plugins_with_it(tmp_path):
+    audit = review(branched(tmp_path).commit({MARKET: None}))
+    assert (errors(audit), parts(audit)) == ([], [f"removed plugin rows: {MARKET} was deleted"])
 
 
 def test_a_skill_that_moves_to_an_unlisted_plugin_is_an_error(tmp_path):

@@ -6,7 +6,7 @@ from auditor.collect.inventory.scope import Scope
 from auditor.collect.inventory.shipping import is_shelved
 from auditor.collect.rows import Rows
 from auditor.model.tables.review import RemovedFile
-from auditor.parse.file_kinds import role_of
+from auditor.parse.file_kinds import FOLDERS, role_of
 from auditor.parse.names import ancestors, basename, extension, join, parent, relative
 
 
@@ -28,13 +28,13 @@ def _was_in_a_skill(inventory: Inventory, path: str) -> bool:
     return any(folder in inventory.skills or join(folder, ENTRY) in inventory.tree.removed for folder in folders)
 
 
-def _left_behind(inventory: Inventory, folder: str) -> str:
-    """A folder that has become a plugin or a group of skills, or part of another skill, is in use."""
+def _left_behind(inventory: Inventory, folder: str) -> list[str]:
+    """A folder that has become a group of skills, or part of another skill, is in use."""
     paths = sorted(inventory.tree.paths(folder)) if folder in inventory.tree.folders else []
     around = inventory.skill_of(folder)
-    if folder in (".", *inventory.plugins) or (around and around.folder != "."):
-        return ""
-    if any(basename(path).upper() == ENTRY.upper() for path in paths):
-        return ""
+    if (around and around.folder != ".") or any(basename(path).upper() == ENTRY.upper() for path in paths):
+        return []
     inner = [relative(path, folder) for path in paths]
-    return next((join(folder, path) for path in inner if role_of(path) not in ("about", "test", "fixture")), "")
+    if folder in (".", *inventory.plugins):  # it holds more than the skill
+        inner = [path for path in inner if path.partition("/")[0] in FOLDERS["bundle"]]
+    return [join(folder, path) for path in inner if role_of(path) not in ("about", "test", "fixture")]

@@ -10,6 +10,8 @@ from auditor.judge.installs.installs import installs_of
 from auditor.judge.installs.offer import offered
 from auditor.model.facts import Facts
 from auditor.model.tables import Coverage
+from auditor.model.tables.documents import Reference
+from auditor.model.tables.files import Mention
 from auditor.model.tables.review import LostParts, PartChoice, RemovedFile
 from auditor.model.tables.routes import PluginRoute, SkillPlace
 from auditor.parse.names import ancestors, basename, lineage, parent, within
@@ -64,6 +66,8 @@ class _Losses:
         self._before, self._now = offered(context._replace(facts=earlier)), installs_of(context)
         self._removed = {row.path: row for row in context.facts.rows(RemovedFile)}
         self._route_files = {path for row in context.facts.rows(PluginRoute) for path in (row.path, row.manifest)}
+        # The files that a part names, and that are therefore in use.
+        self._named = {name for row in context.facts.rows(Mention) for name in row.names}
 
     def __iter__(self) -> Iterator[tuple[Install, Part, Accident, str]]:
         """With each, a file that remains."""
@@ -78,10 +82,12 @@ class _Losses:
 
     def _is_given(self, install: Install, part: Part) -> bool:
         """A route that fails still counts, since it has an error of its own."""
+        place = self._place_of(part.path)
         return any(
             heir.route.kind in _HEIRS[install.route.kind]
+            and not (heir.route.kind == "command" and place.startswith("."))  # an installer searches everywhere
             and (heir.route.kind == "folder" or install.route.kind == "folder" or {*heir.hosts} & {*install.hosts})
-            for heir in self._now.giving(self._place_of(part.path))
+            for heir in self._now.giving(place)
         )
 
     def _accident(self, install: Install, part: Part) -> tuple[Accident, str] | None:
@@ -97,8 +103,9 @@ class _Losses:
             is_there = part.kind == "skill" and parent(place) in self._now.skills.real and not self._lost_a_link(part)
             return (Accident("passed_over", place), place) if is_there else None
         if row.moved_to:
-            return (self._move(row), place) if self._is_astray(install, part, row) else None
-        return (Accident("deleted", row.path), row.left_behind) if row.left_behind else None
+            return (self._move(row), place) if self._is_astray(row) else None
+        is_half_deleted = row.left_behind and self._named.isdisjoint(row.left_behind)
+        return (Accident("deleted", row.path), row.left_behind[0]) if is_half_deleted else None
 
     def _misplaced_manifest(self, install: Install) -> RemovedFile | None:
         """The marketplace or manifest of an install, if it has moved to where no host reads it."""
@@ -125,11 +132,16 @@ class _Losses:
         links = (row.path for row in self._earlier.rows(SkillPlace) if row.real == parent(part.path) != row.path)
         return any(each in self._removed for link in links for each in lineage(link))
 
-    def _is_astray(self, install: Install, part: Part, row: RemovedFile) -> bool:
-        """A page that has joined the files of a skill is in use there."""
-        skills = self._now.skills.real
-        above = list(ancestors(row.moved_to))[basename(row.moved_to).upper() == "SKILL.MD" :]
-        return not row.shelved and not any(folder in skills for folder in above if folder != ".")
+    def _is_astray(self, row: RemovedFile) -> bool:
+        """A page that has joined the files of a skill is in use there. A whole skill is, if that one leads to it."""
+        skills, place = self._now.skills.real, row.moved_to
+        if row.shelved:
+            return False
+        if basename(place) == "SKILL.md" and parent(place) in skills:
+            references = (each for each in self._facts.rows(Reference) if each.folder != parent(place))
+            is_nested = any(folder in skills for folder in ancestors(parent(place)) if folder != ".")
+            return not (is_nested and any(each.target in (place, parent(place)) for each in references))
+        return not any(folder in skills for folder in ancestors(place) if folder != ".")
 
     def _move(self, row: RemovedFile) -> Accident:
         """The topmost folder that moved with the file."""

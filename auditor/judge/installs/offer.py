@@ -35,6 +35,7 @@ def given_parts(context: Context) -> list[GivenPart] | None:
             rows = traits.get((kind, path, name)) or traits.get((kind, path, ""), [])
             values, digests = {r.key: r.value for r in rows if r.value}, {r.key: r.digest for r in rows if r.digest}
             parts[key] = GivenPart(kind=kind, name=name, path=path, plugin=plugin, values=values, digests=digests)
+        parts[key].listed |= kind == "plugin" and install.route.kind == "entry"
         if install.route.kind != "command" and (kind == "plugin" or install.route.kind == "folder"):
             parts[key].hosts = sorted({*parts[key].hosts, *install.hosts})
 

@@ -44,8 +44,8 @@ class RemovedFile(Row, kw_only=True):
     """For a SKILL.md, or a page or JSON file outside skills: the new file that has most of its lines, or empty."""
     shelved: bool = False
     """Whether that file's name or folder marks it as archived, an example or a test fixture."""
-    left_behind: str = ""
-    """For a SKILL.md, the first of the skill's other files that is still in its folder, or empty."""
+    left_behind: list[str] = []
+    """For a SKILL.md, the skill's other files that are still in its folder, tests and notes apart."""
 
 
 @table(
@@ -53,7 +53,7 @@ class RemovedFile(Row, kw_only=True):
     subject="cause",
     coverage="everything",
     reader="installs.losses:join_lost_parts",
-    joins=("traits", "part_choices", "removed_files", "mentions"),
+    joins=("part_choices", "removed_files", "mentions", "references"),
 )
 class LostParts(Row, kw_only=True):
     """One row per edit after which parts no longer load, though their files remain and no manifest dropped them."""
