@@ -79,6 +79,8 @@ def arguments_of(row: InstallCommand, clone: Path) -> list[str]:
     words = [str(clone / row.target) if row.target and word == row.operands[0] else word for word in row.words]
     if row.hosts == ["skills"]:
         words = ["add", *words[words.index(str(clone / row.target)) :], "--yes"]
+        # `--all` would copy each skill for dozens of agents.
+        words = [each for word in words for each in (["--skill", "*"] if word == "--all" else [word])]
         words += ["--skill", *row.options["skills"]] if "skills" in row.options else []
         return words + ([] if "agents" in row.options else ["--agent", "claude-code"])
     words = [words[0][1:], *words[1:]] if words[0].startswith("/") else words[1:]

@@ -107,7 +107,7 @@ class _Page:
     def _note_uses(self, typed: Typed) -> None:
         """A copy that a later command runs, copies on or hands to a host was only a first step."""
         program, *rest = typed.words
-        if program == "cd" or program in KNOWN["idle_programs"]:
+        if program == "cd" or program in KNOWN["idle_programs"] or not any(row.copies for row in self._rows):
             return
         words = rest[:-1] if program in COPIERS else typed.words
         used = [place for word in words if word[:1] != "-" and (place := with_the_user(self._session.absolute(word)))]
@@ -144,9 +144,11 @@ def _folders_in(text: bytes) -> Iterator[tuple[int, str, list[str]]]:
     """Where a text names a host's folder of skills, that folder with the user, and its hosts."""
     text = text.replace(b"\\", b"/")
     for folder, (holds, hosts) in host_folders().items():
-        if holds == "skills" and folder.encode() in text:
-            for found in re.finditer(rf"((?:{KNOWN['home']})\"?/)?{re.escape(folder)}\b".encode(), text):
-                yield found.start(), f"~/{folder}" if found[1] else folder, hosts
+        name, at = folder.encode(), -1
+        while holds == "skills" and (at := text.find(name, at + 1)) >= 0:
+            if not text[at + len(name) : at + len(name) + 1].isalnum():
+                before = text[max(0, at - 30) : at].decode(errors="ignore")
+                yield at, f"~/{folder}" if re.search(rf"(?:{KNOWN['home']})\"?/$", before) else folder, hosts
 
 
 def _shown_by_names(commands: list[InstallCommand], inventory: Inventory, checkout: Checkout) -> Iterator[str]:

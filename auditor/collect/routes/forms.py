@@ -29,11 +29,15 @@ def _forms() -> list[tuple[str, str, Form]]:
 def read_form(path: str, typed: Typed, session: Session, inventory: Inventory) -> Iterator[InstallCommand]:
     """A row for each source of a command that fits a form."""
     text = " ".join(typed.words)
+    # To compile every form's pattern would slow the start of a small audit.
+    program = typed.words[0].lstrip("/").partition("@")[0]
     fitting = {
         host: (name, form, found[0].count(" ") + 1)
         for host, name, form in reversed(_forms())
-        if (found := re.match(rf"(?:{form['starts']})(?= |$)", text))
+        if program in form["starts"] and (found := re.match(rf"(?:{form['starts']})(?= |$)", text))
     }
+    if not fitting:
+        return
     host = _host_of_slash(path, typed, fitting, inventory) if text[0] == "/" else next(iter(fitting), "")
     if host not in fitting:
         return

@@ -1,6 +1,5 @@
 """The `marketplaces`, `plugin_routes` and `route_parts` rows: each plugin as each host gets it."""
 
-import re
 from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Any
@@ -10,6 +9,7 @@ from auditor.collect.inventory.plugins import HOSTS, KNOWN, PORTABLE, manifest_f
 from auditor.collect.plugins.entries import dependencies_of, named_entries
 from auditor.collect.plugins.manifests import validated_instead
 from auditor.collect.plugins.parts import SORTS, pages_at
+from auditor.collect.plugins.sources import frontmatter_at
 from auditor.collect.routes.checkout import Checkout
 from auditor.collect.routes.part_places import (
     Declaration,
@@ -23,13 +23,11 @@ from auditor.collect.routes.refusals import Reading, read_as
 from auditor.collect.rows import Rows
 from auditor.model.tables.routes import Marketplace, PartKind, PluginRoute, RoutePart
 from auditor.parse.addresses import parse_address
-from auditor.parse.markdown import body_start
 from auditor.parse.names import basename, join, parent, resolve
 from auditor.system.tree import Kind
 
 # A part's kind, name and file.
 Held = tuple[PartKind, str, str]
-_FOR_USERS = rb"""(?im)^disable-model-invocation: *["']?(?:true|yes|on|1)\b"""
 _TABLES: dict[str, PartKind] = {"hooks": "hook", "mcpServers": "server", "lspServers": "server"}
 
 
@@ -55,13 +53,11 @@ class PluginRoutes:
                         row.borrowed = host not in plugin.manifests
                         self._add_plugin(row, {}, is_whole_marketplace=False)
         for (kind, name, path), keys in self._parts.items():
-            for_users = kind == "command" and name in inventory.by_name and self._is_for_users(path)
+            for_users = (
+                kind == "command" and name in inventory.by_name and frontmatter_at(self._tree, path).is_for_users
+            )
             rows.add(RoutePart(path=path, kind=kind, name=name, routes=keys, for_users=for_users))
         rows.add(*(RoutePart(path=path, kind=kind, name=name) for kind, name, path in self._of_the_project()))
-
-    def _is_for_users(self, page: str) -> bool:
-        text = self._tree.text_or_nothing(page)
-        return bool(re.search(_FOR_USERS, text[: body_start(text)]))
 
     def _marketplaces(self, borrowers: Collection[str]) -> Iterator[tuple[str, str, str]]:
         found = self._inventory.marketplaces
