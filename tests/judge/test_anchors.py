@@ -50,7 +50,7 @@ def test_an_invented_path(repo, judge, path):
         (lambda text: text.replace('"lines": 1001', '"lines": "many"'), ".lines"),
         (lambda text: text.replace('"lines": 1001', '"lins": 1001'), "lins"),
         (lambda text: json.dumps({key: value for key, value in json.loads(text).items() if key != "skills"}), "skills"),
-        (lambda text: text.replace('"schema_version": 3', '"schema_version": 7, "x": 1'), "schema_version 7"),
+        (lambda text: json.dumps(json.loads(text) | {"schema_version": 7, "x": 1}), "schema_version 7"),
         (lambda text: "[]", "object"),
     ],
 )

@@ -56,3 +56,9 @@ def test_a_script_on_two_events_may_answer_only_one(tmp_path):
 def test_another_host_s_hook_is_left_alone(tmp_path):
     edits = started("go.py", "SessionStart") | {"go.py": f"print({NAMELESS})\n", ".claude-plugin/plugin.json": None}
     assert_finds(tmp_path, edits | plugin("gemini-extension.json", version="1"), [], "--select", "P-27")
+
+
+def test_a_hooks_file_that_is_there_to_be_copied_is_not_reported(tmp_path):
+    hooks = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}
+    text = as_json({"description": "Add these to .claude/settings.json."} | hooks)
+    assert_finds(tmp_path, plugin() | {"hooks/extra.json": text}, [], "--select", "P-08")

@@ -2,7 +2,7 @@
 
 import pytest
 from plugins.cases import HOOKS, PLUGIN, as_json, assert_finds, events, hook, plugin, server
-from repositories import ENTRY, Executable, described
+from repositories import ENTRY, Executable, described, marketplace
 
 ROOT = "${CLAUDE_PLUGIN_ROOT}"
 STOP = {"hooks/stop.sh": Executable("#!/bin/sh\n")}
@@ -33,6 +33,7 @@ COMMANDS = {
     f'uv run --directory "{ROOT}" gone.py': f"P-10 HIGH {AT} | gone.py does not exist",
     f'R="{ROOT}"; "$R/gone.sh"': f"P-10 HIGH {AT} | gone.sh does not exist",
     f'sh "{ROOT}/../stop.sh"': f"P-10 HIGH {AT} | outside the plugin",
+    "sh $CLAUDE_PLUGIN_ROOT/hooks/stop.sh": f"P-11 note {AT} | no quotes",
     "./stop.sh": f"P-10 HIGH {AT} | {ROOT}/hooks/stop.sh",
     'sh "$CLAUDE_PROJECT_DIR/.claude/hooks/stop.sh"': f"P-10 HIGH {AT} | {ROOT}/hooks/stop.sh",
     "sh ~/.claude/plugins/rows/hooks/stop.sh": f"P-10 HIGH {AT} | {ROOT}/hooks/stop.sh",
@@ -159,3 +160,10 @@ LONE_SKILL = {
 @pytest.mark.parametrize("command", LONE_SKILL)
 def test_the_hook_of_a_skill_in_no_plugin(tmp_path, command):
     assert_finds(tmp_path, skill_hook(command), list(filter(None, [LONE_SKILL[command]])), "--skills", "alpha")
+
+
+@pytest.mark.parametrize(("name", "expected"), [("shop", []), ("other", [f"P-10 HIGH {AT} | user's folders"])])
+def test_a_hook_may_run_from_the_clone_of_its_own_marketplace(tmp_path, name, expected):
+    command = f"sh $HOME/.claude/plugins/marketplaces/{name}/hooks/stop.sh"
+    edits = plugin() | marketplace({"name": "rows", "source": "./"}) | hook(command) | STOP
+    assert_finds(tmp_path, edits, expected, "--select", "P-10")

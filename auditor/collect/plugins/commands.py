@@ -5,7 +5,7 @@ import re
 from typing import Any, Literal, NamedTuple
 
 from auditor.collect.inventory.inventory import Inventory
-from auditor.collect.inventory.plugins import HOSTS, KNOWN
+from auditor.collect.inventory.plugins import HOSTS, KNOWN, read_object
 from auditor.collect.plugins.invocation import Use, uses_in
 from auditor.collect.rows import Rows
 from auditor.collect.scripts.starting import WINDOWS_SCRIPTS, shebang_fields
@@ -70,7 +70,9 @@ class Commands:
                 _add_quoting(row, use)
             if base == "unset" and f"{row.variable}=" in str(settings.get("command")):
                 continue
-            if not re.search(r"[$*?`{]", rest):
+            if base == "home" and (inside := self._in_the_marketplace_s_clone(origin, rest)):
+                row.target = inside
+            elif not re.search(r"[$*?`{]", rest):
                 self._follow(row, origin, resolve(origin.folder, rest.replace("\\", "/")))
             if row.runs and (row.exists is False or row.ignored):
                 row.built = self._is_built(origin, row.target, settings)
@@ -82,6 +84,15 @@ class Commands:
                     by_sh = kind == "hook" and is_alone and HOSTS[origin.host].get("hooks_run_in_sh", False)
                     self._add_started(scripts[-1], origin, str(settings.get("command")), by_sh=by_sh)
         return scripts
+
+    def _in_the_marketplace_s_clone(self, origin: Origin, from_home: str) -> str:
+        """The file of this repository that a path reaches through the host's clone of its marketplace, or empty."""
+        plugin, clones = self._inventory.plugins.get(origin.folder), HOSTS[origin.host].get("marketplace_clones")
+        if not (clones and plugin and origin.in_plugin and origin.host in plugin.marketplaces):
+            return ""
+        clone = f"{clones}/{read_object(self._tree, plugin.marketplaces[origin.host]).get('name')}/"
+        path = from_home.removeprefix(clone)
+        return path if path != from_home and self._tree.locate(path).exists else ""
 
     def _follow(self, row: CommandPath, origin: Origin, target: str) -> None:
         tree = self._tree

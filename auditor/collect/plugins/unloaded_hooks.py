@@ -28,7 +28,7 @@ def unloaded_hooks_of_plugin(inventory: Inventory, plugin: Plugin, host: str) ->
                 join(parent(path), "README.md"),
                 *([skill.entry] if skill else []),
             ]
-            used = path in plugin.listed("hooks") or _is_named(tree, path, pages)
+            used = path in plugin.listed("hooks") or _is_named(tree, path, pages) or _is_for_copying(tree, path)
             row = PluginPlace(path=path, part="hooks", wanted=wanted, used=used, lies="unloaded")
             row.replaced = tree.locate(wanted).exists or any(each.get("hooks") for each in plugin.declared_to[host])
             yield row
@@ -45,6 +45,11 @@ def unloaded_hooks_of_project(tree: Tree) -> Iterator[PluginPlace]:
 def _has_hooks(tree: Tree, path: str) -> bool:
     events = read_object(tree, path).get("hooks")
     return isinstance(events, dict) and any(map(events.get, HOSTS[KNOWN["project"]["host"]]["events"]))
+
+
+def _is_for_copying(tree: Tree, path: str) -> bool:
+    """A file that names the project's settings tells users to put its hooks there."""
+    return any(settings.encode() in tree.text_or_nothing(path) for settings in KNOWN["project"]["files"])
 
 
 def _is_named(tree: Tree, path: str, pages: list[str]) -> bool:
