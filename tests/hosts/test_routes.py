@@ -280,3 +280,8 @@ def test_the_terminal_leads_with_what_fails(repo):
 def test_only_some_faults_of_a_manifest_stop_the_install(repo, files, state, error):
     assert [route["state"] for route in commands(repo.write(files | typed("/plugin install rows@shop")))] == [state]
     assert shown(repo) == [error]
+
+
+def test_the_cause_of_a_failed_route_is_never_lowered(repo):
+    kit = {"kit/plugin.json": '{"name": "kit", "skills": 1}', "kit/skills/gamma/SKILL.md": skill_text("gamma")}
+    assert shown(repo.write(kit | shop({"name": "kit", "source": "./kit"})), "kit") == ["P-01 error kit/plugin.json"]

@@ -56,8 +56,9 @@ class Delivery:
         """`hosts = [...]` serves a host whatever the routes say, so another host's failure does not count."""
         if not installs or any(install.delivers for install in installs):
             return None
-        causes = [each.route.cause for each in installs if not self.chosen or {*self.chosen} & {*each.hosts}]
-        return Withheld("failed", causes[0]) if causes else None
+        routes = [each.route for each in installs if not self.chosen or {*self.chosen} & {*each.hosts}]
+        # To mend a command is of no use while the plugin's own manifest is refused.
+        return Withheld("failed", min(routes, key=lambda route: bool(route.fault)).cause) if routes else None
 
     @cached_property
     def _has_failures(self) -> bool:
@@ -67,7 +68,7 @@ class Delivery:
     def _of_routes(self) -> set[str]:
         """The files that make the routes. They are read before anything is delivered."""
         manifests = (row.manifest for row in self._context.facts.rows(PluginRoute))
-        return {*manifests, *(each.route.path for each in self._installs.all)}
+        return {*manifests, *(path for each in self._installs.all for path in (each.route.path, each.route.cause))}
 
     def not_checked(self) -> list[str]:
         """What lies only behind a route that fails, in words."""
@@ -78,11 +79,12 @@ class Delivery:
         parts = {p.path for each in self._installs.all if not each.delivers for p in each.parts if p.kind != "skill"}
         others = (self.of_file(path, None) for path in sorted(parts) if self._context.facts.covers(path))
         files = Counter(each.cause for each in others if each and each.cause)
-        return [
-            " and ".join(counted(n, noun) for n, noun in ((skills[cause], "skill"), (files[cause], "plugin file")) if n)
-            + f" that nobody can install until {cause} is mended; findings there are notes"
-            for cause in sorted(skills + files)
-        ]
+        if not (causes := sorted(skills + files)):
+            return []
+        counts = ((skills.total(), "skill"), (files.total(), "plugin file"))
+        what = " and ".join(counted(count, noun) for count, noun in counts if count)
+        mended = f"{causes[0]} and {counted(len(causes) - 1, 'other file')} are" if causes[1:] else f"{causes[0]} is"
+        return [f"{what} that nobody can install until {mended} mended (findings there are notes)"]
 
     def served(self, path: str, *, linked: bool = False) -> dict[str, str]:
         """The hosts that a skill or a file is meant for, each with what shows that. Some may not have been measured.
