@@ -24,6 +24,7 @@ MCP, TOOL = {"p/.mcp.json": SERVERS}, "mcp__plugin_p_s__sort"
 SETTINGS = {"project/.claude/settings.json": hooks("SessionStart", command=ECHO)["p/hooks/hooks.json"]}
 SERVERS_SCHEMA = {"$schema": "https://agent-plugins.org/schemas/1.0.0/mcp.schema.json"}
 STDIO = {"type": "stdio", "command": "true"}
+GROUP = {"p/skills/group/lies-deep/SKILL.md": skill_text("lies-deep")}
 DENY = {"permissionDecision": "deny"}
 # The quotes keep the text out of the call itself.
 PASSING = ("Bash", {"command": "echo rows-'went'-by"})
@@ -199,6 +200,7 @@ for name, (server, top, starts, findings) in {
 for host, listed in {"codex": "p:a", "copilot": "Puts rows"}.items():
     SESSIONS |= {
         f"{host}: portable": Session(portable(skills="./gone"), listed, True, "", host),
+        f"{host}: portable with a group": Session(portable() | GROUP, "lies-deep", host == "copilot", "", host),
         f"{host}: portable with a capital": Session(portable(name="P"), listed, False, "P-01 HIGH", host),
         f"{host}: portable whose author is text": Session(portable(author="us"), listed, False, "P-01 HIGH", host),
         f"{host}: portable with a mark": Session(remarked(portable()), listed, False, "P-18 HIGH", host),

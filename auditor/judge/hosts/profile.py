@@ -4,12 +4,14 @@ from functools import cache
 from typing import Any, Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from auditor.model.errors import InputError, suggest
 from auditor.model.machine import Lock, Machine, Scope
 from auditor.model.tables.routes import Action
 from auditor.parse.data import convert
 from auditor.parse.knowledge import load_each, load_knowledge
+from auditor.parse.names import basename
 
 # `empty` is '', and `blank` is text of white space alone.
 Kind = Literal["absent", "null", "empty", "blank", "text", "number", "boolean", "date", "list", "mapping"]
@@ -242,6 +244,12 @@ class Host(_Section, kw_only=True):
     hidden: list[Hiding] = []
     # The same host, reading a plugin of its own. The file gives only what differs.
     in_plugin: "Host | None" = None
+
+    def search_under(self, manifest: str) -> Search | None:
+        """How it searches a plugin that has this manifest, if that makes a difference."""
+        plugins = self.machine.plugins if self.machine else None
+        differences = plugins.search_under.get(basename(manifest)) if plugins else None
+        return replace((self.in_plugin or self).search, **differences) if differences else None
 
 
 @cache

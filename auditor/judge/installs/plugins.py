@@ -9,6 +9,7 @@ from auditor.judge.hosts.profile import Search, load_hosts
 from auditor.judge.installs.install import Install, Part, Route
 from auditor.judge.installs.skills import Skills
 from auditor.model.facts import Facts
+from auditor.model.tables.plugins import Plugin
 from auditor.model.tables.routes import Marketplace, PluginRoute, RoutePart
 from auditor.parse.names import basename
 
@@ -26,6 +27,7 @@ class Plugins:
             for key in row.routes:
                 self._parts[key].append(Part(row.kind, row.name, row.path))
         self._for_users = {row.path for row in facts.rows(RoutePart) if row.for_users}
+        self._portable = {plugin.root: plugin.portable for plugin in facts.rows(Plugin)}
         self._installs: dict[str, Install] = {}
 
     def parts_of(self, key: str) -> list[Part]:
@@ -59,7 +61,11 @@ class Plugins:
 
     def _skills_of(self, row: PluginRoute) -> tuple[list[Part], set[str]]:
         skills, host = self._skills, load_hosts().get(row.host)
-        search = (host.in_plugin or host).search if host else _ANYWHERE
+        search = (
+            (host.search_under(self._portable.get(row.root, "")) or (host.in_plugin or host).search)
+            if host
+            else _ANYWHERE
+        )
         if host and host.install.symbolic_links == "dropped":
             search = replace(search, linked_folders=False)
         taken, lost = [], []

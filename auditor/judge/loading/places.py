@@ -14,7 +14,7 @@ from auditor.judge.installs.delivery import Delivery
 from auditor.model.tables.plugins import Plugin
 from auditor.model.tables.skills import Skill
 from auditor.parse.knowledge import load_knowledge
-from auditor.parse.names import ancestors, basename, parent, relative, within
+from auditor.parse.names import ancestors, basename, join, parent, relative, within
 
 
 class Shelf(NamedTuple):
@@ -34,6 +34,7 @@ class Places:
         self._shelves: dict[str, Shelf | None] = {}
         self._installers = [host for host in self._hosts.values() if host.installer]
         self._plugins = {plugin.root: plugin.hosts for plugin in context.facts.rows(Plugin)}
+        self._portable = {plugin.root: plugin.portable for plugin in context.facts.rows(Plugin)}
         self._skills = {*(skill.folder or "." for skill in context.facts.skills), *context.facts.other_skills}
         self._whole_root = context.request.root.replace(os.sep, "/")
 
@@ -74,6 +75,8 @@ class Places:
         folder = skill.folder or "."
         if host.search.built_in_folder and f"/{host.search.built_in_folder}/" in f"{self._whole_root}/{skill.path}":
             return []
+        if lost := self._too_deep_for_a_portable_plugin(skill, host):
+            return [lost]
         # It is enough that the host finds it at one of its paths.
         paths = [folder, *(skill.aliases if host.search.linked_folders else ())]
         if as_plugin and skill.listed_under:
@@ -87,6 +90,13 @@ class Places:
         return min(
             [list(self._effects_at(path, host)) for path in paths if path == folder or self.shelf(path)], key=len
         )
+
+    def _too_deep_for_a_portable_plugin(self, skill: Skill, host: Host) -> Effect | None:
+        folder, shelf = skill.folder or ".", join(skill.plugin or ".", "skills")
+        search = host.search_under(self._portable.get(skill.plugin, ""))
+        if not (search and within(folder, shelf)) or self._outer(folder, shelf):
+            return None
+        return passed_over(search, relative(folder, shelf), f"{shelf} of an Agent Plugins package", in_skill=False)
 
     def _effects_at(self, folder: str, host: Host) -> Iterator[Effect]:
         shelf = self.shelf(folder)

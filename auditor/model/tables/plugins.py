@@ -24,6 +24,8 @@ class Plugin(Row, kw_only=True):
     """The version that it declares there, or empty."""
     hosts: list[str] = []
     """The hosts whose manifest it has, or whose marketplace lists it."""
+    portable: str = ""
+    """Its manifest of the Agent Plugins format, or empty."""
 
 
 @table("plugin_offers", subject="root", of="repository", reader="plugins.layout:read_offers", coverage="plugins")
@@ -32,6 +34,8 @@ class PluginOffer(Listed, kw_only=True):
 
     host: str
     """A host whose manifest it has, or whose marketplace lists it."""
+    portable: str = ""
+    """Its manifest of the Agent Plugins format, or empty."""
     root: str
     """The plugin's folder."""
     manifest: str = ""
