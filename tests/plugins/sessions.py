@@ -200,7 +200,7 @@ for name, (server, top, starts, findings) in {
 for host, listed in {"codex": "p:a", "copilot": "Puts rows"}.items():
     SESSIONS |= {
         f"{host}: portable": Session(portable(skills="./gone"), listed, True, "", host),
-        f"{host}: portable with a group": Session(portable() | GROUP, "lies-deep", host == "copilot", "", host),
+        f"{host}: portable with a group": Session(portable() | GROUP, "lies-deep", host == "copilot", "P-20 MID", host),
         f"{host}: portable with a capital": Session(portable(name="P"), listed, False, "P-01 HIGH", host),
         f"{host}: portable whose author is text": Session(portable(author="us"), listed, False, "P-01 HIGH", host),
         f"{host}: portable with a mark": Session(remarked(portable()), listed, False, "P-18 HIGH", host),
