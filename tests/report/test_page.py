@@ -120,7 +120,7 @@ def test_by_keyboard_from_the_map_to_evidence_that_says_how_it_ended(visit, brow
     find("#map button")[0].send_keys(Keys.ARROW_RIGHT)
     ActionChains(browser).send_keys(Keys.ARROW_DOWN, Keys.ENTER).perform()
     assert ["L-09" in heading for heading in texts(find("h4"))] == [True]
-    ActionChains(browser).send_keys(Keys.TAB * 6, Keys.ENTER).perform()
+    ActionChains(browser).send_keys(Keys.TAB * 7, Keys.ENTER).perform()
     wait_until(browser, lambda: browser.switch_to.active_element.text == "Copied")
     ActionChains(browser).send_keys("/").key_down(Keys.CONTROL).send_keys("v").key_up(Keys.CONTROL).perform()
     command = ["sh", "-c", find("#search")[0].get_property("value")]

@@ -66,7 +66,7 @@ def test_the_history_chart_ends_at_the_same_figures(shop):
 
 
 def test_what_was_not_read_for_powers(shop):
-    markup = page(shop.write({"kit/hooks/hooks.json": '{"hooks": {"Stop": ['}))
+    markup = page(shop.write({"kit/hooks/hooks.json": '{"hooks": {},}'}))
     not_read = [each.replace("`", "") for each in shop.json("powers")["not_read"]]
     assert [any(path in each for each in not_read) for path in ("hooks.json", "marketplace.json")] == [True, True]
     assert texts("<b>Not read:</b>(.*?)</li>", markup) == not_read
