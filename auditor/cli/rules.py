@@ -9,12 +9,14 @@ from msgspec.structs import replace
 from auditor.cli import options
 from auditor.cli.consent import require_consent, with_consent
 from auditor.judge.never_fires import why_it_never_fires
+from auditor.judge.rules import examples_of
+from auditor.judge.unreached import unreached
 from auditor.model.facts import Facts
 from auditor.model.request import Request
 from auditor.parse.configuration import load_settings
 from auditor.parse.text import counted
 from auditor.pipeline.collector import Collector
-from auditor.pipeline.examples import example_fault
+from auditor.pipeline.examples import try_example
 from auditor.pipeline.rulebook import Rulebook
 from auditor.report.console import Piece, line, show, table
 from auditor.report.field_reference import render_field_reference
@@ -72,15 +74,23 @@ def _test(rulebook: Rulebook, ids: list[str]) -> int:
     with Collector() as collector:
         collect = partial(_collect_example, collector, rulebook)
         for rule in (rulebook.rules[id] for id in ids):
+            examples, hits = examples_of(rule), []
             if reason := why_it_never_fires(rule.file, rule.params):
                 lines.append(line(Piece(f"{rule.id} ", "bold red"), reason))
                 unfit += 1
-            elif not rule.file.examples:
+            elif not examples:
                 lines.append(line(Piece(f"{rule.id} has no examples, so it was not tested", "yellow")))
-            for number, example in enumerate(rule.file.examples, 1):
-                if fault := example_fault(collect, rulebook.rules, rule, example):
-                    lines.append(line(Piece(f"{rule.id} example {number} ", "bold red"), fault))
-                held, failed = held + (not fault), failed + bool(fault)
+            for number, example in enumerate(examples, 1):
+                fault, reached = try_example(collect, rulebook.rules, rule, example)
+                if fault:
+                    title = f" ({example.title})" if example.title else ""
+                    lines.append(line(Piece(f"{rule.id} example {number}{title} ", "bold red"), fault))
+                held, failed, hits = held + (not fault), failed + bool(fault), hits + reached
+            if examples and not reason:
+                lines += [
+                    line(Piece(f"{rule.id} has no example that reaches {part}", "yellow"))
+                    for part in unreached(rule, hits)
+                ]
     show(
         [*lines, line(f"{held} of {counted(held + failed, 'example')} hold, in {counted(len(ids), 'rule')}")],
         sys.stdout,

@@ -35,20 +35,20 @@ def judge(context: Context, rules: Mapping[str, Rule], selected: Sequence[Rule])
         from auditor.judge.since import narrow
 
         then = context._replace(facts=facts.base or facts, earlier=facts.base, inherited=None)
-        before = _apply(then, selected) if facts.base else ([], [])
+        before = apply_rules(then, selected) if facts.base else ([], [])
         base = _audit(then, rules, *before)
         now = context._replace(facts=facts.whole, earlier=facts.base, inherited=before[1])
-        outcomes, findings = _apply(now, selected)
-        _prove_and_quote(now, findings, selected)  # a change can also break the clause of a finding that is not new
+        outcomes, findings = apply_rules(now, selected)
+        prove_and_quote(now, findings, selected)  # a change can also break the clause of a finding that is not new
         facts, outcomes, findings = narrow(facts, (outcomes, findings), before)
         facts.untouched &= base.parts == given_parts(now)
     else:
-        outcomes, findings = _apply(context, selected)
+        outcomes, findings = apply_rules(context, selected)
         if facts.focus:
             from auditor.judge.focus import keep_focus
 
             facts, outcomes, findings = keep_focus(context, facts.focus, outcomes, findings)
-        _prove_and_quote(context, findings, selected)
+        prove_and_quote(context, findings, selected)
     if facts.untouched:
         outcomes, findings = [Outcome(rule, [], {}, [Coverage("nothing was touched", [])]) for rule in selected], []
     put_in_order(findings)
@@ -63,7 +63,7 @@ def put_in_order(findings: list[Finding]) -> None:
         finding.id = f"F-{number:02}"
 
 
-def _apply(context: Context, selected: Sequence[Rule]) -> tuple[list[Outcome], list[Finding]]:
+def apply_rules(context: Context, selected: Sequence[Rule]) -> tuple[list[Outcome], list[Finding]]:
     tables, running = Tables(context), {rule.id: rule for rule in selected}
     writer = FindingWriter(context)
     outcomes = [apply_rule(rule, running, tables) for rule in selected]
@@ -124,7 +124,7 @@ def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome],
     )
 
 
-def _prove_and_quote(context: Context, findings: list[Finding], selected: Sequence[Rule]) -> None:
+def prove_and_quote(context: Context, findings: list[Finding], selected: Sequence[Rule]) -> None:
     """A clause lives with the configuration, which need not be that of the audited revision."""
     disk, home = context.disk(), Disk(context.request.rules_from or context.request.root, context.config.root_prompts)
     # The line of a server or a hook may hold a secret.

@@ -32,8 +32,10 @@ class Check:
     about: Template | None
     cause: Template | None
 
-    def __init__(self, compiler: "_Compiler", check: CheckFile, table: str) -> None:
+    def __init__(self, compiler: "_Compiler", check: CheckFile, number: int, table: str) -> None:
         self._compiler, self._check, self.table = compiler, check, table
+        # Its position among the checks of its file, from 1.
+        self.number = number
         self.name, self.line = check.name, check.line or "line"
         self.branches, self.house, self.anywhere = check.branches, check.house, check.anywhere
         # The attributes of a row in which findings must differ.
@@ -100,7 +102,7 @@ def _is_total(branches: list[Branch]) -> bool:
 def compile_checks(file: RuleFile, params: dict[str, Any], errors: list[str]) -> list[Check]:
     checks = []
     compiler = _Compiler(file, params, errors)
-    for check in resolved_checks(file):
+    for number, check in enumerate(resolved_checks(file), 1):
         errors += [
             f"missing key {key!r}"
             for key in ("each", "when", "observed", "expected", "level")
@@ -112,7 +114,7 @@ def compile_checks(file: RuleFile, params: dict[str, Any], errors: list[str]) ->
             errors.append("level: only the last entry may leave out `when`")
         for table in filter(None, as_list(check.each)):
             if table in TABLES:
-                checks.append(Check(compiler, check, table))
+                checks.append(Check(compiler, check, number, table))
             else:
                 errors.append(
                     f"each: no table {table!r}{suggest(table, TABLES) or '; use one of ' + ', '.join(TABLES)}"

@@ -14,7 +14,7 @@ from auditor.migrate.versions import check_version
 from auditor.model.errors import InputError, MalformedError, UnreadableError, suggest
 from auditor.model.findings import LEVELS, SEVERITIES
 from auditor.model.request import Request
-from auditor.model.rule import RULE_VERSION, RuleFile
+from auditor.model.rule import RULE_VERSION, Example, RuleFile
 from auditor.parse.configuration import Settings, inside
 from auditor.parse.data import parse_toml, shape_errors
 from auditor.parse.knowledge import builtin_folder, toml_names
@@ -102,9 +102,18 @@ def _unknown_ids(rules: dict[str, Rule], settings: Settings) -> Iterable[str]:
         yield from (f"{rule.id}: yields_to names no rule {id}" for id in rule.file.yields_to if id not in rules)
 
 
-def _read(path: str, name: str) -> tuple[RuleFile, list[str]]:
+def examples_of(rule: Rule) -> list[Example]:
+    """Those of a built-in rule are parsed only here, since they are most of its file and every command loads it."""
+    if not rule.builtin:
+        return rule.file.examples
+    name = next(name for name in toml_names(builtin_folder()) if name.startswith(f"{rule.id}-"))
+    return _read(os.path.join(builtin_folder(), name), f"rules/{name}")[0].examples
+
+
+def _read(path: str, name: str, *, examples: bool = True) -> tuple[RuleFile, list[str]]:
     try:
-        table = parse_toml(read_input(path))
+        text = read_input(path)
+        table = parse_toml(text if examples else text.partition("\n[[examples]]")[0])
     except (MalformedError, UnreadableError) as error:
         raise InputError(f"{name}: {error}") from error
     check_version(table, RULE_VERSION, name)
@@ -121,7 +130,7 @@ def _read(path: str, name: str) -> tuple[RuleFile, list[str]]:
 @cache
 def _shipped(path: str, name: str) -> Rule:
     """A built-in rule as it ships. Its examples vouch for its checks, so they are compiled only when used."""
-    file, faults = _read(path, name)
+    file, faults = _read(path, name, examples=False)
     checks = compile_checks(file, file.params, faults)
     if faults:
         raise InputError(*(f"{name}: {line}" for line in faults))
@@ -193,8 +202,8 @@ def select_rules(rules: dict[str, Rule], settings: Settings, request: Request) -
     if not chosen:
         raise InputError("no rule is left to run; loosen select or ignore")
     selected = [rule for id, rule in rules.items() if id in chosen]
-    return selected if request.house_rules else [_as_in_check(rule) for rule in selected]
+    return selected if request.house_rules else [as_in_check(rule) for rule in selected]
 
 
-def _as_in_check(rule: Rule) -> Rule:
+def as_in_check(rule: Rule) -> Rule:
     return rule._replace(checks=[check for check in rule.checks if not check.house] or rule.checks)

@@ -1,10 +1,8 @@
 """The shape of a rule's TOML file."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta, Struct
-
-from auditor.model.findings import Level
 
 RULE_VERSION = 2
 
@@ -53,20 +51,34 @@ class CheckFile(Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 class ExpectedFinding(Struct, kw_only=True, forbid_unknown_fields=True):
-    level: Level
+    level: RuleLevel
     # `PATH:LINE`, or the path alone for a finding without a line.
     place: str
     # A part of the finding's message.
     message: str = ""
 
+    def __str__(self) -> str:
+        return f"{self.level} {self.place}: {self.message}".removesuffix(": ")
+
 
 class Example(Struct, kw_only=True, forbid_unknown_fields=True):
+    # An example with a `body`, or with no SKILL.md among its files, has this skill.
+    PLAIN_SKILL: ClassVar[str] = "skills/demo/SKILL.md"
+
     title: str = ""
     # All the findings that the rule gives here. `fires` says only that there are some. With neither, there are none.
     findings: list[ExpectedFinding] = []
     fires: bool = False
+    # `check` leaves out the checks that are house rules.
+    command: Literal["audit", "check"] = "audit"
+    # What follows the frontmatter of the plain skill, from line 5.
+    body: str = ""
     files: dict[str, str] = {}
-    # For a rule about a change: all the files before it.
+    # The files that are not saved in UTF-8, with their encodings.
+    encodings: dict[str, str] = {}
+    # Texts that stand for that many of themselves in the files, so that a long file can be written briefly.
+    repeat: dict[Annotated[str, Meta(min_length=1)], Annotated[int, Meta(ge=1)]] = {}
+    # With any, the example is a change, and these are all the files before it.
     earlier: dict[str, str] = {}
     links: dict[str, str] = {}
     executable: list[str] = []

@@ -1,79 +1,83 @@
-"""Runs a rule's examples through the real collector."""
+"""Runs a rule's examples through the real collector, and compares the findings with those that they state."""
 
 import os
-import posixpath
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from auditor.judge.audit import judge
+from auditor.judge.audit import apply_rules, prove_and_quote
 from auditor.judge.context import Context
-from auditor.judge.rules import Rule, compile_rule, override_errors
+from auditor.judge.engine import Hit, Outcome
+from auditor.judge.grade import chosen_branch
+from auditor.judge.rules import Rule, as_in_check, compile_rule, override_errors
 from auditor.model.errors import InputError, NoConsentError
 from auditor.model.facts import Facts
-from auditor.model.findings import Audit, Finding
+from auditor.model.findings import Finding
 from auditor.model.request import Request
 from auditor.model.rule import Example, ExpectedFinding
 from auditor.model.tables.gates import GateRun
-from auditor.parse.configuration import inside, load_settings
-from auditor.parse.names import climbs
-from auditor.system import git
+from auditor.parse.configuration import load_settings
+from auditor.pipeline.example_files import lay_out
 from auditor.track.store import load_baseline
 
 Collect = Callable[[Request], Facts]
 
-DEFAULT_SKILL = {"skills/demo/SKILL.md": "---\nname: demo\ndescription: Sorts rows.\n---\nSort the rows.\n"}
+
+class Trial(NamedTuple):
+    """What a rule makes of one example. There is one finding for each hit, in the same order."""
+
+    outcome: Outcome
+    findings: list[Finding]
 
 
-def lay_out(example: Example, root: str) -> None:
-    has_skill = any("skill.md" in path.lower() for path in example.files)
-    files = example.files if has_skill else DEFAULT_SKILL | example.files
-    for path in [*files, *example.links, *example.executable]:
-        if climbs(posixpath.normpath(path)):
-            raise InputError(f"the example's path {path} leaves its folder")
-        if example.never_added and ".git" in path.lower().split("/"):
-            raise InputError(f"the example's path {path} would change how git behaves")
-    for path in [*files, *example.links]:
-        os.makedirs(os.path.dirname(inside(root, path)), exist_ok=True)
-        if path in example.links:
-            os.symlink(example.links[path], os.path.join(root, path))
-        else:
-            with open(os.path.join(root, path), "wb") as file:
-                file.write(files[path].encode())
-    for path in example.executable:
-        os.chmod(inside(root, path), 0o755)
-    if example.never_added:
-        git.demand(root, "init", "--quiet", "--template=")
-        git.demand(root, "--literal-pathspecs", "add", "--force", "--", *sorted(files.keys() - example.never_added))
+def try_example(collect: Collect, rules: Mapping[str, Rule], rule: Rule, example: Example) -> tuple[str, list[Hit]]:
+    """Why the example fails, or nothing if it holds, and the hits that it reaches."""
+    with tempfile.TemporaryDirectory(prefix="auditor-") as scratch:
+        try:
+            running = rules_to_run(rules, rule, example)
+            context = collect_example(collect, running, example, os.path.realpath(scratch))
+            trial = judge_example(context, running)
+            prove_and_quote(context, trial.findings, running)
+        except NoConsentError:
+            raise
+        except (InputError, OSError) as error:
+            return str(error), []
+    return fault_of(example, trial), trial.outcome.hits
 
 
-def audit_example(collect: Collect, rules: dict[str, Rule], rule: Rule, example: Example, root: str) -> Audit:
-    """With the rule as its file has it, whatever the repository's configuration changes."""
+def rules_to_run(rules: Mapping[str, Rule], rule: Rule, example: Example) -> list[Rule]:
+    """The rule and then those that it yields to, as their files have them, whatever the configuration changes."""
+    running = [_as_written(rule, example.params), *(_as_written(rules[id], {}) for id in rule.file.yields_to)]
+    if example.command == "check":
+        return [as_in_check(each) for each in running if each.id == rule.id or not each.file.house]
+    return running
 
-    def as_written(each: Rule, chosen: dict[str, object]) -> Rule:
-        errors = list(override_errors(each.file, chosen))
-        compiled = compile_rule(each.file, {} if errors else chosen, errors, builtin=each.builtin)
-        if errors:
-            raise InputError(*errors)
-        return compiled
 
+def _as_written(rule: Rule, params: dict[str, object]) -> Rule:
+    errors = list(override_errors(rule.file, params))
+    compiled = compile_rule(rule.file, {} if errors else params, errors, builtin=rule.builtin)
+    if errors:
+        raise InputError(*errors)
+    return compiled
+
+
+def collect_example(collect: Collect, running: list[Rule], example: Example, root: str) -> Context:
+    """Lays the example out in `root`, an empty folder, and collects what the rules read."""
     lay_out(example, root)
-    running = [as_written(rule, example.params), *(as_written(rules[id], {}) for id in rule.file.yields_to)]
     wanted = sorted({part for each in running for part in each.reads})
     request = Request(
         root=root,
         gates=GateRun.table in wanted,
-        consent=rule.builtin,
+        consent=running[0].builtin,
         wanted=wanted,
         house_rules=bool(example.never_added),
     )
     config = load_settings(root).config
     stored = load_baseline(root, config.baseline)
     facts, earlier = _both_sides(collect, request, example) if example.earlier else (collect(request), None)
-    audit = judge(Context(facts, config, request, stored and stored.baseline, earlier), {}, running)[0]
-    audit.rules, audit.findings = audit.rules[:1], [each for each in audit.findings if each.criterion == rule.id]
-    return audit
+    return Context(facts, config, request, stored and stored.baseline, earlier)
 
 
 def _both_sides(collect: Collect, request: Request, example: Example) -> tuple[Facts, Facts]:
@@ -82,41 +86,40 @@ def _both_sides(collect: Collect, request: Request, example: Example) -> tuple[F
         return collect(replace(request, base_folder=folder)), collect(replace(request, root=folder))
 
 
-def example_fault(collect: Collect, rules: dict[str, Rule], rule: Rule, example: Example) -> str | None:
-    with tempfile.TemporaryDirectory(prefix="auditor-") as scratch:
-        try:
-            audit = audit_example(collect, rules, rule, example, os.path.realpath(scratch))
-        except NoConsentError:
-            raise
-        except (InputError, OSError) as error:
-            return str(error)
+def judge_example(context: Context, running: list[Rule]) -> Trial:
+    outcomes, findings = apply_rules(context, running)
+    return Trial(outcomes[0], [finding for finding in findings if finding.criterion == running[0].id])
+
+
+def fault_of(example: Example, trial: Trial) -> str:
+    state = trial.outcome.state
     if example.findings:
-        return _difference(example.findings, audit.findings)
+        return _difference(example.findings, stated_findings(trial))
     if example.fires:
-        return None if audit.findings else f"should fire, but is {audit.rules[0].state}"
-    if audit.findings:
-        return f"should not fire, but found: {audit.findings[0].observed}"
-    return f"proves nothing: {audit.rules[0].reason}" if audit.incomplete else None
+        return "" if trial.findings else f"should fire, but is {state.state}"
+    if trial.findings:
+        return f"should not fire, but found: {trial.findings[0].observed}"
+    return f"proves nothing: {state.reason}" if state.state == "incomplete" else ""
 
 
-def _difference(expected: list[ExpectedFinding], findings: list[Finding]) -> str | None:
-    unmatched = list(findings)
-    for stated in expected:
-        match = next((finding for finding in unmatched if _is_as_stated(finding, stated)), None)
+def stated_findings(trial: Trial) -> list[ExpectedFinding]:
+    """The findings as an example would state them."""
+    return [
+        ExpectedFinding(
+            level="guess" if chosen_branch(hit).level == "guess" else finding.level,
+            place=f"{finding.path}:{finding.line}" if finding.line else finding.path,
+            message=finding.message,
+        )
+        for hit, finding in zip(trial.outcome.hits, trial.findings, strict=True)
+    ]
+
+
+def _difference(expected: list[ExpectedFinding], given: list[ExpectedFinding]) -> str:
+    unmatched = list(given)
+    for stated in sorted(expected, key=lambda each: -len(each.message)):
+        alike = (each for each in unmatched if (each.level, each.place) == (stated.level, stated.place))
+        match = next((each for each in alike if stated.message in each.message), None)
         if match is None:
-            found = "; ".join(map(_described, findings)) or "nothing"
-            return f"should give {stated.level} {stated.place}: {stated.message}, but gives {found}"
+            return f"should give {stated}, but gives {'; '.join(map(str, given)) or 'nothing'}"
         unmatched.remove(match)
-    return f"also gives {_described(unmatched[0])}" if unmatched else None
-
-
-def _is_as_stated(finding: Finding, stated: ExpectedFinding) -> bool:
-    return (finding.level, _place(finding)) == (stated.level, stated.place) and stated.message in finding.message
-
-
-def _place(finding: Finding) -> str:
-    return f"{finding.path}:{finding.line}" if finding.line else finding.path
-
-
-def _described(finding: Finding) -> str:
-    return f"{finding.level} {_place(finding)}: {finding.message}"
+    return f"also gives {unmatched[0]}" if unmatched else ""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from auditor.judge.checks import as_list
 from auditor.judge.grade import configured_level, possible_levels, severity_of
-from auditor.judge.rules import Rule
+from auditor.judge.rules import Rule, examples_of
 from auditor.model.rule import CheckFile, Example, RuleFile
 from auditor.parse.text import shorten, visible
 from auditor.report.console import Line, Piece, line
@@ -24,20 +24,36 @@ def _params(params: dict[str, object]) -> str:
 
 def _example_title(example: Example) -> str:
     title = f": {example.title}" if example.title else ""
-    return f"{'Fires' if example.should_fire else 'Does not fire'}{title}" + (
-        f" (with {_params(example.params)})" if example.params else ""
-    )
+    title += " (in `check`)" if example.command == "check" else ""
+    title += f" (with {_params(example.params)})" if example.params else ""
+    return ("Fires" if example.should_fire else "Does not fire") + title
+
+
+def _file_lines(heading: str, text: str) -> list[str]:
+    return [heading, *(f"  | {shorten(each, 100)}" for each in text.removesuffix("\n").split("\n") if text)]
+
+
+def _file_heading(example: Example, path: str) -> str:
+    remarks = {
+        "executable": path in example.executable,
+        "never added to git": path in example.never_added,
+        f"in {example.encodings.get(path)}": path in example.encodings,
+    }
+    return path + "".join(f" ({remark})" for remark, holds in remarks.items() if holds)
 
 
 def _example_lines(example: Example) -> list[str]:
-    lines = []
+    lines = _file_lines(f"{example.PLAIN_SKILL}, after its frontmatter", example.body) if example.body else []
     for path, text in example.files.items():
-        lines.append(path + (" (executable)" if path in example.executable else ""))
-        lines += [f"  | {shorten(each, 100)}" for each in text.removesuffix("\n").split("\n") if text]
+        lines += _file_lines(_file_heading(example, path), text)
     lines += [f"{path} -> {target}" for path, target in example.links.items()]
     lines += [f"{path} (before the change)" for path in example.earlier if path not in example.files]
-    found = [f"gives {each.level} {each.place}: {each.message}".removesuffix(": ") for each in example.findings]
-    return (lines or ["(one plain skill)"]) + found
+    lines += [f"with {part!r} written {times:,} times" for part, times in example.repeat.items()]
+    return lines or ["(one plain skill)"]
+
+
+def _finding_lines(example: Example) -> list[str]:
+    return [f"gives {finding}" for finding in example.findings]
 
 
 def level_range(rule: Rule) -> str:
@@ -82,20 +98,24 @@ def explain(rule: Rule) -> list[Line]:
     for name, texts in sections.items():
         if any(texts):
             lines += [line(), line(Piece(name, "bold")), *(line(_flow(text), indent=2) for text in texts)]
-    lines += [line(), line(Piece("Examples", "bold"))] if file.examples else []
-    for example in file.examples:
+    examples = examples_of(rule)
+    lines += [line(), line(Piece("Examples", "bold"))] if examples else []
+    for example in examples:
         lines.append(line(Piece(_example_title(example), "red" if example.should_fire else "green"), indent=2))
         lines += [line(text, indent=4, overflow="cut") for text in _example_lines(example)]
+        lines += [line(text, indent=4) for text in _finding_lines(example)]
     return lines
 
 
-def _workings(file: RuleFile) -> list[str]:
+def _workings(rule: Rule) -> list[str]:
     """A rule's conditions and examples, in Markdown."""
+    file = rule.file
     lines = [f"- Fires {code(_flow(_scope(file)))}"] if _scope(file) else []
     lines += [f"- Check {code(_flow(text))}" for text in _check_lines(file)]
     lines += [f"- Condition {code(_flow(f'{name}: {text}'))}" for name, text in file.conditions.items()]
-    for example in file.examples:
-        lines += ["", f"{_example_title(example)}.", "", *quoted_block("\n".join(_example_lines(example)))]
+    for example in examples_of(rule):
+        shown = [*_example_lines(example), *_finding_lines(example)]
+        lines += ["", f"{_example_title(example)}.", "", *quoted_block("\n".join(shown))]
     return lines
 
 
@@ -128,5 +148,5 @@ def render_checks_spec(rules: Iterable[Rule], examples: bool = True) -> str:
         facts = {"Remedy": _flow(file.remedy), "Source": _flow(file.source), "Yields to": ", ".join(file.yields_to)}
         facts["Parameters"] = code(_params(rule.params)) if rule.params else ""
         lines += [f"- {name}: {text}" for name, text in facts.items() if text]
-        lines += _workings(file) if examples else []
+        lines += _workings(rule) if examples else []
     return "\n".join([*lines, ""])
