@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from auditor.cli import options
 from auditor.cli.consent import require_consent, with_consent
+from auditor.judge.engine import Hit
 from auditor.judge.never_fires import why_it_never_fires
 from auditor.judge.rules import examples_of
 from auditor.judge.unreached import unreached
@@ -74,7 +75,8 @@ def _test(rulebook: Rulebook, ids: list[str]) -> int:
     with Collector() as collector:
         collect = partial(_collect_example, collector, rulebook)
         for rule in (rulebook.rules[id] for id in ids):
-            examples, hits = examples_of(rule), []
+            examples = examples_of(rule)
+            hits: list[Hit] = []
             if reason := why_it_never_fires(rule.file, rule.params):
                 lines.append(line(Piece(f"{rule.id} ", "bold red"), reason))
                 unfit += 1
