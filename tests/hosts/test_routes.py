@@ -1,6 +1,7 @@
 """The install commands of a README: what `auditor hosts` says of each, and what `auditor check` reports."""
 
 import json
+import random
 
 import pytest
 from repositories import ENTRY, MARKET, Link, body, described, skill_text
@@ -61,6 +62,12 @@ WORKING = {
     "a continued line": (PACKAGE, ["npx skills add example/rows \\", "  --skill BETA gone -y"], ["beta"]),
     "a skill after an at sign": (PACKAGE, ["npx skills add example/rows@beta"], ["beta"]),
     "a tree's address": (PACKAGE, ["npx skills add https://github.com/Example/Rows/tree/main/skills/beta"], ["beta"]),
+    "a page's address": (PACKAGE, ["npx skills add https://github.com/example/rows/blob/main/gone.md"], BOTH),
+    "an internal skill, by its name": (
+        PACKAGE | described("Orders rows.", "metadata:\n  internal: true\n"),
+        ["npx skills add example/rows --skill alpha"],
+        ["alpha"],
+    ),
     "a skill that the installer refuses": (PACKAGE | described("Ways: up"), ["npx skills add example/rows"], ["beta"]),
     "a skill at the root hides the rest": (
         PACKAGE | {"SKILL.md": skill_text("whole")},
@@ -285,3 +292,52 @@ def test_only_some_faults_of_a_manifest_stop_the_install(repo, files, state, err
 def test_the_cause_of_a_failed_route_is_never_lowered(repo):
     kit = {"kit/plugin.json": '{"name": "kit", "skills": 1}', "kit/skills/gamma/SKILL.md": skill_text("gamma")}
     assert shown(repo.write(kit | shop({"name": "kit", "source": "./kit"})), "kit") == ["P-01 error kit/plugin.json"]
+
+
+def test_a_marketplace_that_is_called_after_the_repository_has_to_be_in_it(repo):
+    assert shown(repo.write(PLUGIN | typed("/plugin install rows@rows"))) == ["H-07 error README.md"]
+
+
+def test_the_installer_fails_on_a_skill_that_it_cannot_read(repo):
+    repo.write(PACKAGE | described("Ways: up") | typed("npx skills add example/rows --skill alpha"))
+    assert [route["state"] for route in commands(repo)] == ["fails"]
+    assert shown(repo) == [f"L-01 error {ENTRY}"]
+
+
+STARTS = [
+    *("/plugin install", "/plugin marketplace add", "claude plugin add", "codex plugin add", "copilot plugin install"),
+    *("claude --plugin-dir", "npx skills add", "gemini skills install", "gemini extensions link", "gh skill install"),
+    *("cp -r", "ln -s", "rsync -a", "mv", "git clone", "cd", "mkdir -p", "rm -rf", "bash", "codex marketplace add"),
+]
+WORDS = [
+    *(
+        ".",
+        "..",
+        "/",
+        "~",
+        "''",
+        "@",
+        "*",
+        "<a b>",
+        "$X",
+        "'",
+        "\\",
+        "--skill",
+        "-a",
+        "--path",
+        "--branch",
+        "--x=",
+        "&&",
+    ),
+    *("rows", "rows@", "@shop", "rows@shop", "example/rows", "example/rows/..", "example/rows/skills/*", "skills/."),
+    *("https://github.com/example/rows/tree/main", "skills", "skills/alpha", "skills/alpha/SKILL.md", "~/rows/gone"),
+    *("~/.claude", ".claude/skills/", "~/.claude/skills/a/b", "~/.claude/plugins", ".cursor/skills", "../../x", "C:\\"),
+]
+
+
+@pytest.mark.parametrize("files", [{}, PACKAGE, SHOP, REFUSED | {"SKILL.md": skill_text("whole")}])
+def test_no_command_stops_the_audit(repo, files):
+    draw = random.Random(4)
+    lines = (" ".join([draw.choice(STARTS), *draw.choices(WORDS, k=draw.randrange(4))]) for _ in range(1500))
+    audit = repo.write(files | {"README.md": "".join(f"```\n{line}\n```\n" for line in lines)}).check()
+    assert audit["unread"] == {}

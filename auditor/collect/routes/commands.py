@@ -7,7 +7,6 @@ from itertools import takewhile
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.plugins import KNOWN as PLUGINS
 from auditor.collect.inventory.plugins import read_object
-from auditor.collect.plugins.entries import named_entries
 from auditor.collect.routes.checkout import KNOWN, Checkout
 from auditor.collect.routes.copies import COPIERS, host_folders, read_clone, read_copy, with_the_user
 from auditor.collect.routes.forms import read_form
@@ -153,14 +152,15 @@ def _folders_in(text: bytes) -> Iterator[tuple[int, str, list[str]]]:
 
 def _shown_by_names(commands: list[InstallCommand], inventory: Inventory, checkout: Checkout) -> Iterator[str]:
     """The addresses from which the commands take plugins, skills or paths that are here."""
-    doubtful = [at for at, row in enumerate(commands) if row.repository and row.source != "this"]
+    doubtful = [at for at, row in enumerate(commands) if row.repository and row.repository not in checkout.stated]
     bodies = [read_object(inventory.tree, path) for path in inventory.marketplaces] if doubtful else []
-    listed = {f"{entry['name']}@{body.get('name')}" for body in bodies for entry in named_entries(body).values()}
+    markets = {body["name"] for body in bodies if isinstance(body.get("name"), str)}
     for at in doubtful:
         row = commands[at]
-        later = list(takewhile(lambda each: each.path == commands[at].path and not each.repository, commands[at + 1 :]))  # noqa: B023
+        later = _following(commands, at)
         if row.does == "add_marketplace":
-            is_shown = any(each.does == "install_plugin" and listed.intersection(each.operands) for each in later)
+            installs = (each.operands[0] for each in later if each.does == "install_plugin")
+            is_shown = any(plugin.partition("@")[2] in markets for plugin in installs)
         elif row.does == "add_skills":
             names = row.options.get("skills") or [basename(row.operands[0])] * (row.operands[0].count("/") > 1)
             is_shown = bool(names) and all(name in inventory.by_name for name in names)
@@ -168,6 +168,12 @@ def _shown_by_names(commands: list[InstallCommand], inventory: Inventory, checko
             is_shown = row.words[0] == "git" and any(each.does == "copy" and each.copies for each in later[:1])
         if is_shown and checkout.may_be(row.repository):
             yield row.repository
+
+
+def _following(commands: list[InstallCommand], at: int) -> list[InstallCommand]:
+    """The rest of a command's page, down to the next one with an address of its own."""
+    on_page = takewhile(lambda row: row.path == commands[at].path, commands[at + 1 :])
+    return list(takewhile(lambda row: not row.repository or row.does == "install_plugin", on_page))
 
 
 def borrowers(commands: list[InstallCommand]) -> list[str]:

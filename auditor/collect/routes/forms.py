@@ -11,7 +11,7 @@ from auditor.collect.routes.session import Session
 from auditor.model.tables.routes import InstallCommand
 from auditor.parse.addresses import parse_address
 from auditor.parse.knowledge import load_each
-from auditor.parse.names import parent
+from auditor.parse.names import basename, parent
 from auditor.parse.typed_commands import Typed
 
 Form = dict[str, Any]
@@ -51,6 +51,9 @@ def read_form(path: str, typed: Typed, session: Session, inventory: Inventory) -
         row.form, row.operands, row.options = name, own, dict(options)
         if own and not _names_a_plugin(row):
             _add_source(row, session, inventory)
+        elif own and (market := own[0].partition("@")[2].lower()):
+            named = (each for each in sorted(session.checkout.stated) if market in (each, basename(each)))
+            row.repository = next(named, "")
         values = [each for role in ("skills", "agents", "marketplace") for each in options.get(role, ())]
         names = [*(own[0].split("@") if own and _names_a_plugin(row) else ()), *values]
         row.certain &= not any(is_placeholder(each) and not session.checkout.has_name(each) for each in names)
@@ -122,6 +125,8 @@ def _meant_by(word: str, row: InstallCommand, session: Session, inventory: Inven
             row.options["skills"] = [*row.options.get("skills", ()), address.after_at]
         branch = address.branch or "".join(row.options.get("revision", ())) or ("" if is_skill else address.after_at)
         path = "".join(row.options.get("path", ())) or address.path
+        if row.does == "add_skills" and "://" in word and "/tree/" not in word and "path" not in row.options:
+            path = "."  # the installer passes over the rest of any other web address
         remote = checkout.remote(address.repository, path, branch)
         if remote.source == "this" or address.is_full or row.does in ("add_skills", "other"):
             return remote

@@ -92,11 +92,13 @@ class PluginCommands:
             near = same or names.get(closest(name, list(names), 0.8)) or self._of_page(row) or own
             instead = self._right(row, near) if near or len(names) == 1 else ""
             reason = f"the marketplace {marketplace.name} has no plugin {name}"
-            return fails(row, f"unlisted {name}", reason, instead, gives)
+            return fails(row, f"unlisted {instead or name}", reason, instead, gives)
         if at_root:
             listed = own if own and own.listed else self._of_page(row) or own
             reason = f"the marketplace is called {at_root.name}, not {market}"
             return fails(row, f"marketplace {market}", reason, self._right(row, listed), gives)
+        if row.repository:
+            return fails(row, "no marketplace", f"there is no {_own_marketplace(host)}", gives=gives)
         return unknown(row, "its marketplace lies elsewhere", gives)
 
     def _by_path(self, row: InstallCommand) -> Install | None:
@@ -175,7 +177,8 @@ class PluginCommands:
         if not market:
             return self._last_add(row) in others
         last = self._last_add(row)
-        pages: tuple[str, ...] = (row.path,) if last else (row.path, "README.md")
+        offers_itself = any(add.source == "this" for add in self._adds)
+        pages: tuple[str, ...] = (row.path,) if offers_itself else (row.path, "README.md")
         pages = () if last and last.source == "this" and market.lower() in self._addresses else pages
         return any(add.path in pages or basename(add.repository) in market.lower() for add in others)
 
@@ -183,7 +186,7 @@ class PluginCommands:
         """For a plugin that is not here. It may be one that the repository's own plugins build on."""
         add = self._last_add(row)
         if market:
-            return bool(marketplace) or market.lower() in self._addresses
+            return bool(marketplace or row.repository) or market.lower() in self._addresses
         is_next = add and add.source == "this" and (row.line or 0) - (add.line or 0) <= 6
         folders = {basename(parent(row.path)), *map(basename, self._skills.folders)}
         return bool(is_next) or name.lower() in self._addresses or (name in folders and bool(marketplace))

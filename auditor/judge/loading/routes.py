@@ -8,9 +8,11 @@ from auditor.judge.installs.hiding import hidden_by_commands
 from auditor.model.hosts import RouteShown
 from auditor.parse.names import parent
 
+# A skill's folder, a host, and whether that host has `dropped` or `hidden` the skill on reading its SKILL.md.
+Refusals = Collection[tuple[str, str, str]]
 
-def routes_shown(installs: Installs, refused: Collection[tuple[str, str]]) -> Iterator[RouteShown]:
-    """`refused` has the folder of each skill that a host finds and does not take, with that host."""
+
+def routes_shown(installs: Installs, refused: Refusals) -> Iterator[RouteShown]:
     for install in installs.all:
         route = install.route
         shown = RouteShown(route.kind, route.path, route.line, route.command, list(install.hosts), route.state)
@@ -18,18 +20,24 @@ def routes_shown(installs: Installs, refused: Collection[tuple[str, str]]) -> It
         if install.delivers and not install.is_presumed:
             shown.skills = _skills(install, refused)
             shown.commands, shown.agents = install.names("command"), install.names("agent")
+            if route.state == "works" and _installers(install) and install.parts and not shown.skills:
+                shown.state, shown.reason = "fails", "the installer takes none of its skills as they are written"
         yield shown
 
 
-def _skills(install: Install, refused: Collection[tuple[str, str]]) -> list[str]:
-    hosts = load_hosts()
-    # What an installer refuses reaches no host.
-    readers = [id for id in install.hosts if id in hosts and hosts[id].installer] or install.hosts
+def _installers(install: Install) -> list[str]:
+    return [id for id, host in load_hosts().items() if host.installer and id in install.hosts]
+
+
+def _skills(install: Install, refused: Refusals) -> list[str]:
+    """A user can call a skill that is hidden from the model. An installer gives a hidden one only when asked."""
+    installers = _installers(install)
+    losses = ("dropped", "hidden") if installers and not install.is_a_pick else ("dropped",)
+    readers = installers or install.hosts
     hidden = {skill for skill, _ in hidden_by_commands(install)}
-    return [
-        part.name
-        for part in install.parts
-        if part.kind == "skill"
-        and part not in hidden
-        and not (refused and readers and all((parent(part.path), id) in refused for id in readers))
-    ]
+    skills = (part for part in install.parts if part.kind == "skill" and part not in hidden)
+
+    def is_lost(folder: str) -> bool:
+        return all(any((folder, id, loss) in refused for loss in losses) for id in readers)
+
+    return [part.name for part in skills if not (refused and readers and is_lost(parent(part.path)))]

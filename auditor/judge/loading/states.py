@@ -28,8 +28,8 @@ def host_table(context: Context) -> HostTable:
             unknown = HostState("unknown", unread.get(skill.path, "not read"))
             exceptions[skill.folder or "."] = dict.fromkeys(hosts, unknown)
         for id, effect in effects:
-            if effect.cause not in ("place", "nesting", "namesake") and _is_lost(effect, hosts[id]):
-                refused.add((skill.folder or ".", id))
+            if effect.cause not in ("place", "nesting", "namesake") and effect.state in ("hidden", "dropped"):
+                refused.add((skill.folder or ".", id, effect.state))
             place = _loser(skill, hosts[id]) if effect.cause == "namesake" else skill.folder or ".", id
             # Of two effects that are as bad, the host meets the earlier first.
             if place not in worst or HARM[effect.state] > HARM[worst[place].state]:
@@ -47,11 +47,6 @@ def host_table(context: Context) -> HostTable:
     for folder, state in _absent(context, places.delivery):
         exceptions[folder] = dict.fromkeys(hosts, state) | exceptions.get(folder, {})
     return HostTable({id: host.version for id, host in hosts.items()}, exceptions, [*routes_shown(installs, refused)])
-
-
-def _is_lost(effect: Effect, host: Host) -> bool:
-    """A user can still call a skill that is hidden from the model, but an installer does not offer a hidden one."""
-    return effect.state == "dropped" or (effect.state == "hidden" and host.installer)
 
 
 def _absent(context: Context, delivery: Delivery) -> Iterator[tuple[str, HostState]]:

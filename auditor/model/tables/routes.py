@@ -107,7 +107,7 @@ class InstallCommand(RouteFact, kw_only=True):
     source: Literal["this", "other", "unknown"] = "unknown"
     """Whether what it installs from is this repository."""
     repository: str = ""
-    """For a remote source, its `owner/name`."""
+    """For a remote source, its `owner/name`; this repository's, if a marketplace is called after it."""
     certain: bool = True
     """False if it has a placeholder, or may mean another revision or files that are not audited."""
     target: str = ""
