@@ -65,7 +65,10 @@ def ask(modules: Path, clone: Path, row: InstallCommand) -> Answer:
         machine = Machine(modules, host, Path(scratch))
         if row.does == "install_plugin":
             machine.run("plugin", "marketplace", "add", str(clone))
-        if REFUSAL.search(machine.run(*arguments_of(row, clone))):
+        output = machine.run(*arguments_of(row, clone))
+        if "Could not resolve host" in output:
+            return Answer("unknown")  # the entry's own source is an address
+        if REFUSAL.search(output):
             return Answer("fails")
         if row.does == "add_skills":
             return Answer("works", machine.skills_on_disk())
@@ -114,6 +117,8 @@ def main() -> int:
     for clone in sorted(path.resolve() for path in args.clones.iterdir()):
         for row, route in questions(clone):
             answer = ask(args.hosts.resolve() / "node_modules", clone, row)
+            if answer.state == "unknown":
+                continue
             pairs: dict[str, tuple[object, object]] = {f"state `{answer.state}`": (route.state, answer.state)}
             if answer.skills is not None:
                 pairs["numbers of skills"] = len(route.skills), answer.skills
