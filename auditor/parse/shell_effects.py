@@ -92,10 +92,11 @@ def _outputs(program: str, arguments: list[str], operands: list[str]) -> Iterato
         yield basename(operands[-1]).removesuffix(".git") if ":" in operands[-1] else operands[-1]
     elif program in _MAKES["last_operand"] and len(operands) > 1:
         *sources, destination = operands
-        is_folder = destination.endswith("/") or not extension(destination)
-        copies = [posixpath.join(destination, basename(each.rstrip("/"))) for each in sources] if is_folder else []
+        may_be_folder = destination.endswith("/") or not extension(destination)
+        copies = [posixpath.join(destination, basename(each.rstrip("/"))) for each in sources] if may_be_folder else []
         # A copy of `scripts/go.py` to `./scripts/` needs the file that it makes.
-        yield from (each for each in copies or [destination] if _plain(each) not in map(_plain, sources))
+        made = copies if destination.endswith("/") else [*copies, destination]
+        yield from (each for each in made if _plain(each) not in map(_plain, sources))
 
 
 def _plain(written: str) -> str:

@@ -59,6 +59,10 @@ def test_a_file_that_a_command_makes_is_not_missing(repo, command):
     assert found(repo, edits) == (["L-11 warning"] if command in NOT_MAKING else [])
 
 
+def test_a_link_that_a_command_makes_needs_no_extension(repo):
+    assert found(repo, body(block("ln -sfn /opt/a.sh scripts/go", "scripts/go --all"))) == []
+
+
 def test_skill_md_makes_a_folder_for_another_page(repo):
     edits = body(block("mkdir -p resources") + "\n\nSee references/guide.md.") | {GUIDE: "Read `resources/a.md`.\n"}
     assert found(repo, edits) == []

@@ -35,6 +35,8 @@ PATHS = {
         body("```sh\nsort -o out.md\n```\n[a](own/out.md)") | {"skills/alpha/own/a.md": ""},
         "",
     ),
+    "a link in words for the agent to write": (body('End with "From [a](pages/rows.md)."'), "quoted"),
+    "a link after quoted words": (body('For "rows" see [a](pages/rows.md), not "all".'), ""),
     "a link out of the skill": (body("```sh\nsort -o out.md\n```\n[a](../new/out.md)"), ""),
     "a deep link in a copied page": ({GUIDE: "[a](api/v1/rows.md)\n"}, "copied_page"),
     "a shallow link": ({GUIDE: "[a](api/rows.md)\n"}, ""),

@@ -9,7 +9,7 @@ from auditor.model.tables.documents import Reference
 from auditor.parse.commands import SHELLS
 from auditor.parse.file_kinds import BUILT_FOLDERS, INSTRUCTIONS, PROJECT_FILES
 from auditor.parse.markdown import Document
-from auditor.parse.mentions import Mention
+from auditor.parse.mentions import Mention, line_around
 from auditor.parse.names import basename, extension, join, parent, relative, within
 from auditor.parse.shell_effects import with_variables_filled
 
@@ -23,7 +23,7 @@ def explanation(bundle: Bundle, row: Reference, document: Document, mention: Men
     if row.target_exists:
         return "" if row.form == "link" else _of_a_file_elsewhere(bundle, row)
     if row.form == "link":
-        return _of_a_dead_link(bundle, row, document) if row.near == "none" else ""
+        return _of_a_dead_link(bundle, row, document, mention) if row.near == "none" else ""
     return _of_a_near_miss(row) or _of_a_missing_file(bundle, row, document, mention)
 
 
@@ -51,13 +51,16 @@ def _of_a_file_elsewhere(bundle: Bundle, row: Reference) -> str:
     return "named_by_its_skill" if by_name or (is_installed and join(owner.install, written) == row.target) else ""
 
 
-def _of_a_dead_link(bundle: Bundle, row: Reference, document: Document) -> str:
+def _of_a_dead_link(bundle: Bundle, row: Reference, document: Document, mention: Mention) -> str:
     if _is_beside_it_once_installed(bundle, row):
         return "beside_it_once_installed"
     if bundle.owner.kind == "plugin" and PROJECT_FILES.fullmatch(row.written.lower()):
         return "the_users_project"  # where a command or an agent works
     if row.folder_exists or row.bundle_folder or row.base != "relative" or row.written.startswith("../"):
         return ""
+    before, after = line_around(document.data, mention.start, mention.end)
+    if before.count('"') % 2 and '"' in after and not re.search(r"<\w", before):
+        return "quoted"
     handed_over = rb"[^\n]\S* +\S+ +(?:\S*/)?%s(?![\w.-])" % re.escape(basename(row.target).encode())
     blocks = (region for region in document.regions if region.language in SHELLS)
     if any(re.search(handed_over, document.data[start:end]) for start, end, *_ in blocks):

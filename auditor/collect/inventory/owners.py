@@ -34,7 +34,7 @@ class Owner(NamedTuple):
     def scaffold(self) -> bool:
         """To copy and fill in, rather than to load."""
         names = [name.strip("_") for name in self.folder.lower().split("/")]
-        return names[0] in ("template", "templates") or names[-1] == "template"
+        return names[0] in ("template", "templates") or names[-1] in ("template", "skill-template", "skill_template")
 
     @property
     def hidden(self) -> bool:

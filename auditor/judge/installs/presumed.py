@@ -16,9 +16,16 @@ def fill_unknown(offered: list[Install], loose: list[str], skills: Skills, plugi
     given = _given(offered)
     names, roots = set(map(basename, given)), {row.root for row in plugins.rows}
 
+    groups = {".", *map(parent, given)}
+
+    def may_be_installed(folder: str) -> bool:
+        """Where other routes show what the repository offers, a skill that lies far from those is not part of it."""
+        is_in_sight = not given or parent(folder) in groups or "skills" in folder.split("/")
+        return folder in given or (is_in_sight and basename(folder) not in names)
+
     @cache
     def contents(top: str) -> tuple[list[Part], dict[str, str]]:
-        return _one_by_one([f for f in loose if within(f, top) and (f in given or basename(f) not in names)], skills)
+        return _one_by_one([each for each in loose if within(each, top) and may_be_installed(each)], skills)
 
     for install in presumed:
         top = next((folder for folder in ancestors(install.route.path) if folder in roots), ".")

@@ -13,6 +13,7 @@ from auditor.judge.hosts.candidates import Candidates
 from auditor.judge.hosts.profile import Host, load_hosts
 from auditor.judge.hosts.reading import effects_on
 from auditor.judge.hosts.wording import outcome_of
+from auditor.judge.installs.delivery import Delivery
 from auditor.judge.loading.places import Places, presumed_host
 from auditor.model.tables import Coverage
 from auditor.model.tables.hosts import Loading
@@ -91,9 +92,17 @@ def join_loading(context: Context) -> tuple[list[Loading], Coverage]:
             row.host_folder = shelf.folder if shelf and shelf.own else ""
             row.unstated = not served
             rows.append(_filled(row, group, keys, served))
-            row.offered_apart = why == "place" and places.delivery.is_offered_apart(skill.folder or ".")
+            row.offered_apart = why == "place" and _is_offered_apart(row, places.delivery)
             row.harms = "served" if row.serious else "maybe" if row.unstated and row.harmed else "other"
     return rows, of_skills(context.facts)
+
+
+def _is_offered_apart(row: Loading, delivery: Delivery) -> bool:
+    """A plugin may give the host a skill that it passes over in its own folder, as through a symbolic link."""
+    folder = row.folder or "."
+    plugins = (each for each in delivery.installs_with(folder) if each.plugin and each.delivers)
+    given_to = {id for each in plugins if folder not in each.passed_over for id in each.hosts}
+    return bool(row.host_folder and given_to.intersection(row.harmed)) or delivery.is_offered_apart(folder)
 
 
 def _filled(row: Loading, effects: list[tuple[str, Effect]], keys: list[Key], served: dict[str, str]) -> Loading:

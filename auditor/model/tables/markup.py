@@ -100,3 +100,15 @@ class Conflict(InFile, kw_only=True):
 @table("readme_conflicts", of="repository", reader="documents.conflicts:read_readmes", coverage="everything")
 class ReadmeConflict(Conflict, kw_only=True):
     """As `conflicts`, for the README of the repository and of each plugin."""
+
+
+@table("steps", reader="documents.steps:read_steps")
+class Step(InFile, kw_only=True):
+    """One row per heading such as `Step 2` or `2.` that follows another of its series, in a SKILL.md that miscounts."""
+
+    number: int
+    """Its number."""
+    previous: int
+    """That of the heading before it."""
+    increase: int
+    """The difference, which is 1 in a proper series."""
