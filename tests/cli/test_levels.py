@@ -120,7 +120,7 @@ LEVELS = {
         "I-06 note",
     ),
     "a hidden folder of no host": (
-        CLAUDE | {".system/alpha2/SKILL.md": DEAD.replace("alpha", "alpha2")},
+        {".system/alpha2/SKILL.md": DEAD.replace("alpha", "alpha2")},
         "L-09 warning",
     ),
     "a dead link in a skill inside another": ({"skills/beta/alpha/SKILL.md": DEAD}, "L-09 note"),
@@ -169,17 +169,19 @@ def test_level(repo, name):
     assert [repo.shell(finding["evidence_cmd"]) for finding in audit["findings"]] == [0] * bool(expected)
 
 
-def test_an_undelivered_skill_fails_when_a_change_breaks_it(repo):
+@pytest.mark.parametrize("narrowing", [["trials/alpha2"], ["--skills", "alpha2"], ["--since", "HEAD"]])
+def test_an_undelivered_skill_fails_when_it_is_named_or_a_change_breaks_it(repo, narrowing):
     repo.commit(CLAUDE | APART | {"trials/alpha2/references/gone.md": "# Here\n"})
-    repo.write({"trials/alpha2/references/gone.md": None})
-    assert repo.check("--since", "HEAD")["exit"] == 1
-
-
-@pytest.mark.parametrize("narrowing", [[], ["trials/alpha2"], ["--skills", "alpha2"]])
-def test_an_undelivered_skill_has_one_level_however_it_is_audited(repo, narrowing):
-    [finding] = repo.write(CLAUDE | APART).check(*narrowing)["findings"]
-    assert finding["level"] == "warning"
+    [finding] = repo.write({"trials/alpha2/references/gone.md": None}).check()["findings"]
     assert finding["observed"].endswith("in a skill that no install delivers")
+    assert repo.check(*narrowing)["exit"] == 1
+
+
+def test_naming_an_undelivered_skill_does_not_make_a_known_finding_worse(repo):
+    assert repo.write(CLAUDE | APART).run("baseline", "update").returncode == 0
+    audit = repo.check("trials/alpha2", "--new-only")
+    assert [(f["level"], f["status"]) for f in audit["findings"]] == [("error", "known")]
+    assert audit["exit"] == 0
 
 
 def test_a_skill_whose_entry_is_linked_in_is_delivered(repo):

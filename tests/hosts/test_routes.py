@@ -341,3 +341,20 @@ def test_no_command_stops_the_audit(repo, files):
     lines = (" ".join([draw.choice(STARTS), *draw.choices(WORDS, k=draw.randrange(4))]) for _ in range(1500))
     audit = repo.write(files | {"README.md": "".join(f"```\n{line}\n```\n" for line in lines)}).check()
     assert audit["unread"] == {}
+
+
+def test_a_skill_is_absent_from_the_host_whose_routes_all_fail(repo):
+    repo.write(REFUSED | typed("copilot plugin install rows@shop"))
+    assert [id for id, state in states(repo, "skills/beta").items() if state == "absent"] == ["claude"]
+
+
+def test_only_the_next_install_shows_whose_marketplace_is_added(repo):
+    repo.write(
+        SHOP | typed("/plugin marketplace add example/maps", "/plugin install a@maps", "/plugin install rows@shop")
+    )
+    assert [route["line"] for route in commands(repo)] == [6]
+
+
+def test_a_command_that_was_not_measured_serves_the_agent_that_it_is_given(repo):
+    [route] = commands(repo.write(PACKAGE | typed("gh skill install example/rows alpha --agent claude-code")))
+    assert (route["state"], route["hosts"]) == ("unknown", ["claude"])

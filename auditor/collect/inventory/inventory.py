@@ -26,8 +26,6 @@ class Inventory:
         self._named = [path for path in named if path != "."]
         # Skills and plugins that do not ship, each with the reason.
         self.left_out: dict[str, str] = {}
-        # Those that are judged all the same, since they are named.
-        self.asked_for: set[str] = set()
         self._name_lines: dict[str, bytes] = {}
         finder = SkillFinder(tree)
         self.skills = {skill.folder: skill for skill in finder.skills()}
@@ -59,8 +57,10 @@ class Inventory:
         if reason and not any(within(folder, path) or within(path, folder) for path in named):
             self.left_out[folder] = reason
             return False
-        self.asked_for.update([folder] if reason else ())
         return True
+
+    def is_named(self, folder: str) -> bool:
+        return any(within(folder, path) or within(path, folder) or path == basename(folder) for path in self._named)
 
     def _in_its_plugin(self, skill: Owner) -> Owner:
         plugin = self.plugin_of(skill.unit) if self.plugins else None

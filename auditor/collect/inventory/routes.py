@@ -6,7 +6,7 @@ from typing import Any
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.owners import Owner
 from auditor.parse.knowledge import load_each
-from auditor.parse.names import ancestors, join, lineage, resolve, within
+from auditor.parse.names import ancestors, join, resolve, within
 
 # The folders of a project in which hosts look for skills.
 OWN_FOLDERS = {path for host in load_each("hosts").values() for path in host["search"]["folders"] if path[0] == "."}
@@ -22,7 +22,7 @@ class Routes:
             "aliases": self._inventory.links_by_target.get(skill.folder, []),
             "listed_under": self.listed_under(skill),
             "listed_by": self._listed_by(skill) if skill.plugin else [],
-            "asked_for": any(each in self._inventory.asked_for for each in lineage(skill.folder)),
+            "asked_for": self._inventory.is_named(skill.folder),
         }
 
     def listed_under(self, skill: Owner) -> str:

@@ -159,8 +159,8 @@ def _shown_by_names(commands: list[InstallCommand], inventory: Inventory, checko
         row = commands[at]
         later = _following(commands, at)
         if row.does == "add_marketplace":
-            installs = (each.operands[0] for each in later if each.does == "install_plugin")
-            is_shown = any(plugin.partition("@")[2] in markets for plugin in installs)
+            plugin = next((each.operands[0] for each in later if each.does == "install_plugin"), "")
+            is_shown = plugin.partition("@")[2] in markets
         elif row.does == "add_skills":
             names = row.options.get("skills") or [basename(row.operands[0])] * (row.operands[0].count("/") > 1)
             is_shown = bool(names) and all(name in inventory.by_name for name in names)

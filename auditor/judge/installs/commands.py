@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from auditor.judge.hosts.profile import load_hosts
 from auditor.judge.installs.copies import Copies
 from auditor.judge.installs.install import Install
 from auditor.judge.installs.installer import Installer
@@ -27,7 +28,11 @@ def by_commands(commands: list[InstallCommand], skills: Skills, plugins: Plugins
 
 def _other(row: InstallCommand) -> Install:
     if row.form:
-        return untold(row, "this command was not measured")
+        install = untold(row, "this command was not measured")
+        # Installers have the same names for agents.
+        ids = {name: id for host in load_hosts().values() for name, id in host.install.agents.items()}
+        install.hosts = [ids.get(name, name) for name in row.options.get("agents", ())] or install.hosts
+        return install
     return untold(
         row, "a script's work is not followed" if row.target else "the page names this folder, with no command"
     )

@@ -29,7 +29,8 @@ class Delivery:
         self.chosen = chosen_hosts(request.hosts, context.config.hosts, facts.config_file)
         self._chosen_by = "--hosts says so" if request.hosts else f"{facts.config_file} says so"
         self._files_of_others = files_of_others(self.chosen)
-        self._of_skills: dict[str, Withheld | None] = {s.folder or ".": None for s in facts.skills if s.asked_for}
+        self._of_skills: dict[str, Withheld | None] = {}
+        self._named = {skill.folder for skill in facts.skills if skill.asked_for}
 
     def installs_with(self, folder: str) -> list[Install]:
         """Those of a skill, or of the skill that it lies in."""
@@ -48,7 +49,9 @@ class Delivery:
         if path in self._of_routes:
             return None
         if folder is not None:
-            return self.of_skill(folder) if folder in self._installs.skills.real else None
+            withheld = self.of_skill(folder) if folder in self._installs.skills.real else None
+            # Whoever names a skill wants it judged, though no route gives it yet.
+            return None if withheld and withheld.why == "no_route" and folder in self._named else withheld
         around = (each for each in self._installs.copying(path) if is_of_plugin or each.plugin_root != ".")
         return self._behind_failures(self._installs.giving(path) or list(around)) if self._has_failures else None
 

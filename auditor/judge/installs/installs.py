@@ -23,6 +23,8 @@ class Installs:
         plugins = Plugins(facts, self.skills)
         offered = [*by_commands(facts.rows(InstallCommand), self.skills, plugins), *plugins.offered()]
         loose = [folder for folder in self.skills.folders if not self.own_folders.around(folder)]
+        # A hidden folder at the root holds what some tool has put there, unless there is nothing else.
+        loose = [folder for folder in loose if folder == "." or folder[0] != "."] or loose
         fill_unknown(offered, loose or self.skills.folders, self.skills, plugins)
         own = in_own_folders(facts, self.skills, self.own_folders)
         self.all = [*offered, *own, *by_hand(offered, loose, self.skills)]

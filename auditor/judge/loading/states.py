@@ -44,18 +44,22 @@ def host_table(context: Context) -> HostTable:
     for (folder, id), effect in sorted(worst.items()):
         state = HostState("altered" if effect.state == "changed" else effect.state, effect.reason)
         exceptions.setdefault(folder, {})[id] = state
-    for folder, state in _absent(context, places.delivery):
-        exceptions[folder] = dict.fromkeys(hosts, state) | exceptions.get(folder, {})
+    for folder, ids, state in _absent(context, places.delivery):
+        exceptions[folder] = dict.fromkeys(ids, state) | exceptions.get(folder, {})
     return HostTable({id: host.version for id, host in hosts.items()}, exceptions, [*routes_shown(installs, refused)])
 
 
-def _absent(context: Context, delivery: Delivery) -> Iterator[tuple[str, HostState]]:
+def _absent(context: Context, delivery: Delivery) -> Iterator[tuple[str, list[str], HostState]]:
+    """The skills that no route gives, and those for which all the routes of some hosts fail."""
     for folder in (skill.folder or "." for skill in context.facts.skills):
         installs = delivery.installs_with(folder)
-        if (withheld := delivery.of_skill(folder)) and withheld.cause:
-            yield folder, HostState("absent", f"its only routes fail; see {withheld.cause}")
-        elif withheld or (installs and not any(each.delivers and folder not in each.passed_over for each in installs)):
-            yield folder, HostState("absent", "no route gives it")
+        giving = [each for each in installs if each.delivers and folder not in each.passed_over]
+        for failed in (each for each in installs if not each.delivers):
+            ids = [id for id in load_hosts() if not any(id in each.hosts for each in giving)]
+            ids = [id for id in ids if id in failed.hosts or not giving]
+            yield from [(folder, ids, HostState("absent", f"its route fails; see {failed.route.cause}"))] if ids else ()
+        if not giving:
+            yield folder, list(load_hosts()), HostState("absent", "no route gives it")
 
 
 def _hidden_everywhere(installs: Installs, audited: set[str | None]) -> Iterator[tuple[str, str, str]]:

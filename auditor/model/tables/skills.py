@@ -98,7 +98,7 @@ class Skill(Row, kw_only=True):
     listed_by: list[str] = []
     """Where a marketplace makes several plugins of one folder, the names of those that have the skill."""
     asked_for: bool = False
-    """Whether it lies where nothing ships, as among fixtures, and is audited only because the command names it."""
+    """Whether the command names it, or a path in it or around it."""
     settings: list[str] = []
     """What the files in its `agents` folder turn off, each as `agents/FILE:key.key=false`."""
 
