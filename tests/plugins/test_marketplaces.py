@@ -71,6 +71,14 @@ CASES = {
         marketplace({"source": "./old"}, WHOLE) | {"old/README.md": "Moved.\n"},
         f"P-06 MID {MARKET}:8",
     ),
+    "a script that users put in their settings": (
+        marketplace({"source": "./bar"}, WHOLE) | {"bar/show.sh": "date\n", "bar/README.md": "`sh ~/x/bar/show.sh`\n"},
+        None,
+    ),
+    "a script whose hook was never declared": (
+        marketplace({"source": "./bar"}, WHOLE) | {"bar/show.sh": "date\n", "bar/README.md": "It runs `show.sh`.\n"},
+        f"P-06 HIGH {MARKET}:8",
+    ),
     "a shorthand for a source": (
         marketplace({"source": "github:us/rows"}),
         f"L-18 HIGH {MARKET}:9 | is not a path that starts with ./",

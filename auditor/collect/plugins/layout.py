@@ -10,7 +10,7 @@ from auditor.collect.plugins.entries import named_entries
 from auditor.collect.plugins.sources import JsonFile, files_under, is_there, listed_faults
 from auditor.collect.rows import Rows
 from auditor.model.tables.plugins import PluginOffer
-from auditor.parse.file_kinds import role_of
+from auditor.parse.file_kinds import kind_by_name, role_of
 from auditor.parse.names import basename, join, parent, relative, within
 from auditor.system.tree import Kind, Tree
 
@@ -44,6 +44,7 @@ def read_offers(inventory: Inventory, scope: Scope, rows: Rows) -> None:
                     row.bare = all(
                         _is_about(relative(each, plugin.folder)) for each in files_under(tree, plugin.folder)
                     )
+                    row.is_package |= _is_run_by_path(tree, plugin.folder)
                     below = (folder for folder in inventory.skills if within(folder, plugin.folder))
                     row.stray_skill = next((relative(folder, plugin.folder) for folder in below), "")
                 rows.add(row)
@@ -51,6 +52,14 @@ def read_offers(inventory: Inventory, scope: Scope, rows: Rows) -> None:
 
 def _is_about(inner: str) -> bool:
     return inner.startswith(".") or basename(inner).startswith(".") or role_of(inner) == "about"
+
+
+def _is_run_by_path(tree: Tree, folder: str) -> bool:
+    """Whether its README names one of its scripts by a path from outside, as for a status line in a user's settings."""
+    pages = (join(folder, name) for name in tree.folders.get(folder, ()) if name.lower() == "readme.md")
+    readme = b"".join(map(tree.text_or_nothing, pages))
+    scripts = (path for path in files_under(tree, folder) if kind_by_name(path) == "source")
+    return any(f"/{path}".encode() in readme for path in scripts)
 
 
 def _entry_lines(tree: Tree, marketplace: str) -> dict[str, int]:

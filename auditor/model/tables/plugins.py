@@ -57,7 +57,7 @@ class PluginOffer(Listed, kw_only=True):
     stray_skill: str = ""
     """For a plugin without parts, a skill that lies elsewhere in it."""
     is_package: bool = False
-    """Whether it has a package.json, a Makefile or the like, and so can be installed in another way."""
+    """Whether it is used in another way: it has a package.json or the like, or its README runs a script by its path."""
     bare: bool = False
     """For a plugin without parts, whether it holds nothing but hidden files, a README and the like."""
 
