@@ -198,7 +198,7 @@ class Audit(Struct, kw_only=True):
     @property
     def gaps(self) -> list[str]:
         """The paths and gates that could not be read or run."""
-        return sorted({*self.unchecked, *(path for rule in self.incomplete for path in rule.unread)})
+        return sorted({path for rule in self.incomplete for path in rule.unread})
 
     @property
     def unexcused(self) -> list[RuleState]:

@@ -150,7 +150,7 @@ def not_checked(audit: Audit, most: int | None = None) -> list[str]:
             lines.append(f"{label.format(reason)}: {_some([p for p in reasons if reasons[p] == reason], most)}")
     lines += audit.notes
     if audit.rules_waiting and not most:
-        lines.append(f"{', '.join(audit.rules_waiting)} not executed: it needs --since or diff")
+        lines.append(f"{', '.join(audit.rules_waiting)} not executed: only --since and diff have a change to look at")
     is_check = audit.command == "check"
     if off := [id for id in audit.rules_off if not (is_check and id in audit.house_rules)]:
         lines.append(f"turned off: {_some(off, most and 2 * most)}")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from auditor.model.findings import RuleState
-from auditor.parse.names import join, lineage, relative
+from auditor.parse.names import join, lineage, relative, within
 from auditor.track.sides import Side, lies_in
 
 
@@ -16,8 +16,15 @@ def new_gaps(old: Side, new: Side, moved_skills: Mapping[str, str]) -> dict[str,
         for rule in new.audit.incomplete
         for path in newly_unread(rule, old, moved_skills)
     }
-    absent = (path for path in new.audit.unchecked if not lies_in(_earlier_path(path, moved_skills), old.gaps))
+    absent = (path for path in new.audit.unchecked if _was_checked_out(_earlier_path(path, moved_skills), old))
     return gaps | {path: f"{path}: {new.audit.unchecked[path]}" for path in absent}
+
+
+def _was_checked_out(path: str, old: Side) -> bool:
+    """A baseline does not record what one clone lacked, but it knows the skills that it has seen."""
+    if old.audit:
+        return not lies_in(path, old.audit.unchecked)
+    return any(within(folder, path) for folder in old.profiles or ())
 
 
 def newly_unread(rule: RuleState, old: Side, moved_skills: Mapping[str, str]) -> list[str]:

@@ -118,7 +118,7 @@ def test_the_version_is_compared_in_diff_and_not_in_a_plain_audit(repo):
     assert "G-03" not in repo.commit().run("diff").stdout
     repo.commit({GUIDE: "# A better guide\n"})
     assert "still 1.0.0" in repo.run("diff").stdout and "still 1.0.0" in repo.run("diff", "HEAD~", "HEAD").stdout
-    assert places(repo.audit()) == [] and "G-03 not executed: it needs" in repo.run("audit", "-v").stdout
+    assert places(repo.audit()) == [] and "G-03, G-04 not executed: only --since" in repo.run("audit", "-v").stdout
 
 
 def test_facts_collected_since_a_revision_are_compared_by_judge(repo):
