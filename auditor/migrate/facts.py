@@ -26,6 +26,8 @@ def _migrated(stored: Document, version: int) -> Document:
     for table, rows in facts.items():
         _update_fields(table, objects_in(rows))
     facts |= routes_of(stored)
+    for row in objects_in(facts.get("command_paths")):
+        row.setdefault("instead", _word_for_a_command(row))
     if version < 2:
         facts["prompt_files"] = _prompts_that_codex_reads(facts)
     sides = {key: _migrated(facts[key], version) for key in ("whole", "base") if isinstance(facts.get(key), dict)}
@@ -38,6 +40,12 @@ def _update_fields(table: str, rows: list[Document]) -> None:
         for name in removed:
             row.pop(name, None)
         row.update({new: row.pop(old) for old, new in renamed.items() if old in row})
+
+
+def _word_for_a_command(row: Document) -> str:
+    """Earlier versions have the file that was meant, and not how to write it."""
+    start = "${CLAUDE_PLUGIN_ROOT}" if row.get("in_plugin") else "${CLAUDE_PROJECT_DIR}"
+    return f"{start}/{row.get('meant') or str(row.get('written')).partition('/')[2]}"
 
 
 def _prompts_that_codex_reads(facts: Document) -> list[Document]:

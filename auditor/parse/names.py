@@ -88,6 +88,16 @@ def relative(path: str, folder: str) -> str:
     return up + (path if folder == "." else path[len(folder) + 1 :])
 
 
+def redirected(written: str, target: str, file: str) -> str:
+    """`written`, which leads to `target`, made to lead to `file`. What it starts from, such as a variable, is kept."""
+    steps = written.split("/")[:-1]
+    start = parent(target)
+    while steps and start != "." and steps[-1] == basename(start):
+        steps, start = steps[:-1], parent(start)
+    way = relative(file, start)
+    return way if steps == ["."] and climbs(way) else "/".join([*steps, way])
+
+
 def climbs(path: str) -> bool:
     """Whether a normalised path starts above, or apart from, the root."""
     return path == ".." or path.startswith(("../", "/")) or (os.name == "nt" and ":" in path)

@@ -87,8 +87,12 @@ def _both_sides(collect: Collect, request: Request, example: Example) -> tuple[F
 
 
 def judge_example(context: Context, running: list[Rule]) -> Trial:
-    outcomes, findings = apply_rules(context, running)
-    return Trial(outcomes[0], [finding for finding in findings if finding.criterion == running[0].id])
+    """The example's own configuration can turn off a rule that this one yields to."""
+    rule, *rivals = running
+    outcomes, findings = apply_rules(
+        context, [rule, *(each for each in rivals if each.id not in context.config.ignore)]
+    )
+    return Trial(outcomes[0], [finding for finding in findings if finding.criterion == rule.id])
 
 
 def fault_of(example: Example, trial: Trial) -> str:

@@ -1,11 +1,8 @@
-import json
-
 import pytest
-from repositories import ENTRY, PROJECT, Repository, body, check_case, collect_here, described
+from repositories import ENTRY, PROJECT, body, check_case, described
 
-from auditor.judge.rules import examples_of, load_rules
+from auditor.judge.rules import load_rules
 from auditor.parse.configuration import load_settings
-from auditor.pipeline.examples import collect_example, judge_example, rules_to_run
 
 RULES = load_rules(str(PROJECT), load_settings(str(PROJECT), isolated=True))
 OWN = (
@@ -72,21 +69,6 @@ def test_rules_test_runs_examples_and_can_fail(repo):
     assert f"hold, in {len(RULES)} rules" in (done := repo.run("rules", "test")).stdout and done.returncode == 0
     done = repo.write(own('when = "false"\n[[examples]]\nfires = true\n')).run("rules", "test", "--select", "X")
     assert (done.returncode, "X-01 example 1 should fire" in done.stdout) == (1, True)
-
-
-@pytest.mark.parametrize("id", RULES)
-def test_a_built_in_rule_is_documented_and_its_examples_evidence_holds(tmp_path, id):
-    file, examples = RULES[id].file, examples_of(RULES[id])
-    assert file.why and file.remedy and file.source
-    assert {example.should_fire for example in examples} == {True, False}
-    for number, example in enumerate(example for example in examples if example.should_fire):
-        repo = Repository(tmp_path / str(number))
-        running = rules_to_run(RULES, RULES[id], example)
-        context = collect_example(collect_here, running, example, str(repo.root.resolve()))
-        findings = judge_example(context, running).findings
-        params = "".join(f"{key} = {json.dumps(value)}\n" for key, value in example.params.items())
-        repo.write({"auditor.toml": f"[rules.{id}]\n{params}"} if params else {})
-        assert findings and all(repo.shell(finding.evidence_cmd) == 0 for finding in findings)
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from auditor.parse.destinations import is_made_up
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.markdown import Document, check_marks, link_candidates, parse_page
 from auditor.parse.mentions import BUNDLE_FOLDERS, Mention, Usage, find_mentions, line_around, starts_command, usage_of
-from auditor.parse.names import grep_escape, parent, relative, to_disk
+from auditor.parse.names import grep_escape, parent, relative, resolve, to_disk
 from auditor.parse.samples import shows_content
 from auditor.parse.shell_effects import made_by_commands, with_variables_filled
 from auditor.system import git
@@ -178,6 +178,16 @@ class _Page(Page):
             return "command"
         return "table" if before.lstrip().startswith("|") else "item" if _ITEM.fullmatch(before) else "prose"
 
+    def _from_its_start(self, meant: str, written: str) -> str:
+        """Only a link starts at its page. A skill names a file from its folder, and a plugin from its variable."""
+        owner = self.bundle.owner
+        if not meant or written.startswith("../"):
+            return meant
+        way = relative(resolve(parent(self.path), meant), owner.folder)
+        if owner.kind == "plugin":
+            return f"${{CLAUDE_PLUGIN_ROOT}}/{way}"
+        return way if owner.kind == "skill" and "/" in written else meant
+
     def _row(self, mention: Mention, usage: Usage, target: Target, pattern: str | None, reason: str = "") -> Reference:
         bundle, data, written = self.bundle, self.text, mention.written
         owner, inventory, tree = bundle.owner, bundle.inventory, bundle.tree
@@ -207,7 +217,7 @@ class _Page(Page):
             use=self._use(mention, usage),
             installed=self._resolver.is_installed(target),
             from_plugin=relative(target.path, owner.plugin) if owner.plugin and owner.installs(target.path) else "",
-            meant=meant,
+            meant=meant if usage is _LINK or target.base != "relative" else self._from_its_start(meant, written),
             elsewhere=elsewhere,
             position=self._position(mention, usage),
             sends=bool(Passage(self.document, mention).cue("sends")),

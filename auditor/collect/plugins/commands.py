@@ -76,6 +76,8 @@ class Commands:
                 self._follow(row, origin, resolve(origin.folder, rest.replace("\\", "/")))
             if row.runs and (row.exists is False or row.ignored):
                 row.built = self._is_built(origin, row.target, settings)
+            if row.meant or base == "unset":
+                row.instead = _instead(row, row.meant or rest, in_shell=use.in_shell)
             self._rows.add(row)
             if runs and row.target and row.exists and not row.ignored:
                 scripts.append(self._tree.locate(row.target).path)
@@ -165,6 +167,14 @@ class Commands:
                     in_files=bool(inventory.skill_of(path) or (inventory.plugin_of(path) and extension(path) in _READ)),
                 )
             )
+
+
+def _instead(row: CommandPath, path: str, *, in_shell: bool) -> str:
+    """How to name a file of the plugin or project. Without a shell, a project's command starts in the project."""
+    own = HOSTS[row.host]["root_variables"] if row.in_plugin else KNOWN["project"]["variables"]
+    start = f"${{{row.variable if row.variable in own else own[0]}}}" if row.in_plugin or in_shell else "."
+    word = f"{start}/{path}".removesuffix("/")
+    return f'"{word}"' if in_shell else word
 
 
 def _is_rooted(word: Word) -> bool:

@@ -11,7 +11,7 @@ from auditor.collect.rows import Rows
 from auditor.model.tables.hooks import CommandPath
 from auditor.model.tables.loading import ScriptLoad
 from auditor.parse.file_kinds import PROJECT_FILES, kind_by_name, role_of
-from auditor.parse.names import basename, extension, parent, relative, resolve, within
+from auditor.parse.names import basename, extension, parent, redirected, relative, resolve, within
 from auditor.parse.words import OWN_PLACE, code_without_remarks, folders_before
 from auditor.system.tree import Tree
 
@@ -32,12 +32,16 @@ def read_removed_loads(inventory: Inventory, scope: Scope, reached: set[str], ro
     }
     for row in known.values():
         if isinstance(row, ScriptLoad) and row.target in tree.removed:
-            row.removed = True
+            row.removed, row.meant = True, _new_name(tree, row.written, row.target)
     for path in sorted(reached):
         owner = next(iter(inventory.owners_of(path)), None)
         if owner in audited and owner and _is_run(owner, path):
             loads = _removed_loads(tree, owner, path, removed)
             rows.of(owner.kind).add(*(row for row in loads if (row.path, row.target) not in known))
+
+
+def _new_name(tree: Tree, written: str, target: str) -> str:
+    return tree.removed[target] and redirected(written, target, tree.removed[target])
 
 
 def _is_run(owner: Owner, path: str) -> bool:
@@ -72,7 +76,7 @@ def _removed_loads(tree: Tree, owner: Owner, script: str, removed: dict[str, lis
                     used=True,
                     removed=True,
                     guarded=any(re.search(_TESTS % (word, word), each) for each in lines),
-                    meant=tree.removed[target] and relative(tree.removed[target], parent(script)),
+                    meant=_new_name(tree, name, target),
                 )
                 break
 

@@ -13,7 +13,7 @@ from auditor.collect.scripts.usage import used_among
 from auditor.model.tables.loading import ScriptLoad
 from auditor.parse.file_kinds import BUILT_FOLDERS
 from auditor.parse.javascript import EXTENSIONS, candidates, imports_among
-from auditor.parse.names import basename, climbs, extension, join, parent, relative, resolve
+from auditor.parse.names import basename, climbs, extension, join, parent, redirected, relative, resolve
 from auditor.parse.shell_loads import Load, loads_of
 from auditor.system.tree import Kind
 
@@ -107,5 +107,5 @@ class _Loads:
             guesses = [target, *(target + ending for ending in EXTENSIONS if not extension(target))]
             files = (self._near_misses.of_its_own([guess])[1] for guess in guesses)
             if file := next((file for file in files if file.endswith(_TRIED + _SHELL) and file != path), ""):
-                row.meant = relative(file, parent(path))
+                row.meant = redirected(row.written, target, file)
         return row

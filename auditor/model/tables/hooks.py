@@ -41,6 +41,8 @@ class CommandPath(Row, kw_only=True):
     """Whether the command first tests for it, or it lies in a folder that an install or a project's build makes."""
     meant: str = ""
     """The file of the plugin or project that was probably meant, from its folder."""
+    instead: str = ""
+    """The word to write in place of a wrong one, with the quotes that a shell needs."""
     built: bool = False
     """For a target that a clone lacks, whether the command or a hook of its plugin builds or fetches it."""
 

@@ -30,6 +30,10 @@ class Registration(Row, kw_only=True):
     def subject(self) -> str:
         return self.folder or ""
 
+    @property
+    def places(self) -> list[str]:
+        return [self.path, self.entry] if self.kind == "marketplace" else [self.path]
+
 
 @table("uninstalled_skills", coverage="surfaces", always=True)
 class UninstalledSkill(Row, kw_only=True):
