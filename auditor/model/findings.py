@@ -197,8 +197,8 @@ class Audit(Struct, kw_only=True):
 
     @property
     def gaps(self) -> list[str]:
-        """The paths and gates that could not be read or run, though this clone has all that they need."""
-        return sorted({path for rule in self.incomplete for path in rule.unread} - self.unchecked.keys())
+        """The paths and gates that could not be read or run."""
+        return sorted({path for rule in self.incomplete for path in rule.unread})
 
     @property
     def unexcused(self) -> list[RuleState]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from auditor.model.baseline import Adjudication, Baseline, Entry
 from auditor.model.findings import LEVELS, RANK, Audit, Finding, SkillProfile
 from auditor.model.powers import StoredPower
+from auditor.parse.names import lineage, parent
 from auditor.track.levels import comparable_levels
 from auditor.track.matching import after_moves, match, steady_sketch
 from auditor.track.powers import powers_between
@@ -38,7 +39,7 @@ def update(old: Baseline, audit: Audit, side: Side, *, every_rule: bool) -> Base
         with_totals(old, audit, whole=whole),
         written_by=audit.written_by if whole else old.written_by,
         powers=_powers(old, side) if whole and side.powers is not None else old.powers,
-        gaps=audit.gaps if whole else sorted({*old.gaps, *audit.gaps}),
+        gaps=_gaps(audit) if whole else sorted({*old.gaps, *_gaps(audit)}),
         audited_rules=sorted({rule.id for rule in audit.rules if rule.only != []}.union(old.audited_rules)),
         audited_skills=kept | _profiles(old, audit, every_rule=every_rule),
         unaudited_skills=sorted(side.other_skills - kept.keys()),
@@ -52,6 +53,12 @@ def _powers(old: Baseline, side: Side) -> list[StoredPower]:
     # Without lines, an edit above one does not change the baseline.
     seen = [replace(power, line=None, value=power.hashed_value) for power in side.powers or () if side.covers(power)]
     return sorted([*seen, *(power for power in old.powers or () if not side.covers(power))], key=lambda p: p.owner)
+
+
+def _gaps(audit: Audit) -> list[str]:
+    """Not those that come from what this clone has not checked out, since the next clone may have it."""
+    partly_absent = {folder for path in audit.unchecked for folder in lineage(path)} - {"."}
+    return [path for path in audit.gaps if partly_absent.isdisjoint([path, parent(path)])]
 
 
 def _entry(finding: Finding, before: Entry | None) -> Entry:
