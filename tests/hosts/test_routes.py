@@ -173,6 +173,27 @@ def test_a_command_is_found_however_it_is_set(repo, path, text):
     assert (route["path"], route["line"], route["state"]) == (path, 3, "fails")
 
 
+def test_a_skills_own_readme_is_read(repo):
+    repo.write(PACKAGE | {"skills/alpha/README.md": "`npx skills add Example/rows -s gamma`\n"})
+    assert shown(repo) == ["H-07 error skills/alpha/README.md"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "From other/maps: `cp -r skills/maps ~/.claude/skills/`\n",
+        "Part of example/rows. It ends with `cp -r /tmp/out/* ~/.claude/skills/`\n",
+    ],
+)
+def test_a_skills_readme_gives_no_route_to_what_is_not_here(repo, text):
+    assert commands(repo.write(PACKAGE | {"skills/alpha/README.md": text})) == []
+
+
+def test_a_page_about_installing_is_no_script(repo):
+    repo.write({"notes/setup.md": "Use ~/.codex/skills.\n", "README.md": "See `notes/setup.md`.\n"})
+    assert commands(repo) == []
+
+
 def test_origin_says_which_repository_this_is(repo):
     repo.commit(typed("npx skills add example/rows --skill gamma"))
     assert [route["state"] for route in commands(repo)] == ["unknown"]

@@ -1,7 +1,7 @@
 """The `install_commands` rows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from auditor.collect.inventory.inventory import Inventory
@@ -13,10 +13,11 @@ from auditor.collect.routes.forms import read_form
 from auditor.collect.routes.session import Session
 from auditor.collect.rows import Rows
 from auditor.model.tables.routes import InstallCommand
+from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.knowledge import load_each
 from auditor.parse.names import basename, join, within
 from auditor.parse.typed_commands import Typed, typed_commands
-from auditor.system.tree import Kind
+from auditor.system.tree import Kind, Tree
 
 # A page without one of these has no install command, and a line without one of those is not part of any.
 _PAGE_SIGNS = rb"plugin|skill|extensions|install|setup|/agents|/commands|\.claude"
@@ -25,17 +26,22 @@ _LINE_SIGNS = r"plugin|skill|extension|marketplace|install|setup|link|sync|\.cla
 
 def read_commands(inventory: Inventory, checkout: Checkout, rows: Rows) -> list[InstallCommand]:
     pages: dict[tuple[str, str], list[Typed]] = {}
-    for path, folder in _pages(inventory):
+    # A skill may be a copy from elsewhere, with its own README. One that gives this repository's address is not.
+    of_skills = [folder for folder, skill in inventory.skills.items() if not skill.hidden] if checkout.stated else []
+    tops = dict.fromkeys([".", *inventory.plugins, *(root for _, root in inventory.marketplaces.values())])
+    for path, folder in _pages(inventory.tree, dict.fromkeys([*tops, *of_skills])):
         with rows.reading(path, InstallCommand):
             text = inventory.tree.text_at(path)
-            if re.search(_PAGE_SIGNS, text):
+            is_ours = folder in tops or any(address.encode() in text.lower() for address in checkout.stated)
+            if is_ours and re.search(_PAGE_SIGNS, text):
                 pages[path, folder] = typed_commands(text, _LINE_SIGNS, tuple(PLUGINS["sample_languages"]))
 
     def read() -> list[InstallCommand]:
         found: list[InstallCommand] = []
         for (path, folder), typed in pages.items():
             with rows.reading(path, InstallCommand):
-                found += _Page(inventory, checkout, path, folder).read(typed)
+                on_page = _Page(inventory, checkout, path, folder).read(typed)
+                found += on_page if folder in tops else filter(_names_what_it_installs, on_page)
         return found
 
     commands = read()
@@ -51,10 +57,15 @@ def read_commands(inventory: Inventory, checkout: Checkout, rows: Rows) -> list[
     ]
 
 
-def _pages(inventory: Inventory) -> Iterator[tuple[str, str]]:
+def _names_what_it_installs(row: InstallCommand) -> bool:
+    """A skill's README also has the commands of the skill's own work, which say nothing of how it is installed."""
+    return row.does != "other" and (row.source == "this" or row.does == "install_plugin")
+
+
+def _pages(tree: Tree, tops: Iterable[str]) -> Iterator[tuple[str, str]]:
     """Each with the folder that it is about."""
-    tree, seen = inventory.tree, set()
-    for top in dict.fromkeys([".", *inventory.plugins, *(root for _, root in inventory.marketplaces.values())]):
+    seen = set()
+    for top in tops:
         for folder in (top, *(join(top, name) for name in KNOWN["page_folders"])):
             for name in sorted(name for name in tree.folders.get(folder, ()) if re.fullmatch(KNOWN["pages"], name)):
                 kind, real = tree.locate(join(folder, name))
@@ -117,7 +128,7 @@ class _Page:
         tree, is_run = self._inventory.tree, row.words[0] in KNOWN["interpreters"]
         for word in row.words[1:] if is_run else row.words[:1] if "/" in row.words[0] else ():
             steps = word.split("/")
-            if re.fullmatch(KNOWN["scripts"], steps[-1]):
+            if re.fullmatch(KNOWN["scripts"], steps[-1]) and kind_by_name(steps[-1]) in ("source", None):
                 ends = ("/".join(steps[at:]) for at in range(len(steps)) if steps[at] not in ("", ".", ".."))
                 paths = (*self._session.local(word).paths[:1], *ends)
                 if script := next((path for path in paths if tree.locate(path).kind is Kind.FILE), ""):
