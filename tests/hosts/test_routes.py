@@ -379,3 +379,8 @@ def test_only_the_next_install_shows_whose_marketplace_is_added(repo):
 def test_a_command_that_was_not_measured_serves_the_agent_that_it_is_given(repo):
     [route] = commands(repo.write(PACKAGE | typed("gh skill install example/rows alpha --agent claude-code")))
     assert (route["state"], route["hosts"]) == ("unknown", ["claude"])
+
+
+def test_a_command_past_a_limit_does_not_stop_the_audit(repo):
+    repo.write(PLUGIN | {"commands/alpha.md": "---\na: " + "[" * 300 + "]" * 300 + "\n---\n"})
+    assert "commands/alpha.md" in repo.check()["unread"]

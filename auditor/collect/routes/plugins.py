@@ -53,10 +53,10 @@ class PluginRoutes:
                         row.borrowed = host not in plugin.manifests
                         self._add_plugin(row, {}, is_whole_marketplace=False)
         for (kind, name, path), keys in self._parts.items():
-            for_users = (
-                kind == "command" and name in inventory.by_name and frontmatter_at(self._tree, path).is_for_users
-            )
-            rows.add(RoutePart(path=path, kind=kind, name=name, routes=keys, for_users=for_users))
+            rows.add(part := RoutePart(path=path, kind=kind, name=name, routes=keys))
+            if kind == "command" and name in inventory.by_name:
+                with rows.reading(path, RoutePart):
+                    part.for_users = frontmatter_at(self._tree, path).is_for_users
         rows.add(*(RoutePart(path=path, kind=kind, name=name) for kind, name, path in self._of_the_project()))
 
     def _marketplaces(self, borrowers: Collection[str]) -> Iterator[tuple[str, str, str]]:
