@@ -51,7 +51,7 @@ class Grader:
         if level == "note" or hit.check.house or hit.check.anywhere:
             return level, ""
         row = hit.row
-        withheld = self._delivery.of_file(row.path, row.folder, is_of_plugin=TABLES[hit.check.table].of == "plugin")
+        withheld = self._delivery.of_file(row.path, row.folder, TABLES[hit.check.table].of)
         if withheld is None or (level == "error" and withheld.why != "other_host" and self._is_brought(rule, hit)):
             return level, ""
         return _lowered(level, withheld)

@@ -384,3 +384,8 @@ def test_a_command_that_was_not_measured_serves_the_agent_that_it_is_given(repo)
 def test_a_command_past_a_limit_does_not_stop_the_audit(repo):
     repo.write(PLUGIN | {"commands/alpha.md": "---\na: " + "[" * 300 + "]" * 300 + "\n---\n"})
     assert "commands/alpha.md" in repo.check()["unread"]
+
+
+def test_a_root_prompt_needs_no_route(repo):
+    repo.write(PACKAGE | typed("git clone https://github.com/example/rows ~/.claude/skills/rows"))
+    assert "R-05 error CLAUDE.md" in shown(repo.write({"CLAUDE.md": "# Rules\n".encode("utf-16")}))

@@ -42,17 +42,21 @@ class Delivery:
             self._of_skills[folder] = self._behind_failures(installs) if installs else Withheld("no_route")
         return self._of_skills[folder]
 
-    def of_file(self, path: str, folder: str | None, *, is_of_plugin: bool = False) -> Withheld | None:
-        """`folder` is the skill that it belongs to. A plugin at the root does not own every file of the repository."""
+    def of_file(self, path: str, folder: str | None, owner: str = "") -> Withheld | None:
+        """`folder` is the skill that it belongs to, and `owner` the kind of owner that it was read for.
+
+        A root prompt needs no route, and a plugin at the root does not own every file of the repository.
+        """
         if f"/{path}".endswith(self._files_of_others):
             return Withheld("other_host")
-        if path in self._of_routes:
+        if path in self._of_routes or owner == "prompt":
             return None
         if folder is not None:
             withheld = self.of_skill(folder) if folder in self._installs.skills.real else None
             # Whoever names a skill wants it judged, though no route gives it yet.
             return None if withheld and withheld.why == "no_route" and folder in self._named else withheld
-        around = (each for each in self._installs.copying(path) if is_of_plugin or each.plugin_root != ".")
+        plugins = (each for each in self._installs.copying(path) if each.plugin)
+        around = (each for each in plugins if owner == "plugin" or each.plugin_root != ".")
         return self._behind_failures(self._installs.giving(path) or list(around)) if self._has_failures else None
 
     def _behind_failures(self, installs: list[Install]) -> Withheld | None:
