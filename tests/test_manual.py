@@ -39,6 +39,7 @@ def follow(page, sample):
             sample.write({file: text})
         for command in text.replace("\\\n", "").splitlines() if language == "sh" else ():
             if command.startswith("auditor "):
+                command = command.replace("tests/sample", ".")
                 command = command.replace("/tmp/", f"{sample.out}/")
                 done = run_line(command, sample)
                 assert done.returncode in (0, 1), f"{command}\n{done.stderr}"
@@ -56,7 +57,11 @@ def assert_the_readme_shows(command, printed):
 
 
 def test_the_readme_shows_a_real_check(sample):
-    assert_the_readme_shows("check skills/pdf-forms", sample.run("check", "skills/pdf-forms").stdout)
+    assert_the_readme_shows("check", sample.run("check").stdout)
+
+
+def test_the_readmes_first_command_finds_the_error_in_this_repository(project):
+    assert project.run("check", PROJECT / "tests/sample").stdout.startswith("error H-07")
 
 
 def test_the_readme_shows_a_real_review(sample):
@@ -139,7 +144,7 @@ def test_a_rules_page_has_its_examples_unless_they_are_left_out(project):
 
 def test_the_sample_has_the_defects_in_the_picture(sample):
     audit = sample.audit()
-    assert [place.split()[0] for place in places(audit)] == ["C-07", "C-08", "L-11", "L-16"]
+    assert [place.split()[0] for place in places(audit)] == ["H-07", "C-07", "C-08", "L-11", "L-16"]
     picture = (PROJECT / "references/demo.svg").read_text("utf-8")
     shown = [finding for finding in sample.check()["findings"] if finding["level"] != "note"]
     assert shown and all(finding["observed"] in picture for finding in shown), "run `make docs`"

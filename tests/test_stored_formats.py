@@ -12,9 +12,15 @@ from auditor.migrate import tables
 TEAM = PROJECT / "tests/stored/3/team"
 
 
+def copy_the_stored_sample(project):
+    """The stored files were made from the sample without its install commands."""
+    shutil.copytree(PROJECT / "tests/sample", project.root, dirs_exist_ok=True)
+    project.write({"README.md": (project / "README.md").read_text("utf-8").partition("\n## Install")[0]})
+
+
 @pytest.mark.parametrize("stored", sorted((PROJECT / "tests/stored").iterdir()), ids=lambda folder: folder.name)
 def test_stored_files_open_whole(project, stored):
-    shutil.copytree(PROJECT / "tests/sample", project.root, dirs_exist_ok=True)
+    copy_the_stored_sample(project)
     assert "1 dismissed" in project.run("baseline", "adjudicate", stored / "report.md").stdout
     project.write({"baseline/baseline.json": (stored / "baseline.json").read_bytes()})
     then = json.loads((stored / "findings.json").read_text("utf-8"))["findings"]
@@ -36,7 +42,7 @@ def old_rule(each, when, observed="it"):
 
 
 def test_a_team_s_rules_and_configuration_give_the_same_findings(project):
-    shutil.copytree(PROJECT / "tests/sample", project.root, dirs_exist_ok=True)
+    copy_the_stored_sample(project)
     shutil.copytree(TEAM, project.root, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.json"))
     then, now = json.loads((TEAM / "findings.json").read_text("utf-8")), project.audit("--no-gates")
     keys = ("criterion", "fingerprint", "about", "level", "severity", "house", "line", "observed")
