@@ -15,6 +15,7 @@ _TAGGED_SAMPLE = re.compile(
 )
 _BLANK = re.compile(rb"\[[A-Za-z][\w /-]*\](?![(\[])|\{\{?\w+\}")
 _SAMPLE_SKILL = re.compile(rb"\n[ \t]*---\n[ \t]*name:.*\n[ \t]*description:")
+_BLANK_NAME = re.compile(rb"""(?m)^name:[ \t]*["']?[<{[]""")
 _AUTHORING = (b"SKILL.md", b"plugin.json", b"hooks.json")
 
 
@@ -36,6 +37,11 @@ class Samples:
         data, start = self._document.data, self._document.body_start
         named = sum(data.count(name, start) for name in _AUTHORING) - data.count(b"/SKILL.md", start)
         return named >= 5 or bool(_SAMPLE_SKILL.search(data, start))
+
+    @cached_property
+    def is_a_template(self) -> bool:
+        """A page whose frontmatter has a blank for its name is there to be copied and filled in."""
+        return bool(_BLANK_NAME.search(self._document.data, 0, self._document.body_start))
 
     @cached_property
     def form_start(self) -> int:

@@ -225,7 +225,7 @@ class _Page(Page):
             folder_exists=folder_exists,
             bundle_folder=is_bundled,
             placeholder=not target.exists and is_made_up(written),
-            in_sample=in_a_form or self.samples.holds(mention.start),
+            in_sample=in_a_form or self.samples.is_a_template or self.samples.holds(mention.start),
             in_guide=self.samples.teach_authoring,
             copied_or_entered=usage.reader in ("cp", "cd"),
             between_tags=data[paragraph : paragraph + 8].lstrip().startswith(b"<"),
