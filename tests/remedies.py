@@ -51,6 +51,8 @@ def _write(root, finding, row, new):
 
 
 def _rename_key(root, finding, row, new):
+    if hasattr(row, "misspelt_key"):
+        return _replace(root, finding, row.misspelt_key, new)
     return _replace(root, finding, row.resembles if row.type == "absent" else row.key, new)
 
 

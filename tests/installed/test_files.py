@@ -30,7 +30,9 @@ def test_data_that_a_page_names(tmp_path, name):
     assert audit["findings"][0]["severity"] == "MID"
 
 
-@pytest.mark.parametrize("source", ["open('../assets/a.json')\n", "(root / 'assets').glob('*.json')\n"])
+@pytest.mark.parametrize(
+    "source", ["open('../assets/a.json')\n", "(Path(__file__).parents[1] / 'assets').glob('*.json')\n"]
+)
 def test_data_that_a_script_loads(tmp_path, source):
     edits = {**body("Run scripts/go.py."), GO: source, "skills/alpha/assets/a.json": "{\n"}
     audit = check_case(tmp_path, edits, ["I-03 skills/alpha/assets/a.json:1"], says=f"{GO} names it", command="check")

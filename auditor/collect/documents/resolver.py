@@ -187,7 +187,7 @@ class Resolver:
         else:
             # A whole path that matches is better evidence than a file's name alone.
             file = misses.at_another_level(path, start)
-            if missing.near_path and not (file and self._is_at_hand(file)):
+            if missing.near_path and not file:
                 return missing.near_path, ""
             file = file or misses.in_a_sibling(path) or misses.in_the_plugin(missing.path)
         if not file or not self._is_at_hand(file):

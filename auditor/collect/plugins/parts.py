@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
+from auditor.collect.documents.keys import key_rows
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.plugins import HOSTS, KNOWN, Plugin
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.plugins.sources import files_under
 from auditor.collect.rows import Rows
 from auditor.model.tables.plugins import AgentOrCommand, LinkText
+from auditor.model.tables.skills import Key
 from auditor.parse.frontmatter import Frontmatter, head_of, read_frontmatter
 from auditor.parse.names import basename, join, parent, relative, resolve, within
 from auditor.parse.yaml_repair import repair
@@ -90,8 +92,18 @@ def _add_frontmatter(row: AgentOrCommand, text: bytes, encoding: str) -> None:
     if frontmatter.state in ("colon", "invalid"):
         frontmatter = _with_quotes(row, head_of(text)) or frontmatter
     row.described = "description" in frontmatter.values and frontmatter.values["description"].type != "null"
+    slips = (key for key in key_rows(frontmatter, row.path, "", scaffold=False) if _is_misspelt(key, row.kind))
+    if slip := next(slips, None):
+        row.misspelt_key, row.meant_key, row.misspelt_line = slip.key, slip.resembles, slip.line
     if row.kind == "agent" and (name := frontmatter.text("name")):
         row.name, row.line = "".join([*row.name.rpartition(":")[:2], name]), row.line or frontmatter.line_of("name")
+
+
+def _is_misspelt(key: Key, kind: Sort) -> bool:
+    """An agent's keys are joined in another way than a skill's, as in `disallowedTools`, so only its letters count."""
+    same_letters = re.sub("[-_]", "", key.key.lower()) == re.sub("[-_]", "", key.resembles)
+    is_a_slip = key.resembles not in ("", key.key) and key.type != "absent" and not key.asks_for_default
+    return is_a_slip and not (kind == "agent" and same_letters)
 
 
 def _with_quotes(row: AgentOrCommand, head: str) -> Frontmatter | None:

@@ -109,6 +109,12 @@ class AgentOrCommand(Row, kw_only=True):
     """Whether it has a description."""
     namesake: str = ""
     """An earlier file of the same plugin, kind and name."""
+    misspelt_key: str = ""
+    """The first key that nearly spells a known one, and asks for more than that one's default."""
+    meant_key: str = ""
+    """That known key."""
+    misspelt_line: int | None = None
+    """The line of the misspelt key."""
 
 
 @table("link_texts", of="repository", reader="plugins.parts:read_link_texts", coverage="plugins")
