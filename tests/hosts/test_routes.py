@@ -389,3 +389,10 @@ def test_a_command_past_a_limit_does_not_stop_the_audit(repo):
 def test_a_root_prompt_needs_no_route(repo):
     repo.write(PACKAGE | typed("git clone https://github.com/example/rows ~/.claude/skills/rows"))
     assert "R-05 error CLAUDE.md" in shown(repo.write({"CLAUDE.md": "# Rules\n".encode("utf-16")}))
+
+
+@pytest.mark.parametrize(("name", "expected"), [("gamma", ["warning"]), ("alpha", [])])
+def test_a_warning_in_an_undelivered_skill_is_shown_unless_that_is_a_copy(repo, name, expected):
+    page = skill_text(name, body="Run `python scripts/fill.py`.")
+    repo.write(PLUGIN | {f"drafts/{name}/SKILL.md": page, f"drafts/{name}/scripts/go.py": ""})
+    assert [each.split()[1] for each in shown(repo)] == expected
