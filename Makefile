@@ -4,7 +4,7 @@ HOSTS ?= $(HOME)/.cache/auditor-hosts
 WINDOWS ?= $(HOME)/.cache/auditor-windows
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint docs benchmark hosts compare precision windows
+.PHONY: demo test lint docs mutate benchmark hosts compare precision windows
 
 demo: $(VENV)/has-auditor
 	@# The sample has defects, so 1 is the right exit code.
@@ -22,6 +22,9 @@ docs: $(VENV)/has-auditor
 	$(BIN)/auditor rules --isolated --markdown --no-examples > references/checks-spec.md
 	$(BIN)/auditor rules --fields > references/fields.md
 	$(BIN)/python tests/picture.py > references/demo.svg
+
+mutate: $(VENV)/has-auditor
+	$(BIN)/python tests/mutation/run.py $(ARGS)
 
 benchmark: $(VENV)/has-auditor
 	$(BIN)/python tests/benchmark/run.py "$(or $(TREE),$(error give TREE=a folder that holds skills/))" $(ARGS)

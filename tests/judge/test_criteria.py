@@ -119,6 +119,10 @@ CASES = {
         [],
     ),
     "excluded": ({"auditor.toml": 'exclude = ["vendor/"]\n', "vendor/x/SKILL.md": "x"}, []),
+    "an excluded skill need not be in the index": (
+        {"auditor.toml": '[rules.C-07]\nexclude = ["skills/beta/"]\n', "README.md": "[alpha](skills/alpha/)\n"},
+        [],
+    ),
     "a prompt saved on Windows": ({**BASELINE, "AGENTS.md": "\ufeff" + "123456789\r\n" * 5}, []),
 }
 

@@ -1,10 +1,6 @@
 import pytest
-from repositories import ENTRY, PROJECT, body, check_case, described
+from repositories import ENTRY, body, check_case, described
 
-from auditor.judge.rules import load_rules
-from auditor.parse.configuration import load_settings
-
-RULES = load_rules(str(PROJECT), load_settings(str(PROJECT), isolated=True))
 OWN = (
     'id = "X-01"\ntitle = "Short"\nseverity = "MID"\neach = "skills"\n'
     'observed = "{description_chars}"\nexpected = "more"\n'
@@ -66,7 +62,7 @@ def test_values_in_evidence_are_quoted(repo):
 
 
 def test_rules_test_runs_examples_and_can_fail(repo):
-    assert f"hold, in {len(RULES)} rules" in (done := repo.run("rules", "test")).stdout and done.returncode == 0
+    assert repo.run("rules", "test", "--select", "R").returncode == 0
     done = repo.write(own('when = "false"\n[[examples]]\nfires = true\n')).run("rules", "test", "--select", "X")
     assert (done.returncode, "X-01 example 1 should fire" in done.stdout) == (1, True)
 
@@ -95,11 +91,42 @@ def test_a_severity_that_is_none_is_refused(repo):
         ("fires = false", "should not fire"),
         ('fires = true\nlinks."../up" = "x"', "leaves its folder"),
         ("fires = true\nparams = { most = 1 }", "unknown key 'most'"),
+        ('earlier."../up" = "x"', "leaves its folder"),
+        ('links.out = ".."\nlinks."out/x" = "y"', "leads out of the repository"),
+        ('files.".git/config" = ""', "would change how git behaves"),
+        ('files.a = "é"\nencodings.a = "ascii"', "a cannot be saved in ascii"),
+        ('files.a = "x"\nencodings.a = "zlib"', "a cannot be saved in zlib"),
+        ('encodings.a = "utf-16"', "no file of the example"),
+        ('body = "ab"\nrepeat = { ab = 1000000000000 }', "longer than"),
     ],
 )
 def test_a_faulty_example_fails(repo, example, said):
     done = repo.write(own(f'when = "true"\n[[examples]]\n{example}\n')).run("rules", "test", "--select", "X")
     assert done.returncode == 1 and said in done.stdout
+
+
+def test_rules_test_names_what_no_example_reaches_and_passes(repo):
+    rule = """
+level = [{ when = "description_chars > 99", level = "error" }, { level = "note" }]
+checks = [
+  { name = "empty", when = "description_chars == 0", level = "guess" },
+  { name = "other", when = "true", level = [{ when = "name == 'x'", level = "warning" }] },
+]
+examples = [{ fires = true }]
+"""
+    done = repo.write(own(rule, OWN.replace('severity = "MID"', ""))).run("rules", "test", "--select", "X")
+    assert done.returncode == 0
+    assert [line.removeprefix("X-01 has no example that reaches ") for line in done.stdout.splitlines()] == [
+        "the check empty",
+        "the level warning when name == 'x' in the check other",
+        "the level error when description_chars > 99",
+        "1 of 1 example hold, in 1 rule",
+    ]
+
+
+def test_explain_shows_a_built_in_rules_examples_with_their_findings(repo):
+    shown = repo.run("explain", "R-05").stdout
+    assert "AGENTS.md (in utf-16)\n      | Be brief.\n    gives error AGENTS.md: the file is in utf-16\n" in shown
 
 
 def test_evidence_names_its_subject_and_its_configuration(repo):

@@ -28,7 +28,7 @@ COMMANDS = {
     'npx prettier --write notes.js; sh "$CLAUDE_PROJECT_DIR/lint.sh"; ~/.bun/bin/bun x': None,
     "docker run x /home/app/data": None,
     "'unclosed \" $( `": None,
-    f'sh "{ROOT}/Hooks/stop.sh"': f"P-10 HIGH {AT} | probably hooks/stop.sh",
+    f'sh "{ROOT}/Hooks/stop.sh"': f"P-10 HIGH {AT} | {ROOT}/hooks/stop.sh",
     f'A=1 timeout 5 python3 -u "{ROOT}/gone.py" || true': f"P-10 HIGH {AT} | gone.py does not exist",
     f'uv run --directory "{ROOT}" gone.py': f"P-10 HIGH {AT} | gone.py does not exist",
     f'R="{ROOT}"; "$R/gone.sh"': f"P-10 HIGH {AT} | gone.sh does not exist",

@@ -8,6 +8,19 @@ def test_since_leaves_out_what_the_merge_base_had_in_a_skill_that_was_not_touche
     assert (audit["skills"], places(audit)) == (["skills/beta"], ["L-09 skills/beta/SKILL.md:5"])
 
 
+def test_since_shows_another_defect_that_a_change_brings_to_the_same_place_of_an_untouched_file(repo):
+    repo.commit(marketplace({"source": "./"}, {"source": "./extra"})).write({"extra": "A file.\n"})
+    findings = repo.check("--since", "HEAD", "--select", "L-18")["findings"]
+    assert [finding["observed"] for finding in findings] == ["the source ./extra is a file"]
+
+
+@pytest.mark.parametrize(("sources", "excused"), [([1], True), ([1, 2], False)])
+def test_a_known_finding_excuses_a_gap_unless_its_file_has_a_new_one(repo, sources, excused):
+    repo.write(marketplace({"source": 1})).run("baseline", "update")
+    audit = repo.write(marketplace(*({"source": each} for each in sources))).audit("--select", "C-07,L-18")
+    assert [rule.get("excused", False) for rule in audit["rules"] if rule["state"] == "incomplete"] == [excused]
+
+
 def test_an_incomplete_rule_says_why_the_file_could_not_be_read(repo):
     [rule] = repo.write({ENTRY: "No frontmatter.\n"}).audit("--select", "C-04")["rules"]
     assert (rule["state"], rule["reason"]) == ("incomplete", f"{ENTRY}: its frontmatter cannot be read")
