@@ -93,6 +93,14 @@ def test_a_pin_is_shown_old_and_new(tmp_path):
     assert audit["parts_changed"] == [{"kind": "plugin", "name": "maps", "path": MARKET, "what": what, "plugin": ""}]
 
 
+def test_entries_on_one_line_are_told_apart(tmp_path):
+    def on_one_line(pin):
+        return {MARKET: market(remote(ref=pin), LOCAL).replace("\n", "")}
+
+    repo = branched(tmp_path, on_one_line("v1")).commit(on_one_line("v2"))
+    assert parts(review(repo)) == ["changed plugin maps: pin: v1 → v2"]
+
+
 def test_a_folder_that_a_server_names_is_part_of_it(tmp_path):
     tables = {"command": "tables", "args": ["${CLAUDE_PLUGIN_ROOT}/queries"]}
     other = {"command": "other"}

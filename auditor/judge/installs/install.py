@@ -27,6 +27,8 @@ class Route(NamedTuple):
     fault: str = ""
     # A command that would work in its place.
     instead: str = ""
+    # For an entry or a manifest: the name by which the plugin is installed.
+    name: str = ""
 
 
 class Part(NamedTuple):

@@ -7,7 +7,7 @@ from auditor.judge.installs.install import Install
 from auditor.judge.installs.installs import installs_of
 from auditor.model.review import GivenPart, PartKind
 from auditor.model.tables.review import Trait
-from auditor.model.tables.routes import Marketplace, PluginRoute
+from auditor.model.tables.routes import Marketplace
 
 
 def offered(context: Context) -> list[Install]:
@@ -39,11 +39,10 @@ def given_parts(context: Context) -> list[GivenPart] | None:
         if install.route.kind != "command" and (kind == "plugin" or install.route.kind == "folder"):
             parts[key].hosts = sorted({*parts[key].hosts, *install.hosts})
 
-    names = {(row.path, row.line): row.name for row in facts.rows(PluginRoute)}
     for install in offered(context._replace(facts=facts)):
         route = install.route
         if route.kind in ("entry", "manifest"):
-            add("plugin", names.get((route.path, route.line)) or install.plugin, route.path, install)
+            add("plugin", route.name or install.plugin, route.path, install)
         elif route.kind == "command" and not install.is_presumed:
             add("route", route.command, route.path, install)
         for part in install.parts:

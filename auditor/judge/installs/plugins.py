@@ -54,6 +54,7 @@ class Plugins:
 
     def _route(self, row: PluginRoute) -> Route:
         route = Route("entry" if row.listed else "manifest", row.path, row.line, f"the plugin {row.name}")
+        route = route._replace(name=row.name)
         if row.refusal:
             reason = f"{row.refusal_path}: {row.refusal}"
             return route._replace(state="works" if row.inert else "fails", reason=reason, cause=row.refusal_path)
