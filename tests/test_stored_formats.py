@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from repositories import PROJECT
+from repositories import PROJECT, Link, skill_text
 
 from auditor.migrate import tables
 
@@ -57,6 +57,24 @@ def test_a_stored_rule_may_name_any_field_that_was_documented(project):
         for some in (names[start : start + 10] for start in range(0, len(names), 10))
     ]
     assert with_rules(project, rules).run("rules").stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("when", "names"), [("spare", ["draft"]), ("not spare", ["alpha", "beta"]), ("group_offered", ["beta"])]
+)
+def test_a_stored_rule_still_knows_how_a_skill_is_installed(project, when, names):
+    folders = {"alpha": "skills/alpha", "beta": "skills/more/beta", "draft": "ideas/draft"}
+    project.write({f"{folder}/SKILL.md": skill_text(name) for name, folder in folders.items()})
+    project.write({".claude-plugin/plugin.json": '{"name": "kit"}', ".claude/skills": Link("../skills/more")})
+    found = with_rules(project, [old_rule("skills", when)]).check("--select", "X")["findings"]
+    assert [finding["skill"] for finding in found] == names
+
+
+def test_a_stored_rule_yields_only_on_the_same_row(project):
+    project.write({"skills/alpha/SKILL.md": skill_text(body="Read [it](gone.md).")})
+    rule = old_rule("skills", "true") + 'yields_to = ["L-09"]'
+    found = with_rules(project, [rule]).check("--select", "X,L-09")["findings"]
+    assert [finding["criterion"] for finding in found] == ["L-09", "X-0"]
 
 
 def test_a_field_is_rewritten_only_for_the_table_that_lost_it(repo, monkeypatch):

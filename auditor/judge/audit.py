@@ -72,11 +72,9 @@ def apply_rules(context: Context, selected: Sequence[Rule]) -> tuple[list[Outcom
 
 
 def _yielding_by_file(outcome: Outcome, outcomes: list[Outcome]) -> Outcome:
-    """Rules of one table yield row by row. A rule yields to one of another table file by file."""
     rule, hits = outcome.rule, outcome.hits
-    for rival in (each for each in outcomes if each.rule.id in rule.file.yields_to):
-        rivals = rival.hits if set(rival.rule.tables).isdisjoint(rule.tables) else []
-        said = {path: hit.check.table for hit in rivals for path in hit.row.places}
+    for rival in (each for each in outcomes if each.rule.id in rule.file.yields_in_file_to):
+        said = {path: hit.check.table for hit in rival.hits for path in hit.row.places}
         hits = [hit for hit in hits if not (hit.row.path in said and hit.row.may_repeat_finding_in(said[hit.row.path]))]
     return outcome._replace(hits=hits)
 

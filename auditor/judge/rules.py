@@ -99,7 +99,7 @@ def _rule_files(root: str, settings: Settings) -> list[tuple[str, str, bool]]:
 def _unknown_ids(rules: dict[str, Rule], settings: Settings) -> Iterable[str]:
     yield from (f"{settings.file}: no rule {id}{suggest(id, rules)}" for id in settings.config.rules if id not in rules)
     for rule in rules.values():
-        yield from (f"{rule.id}: yields_to names no rule {id}" for id in rule.file.yields_to if id not in rules)
+        yield from (f"{rule.id}: yields_to names no rule {id}" for id in rule.file.rivals if id not in rules)
 
 
 def examples_of(rule: Rule) -> list[Example]:

@@ -3,7 +3,14 @@
 import re
 from collections.abc import Mapping
 
-from auditor.migrate.tables import REMOVED_FIELDS, REMOVED_TABLES, RENAMED_FIELDS, RENAMED_TABLES, fields_of
+from auditor.migrate.tables import (
+    REMOVED_FIELDS,
+    REMOVED_TABLES,
+    RENAMED_FIELDS,
+    RENAMED_TABLES,
+    WIDER_TABLES,
+    fields_of,
+)
 from auditor.migrate.versions import Document, objects_in
 from auditor.model.rule import CheckFile
 from auditor.model.tables import TABLES
@@ -51,6 +58,11 @@ def _for_table(check: Document, table: str, params: Document) -> Document:
     if table in REMOVED_TABLES:
         return _NEVER
     table = RENAMED_TABLES.get(table, table)
+    new = _rewritten(check, table, params)
+    return new if new == check | {"each": table} else _rewritten(check, WIDER_TABLES.get(table, table), params)
+
+
+def _rewritten(check: Document, table: str, params: Document) -> Document:
     changed = fields_of(table, RENAMED_FIELDS | REMOVED_FIELDS)
     changes = {name: new for name, new in changed.items() if name not in params}
     texts = {key: text for key, text in check.items() if isinstance(text, str)}

@@ -23,10 +23,13 @@ REMOVED_FIELDS: dict[str, str] = {
     "manifest_paths.edition": "2",
     "manifest_values.edition": "2",
     "plugin_offers.edition": "2",
-    "skills.group_offered": "false",
-    "skills.spare": "false",
+    "skills.group_offered": "offered_apart and not unrouted",
+    "skills.spare": "unrouted",
     "started_files.edition": "2",
 }
+
+# Where the expressions above need more than a table has: the table with the same rows and the further fields.
+WIDER_TABLES: dict[str, str] = {"skills": "routed_skills"}
 
 
 def fields_of(table: str, changes: Mapping[str, str]) -> dict[str, str]:

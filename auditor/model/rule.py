@@ -106,9 +106,15 @@ class RuleFile(CheckFile, kw_only=True):
     compares: bool = False
     # Its finding says why a file cannot be read, and so accounts for the rules that are incomplete there.
     explains_gaps: bool = False
+    # Rules whose finding replaces this one's: on the same row, or anywhere in the same file.
     yields_to: list[str] = []
+    yields_in_file_to: list[str] = []
     why: str = ""
     remedy: str = ""
     source: str = ""
     checks: list[CheckFile] = []
     examples: list[Example] = []
+
+    @property
+    def rivals(self) -> list[str]:
+        return [*self.yields_to, *self.yields_in_file_to]

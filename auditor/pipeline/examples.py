@@ -49,7 +49,7 @@ def try_example(collect: Collect, rules: Mapping[str, Rule], rule: Rule, example
 
 def rules_to_run(rules: Mapping[str, Rule], rule: Rule, example: Example) -> list[Rule]:
     """The rule and then those that it yields to, as their files have them, whatever the configuration changes."""
-    running = [_as_written(rule, example.params), *(_as_written(rules[id], {}) for id in rule.file.yields_to)]
+    running = [_as_written(rule, example.params), *(_as_written(rules[id], {}) for id in rule.file.rivals)]
     if example.command == "check":
         return [as_in_check(each) for each in running if each.id == rule.id or not each.file.house]
     return running

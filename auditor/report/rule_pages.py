@@ -93,7 +93,7 @@ def explain(rule: Rule) -> list[Line]:
         "Checks, of which the first that holds words the finding": _check_lines(file),
         "Graded, unless a check says otherwise": [grading if grading != level_range(rule) else ""],
         "Conditions": [f"{name}: {text}" for name, text in file.conditions.items()],
-        "Yields to": [", ".join(file.yields_to)],
+        "Yields to": [", ".join(file.rivals)],
     }
     for name, texts in sections.items():
         if any(texts):
@@ -145,7 +145,7 @@ def render_checks_spec(rules: Iterable[Rule], examples: bool = True) -> str:
             f"**{visible(file.title)}** ({level_range(rule)}). {_flow(file.why)}".strip(),
             "",
         ]
-        facts = {"Remedy": _flow(file.remedy), "Source": _flow(file.source), "Yields to": ", ".join(file.yields_to)}
+        facts = {"Remedy": _flow(file.remedy), "Source": _flow(file.source), "Yields to": ", ".join(file.rivals)}
         facts["Parameters"] = code(_params(rule.params)) if rule.params else ""
         lines += [f"- {name}: {text}" for name, text in facts.items() if text]
         lines += _workings(rule) if examples else []

@@ -1,9 +1,14 @@
-"""The `routes` and `hidden_skills` rows."""
+"""The `routes`, `routed_skills` and `hidden_skills` rows."""
+
+from msgspec.structs import asdict
 
 from auditor.judge.context import Context
+from auditor.judge.coverage import of_skills
+from auditor.judge.installs.delivery import Delivery
 from auditor.judge.installs.hiding import hidden_by_commands
 from auditor.judge.installs.installs import installs_of
 from auditor.model.tables import Coverage
+from auditor.model.tables.hosts import RoutedSkill
 from auditor.model.tables.routes import HiddenSkill, RehearsedCommand
 from auditor.parse.names import parent
 
@@ -26,6 +31,15 @@ def join_routes(context: Context) -> tuple[list[RehearsedCommand], Coverage]:
         if (route := install.route).kind == "command" and context.facts.covers(route.path)
     ]
     return rows, Coverage()
+
+
+def join_routed_skills(context: Context) -> tuple[list[RoutedSkill], Coverage]:
+    delivery = Delivery(context)
+    rows = [RoutedSkill(**asdict(skill)) for skill in context.facts.skills]
+    for row in rows:
+        folder = row.folder or "."
+        row.unrouted, row.offered_apart = not delivery.installs_with(folder), delivery.is_offered_apart(folder)
+    return rows, of_skills(context.facts)
 
 
 def join_hidden_skills(context: Context) -> tuple[list[HiddenSkill], Coverage]:

@@ -90,7 +90,7 @@ def join_loading(context: Context) -> tuple[list[Loading], Coverage]:
         for (why, key), group in by_cause.items():
             row = Loading(**asdict(skill), cause=why, key=key, meant_for=list(served or load_hosts()))  # type: ignore[arg-type]
             row.host_folder = shelf.folder if shelf and shelf.own else ""
-            row.unstated = not served
+            row.unstated, row.unrouted = not served, not places.delivery.installs_with(skill.folder or ".")
             rows.append(_filled(row, group, keys, served))
             row.offered_apart = why == "place" and _is_offered_apart(row, places.delivery)
             row.harms = "served" if row.serious else "maybe" if row.unstated and row.harmed else "other"

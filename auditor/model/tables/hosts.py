@@ -23,8 +23,18 @@ Cause = Literal[
 ]
 
 
+@table("routed_skills", reader="installs.tables:join_routed_skills", joins=("skills",))
+class RoutedSkill(Skill, kw_only=True):
+    """One row per skill, with how users get it. It has the fields of `skills`."""
+
+    unrouted: bool = False
+    """Whether no route gives it to users, as with a draft beside a plugin."""
+    offered_apart: bool = False
+    """Whether a route is aimed at the skill or its group, such as a command with its path or a symbolic link."""
+
+
 @table("loading", subject="key", reader="loading.skills:join_loading", joins=("skills",))
-class Loading(Skill, kw_only=True):
+class Loading(RoutedSkill, kw_only=True):
     """One row per cause for which some host does not show a skill as it was written. It has the fields of `skills`."""
 
     cause: Cause | None
@@ -52,8 +62,6 @@ class Loading(Skill, kw_only=True):
     """Whether nothing shows which hosts it is meant for."""
     harmed: list[str] = []
     """The hosts that drop the skill or lose its whole description."""
-    offered_apart: bool = False
-    """Whether a route is aimed at the skill or its group, such as a command with its path or a symbolic link."""
     host_folder: str = ""
     """The host's own folder that it lies in, such as `.gemini/skills`, or empty."""
     serious: bool = True

@@ -30,6 +30,7 @@ PUBLISHED: dict[str, str] = {
     "references": "reached form written target leads target_exists target_skill in_entry role use installed meant"
     " position explained_by",
     "registrations": "skill entry kind registered",
+    "routed_skills": "unrouted",
     "script_loads": "reached role written form target exists installed guarded",
     "scripts": "reached role parses",
     "skills": "skill entry_name frontmatter name name_line description description_chars description_line keys"
