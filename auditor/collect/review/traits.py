@@ -35,8 +35,9 @@ def digest_of(value: Any) -> str:
 
 def read_skill_traits(bundle: Bundle, rows: Rows) -> None:
     skill = bundle.owner
-    for key, value in _settings(read_frontmatter(bundle.text_or_nothing(skill.entry))):
-        rows.add(Trait(path=skill.entry, folder=skill.folder, kind="skill", key=key, value=value))
+    with rows.reading(skill.entry, Trait):
+        for key, value in _settings(read_frontmatter(bundle.text_or_nothing(skill.entry))):
+            rows.add(Trait(path=skill.entry, folder=skill.folder, kind="skill", key=key, value=value))
 
 
 def finish_traits(inventory: Inventory, rows: Rows) -> None:
