@@ -1,4 +1,8 @@
-"""The full audit, before a release: what is broken, the house rules, and the gates."""
+"""Checks a repository before a release.
+
+It reports what `auditor check` does, and also runs the house rules (conventions, such as "every skill has tests")
+and the gates (the test commands in the configuration). Gates run only with --gates, or if you say yes at a terminal.
+"""
 
 import os
 import sys

@@ -64,9 +64,13 @@ def add_outputs(parser: ArgumentParser, *, facts: bool = True) -> None:
     for name, what in formats.items():
         parser.add_argument(f"--{name}", metavar="FILE", help=f"write {what}; - is standard output")
     if facts:
-        parser.add_argument("--out", metavar="FILE", help="also keep facts.json")
+        parser.add_argument("--out", metavar="FILE", help="also write the collected facts (facts.json)")
     options.add_selection(parser)
-    parser.add_argument("--new-only", action="store_true", help="do not count what the baseline or the merge base has")
+    parser.add_argument(
+        "--new-only",
+        action="store_true",
+        help="count only findings that are not in the baseline or, with --since, in REV",
+    )
     parser.add_argument(
         "--format", choices=["text", "line"], default="text", help="`line` prints path:line:column: level RULE message"
     )

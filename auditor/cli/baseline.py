@@ -1,9 +1,9 @@
-"""Keeps the baseline.
+"""Edits the baseline: a committed file of known findings, which `check --new-only` does not count.
 
 update      records today's findings and sizes as known
-prune       drops what is fixed and lowers measures; never adds or raises anything
-adjudicate  records the verdicts that a person wrote below a report's last heading
-dismiss     records a person's dismissal of the errors and warnings at PATH or PATH:LINE
+prune       removes the findings that were fixed, and lowers the sizes that shrank; it never accepts anything new
+adjudicate  records the answers that a person wrote below "Human Adjudication" in a report
+dismiss     records that the errors and warnings at PATH or PATH:LINE do not count, with a person's reason
 """
 
 import os

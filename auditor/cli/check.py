@@ -1,6 +1,7 @@
-"""Says what is broken: skills, plugins and root prompts that do not load or do not run.
+"""Says what is broken: install commands that fail, and skills, plugins and root prompts that do not load or run.
 
-It runs no house rule and no gate. The root, the configuration and the baseline are found upwards from the paths.
+It exits 1 if there is an error. Conventions and your own test commands are left to `auditor audit`.
+The repository's root, configuration and baseline are found by looking upwards from the paths.
 """
 
 from argparse import ArgumentParser, Namespace

@@ -1,6 +1,6 @@
-"""Merges evaluators' results for one phase into one decision.
+"""Merges the results that audit, verdict, evaluate or other tools saved for one phase into one decision.
 
-Exits 0 for pass or warn; 1 for iterate, clarify or gather_evidence; 2 for block or an error.
+Exits 0 for pass or warn; 1 for iterate, clarify or gather_evidence; 2 for block or bad input.
 """
 
 import os
@@ -40,7 +40,10 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--phase", required=True, metavar="P", help="such as after_implement")
     parser.add_argument("--results-dir", "--result-dir", metavar="DIR", help=f"default: {RESULTS_FOLDER}")
     parser.add_argument(
-        "--strategy", choices=["strict", "majority", "optimistic"], default="strict", help="only strict gates"
+        "--strategy",
+        choices=["strict", "majority", "optimistic"],
+        default="strict",
+        help="let the worst (default), the most frequent or the best outcome decide",
     )
     parser.add_argument("--output", metavar="FILE", help="default: composed-<phase>-<time>.json in the results folder")
     parser.add_argument(

@@ -27,7 +27,11 @@ def configure(parser: ArgumentParser) -> None:
     options.add_root(parser)
     options.add_json(parser, "the changes as JSON")
     parser.add_argument("--report", metavar="FILE", help="write them as Markdown")
-    parser.add_argument("--require-complete", action="store_true", help="exit 2 also for a gap that both sides have")
+    parser.add_argument(
+        "--require-complete",
+        action="store_true",
+        help="exit 2 even if what could not be checked is the same on both sides",
+    )
     options.add_scope(parser)
     options.add_selection(parser)
     options.add_configuration(parser)

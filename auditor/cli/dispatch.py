@@ -19,7 +19,7 @@ class _Parser(argparse.ArgumentParser):
 def dispatch(arguments: list[str], commands: Mapping[str, str], listing: str, overview: str) -> int:
     raw = argparse.RawDescriptionHelpFormatter
     if not arguments or arguments[0] not in commands:
-        about = f"A read-only, deterministic judge of Agent Skills repositories.\n\n{listing}"
+        about = f"Finds what is broken in a repository of Agent Skills. It uses no model and no network.\n\n{listing}"
         parser = _Parser("auditor", "auditor COMMAND [options]", about, overview, formatter_class=raw)
         parser.add_argument("--version", action="version", version=f"auditor {__version__}")
         if arguments and not arguments[0].startswith("-"):

@@ -1,7 +1,7 @@
 """Judges work against a specification: mechanical checks, acceptance criteria and, when triggered, consensus.
 
 It runs the artifact's own commands. It holds no model: a missing score or vote ends PENDING, with a form to fill in.
-Exits 0 when approved, or clean up to --stage; 1 otherwise; 2 for an error.
+Exits 0 when approved, or clean up to --stage; 1 otherwise; 2 for bad input.
 """
 
 import os
@@ -43,10 +43,18 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--reviewer-timeout", type=options.positive, default=600, metavar="SECONDS", help="default: 600"
     )
-    parser.add_argument("--gap-audit", action="store_true", help="after approval, look for gaps; needed to close work")
+    parser.add_argument(
+        "--gap-audit",
+        action="store_true",
+        help="after approval, check that the work is connected; `auditor compose` asks for this",
+    )
     parser.add_argument("--qa", action="store_true", help="score five dimensions instead of running the stages")
     parser.add_argument(
-        "--max-iterations", type=options.positive, default=5, metavar="N", help="--qa rounds before escalating"
+        "--max-iterations",
+        type=options.positive,
+        default=5,
+        metavar="N",
+        help="rounds of --qa before it tells you to ask a person",
     )
     parser.add_argument("-o", "--output", metavar="DIR", help="default: evaluations/ in the artifact")
     options.add_result(parser)

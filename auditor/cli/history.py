@@ -1,4 +1,7 @@
-"""Audits a sample of commits by today's rules, and shows sizes and findings over time, and each rule's record."""
+"""Audits a sample of commits by today's rules, and shows how findings and sizes changed.
+
+For each rule, it also counts the findings that appeared, were fixed or were dismissed.
+"""
 
 from argparse import ArgumentParser, Namespace
 

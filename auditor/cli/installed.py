@@ -24,7 +24,10 @@ def configure(parser: ArgumentParser) -> None:
     options.add_names(parser, "--hosts", "only these hosts")
     options.add_names(parser, "--skills", "only these skills: where each copy is, which wins, and why")
     parser.add_argument(
-        "--window", type=options.positive, metavar="TOKENS", help="the model's window (default: each host's own model)"
+        "--window",
+        type=options.positive,
+        metavar="TOKENS",
+        help="the size of the model's context window (default: that of each host's own model)",
     )
     options.add_view(parser, "list every path")
 

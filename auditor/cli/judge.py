@@ -1,4 +1,4 @@
-"""Applies the rules to facts.json, proves every anchor, and writes the findings."""
+"""Applies the rules to the facts from `auditor collect`, verifies each finding's place, and writes the findings."""
 
 import os
 import sys

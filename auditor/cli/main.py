@@ -11,18 +11,18 @@ JOBS = {
     "mend my repository": {
         "check": "say what is broken",
         "explain": "show a rule's reasons, remedy and examples",
-        "hosts": "say which agent host loads each skill",
+        "hosts": "say which install commands work, and which host loads each skill",
         "cost": "show what enters an agent's context",
         "lsp": "show findings in an editor as you type",
-        "init": "write an auditor.toml from what is here",
-        "audit": "check before a release, with house rules and your gates",
+        "init": "write a starting auditor.toml for this repository",
+        "audit": "check before a release, with conventions and your own test commands",
         "rules": "list the rules, or run their examples",
-        "reproduce": "exit 0 while one finding stands",
+        "reproduce": "confirm one finding: exit 0 while it is still there",
     },
     "review a change (start with `check --since main --new-only`)": {
-        "diff": "show what got better or worse between two audits",
-        "baseline": "update or prune the baseline, or record people's verdicts",
-        "history": "show figures over time, and each rule's record",
+        "diff": "compare two revisions, folders or archives",
+        "baseline": "accept today's findings, or dismiss one with a reason",
+        "history": "show how findings and sizes changed over the commits",
     },
     "see what I have installed": {
         "installed": "show what each host loads on this machine",
@@ -33,8 +33,8 @@ JOBS = {
         "judge": "apply the rules to collected facts",
     },
     "companions, for a release decision": {
-        "compose": "merge evaluators' results into one decision",
-        "verdict": "turn a checklist into PASS or FAIL",
+        "compose": "merge the results of several checks into one decision",
+        "verdict": "verify a ticked checklist against the files",
         "evaluate": "judge work against a specification, in three stages",
     },
 }
@@ -50,8 +50,8 @@ _CLOSING = """examples:
   auditor powers path/to/skill             a stranger's skill, before you install it
 
 exit codes of check and audit:
-  0  no error stands; warnings and notes do not fail
-  1  an error stands: a BLOCKER or HIGH finding
+  0  there is no error; warnings and notes do not fail a run
+  1  there is an error (severity HIGH or BLOCKER)
   2  bad input, or a check that could not be completed"""
 
 

@@ -62,7 +62,7 @@ def add_jobs(parser: ArgumentParser) -> None:
 def add_scope(parser: ArgumentParser, *, gates: bool = True) -> None:
     group = parser.add_mutually_exclusive_group()
     add_names(group, "--skills", "only these skills, by folder name or path")
-    group.add_argument("--since", metavar="REV", help="only what was touched or broken since the merge base")
+    group.add_argument("--since", metavar="REV", help="only what has changed or broken since this branch left REV")
     add_gates(parser, runs_them=gates)
     add_jobs(parser)
 
@@ -70,24 +70,24 @@ def add_scope(parser: ArgumentParser, *, gates: bool = True) -> None:
 def add_gates(parser: ArgumentParser, *, runs_them: bool) -> None:
     if runs_them:
         group = parser.add_mutually_exclusive_group()
-        allow = "run the gates, the commands in the repository's configuration, without asking"
-        skip = "skip the gates; not for the last audit before a release"
+        allow = "run the gates (the test commands in the repository's configuration) without asking"
+        skip = "skip the gates; the last audit before a release should run them"
     else:
         group = rare(parser).add_mutually_exclusive_group()
-        allow = "runs none here, but lets the repository's own rules offer their evidence commands"
-        skip = "accepted; this command runs none"
+        allow = "show the evidence commands of the repository's own rules; this command runs no gates"
+        skip = "has no effect, since this command runs no gates"
     group.add_argument("--gates", dest="consent", action="store_true", help=allow)
     group.add_argument("--no-gates", action="store_true", help=skip)
 
 
 def add_selection(parser: ArgumentParser) -> None:
-    add_names(parser, "--select", "only these rules, by id or prefix", "IDS")
-    add_names(parser, "--ignore", "not these rules", "IDS")
+    add_names(parser, "--select", "only these rules, by id or prefix, such as L-11,P", "IDS")
+    add_names(parser, "--ignore", "leave out these rules", "IDS")
     add_hosts(parser)
 
 
 def add_hosts(parser: ArgumentParser) -> None:
-    add_names(parser, "--hosts", "the agent hosts that the skills are meant for")
+    add_names(parser, "--hosts", "the hosts that the skills are meant for, such as claude,codex")
 
 
 def add_paths(parser: ArgumentParser) -> None:
@@ -111,17 +111,21 @@ def notes_of(args: Namespace) -> set[str] | None:
 
 
 def add_volume(parser: ArgumentParser) -> None:
-    parser.add_argument("--all", action="store_true", help="list the notes too")
+    parser.add_argument("--all", action="store_true", help="also list the notes, which are otherwise only counted")
     group = parser.add_mutually_exclusive_group()
-    group.add_argument("-v", "--verbose", action="store_true", help="fold nothing, and say all that was not checked")
-    group.add_argument("-q", "--quiet", action="store_true", help="print only the verdict")
+    group.add_argument(
+        "-v", "--verbose", action="store_true", help="shorten no list, and name all that was not checked"
+    )
+    group.add_argument("-q", "--quiet", action="store_true", help="print only the line with PASS or FAIL")
 
 
 def add_result(parser: ArgumentParser) -> None:
     rare(parser).add_argument(
-        "--result-dir", "--results-dir", metavar="DIR", help="add the outcome here, for `auditor compose`"
+        "--result-dir", "--results-dir", metavar="DIR", help="save the result in DIR, for `auditor compose`"
     )
-    rare(parser).add_argument("--phase", metavar="P", help="the phase of that result, such as after_implement")
+    rare(parser).add_argument(
+        "--phase", metavar="P", help="the step of the work that was judged, such as after_implement"
+    )
 
 
 def check_result(args: Namespace) -> None:

@@ -27,7 +27,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--installed", action="store_true", help="list what hosts load here, and their own settings")
     parser.add_argument("--home", metavar="DIR", help="with --installed: the home folder (default: yours)")
     options.add_view(parser, "list everything in full, each with its line")
-    options.rare(parser).add_argument("--isolated", action="store_true", help="accepted; this command always is")
+    options.rare(parser).add_argument(
+        "--isolated", action="store_true", help="has no effect, since this command reads no configuration"
+    )
     options.add_jobs(parser)
 
 

@@ -1,4 +1,7 @@
-"""Exits 0 while one finding stands and 1 once it is mended: the evidence that plain tools cannot give."""
+"""Applies one rule again, to confirm a finding that plain tools such as grep cannot.
+
+Exits 0 if the finding is still there, 1 if it is gone, and 2 if it cannot tell.
+"""
 
 import os
 import sys
@@ -17,7 +20,13 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID", help="the rule")
     parser.add_argument("path", metavar="PATH", help="the finding's file, from the root")
     parser.add_argument("--subject", help="the finding's subject, such as a link or a module (default: any)")
-    parser.add_argument("--occurrence", type=options.positive, default=1, metavar="N", help="among equal findings")
+    parser.add_argument(
+        "--occurrence",
+        type=options.positive,
+        default=1,
+        metavar="N",
+        help="which of several equal findings (default: the first)",
+    )
     parser.add_argument("--since", metavar="REV", help="look among the findings of `audit --since REV`")
     options.add_root(parser)
     options.add_configuration(parser)

@@ -1,4 +1,4 @@
-"""Lists the rules, built in and the repository's own, or runs their examples through the real collector."""
+"""Lists the built-in rules and the repository's own, or tests each rule on its examples."""
 
 import sys
 from argparse import ArgumentParser, Namespace

@@ -1,4 +1,4 @@
-"""Turns a checklist manifest into a verdict file. Exits 0 for PASS, 1 for FAIL and 2 for an error."""
+"""Verifies a checklist's ticked rows against the files. Exits 0 for PASS, 1 for FAIL and 2 for bad input."""
 
 import os
 import re
@@ -25,12 +25,12 @@ EXAMPLES = (
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("manifest", metavar="MANIFEST", help="<task>_EVAL_CRITERIA_v1.md")
+    parser.add_argument("manifest", metavar="CHECKLIST", help="a Markdown file, such as <task>_EVAL_CRITERIA_v1.md")
     parser.add_argument(
-        "--artifacts-root", metavar="DIR", help="where rows are re-run (default: the manifest's folder)"
+        "--artifacts-root", metavar="DIR", help="where the rows' paths start (default: the checklist's folder)"
     )
     parser.add_argument("--mode", choices=["verify", "trust"], default="verify", help="whether to re-run ticked rows")
-    parser.add_argument("--output", metavar="FILE", help="default: <task>_EVAL_VERDICT_v1.md beside the manifest")
+    parser.add_argument("--output", metavar="FILE", help="default: <task>_EVAL_VERDICT_v1.md beside the checklist")
     parser.add_argument("--strict", action="store_true", help="also fail trusted rows, and unticked rows with a note")
     options.add_force(parser)
     options.add_result(parser)
