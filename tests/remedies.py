@@ -1,7 +1,9 @@
 """Follows a finding's remedy to the letter, as an agent does that has read nothing else."""
 
 import json
+import posixpath
 import re
+import shutil
 
 _WORD = r"(.+?)(?:\.$|[:,] )"
 _REPLACES = r"The file is(?: probably)?|It is (?:now|probably)|unless you meant|Claude Code's is|[Ww]rite"
@@ -62,6 +64,22 @@ def _move(root, finding, _row, path):
     return path, None
 
 
+def _move_page(root, finding, row, path):
+    def from_the_new_place(link):
+        return posixpath.relpath(posixpath.join(posixpath.dirname(finding.path), link[0]), posixpath.dirname(path))
+
+    file = root / finding.path
+    file.write_text(re.sub(r"(?<=\]\()[\w.][^:)\s]*(?=\))", from_the_new_place, file.read_text("utf-8")), "utf-8")
+    return _move(root, finding, row, path)
+
+
+def _copy_in(root, finding, row, path):
+    """Beside the page, which lies in the skill or plugin."""
+    copy = (root / finding.path).with_name(posixpath.basename(path))
+    (shutil.copytree if (root / path).is_dir() else shutil.copy)(root / path, copy)
+    return _write(root, finding, row, f"./{copy.name}")
+
+
 def _rename_entry(root, finding, row):
     return _move(root, finding, row, f"{row.folder}/SKILL.md")
 
@@ -69,7 +87,7 @@ def _rename_entry(root, finding, row):
 def _make_a_skill(root, finding, row, path):
     file, name = root / finding.path, path.split("/")[-2]
     file.write_bytes(f"---\nname: {name}\ndescription: Does its work.\n---\n".encode() + file.read_bytes())
-    return _move(root, finding, row, path)
+    return _move_page(root, finding, row, path)
 
 
 def _import(root, finding, _row, statement):
@@ -92,7 +110,9 @@ _EDITS = [
     (r"^Rename it to (\S+) with `git mv`", _move),
     (r"^Rename \S+ to (\S+)\.$", _rename_key),
     (r"^Move (?:it to|its hooks into) (\S+)\.$", _move),
-    (r"move it to (\S+) and give it a frontmatter", _make_a_skill),
+    (r"move it to (\S+), .* give it a name", _make_a_skill),
+    (r"^Move it to (\S+), and correct any relative links", _move_page),
+    (r"^If you mean (\S+), copy it", _copy_in),
     (r"^Add `(import \S+)`", _import),
     (r'add "if": (".*") to each hook', _move_filter),
     (rf"(?:{_REPLACES}) (?!it |the |one |their |[`{{]){_WORD}", _write),

@@ -16,7 +16,7 @@ from auditor.parse.data import parse_toml
 from auditor.pipeline.examples import collect_example, fault_of, judge_example, rules_to_run
 
 RULES = load_rules(str(PROJECT), load_settings(str(PROJECT), isolated=True))
-NAMES_A_REPLACEMENT = re.compile(r"\{(meant|near_path|instead|resembles)\}|(to|into) \{wanted\}")
+NAMES_A_REPLACEMENT = re.compile(r"\{(meant|near_path|instead|resembles|elsewhere)\}|(to|into) \{wanted\}")
 
 
 def tried(rule, example, repo):

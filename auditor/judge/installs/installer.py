@@ -50,7 +50,7 @@ class Installer:
         if wanted and not taken and not row.certain:
             return untold(row, DOUBTFUL, gives)
         if wanted and not taken:
-            return self._of_strange_skill(row, wanted[0], by_name, gives)
+            return self._of_strange_skill(row, wanted, by_name, gives)
         return works(row, gives) if taken else self._of_no_skill(row, host, gives)
 
     def _receivers(self, row: InstallCommand, host: Host, agents: list[str]) -> tuple[list[str], list[str]]:
@@ -110,17 +110,19 @@ class Installer:
             return unknown(row, f"version {host.version} of {host.title} knows no agent {name}", gives)
         return fails(row, "agent", f"{host.title} knows no agent {name}", respelt(row, name, meant), gives)
 
-    def _of_strange_skill(self, row: InstallCommand, name: str, offered: dict[str, str], gives: Install) -> Install:
-        skills = self._skills
+    def _of_strange_skill(
+        self, row: InstallCommand, wanted: list[str], offered: dict[str, str], gives: Install
+    ) -> Install:
+        """None of the `wanted` skills is offered. The command to write in its place corrects all that it can."""
+        skills, name = self._skills, wanted[0]
         names = {place: skills.declared_name(place) for place in skills.below(row.target)}
         if any(each.lower() == name.lower() for each in names.values()):
             reason = f"the skill {name} lies where the installer does not look"
             return fails(row, "unfound skill", reason, f"{row.command} --full-depth", gives)
-        by_folder = (names[place] for place in offered.values() if place in names and basename(place) == basename(name))
-        meant = next(by_folder, "") or closest(name, list(offered), 0.8)
-        return fails(
-            row, f"skill {name}", f"no skill is called {name}", respelt(row, name, meant) if meant else "", gives
-        )
+        by_folder = {basename(place): names[place] for place in reversed(offered.values()) if place in names}
+        meant = {each: by_folder.get(basename(each)) or closest(each, list(offered), 0.8) for each in wanted}
+        instead = replace(row, words=[meant.get(word) or word for word in row.words]).command if meant[name] else ""
+        return fails(row, f"skill {name}", f"no skill is called {name}", instead, gives)
 
     def _of_no_skill(self, row: InstallCommand, host: Host, gives: Install) -> Install:
         below = self._skills.below(row.target)

@@ -33,6 +33,7 @@ def join_installed_paths(context: Context) -> tuple[list[InstalledPath], Coverag
                         broken_by=_in_words(breaking[0]),
                         offered=_is_offered(row, breaking[0]),
                         kept_by=_in_words(keeping[0]) if keeping else "",
+                        only_as_a_plugin=all(each.plugin for each in giving if _is_offered(row, each)),
                         may_be_kept=any(_may_be_found(row, each) for each in giving),
                     )
                 )

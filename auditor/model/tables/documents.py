@@ -154,5 +154,7 @@ class InstalledPath(Reference, kw_only=True):
     """Whether a README or a manifest offers that route. A script, or a copy by hand, is only assumed to do so."""
     kept_by: str = ""
     """The first install after which the path does lead to the file."""
+    only_as_a_plugin: bool = False
+    """Whether every offered route installs the skill within a plugin, so that the plugin's variable can be used."""
     may_be_kept: bool = False
     """Whether a script, whose result cannot be told, may put the file there."""
