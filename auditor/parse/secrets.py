@@ -1,8 +1,8 @@
 """Finds the secrets in a text and leaves them out. What counts as one is in rules/knowledge/secrets.toml."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
-from functools import cache
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 from itertools import cycle, pairwise
 from typing import Any, NamedTuple
 
@@ -14,8 +14,9 @@ Span = tuple[int, int]
 # A shorter secret is not looked for on its own, since it would be found in ordinary words.
 _SHORTEST_KNOWN = 6
 # Most texts have neither of these, and so are spared the slow searches.
-_LIKE_A_TOKEN = re.compile(rf"(?<![\w-])[\w-]{{19}}|{MASK}", re.ASCII)
+_LONG_WORD = b"a" * 19
 _LIKE_A_SETTING = re.compile(r"""[=:"'“]| -|earer """)
+_AS_WORDS = bytes(ord("a" if bytes([byte]).isalnum() or byte in b"_-" else " ") for byte in range(256))
 _QUOTE = r"""(?:'"'"'|\\?["'“”‘’])"""  # noqa: RUF001
 # Before a value: spaces, the sign of a block in YAML, or the start of a list.
 _GAP = rf"\s*(?:[|>][+-]?\n\s*|\[\s*(?={_QUOTE}))?"
@@ -27,6 +28,8 @@ _BARE = r"""(?:[^\s"'`;&|,()\[\]}\\]|\\(?![n"']))+"""
 
 def redact(text: str, known: Collection[str] = ()) -> str:
     """`text` with an ellipsis for each secret, on the same lines. `known` are secrets that were found elsewhere."""
+    if not known and not _secret_spans(text):
+        return text
     pieces, done = [], 0
     for start, end in sorted([*_secret_spans(text), *_known_spans(text, known)]):
         if start >= done:
@@ -68,6 +71,11 @@ def secrets_of(settings: Mapping[str, str]) -> list[str]:
     return [secret.strip() for secret in secrets]
 
 
+def compile_patterns() -> None:
+    """Ahead of their first use, for a process that is about to fork."""
+    token_pattern(), _other_patterns(), _name_patterns(), _assignment()
+
+
 def token_shapes() -> list[dict[str, Any]]:
     shapes: list[dict[str, Any]] = load_knowledge("knowledge/secrets")["tokens"]
     return shapes
@@ -81,15 +89,16 @@ def token_pattern() -> re.Pattern[str]:
     return re.compile(rf"(?:(?<![A-Za-z\d])|(?<=\\[nt])|(?<=%[23]\w)|(?<=\dm))(?:{shapes})", re.ASCII)
 
 
-def _secret_spans(text: str) -> list[Span]:
+@lru_cache(maxsize=1 << 14)  # a path or a name comes up in many rows and findings
+def _secret_spans(text: str) -> Sequence[Span]:
     spans = []
-    if is_long := _LIKE_A_TOKEN.search(text):
+    if is_long := _LONG_WORD in text.encode(errors="replace").translate(_AS_WORDS) or MASK in text:
         spans += [token.span(token.lastindex or 0) for token in token_pattern().finditer(text)]
     if is_setting := text.startswith("-") or _LIKE_A_SETTING.search(text):
         spans += filter(None, [_named_value(text, end) for end in _name_ends(text)])
     for pattern in _other_patterns() if is_setting or (is_long and len(text) >= 64) else ():
         spans += [found.span("secret") for found in pattern.finditer(text) if not _is_harmless(found["secret"])]
-    return spans
+    return tuple(spans)
 
 
 @cache

@@ -17,7 +17,7 @@ from auditor.judge.powers import WANTED as POWERS
 from auditor.judge.rules import load_rules, select_rules
 from auditor.migrate.baseline import Stored
 from auditor.model.baseline import Baseline
-from auditor.model.facts import Facts
+from auditor.model.facts import Facts, decode_rows
 from auditor.model.findings import Audit, Release
 from auditor.model.request import Request
 from auditor.model.tables import TABLES
@@ -62,6 +62,8 @@ class Rulebook:
                 joiner(check.table)
             if TABLES[check.table].of == "skill":
                 _ = check.shared, check.when
+        for name in TABLES.keys() & self.request.wanted:
+            decode_rows(name, b"[]")
 
     def compare_releases_with(self, releases: dict[str, Release] | None) -> None:
         """In place of the baseline's, when the old side of a comparison is some other file."""

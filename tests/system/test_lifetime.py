@@ -11,9 +11,8 @@ from repositories import gate, is_running, wait_for
 MOMENTS = {
     "the first import": "if event == 'import' and details[0] == 'auditor.system.lifetime': stop()",
     "a later import": "if event == 'import' and details[0] == 'argparse': stop()",
-    "the collector's start": (
-        "if event == 'import' and details[0] == 'runpy' and 'auditor.collect' in sys.orig_argv: stop()"
-    ),
+    "the collector's start": "if event == 'import' and details[0] == 'auditor.collect': stop()",
+    "the fork": "if event == 'os.fork': stop()",
     "an import by a C module": "if event == 'import' and details[0] == 'datetime': stop()",
     "a finaliser": "if event == 'import' and details[0] == 'argparse': type('A', (), {'__del__': stop})()",
     "a library that wraps it": (
@@ -44,6 +43,20 @@ def test_ctrl_c_is_quiet_at_any_moment(repo, project, moment):
     environment = hooked(repo, project, MOMENTS[moment])
     assert outcome(repo, environment, "audit", "--json", repo.out / "f.json") == (130, "")
     assert os.listdir(repo.out) == []
+
+
+def test_ctrl_c_is_quiet_as_the_collector_starts_where_nothing_can_fork(repo, project):
+    hook = (
+        "vars(os).pop('fork', None)\n"
+        "    if event == 'import' and details[0] == 'runpy' and 'auditor.collect' in sys.orig_argv: stop()"
+    )
+    assert outcome(repo, hooked(repo, project, hook), "audit") == (130, "")
+
+
+def test_a_run_ends_well_when_its_parent_ignores_the_end_of_children(repo):
+    with repo.start("check", preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN)) as process:
+        error = process.communicate(timeout=60)[1]
+    assert (process.returncode, error) == (0, b"")
 
 
 def test_a_signal_between_two_outputs_leaves_both_written(repo, project):
