@@ -42,7 +42,8 @@ class Patterns:
 
     def __init__(self, lines: Iterable[str], *, source: str | None = None) -> None:
         """A line that does not compile is an error in `source`; with no source it is passed over, as git does."""
-        self._literals = [(max(_NOT_LITERAL.split(line), key=len), line) for line in lines]
+        patterns = (line for line in lines if line.strip() and not line.startswith("#"))
+        self._literals = [(max(_NOT_LITERAL.split(line), key=len), line) for line in patterns]
         if source and self._literals:
             try:
                 _compile(*(line for _, line in self._literals))

@@ -2,13 +2,16 @@
 
 import re
 import string
+from functools import lru_cache
 
 _IN_A_WORD = (string.ascii_letters + string.digits + "_-./$~{}<>*@+").encode()
 _SPACED = bytes(ord("/") if byte == ord("\\") else byte if byte in _IN_A_WORD else ord(" ") for byte in range(256))
 _ESCAPE = re.compile(rb"""\\(?=["'`_$\n])""")
 _PLAIN_NAME = re.compile(r"[\w.+-]+", re.ASCII)
-_IMPORT = re.compile(rb"(?:import|from|require|-m)[ (]+(?:[\w.]+ import \([^)]*|.*)")
-_REMARK = re.compile(rb'''(?m)^[ \t]*(?:(?:#|//|/?\*[ *]).*|"""(?s:.*?)""")|[ \t](?:#|//) .*''')
+# A search is many times quicker if its pattern starts with a fixed character, so there are several.
+_FROM_A_SLASH = re.compile(r"/[^ ]*")
+_IMPORTS = (rb"import[ (]+.*", rb"from[ (]+(?:[\w.]+ import \([^)]*|.*)", rb"require[ (]+.*", rb"-m[ (]+.*")
+_REMARK = rb'''(?m)^[ \t]*(?:(?:#|//|/?\*[ *]).*|"""(?s:.*?)""")|[ \t](?:#|//) .*'''
 # What may stand before or after a path in Markdown or a sentence.
 _MARKS = "*@<>{}."
 # How a script or a hook's command finds its own folder.
@@ -16,10 +19,26 @@ OWN_PLACE = rb"__file__|__dirname|import\.meta|dirname|BASH_SOURCE|PSScriptRoot|
 
 
 def words_of(text: bytes) -> set[str]:
-    """A backslash counts as a slash. Each step is one call into C, since every reached file passes through here."""
+    return set(_spaced(text).split())
+
+
+def path_words(text: bytes, extensions: frozenset[str]) -> set[str]:
+    """The words that hold a slash, or one of the extensions in any case. The many others are never split off."""
+    spaced = _spaced(text)
+    ends = (end.span() for pattern in (_FROM_A_SLASH, _from_a_dot(extensions)) for end in pattern.finditer(spaced))
+    return {spaced[spaced.rfind(" ", 0, mark) + 1 : end] for mark, end in ends}
+
+
+@lru_cache(maxsize=256)
+def _from_a_dot(extensions: frozenset[str]) -> re.Pattern[str]:
+    return re.compile(rf"\.(?i:{'|'.join(map(re.escape, sorted(extensions)))})[^ ]*")
+
+
+def _spaced(text: bytes) -> str:
+    """With a space for whatever is no part of a word. A backslash counts as a slash."""
     if b"\\" in text:
         text = _ESCAPE.sub(b"", text)
-    return set(text.translate(_SPACED).decode().split())
+    return text.translate(_SPACED).decode()
 
 
 def without_marks(word: str) -> str:
@@ -34,12 +53,13 @@ def is_one_word(name: str) -> bool:
 
 def module_names(text: bytes) -> set[str]:
     """Every part of every name in the statements that import or run a module."""
-    return set(re.findall(r"[\w-]+", b" ".join(_IMPORT.findall(text)).decode()))
+    statements = b" ".join(each for pattern in _IMPORTS for each in re.findall(pattern, text))
+    return set(re.findall(r"[\w-]+", statements.decode()))
 
 
 def code_without_remarks(text: bytes) -> bytes:
     """A script with its comments and docstrings blanked, each line in its place."""
-    return _REMARK.sub(lambda remark: b"\n" * remark[0].count(b"\n"), text)
+    return re.sub(_REMARK, lambda remark: b"\n" * remark[0].count(b"\n"), text)
 
 
 def folders_before(line: str, name: str) -> list[str] | None:

@@ -9,8 +9,8 @@ from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.inventory import Inventory
 from auditor.parse.file_kinds import FOLDERS, PROJECT_FILES, kind_by_name, role_of
 from auditor.parse.names import basename, extension, join, parent, resolve, within
-from auditor.parse.words import OWN_PLACE, is_one_word, module_names, without_marks, words_of
-from auditor.system.tree import Kind
+from auditor.parse.words import OWN_PLACE, is_one_word, module_names, path_words, without_marks, words_of
+from auditor.system.tree import Kind, Tree
 
 _MOST_BYTES = 1 << 20
 _MOST_FOLDERS = 12
@@ -40,9 +40,13 @@ class Naming:
         self._bundle, self._tree, self._owner = bundle, bundle.tree, bundle.owner
         self._everywhere = _files_by_name(bundle.inventory)
         self._folder_names = _folder_names(bundle.inventory)
+        # A name without a folder can only be that of a file which is installed with the owner.
+        self._extensions = _extensions_under(bundle.tree, bundle.owner.install)
         self._own: dict[str, list[str]] = {}
         for path in bundle.unit_files:
             self._own.setdefault(basename(path), []).append(path)
+        # The names without an extension, but for those that are only a usual file's, such as LICENSE.
+        self._commands = {name for name in self._own if "." not in name and not name.isupper()}
         # These are searched for as they are: a name with a space, and a link, which may stand for a folder.
         self._searched = [path for path, kind in bundle.files.items() if kind is Kind.LINK]
         self._searched += [path for name, paths in self._own.items() if not is_one_word(name) for path in paths]
@@ -94,8 +98,7 @@ class Naming:
         return not is_entry and basename(path) in folders.get(parent(path), ())
 
     def _in_text(self, page: str, text: bytes) -> Iterator[str]:
-        words = words_of(text)
-        for word in {without_marks(word) for word in words if "/" in word or "." in word[:-1]}:
+        for word in set(map(without_marks, path_words(text, self._extensions))):
             folder, _, name = word.rpartition("/")
             if word.startswith("//"):
                 continue  # the rest of an address
@@ -105,7 +108,8 @@ class Naming:
                 yield from _nearest(self._bundle.by_name[name.lower()], page)  # an agent gets past the letter case
             elif folder:
                 yield from self._folders(folder if _ANY_NAME.search(name) else word, page)
-        yield from (path for name in words & self._own.keys() if "." not in name for path in self._commands(name))
+        if self._commands:
+            yield from (path for name in words_of(text) & self._commands for path in self._own[name])
         yield from (path for path in self._searched if basename(path).encode() in text)
         if self._modules and extension(page) in (*_MODULES, "md", "sh", ""):
             for name in module_names(text) & self._modules.keys():
@@ -146,10 +150,6 @@ class Naming:
                 return [path] if self._owner.installs(path) else []
         return []
 
-    def _commands(self, name: str) -> list[str]:
-        """A file without an extension, unless the word is only a usual file's name, such as LICENSE."""
-        return self._own[name] if not name.isupper() else []
-
     def _quoted_folders(self, script: str, text: bytes) -> Iterator[str]:
         """As in `Path(__file__).parent / "templates"`."""
         for folder in {parent(script), parent(parent(script))} if re.search(OWN_PLACE, text) else ():
@@ -169,6 +169,12 @@ class Naming:
 @lru_cache(maxsize=2)  # both sides of a comparison
 def _folder_names(inventory: Inventory) -> set[str]:
     return set(map(basename, inventory.tree.folders))
+
+
+@lru_cache(maxsize=4)  # the skills of a plugin come in a row
+def _extensions_under(tree: Tree, top: str) -> frozenset[str]:
+    names = (name for folder in tree.folders_within(top) for name in tree.folders[folder])
+    return frozenset(name.rpartition(".")[2] for name in names if "." in name)
 
 
 def _nearest(namesakes: list[str], page: str) -> list[str]:

@@ -11,6 +11,7 @@ from auditor.collect.inventory.bundle import Bundle
 from auditor.parse.commands import INTERPRETER
 from auditor.parse.file_kinds import is_shell
 from auditor.parse.names import basename, extension, to_disk
+from auditor.parse.search import lines_with
 from auditor.parse.text import Content, shorten
 from auditor.system import git
 from auditor.system.index import NO_MODE
@@ -71,9 +72,9 @@ class Runs:
         names = (basename(path), *self._bundle.inner(path).split("/")[:-1])
         arguments = [word.decode() for line in _ADDS_THE_BIT.findall(self._pages) for word in line.split()]
         globs = [basename(word.strip("\"'")) for word in arguments]
-        interpreted = rf"\b{INTERPRETER}(?:\S*/)?{re.escape(basename(path))}".encode()
+        interpreted = rf"\b{INTERPRETER}(?:\S*/)?{re.escape(basename(path))}"
         return {
             "run_from": self._run_directly[path],
             "made_executable": any(fnmatchcase(name, glob) for glob in globs for name in names),
-            "interpreted": bool(re.search(interpreted, self._pages)),
+            "interpreted": any(re.search(interpreted, line, re.ASCII) for line in lines_with(self._pages, names[0])),
         }
