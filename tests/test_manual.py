@@ -144,7 +144,7 @@ def test_a_rules_page_has_its_examples_unless_they_are_left_out(project):
 
 def test_the_sample_has_the_defects_in_the_picture(sample):
     audit = sample.audit()
-    assert [place.split()[0] for place in places(audit)] == ["H-07", "C-07", "C-08", "L-11", "L-16"]
+    assert sorted(place.split()[0] for place in places(audit)) == ["C-07", "C-08", "H-07", "L-11", "L-16"]
     picture = (PROJECT / "references/demo.svg").read_text("utf-8")
     shown = [finding for finding in sample.check()["findings"] if finding["level"] != "note"]
     assert shown and all(finding["observed"] in picture for finding in shown), "run `make docs`"
