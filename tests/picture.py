@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.terminal_theme import MONOKAI
 from rich.text import Text
 
-COLUMNS, ROW = 122, 18
+COLUMNS, ROW = 140, 18
 
 
 def main() -> None:

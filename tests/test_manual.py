@@ -64,6 +64,13 @@ def test_the_readmes_first_command_finds_the_error_in_this_repository(project):
     assert project.run("check", PROJECT / "tests/sample").stdout.startswith("error H-07")
 
 
+@pytest.mark.parametrize(("page", "command"), [("findings", "check"), ("routes", "hosts"), ("cost", "cost")])
+def test_a_pages_first_output_is_real(sample, page, command):
+    shown = next(text for language, _, text in BLOCK.findall(PAGES[f"references/{page}.md"]) if language == "text")
+    printed = sample.run(command).stdout
+    assert [line for line in shown.splitlines() if line not in ("…", *printed.splitlines())] == [], printed
+
+
 def test_the_readme_shows_a_real_review(sample):
     entry, script = sample / "skills/changelog/SKILL.md", sample / "skills/changelog/scripts/group.py"
     script.rename(script.with_name("notes.py"))

@@ -128,8 +128,8 @@ def render_checks_spec(rules: Iterable[Rule], examples: bool = True) -> str:
         "",
         _LEVELS_MEAN,
         "An error's severity is HIGH, or BLOCKER where the repository's own gate fails; the other two are MID.",
-        "A rule with several levels chooses by the evidence. `auditor explain ID` shows how, with the rule's examples,",
-        "where one with no SKILL.md of its own has a plain `skills/demo`.",
+        "If a rule has several levels, `auditor explain ID` shows when each applies, and gives examples.",
+        "An example that shows no SKILL.md has a plain skill in `skills/demo`.",
         "",
     ]
     lines += ["| Rule | Level | Title |", "|---|---|---|"]
