@@ -8,18 +8,18 @@ from msgspec.structs import replace
 
 from auditor.cli import options
 from auditor.cli.consent import require_consent, with_consent
-from auditor.judge.engine import Hit
 from auditor.judge.never_fires import why_it_never_fires
-from auditor.judge.rules import examples_of
+from auditor.judge.rules import Rule, examples_of
 from auditor.judge.unreached import unreached
 from auditor.model.facts import Facts
 from auditor.model.request import Request
 from auditor.parse.configuration import load_settings
 from auditor.parse.text import counted
 from auditor.pipeline.collector import Collector
-from auditor.pipeline.examples import try_example
+from auditor.pipeline.example_files import UnstorableNameError
+from auditor.pipeline.examples import Collect, try_example
 from auditor.pipeline.rulebook import Rulebook
-from auditor.report.console import Piece, line, show, table
+from auditor.report.console import Line, Piece, line, show, table
 from auditor.report.field_reference import render_field_reference
 from auditor.report.rule_pages import level_range, render_checks_spec
 from auditor.system.outputs import write_outputs
@@ -71,30 +71,36 @@ def _collect_example(collector: Collector, rulebook: Rulebook, request: Request)
 
 
 def _test(rulebook: Rulebook, ids: list[str]) -> int:
-    lines, held, failed, unfit = [], 0, 0, 0
+    lines: list[Line] = []
+    held: list[bool] = []
+    has_unfit_rule = False
     with Collector() as collector:
         collect = partial(_collect_example, collector, rulebook)
         for rule in (rulebook.rules[id] for id in ids):
-            examples = examples_of(rule)
-            hits: list[Hit] = []
             if reason := why_it_never_fires(rule.file, rule.params):
                 lines.append(line(Piece(f"{rule.id} ", "bold red"), reason))
-                unfit += 1
-            elif not examples:
-                lines.append(line(Piece(f"{rule.id} has no examples, so it was not tested", "yellow")))
-            for number, example in enumerate(examples, 1):
-                fault, reached = try_example(collect, rulebook.rules, rule, example)
-                if fault:
-                    title = f" ({example.title})" if example.title else ""
-                    lines.append(line(Piece(f"{rule.id} example {number}{title} ", "bold red"), fault))
-                held, failed, hits = held + (not fault), failed + bool(fault), hits + reached
-            if examples and not reason:
-                lines += [
-                    line(Piece(f"{rule.id} has no example that reaches {part}", "yellow"))
-                    for part in unreached(rule, hits)
-                ]
-    show(
-        [*lines, line(f"{held} of {counted(held + failed, 'example')} hold, in {counted(len(ids), 'rule')}")],
-        sys.stdout,
-    )
-    return int(failed + unfit > 0)
+                has_unfit_rule = True
+            said, results = _test_examples(collect, rulebook, rule)
+            lines, held = lines + said, held + results
+    total = f"{sum(held)} of {counted(len(held), 'example')} hold, in {counted(len(ids), 'rule')}"
+    show([*lines, line(total)], sys.stdout)
+    return int(has_unfit_rule or not all(held))
+
+
+def _test_examples(collect: Collect, rulebook: Rulebook, rule: Rule) -> tuple[list[Line], list[bool]]:
+    """What there is to say of a rule's examples, and whether each one that was run holds."""
+    if not (examples := examples_of(rule)):
+        return [line(Piece(f"{rule.id} has no examples, so it was not tested", "yellow"))], []
+    lines, held, hits = [], [], []
+    for number, example in enumerate(examples, 1):
+        name = f"{rule.id} example {number}" + (f" ({example.title})" if example.title else "")
+        try:
+            fault, reached = try_example(collect, rulebook.rules, rule, example)
+        except UnstorableNameError as error:
+            lines.append(line(Piece(f"{name} was not run: {error}", "yellow")))
+            continue
+        lines += [line(Piece(f"{name} ", "bold red"), fault)] if fault else []
+        held.append(not fault)
+        hits += reached
+    lines += [line(Piece(f"{rule.id} has no example that reaches {part}", "yellow")) for part in unreached(rule, hits)]
+    return lines, held

@@ -13,6 +13,10 @@ _PLAIN_FRONTMATTER = "---\nname: demo\ndescription: Sorts rows.\n---\n"
 _MOST_CHARACTERS = 10_000_000
 
 
+class UnstorableNameError(Exception):
+    """This file system cannot hold an example, such as one with two names that differ only in letter case."""
+
+
 def lay_out(example: Example, root: str) -> None:
     files = _files_of(example)
     for path in [*files, *example.links, *example.executable]:
@@ -29,6 +33,9 @@ def lay_out(example: Example, root: str) -> None:
         else:
             with open(os.path.join(root, path), "wb") as file:
                 file.write(_encoded(files[path], example.encodings.get(path, "utf-8"), path))
+    for folder, name in (posixpath.split(posixpath.normpath(path)) for path in files):
+        if name not in os.listdir(os.path.join(root, folder)):
+            raise UnstorableNameError(f"this file system cannot hold the name {name}")
     for path in example.executable:
         os.chmod(inside(root, path), 0o755)
     if example.never_added:

@@ -13,6 +13,7 @@ from auditor.judge.unreached import unreached
 from auditor.model.rule import CheckFile
 from auditor.parse.configuration import load_settings
 from auditor.parse.data import parse_toml
+from auditor.pipeline.example_files import UnstorableNameError
 from auditor.pipeline.examples import collect_example, fault_of, judge_example, rules_to_run
 
 RULES = load_rules(str(PROJECT), load_settings(str(PROJECT), isolated=True))
@@ -33,7 +34,10 @@ def rule(request):
 def trials(rule, tmp_path_factory):
     """Each example of the rule, with its repository and what the rule makes of it."""
     repos = [(example, Repository(tmp_path_factory.mktemp("example") / "repo")) for example in examples_of(rule)]
-    return [(example, repo, tried(rule, example, repo)) for example, repo in repos]
+    try:
+        return [(example, repo, tried(rule, example, repo)) for example, repo in repos]
+    except UnstorableNameError as error:
+        pytest.skip(str(error))
 
 
 def test_a_rule_is_documented(rule):

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from repositories import ENTRY, body, check_case, described
 
@@ -122,6 +124,15 @@ examples = [{ fires = true }]
         "the level error when description_chars > 99",
         "1 of 1 example hold, in 1 rule",
     ]
+
+
+def test_an_example_that_the_file_system_cannot_hold_is_named_and_does_not_fail(repo, monkeypatch):
+    repo.write(own('when = "true"\n[[examples]]\nfiles = { "a.txt" = "", "A.txt" = "" }\n'))
+    listdir = os.listdir
+    monkeypatch.setattr("os.listdir", lambda folder: [name for name in listdir(folder) if name != "A.txt"])
+    done = repo.run("rules", "test", "--select", "X")
+    assert done.returncode == 0
+    assert "X-01 example 1 was not run: this file system cannot hold the name A.txt" in done.stdout
 
 
 def test_explain_shows_a_built_in_rules_examples_with_their_findings(repo):

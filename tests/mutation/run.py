@@ -7,6 +7,7 @@ import os
 import sys
 import tempfile
 from collections import Counter
+from contextlib import suppress
 
 from mutants import mutants_of
 
@@ -14,6 +15,7 @@ from auditor.collect.repository import collect
 from auditor.judge.rules import examples_of, load_rules, matching
 from auditor.model.errors import InputError
 from auditor.parse.configuration import load_settings
+from auditor.pipeline.example_files import UnstorableNameError
 from auditor.pipeline.examples import collect_example, fault_of, judge_example, rules_to_run
 
 LEAST_PERCENT_OF_GRADING = 90
@@ -23,7 +25,8 @@ def collected(rules, rule, scratch):
     """Each example with its facts. No mutant reads a table that its rule does not, so these serve them all."""
     for example in examples_of(rule):
         root = os.path.realpath(tempfile.mkdtemp(dir=scratch))
-        yield example, collect_example(collect, rules_to_run(rules, rule, example), example, root)
+        with suppress(UnstorableNameError):
+            yield example, collect_example(collect, rules_to_run(rules, rule, example), example, root)
 
 
 def first_fault(rules, rule, examples):
