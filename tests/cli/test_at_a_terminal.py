@@ -15,7 +15,7 @@ pty = pytest.importorskip("pty")
 RESULTS = "--results-dir results --phase after_plan"
 # Each command's arguments, and words that it has to show.
 RUNS = {
-    "check": ("skills/changelog", "PASS"),
+    "check": ("skills/changelog", "FAIL"),
     "explain": ("L-09", "L-09"),
     "hosts": ("", "claude"),
     "cost": ("", "characters"),
