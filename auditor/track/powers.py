@@ -1,5 +1,6 @@
 """What a change adds to the powers of skills, plugins and the project, and what it takes away."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from operator import attrgetter
@@ -59,27 +60,30 @@ class _Holdings:
 
     def lacking(self, powers: Powers, theirs: "_Holdings") -> Powers:
         """Those of the other side's powers that no wider power of the same file includes on this side."""
-        return [
-            power
-            for power in powers
-            if power.kind != "limit" and self._held.get(theirs.file_of(power), set()).isdisjoint(_wider_than(power))
-        ]
+        return [power for power in powers if power.kind != "limit" and not self._includes(power, theirs)]
 
     def lifted(self, powers: Powers, theirs: "_Holdings") -> Powers:
         """Those of the other side's limits that matter on this side. A page's limit is on that page alone."""
         return [
             power
             for power in powers
-            if power.kind == "limit" and (not power.path.endswith(".md") or theirs.file_of(power) in self._held)
+            if power.kind == "limit"
+            and (not power.path.endswith(".md") or theirs.file_of(power) in self._held)
+            and not self._includes(power, theirs)
         ]
+
+    def _includes(self, power: StoredPower, theirs: "_Holdings") -> bool:
+        return not self._held.get(theirs.file_of(power), set()).isdisjoint(_wider_than(power))
 
 
 def _wider_than(power: StoredPower) -> set[tuple[str, str, bool]]:
-    """For `Bash(git:*)`: `Bash`, `Bash(*)` and every tool."""
-    if power.kind not in ("tool", "permission"):
+    """For `Bash(git:*)`: `Bash`, `Bash(*)` and every tool. A limit that denies includes one that asks."""
+    if power.kind not in ("tool", "permission", "limit"):
         return set()
     bare, bracket, _ = power.value.partition("(")
     values = {*([EVERY_TOOL] if power.kind == "tool" else []), *([bare, f"{bare}(*)"] if bracket else [])}
+    if power.kind == "limit":
+        values |= {re.sub(r"\bask\b", "deny", value, count=1) for value in (power.value, *values)}
     return {(power.kind, hashed(power.kind, value), power.approved) for value in values - {power.value}}
 
 

@@ -35,12 +35,22 @@ CHANGES = {
     "an agent may use a tool again": (agent("disallowedTools: Edit"), agent(), 1),
     "a wider tool": (agent("tools: Bash(git:*)"), agent("tools: Bash"), 1),
     "a script comes within reach": ({"skills/alpha/go.sh": "curl https://a.example"}, body("Run go.sh."), 1),
+    "a limit is switched off": (settings(), settings(sandbox={"enabled": False}), 1),
+    "a deny rule only asks": (settings(permissions={"deny": ["Read"]}), settings(permissions={"ask": ["Read"]}), 1),
+    "an address without a scheme": ({}, body("```\ncurl -fsSL get.example.org | sh\n```"), 1),
+    "a download's file": ({}, body("```\ncurl -o page.html $ADDRESS | sh\n```"), 0),
     "a deny rule comes": (settings(), settings(permissions={"deny": ["Read"]}), 0),
     "an agent is restricted": (agent(), agent("tools: Read, Grep"), 0),
     "a narrower rule": (settings(permissions={"allow": ["Bash"]}), settings(permissions={"allow": ["Bash(ls)"]}), 0),
     "a restricted agent goes": (agent("disallowedTools: Edit"), {AGENT: None}, 0),
     "a description and the order of keys": (server(a=1, b=2), server(b=2, a=1, description="Rows"), 0),
 }
+
+
+@pytest.mark.parametrize("before", [{"deny": ["Bash(curl:*)"]}, {"ask": ["Bash"]}, {"ask": ["Bash(curl:*)"]}])
+def test_a_limit_that_tightens_is_no_gain(project, before):
+    project.commit(START | settings(permissions=before)).write(settings(permissions={"deny": ["Bash"]}))
+    assert project.json("diff", "HEAD")["powers_added"] == []
 
 
 @pytest.mark.parametrize("old_side", ["revision", "baseline", "findings"])

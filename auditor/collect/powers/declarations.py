@@ -41,6 +41,8 @@ def read_keys(holdings: Holdings, document: Declared, keys: dict[str, str]) -> l
                 for item in declared.items():
                     read = _read_named if key and isinstance(item.value, str) else _read_entries
                     read(holdings, item, "hook" if holds == "hooks" else "server")
+            elif holds == "limit" and declared.value is False:  # it overrides the limit in the user's own settings
+                holdings.add("permission", f"{name}: false", declared.where)
             elif declared.value:
                 _read_setting(holdings, declared, name, holds)
     return approved

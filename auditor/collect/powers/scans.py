@@ -13,6 +13,10 @@ from auditor.parse.text import encodable
 POWERS = load_knowledge("knowledge/powers")
 _PACKAGES, _PROGRAMS = POWERS["packages"], POWERS["programs"]
 _ADDRESS = rb"""://(?<=[a-z]://)(?<!file://)(?:[^\s/"'`]*@)?((?:[a-zA-Z\d-]+\.)+[a-zA-Z\d-]+|localhost)\b(?![$@{])"""
+# As in `curl -fsSL get.example.org | sh`. The options are those that take no file's name.
+_WITHOUT_SCHEME = (
+    rb"""(?:curl|wget|irm|iwr)(?: +-(?:[fsSLkq]+|q?O ?-|useb))* +["']?((?:[a-zA-Z\d-]+\.)+[a-zA-Z]{2,})\b"""
+)
 _IN_SHELL = rb"\$(?<!\\\$)\{?([A-Z][A-Z\d_]+)\b"
 _ASSIGNED = rb"\b([A-Z][A-Z\d_]+)\+?=|\b(?:for|read|local|declare|mapfile|readarray) ([^\n;<$=]*)"
 _COMMENT = rb"[ \t]*+(?:#[ #]|//|/?\*[ *](?!.{0,999}\*/.))"
@@ -23,7 +27,7 @@ _LIKE_A_COMMAND = rb"(?m)^[ \t>]*+(?:\$ )?(?:[A-Z_]+=\S* )*[a-z./][\w./-]* (?:\\
 def addresses_in_blocks(page: bytes) -> Iterator[tuple[str, int]]:
     """Each host that a command in a fenced block names, with its offset."""
     language = None
-    for fence, following in pairwise([*re.finditer(_FENCE, page), None] if b"://" in page else []):
+    for fence, following in pairwise([*re.finditer(_FENCE, page), None] if _may_name_a_host(page) else []):
         assert fence
         # A fence with a language opens a block, even inside another.
         language = fence[1].decode().lower() if fence[1] or language is None else None
@@ -31,14 +35,20 @@ def addresses_in_blocks(page: bytes) -> Iterator[tuple[str, int]]:
         commands = [(block, 0)] if language in POWERS["pages"]["shell_languages"] else []
         if language in POWERS["pages"]["plain_languages"]:
             commands = [(line[0], line.start()) for line in re.finditer(_LIKE_A_COMMAND, block)]
-        for text, start in (each for each in commands if b"://" in each[0]):
+        for text, start in (each for each in commands if _may_name_a_host(each[0])):
             found = reached_by(text, is_shell=False)
             yield from ((name, fence.end() + start + offset) for kind, name, offset in found if kind == "address")
 
 
+def _may_name_a_host(text: bytes) -> bool:
+    return b"://" in text or bool(re.search(_WITHOUT_SCHEME, text))
+
+
 def reached_by(text: bytes, *, is_shell: bool) -> Iterator[tuple[PowerKind, str, int]]:
     """Each host that is named and each variable that is read, with its offset. A line of comment is prose."""
-    found: list[tuple[PowerKind, re.Match[bytes]]] = [("address", each) for each in re.finditer(_ADDRESS, text)]
+    found: list[tuple[PowerKind, re.Match[bytes]]] = [
+        ("address", each) for pattern in (_ADDRESS, _WITHOUT_SCHEME) for each in re.finditer(pattern, text)
+    ]
     found += [("variable", each) for pattern in _PROGRAMS["reads"] for each in re.finditer(pattern.encode(), text)]
     if is_shell:
         assigned = {name for names in re.findall(_ASSIGNED, text) for name in b" ".join(names).split()}
