@@ -73,6 +73,8 @@ class FoundPlugin(Struct, kw_only=True):
     # Why it is off, if it is.
     off: str = ""
     needs_trust: bool = False
+    # Why the host refuses its manifest, if it does.
+    refusal: str = ""
 
     @property
     def id(self) -> str:

@@ -87,6 +87,8 @@ class Plugins(_Section, kw_only=True):
     copies: list[str] = []
     # Whether an update goes by the version alone, and so misses a change that keeps the version.
     updates_by_version: bool = False
+    # Whether it checks the manifest at every start, and then loads nothing of a plugin that an install would refuse.
+    checks_manifest: bool = False
     # What a user types, with `{id}`, `{market}` and `{scope}` filled in.
     commands: dict[Literal["refresh", "update", "reinstall", "disable"], str] = {}
     # A folder in one of these that has a manifest is a plugin, with no install.

@@ -59,6 +59,7 @@ LEFT_AT_WORK = dict.fromkeys([".in_use/7", "scripts/__pycache__/a.pyc", "node_mo
     [
         ("1.9.0", {}, {}, "current"),
         ("1.9.0", {}, LEFT_AT_WORK, "current"),
+        ("1.9.0", {"scripts/a.sh": "true\r\n"}, {}, "current"),
         ("1.10.0", {}, {}, "available"),
         ("1.9.0", CHANGED, {}, "stuck"),
         ("1.9.0", {"commands/new.md": "Work."}, {}, "stuck"),
@@ -70,6 +71,21 @@ LEFT_AT_WORK = dict.fromkeys([".in_use/7", "scripts/__pycache__/a.pyc", "node_mo
 def test_a_plugin_is_held_against_its_marketplaces_clone(machine, offered, in_clone, in_copy, update):
     files = copy_of_rows(COPY, "1.9.0", in_copy) | copy_of_rows(f"{CLONE}/rows", offered, in_clone)
     assert machine(installed_by_claude() | files).host("claude")["plugins"][0]["update"] == update
+
+
+@pytest.mark.parametrize(
+    ("manifest", "state"),
+    [
+        ('{"name": "rows",}', "dropped"),
+        ('{"name": "rows", "version": 1}', "dropped"),
+        ('{"name": "rows", "agents": "agents"}', "dropped"),
+        ("{}", "dropped"),
+        ('{"name": "rows", "author": "us"}', "listed"),
+    ],
+)
+def test_a_plugin_whose_manifest_is_refused_gives_nothing(machine, manifest, state):
+    files = installed_by_claude() | copy_of_rows(COPY, "1.9.0", {".claude-plugin/plugin.json": manifest})
+    assert [each["state"] for each in machine(files).host("claude")["skills"] if each["plugin"]] == [state]
 
 
 @pytest.mark.parametrize(

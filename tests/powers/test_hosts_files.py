@@ -68,7 +68,7 @@ def test_the_files_of_other_tools_are_not_named(project):
 
 
 def test_limits_are_listed_apart(project):
-    answer = listed(project, {SETTINGS: {"permissions": {"deny": ["Bash(rm -r *)"]}, "disableAllHooks": False}})
+    answer = listed(project, {SETTINGS: {"permissions": {"deny": ["Bash(rm -r *)"]}}})
     assert (answer["powers"], [each["value"] for each in answer["limits"]]) == ([], ["permissions.deny: Bash(rm -r *)"])
 
 
@@ -128,6 +128,13 @@ def machine(project):
         "dotfiles/settings.json": json.dumps({"env": {"PIN": PASSWORD}}),
         "home/.claude.json": json.dumps(state),
         "home/.codex/config.toml": 'notify = ["ping"]',
+        "home/.codex/rules/default.rules": "",
+        "home/.codex/AGENTS.md": "",
+        "home/.codex/sessions/a.jsonl": "",
+        "home/.codex/skills/alpha/SKILL.md": skill_text(),
+        "home/.opencode/opencode.json": json.dumps({"mcp": {"maps": {"command": ["maps"]}}}),
+        "work/.windsurf/hooks.json": "{}",
+        "work/.github/workflows/a.yml": "",
         "work/.git/HEAD": "",
         "work/.claude/settings.json": json.dumps(HOOKS),
     }
@@ -136,7 +143,14 @@ def machine(project):
 
 def test_installed_covers_commands_and_the_hosts_own_settings(machine):
     values = {each["value"] for each in json.loads(machine.stdout)["powers"]}
-    assert values == {"Bash", "env: PIN", "db: db", "notify: ping", "Stop: go"}
+    assert values == {"Bash", "env: PIN", "db: db", "maps: maps", "notify: ping", "Stop: go"}
+
+
+def test_installed_names_the_hosts_files_that_it_does_not_read(machine):
+    assert [line for line in machine.stderr.splitlines() if line.startswith("Not read")] == [
+        "Not read: .windsurf/hooks.json: a host may read it",
+        "Not read: ~/.codex/rules: a host may read it",
+    ]
 
 
 def test_installed_shows_short_paths(machine):

@@ -4,6 +4,7 @@ import filecmp
 import os
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from auditor.collect.inventory.plugins import HOSTS
@@ -68,9 +69,18 @@ def has_other_content(disk: Disk, copy: str, original: str) -> bool:
     for inner in offered:
         ours = os.path.join(copy, inner)
         with disk.reading(ours):
-            if not (os.path.isfile(ours) and filecmp.cmp(ours, os.path.join(original, inner), shallow=False)):
+            if not (os.path.isfile(ours) and _is_same(ours, os.path.join(original, inner))):
                 return True
     return any(_was_removed(inner, original) for inner in _files(disk, copy) if inner not in offered)
+
+
+def _is_same(one: str, other: str) -> bool:
+    """Git may check the same text out with other line ends."""
+    return filecmp.cmp(one, other, shallow=False) or _with_lf(one) == _with_lf(other)
+
+
+def _with_lf(path: str) -> bytes:
+    return Path(path).read_bytes().replace(b"\r\n", b"\n")
 
 
 def _was_removed(inner: str, original: str) -> bool:

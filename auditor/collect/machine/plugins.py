@@ -6,13 +6,15 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from auditor.collect.inventory.plugins import HOSTS, MANIFESTS
+from auditor.collect.inventory.plugins import HOSTS, MANIFESTS, PORTABLE
 from auditor.collect.machine.marketplaces import Listed, Marketplaces, Table, has_other_content
 from auditor.collect.machine.start import Start, is_projects
 from auditor.collect.routes.part_places import heeded_entry, named_pages, page_declarations, paths_in, skill_folders
+from auditor.collect.routes.refusals import refusal_of_manifest
 from auditor.model.installed import FoundPlugin, Offer
 from auditor.model.machine import Folder, Plugins
 from auditor.parse.names import climbs, from_disk, to_disk
+from auditor.parse.secrets import redact
 from auditor.parse.versions import version_order
 
 # A plugin, its folder, and its place in a marketplace.
@@ -28,6 +30,7 @@ class PluginSearch:
     def __iter__(self) -> Iterator[tuple[FoundPlugin, list[Folder]]]:
         for plugin, folder, listed in (*self._installed(), *self._in_folders()):
             plugin.folder = folder and from_disk(os.path.realpath(folder))
+            plugin.refusal = self._refusal(folder) if folder and self._plugins.checks_manifest else ""
             yield plugin, list(self._parts(folder, listed)) if folder else []
 
     def _installed(self) -> Iterator[Located]:
@@ -105,6 +108,11 @@ class PluginSearch:
     def _manifest(self, folder: str) -> Table:
         name = self._manifest_name(folder)
         return self._start.document(f"{folder}/{name}") if name else {}
+
+    def _refusal(self, folder: str) -> str:
+        name = self._manifest_name(folder)
+        is_in_hosts_format = name and name != PORTABLE["manifest"]
+        return redact(refusal_of_manifest(f"{folder}/{name}", self._host)) if is_in_hosts_format else ""
 
     def _parts(self, folder: str, listed: Listed) -> Iterator[Folder]:
         def on_disk(inner: str) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from glob import escape, glob
 from posixpath import normpath
 from typing import Any
@@ -13,17 +14,18 @@ from auditor.collect.machine.start import Start
 from auditor.collect.powers.declarations import read_keys
 from auditor.collect.powers.documents import Declared, load_document
 from auditor.collect.powers.holdings import Holdings
-from auditor.collect.powers.host_files import read_file
+from auditor.collect.powers.host_files import may_be_a_hosts, read_file
 from auditor.collect.powers.reach import settle_reach
 from auditor.collect.powers.scans import POWERS
 from auditor.collect.rows import Rows
 from auditor.model.powers import NOT_READ, Holder
 from auditor.model.tables.powers import Power
-from auditor.parse.names import from_disk, way_to
+from auditor.parse.names import extension, from_disk, way_to
 from auditor.parse.patterns import Patterns
 from auditor.system.tree import Tree
 
 File = dict[str, Any]
+_UNREAD = POWERS["unread"]
 
 
 class HostPowers:
@@ -42,13 +44,35 @@ class HostPowers:
                 self._read(
                     "project", folder, (each for file in files for each in _matching(folder, file["glob"], file))
                 )
+                if folder != home:
+                    self._name_unread_in_project(folder)
+        for top in POWERS["user_folders"]:
+            for folder in self._users_folders(top):
+                self._name_unread(folder, {name: f"{top}/{name}" for name in start.disk.entries(folder)})
+
+    def _name_unread_in_project(self, folder: str) -> None:
+        paths = (each for pattern in (".*", ".*/*") for each in glob(pattern, root_dir=folder))
+        self._name_unread(folder, {each: inner for each in paths if may_be_a_hosts(inner := way_to(each, "."))})
+
+    def _name_unread(self, folder: str, entries: dict[str, str]) -> None:
+        """`entries` are the files and folders to look at, each with the path that it would have in a project."""
+        read = ["/".join(file["glob"].split("/")[:2]) for file in POWERS["files"]["project"]]
+        known = [*read, *_UNREAD["installed"], *(f"*/{name}" for name in _UNREAD["records"])]
+        for entry, inner in sorted(entries.items()):
+            path = os.path.join(folder, entry)
+            is_known = extension(inner) in _UNREAD["prose"] or any(fnmatchcase(inner, each) for each in known)
+            if not is_known and os.path.realpath(path) not in self._seen:
+                self.not_read.append(f"{from_disk(path).replace(os.sep, '/')}: a host may read it")
+
+    def _users_folders(self, top: str) -> list[str]:
+        return [folder for each in POWERS["user_folders"].get(top, ()) for folder in self._start.paths(each)]
 
     def _users_files(self) -> Iterator[tuple[str, File]]:
         for file in POWERS["files"]["user"]:
             yield from ((path, file) for path in self._start.paths(file["glob"]) if os.path.lexists(path))
         for file in POWERS["files"]["project"]:
             top, _, rest = file["glob"].partition("/")
-            for folder in self._start.paths(POWERS["user_folders"][top]) if top in POWERS["user_folders"] else ():
+            for folder in self._users_folders(top):
                 yield from _matching(folder, rest, file)
 
     def _read(self, holder: Holder, folder: str, files: Iterator[tuple[str, File]]) -> None:

@@ -30,7 +30,7 @@ def name_unread(holdings: Holdings, paths: Iterable[str]) -> None:
     unread = []
     for path in paths:
         inner = relative(path, holdings.folder)
-        if _may_be_a_hosts(inner):
+        if may_be_a_hosts(inner):
             is_file = holdings.tree.locate(path).kind is Kind.FILE
             if not is_file or holdings.add_file(path, []) is None:
                 unread.append(join(holdings.folder, "/".join(inner.split("/")[:2])))
@@ -40,7 +40,7 @@ def name_unread(holdings: Holdings, paths: Iterable[str]) -> None:
         holdings.not_read(path, "a host may read it")
 
 
-def _may_be_a_hosts(inner: str) -> bool:
+def may_be_a_hosts(inner: str) -> bool:
     if not _any_of(*_UNREAD["maybe"])(inner) or _is_harmless(inner):
         return False
     top, *below = inner.split("/")

@@ -1,16 +1,21 @@
 """Why a host refuses a manifest or a marketplace as a whole, rather than one value in it."""
 
 import re
-from collections.abc import Iterator
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.plugins import HOSTS, KNOWN
 from auditor.collect.plugins.reserved import unless_reserved
-from auditor.collect.plugins.shapes import Part, settings_of, spelt
+from auditor.collect.plugins.shapes import Part, parts_of, settings_of, spelt
 from auditor.collect.plugins.walked import WalkedFile, walked_file
 from auditor.model.errors import MalformedError, UnreadableError
-from auditor.parse.data import Pointer
+from auditor.parse.data import Pointer, parse_json
+from auditor.parse.text import read_content
+
+_NOT_JSON = "it is not valid JSON"
+_NOT_UTF_8 = "it is not plain UTF-8"
 
 
 class Reading(NamedTuple):
@@ -24,28 +29,49 @@ def read_as(inventory: Inventory, path: str, host: str, shape: str) -> Reading:
     try:
         file = walked_file(inventory, path, shape)
     except MalformedError:
-        return Reading({}, {None: "it is not valid JSON"})
+        return Reading({}, {None: _NOT_JSON})
     except UnreadableError:
         return Reading({}, {})
+    body = file.body if isinstance(file.body, dict) else {}
     refusals: dict[int | None, str] = {}
-    if file.encoding.startswith(("utf-16", "utf-32")) or (file.has_mark and settings_of(shape).get("refuses_mark")):
-        refusals[None] = "it is not plain UTF-8"
-    for entry, part in _misfits(file, host, shape):
-        refusals.setdefault(entry, f"{spelt(part.pointer)} is {part.found}")
-    return Reading(file.body if isinstance(file.body, dict) else {}, refusals, file)
+    if _is_misencoded(file.encoding, shape, has_mark=file.has_mark):
+        refusals[None] = _NOT_UTF_8
+    for entry, reason in _misfits(file.body, file.parts, host, shape):
+        refusals.setdefault(entry, reason)
+    return Reading(body, refusals, file)
 
 
-def _misfits(file: WalkedFile, host: str, shape: str) -> Iterator[tuple[int | None, Part]]:
+def refusal_of_manifest(path: str, host: str) -> str:
+    """For a plugin's manifest on disk, outside any repository. Empty if the host takes it, or it cannot be read."""
+    shape = HOSTS[host]["plugin"]
+    try:
+        content = read_content(path)
+        body = parse_json(content.text.decode())
+        misfits = list(_misfits(body, parts_of(body, shape), host, shape))
+    except MalformedError:
+        return _NOT_JSON
+    except UnreadableError:
+        return ""
+    if _is_misencoded(content.encoding, shape, has_mark=content.raw.startswith(BOM_UTF8)):
+        return _NOT_UTF_8
+    return misfits[0][1] if misfits else ""
+
+
+def _is_misencoded(encoding: str, shape: str, *, has_mark: bool) -> bool:
+    return encoding.startswith(("utf-16", "utf-32")) or bool(has_mark and settings_of(shape).get("refuses_mark"))
+
+
+def _misfits(body: Any, parts: Iterable[Part], host: str, shape: str) -> Iterator[tuple[int | None, str]]:
     is_marketplace = shape == HOSTS[host].get("marketplace")
-    for part in file.parts:
+    for part in parts:
         if is_marketplace and part.pointer == ("name",) and not part.found:
-            part = unless_reserved(part, file.body, HOSTS[host])
+            part = unless_reserved(part, body, HOSTS[host])
         if not part.found or part.tolerated or part.found in ("unknown", "ignored"):
             continue
         is_of_entry = is_marketplace and len(part.pointer) > 1 and part.pointer[0] == "plugins"
         keys = part.pointer[2:] if is_of_entry else part.pointer
         if _is_refused_for(part, keys, HOSTS[host], is_marketplace=is_marketplace):
-            yield int(part.pointer[1]) if is_of_entry else None, part
+            yield int(part.pointer[1]) if is_of_entry else None, f"{spelt(part.pointer)} is {part.found}"
 
 
 def _is_refused_for(part: Part, keys: Pointer, host: dict[str, Any], *, is_marketplace: bool) -> bool:

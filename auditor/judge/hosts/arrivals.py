@@ -67,6 +67,9 @@ def _arrival(found: Found, page: FoundPage | None, host: Host, awaited_trust: st
     effects = {effect.state: effect for effect in reversed([*_effects(found, page, host)])} if page else {}
     if plugin and plugin.off:
         row.state, row.reason = "disabled", f"its plugin is off: {plugin.off}"
+    elif plugin and plugin.refusal:
+        row.state, row.reason = "dropped", f"its plugin's manifest is refused: {plugin.refusal}"
+        row.remedy = "Update the plugin, or mend its manifest; `auditor check` on its folder says how."
     elif found.is_broken:
         row.state, row.reason = "dropped", f"a broken link to {found.real}"
         row.remedy = "Remove the link, or put back what it led to."
