@@ -50,7 +50,10 @@ class Machine:
         return run.output + run.errors
 
     def skills_of_plugins(self) -> int:
-        """A skill that only the user may call is listed with the others, and one that a command hides is not."""
+        """A rough count. It lacks skills that users cannot call, and has commands that the model cannot call.
+
+        It also has a skill whose name a command takes, though the model is shown the command.
+        """
         output = self.run("-p", "hello", "--output-format", "stream-json", "--verbose", *NO_HOOKS_OR_SERVERS)
         events = (json.loads(line) for line in output.splitlines() if line.startswith("{"))
         return len({name for event in events for name in event.get("skills", ()) if ":" in name})
@@ -79,7 +82,8 @@ def ask(modules: Path, clone: Path, row: InstallCommand) -> Answer:
 
 def arguments_of(row: InstallCommand, clone: Path) -> list[str]:
     """The command with a local source, and with an answer to whatever the host would ask."""
-    words = [str(clone / row.target) if row.target and word == row.operands[0] else word for word in row.words]
+    source = clone if "path" in row.options else clone / row.target
+    words = [str(source) if row.target and word == row.operands[0] else word for word in row.words]
     if row.hosts == ["skills"]:
         words = ["add", *words[words.index(str(clone / row.target)) :], "--yes"]
         # `--all` would copy each skill for dozens of agents.

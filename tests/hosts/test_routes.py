@@ -44,6 +44,17 @@ WORKING = {
         ["/plugin install one@shop"],
         ["beta"],
     ),
+    "a plugin with those that it depends on": (
+        PACKAGE
+        | shop(
+            {"name": "all", "source": "./all", "dependencies": ["one"]},
+            {"name": "one", "source": "./", "skills": ["./skills/alpha"], "dependencies": ["two"]},
+            {"name": "two", "source": "./", "skills": ["./skills/beta"]},
+        )
+        | {"all/README.md": "Both.\n"},
+        ["/plugin install all@shop"],
+        BOTH,
+    ),
     "an entry with this repository's address": (
         PLUGIN | shop({"name": "rows", "source": {"source": "github", "repo": "example/rows"}}),
         ["/plugin install rows@shop"],
@@ -171,6 +182,12 @@ def test_a_doubtful_command_is_not_blamed(repo, name):
 def test_a_command_is_found_however_it_is_set(repo, path, text):
     [route] = commands(repo.write(SHOP | {path: text.encode()}))
     assert (route["path"], route["line"], route["state"]) == (path, 3, "fails")
+
+
+def test_plugins_that_depend_on_each_other_cannot_be_installed(repo):
+    entries = [{"name": a, "source": "./", "dependencies": [b]} for a, b in ("ab", "bc", "cb")]
+    [route] = commands(repo.write(PACKAGE | shop(*entries) | typed("/plugin install a@shop")))
+    assert (route["state"], route["reason"]) == ("fails", "the dependencies form a cycle: b needs c needs b")
 
 
 def test_a_skills_own_readme_is_read(repo):

@@ -112,10 +112,11 @@ class PluginRoutes:
             _refuse(row, f"{row.manifest} gives {row.name} another name", row.path)
         if row.refusal:
             return
-        needed = {name for each in (entry, manifest) for name in dependencies_of(each, marketplace)}
+        if "dependencies" in host["parts"]:
+            row.needs = sorted({name for each in (entry, manifest) for name in dependencies_of(each, marketplace)})
         if entry.get("strict") is False and row.manifest and any(map(entry.get, host.get("strict_keys", ()))):
             _refuse(row, f"{row.name} has `strict: false`, and {row.manifest} defines it too", row.path)
-        elif "dependencies" in host["parts"] and (absent := needed - names):
+        elif absent := set(row.needs) - names:
             _refuse(row, f"{row.name} depends on {min(absent)}, which the marketplace lacks", row.path)
         row.inert = bool(row.refusal)
 

@@ -63,6 +63,8 @@ class Install(Struct, eq=False):
     is_presumed: bool = False
     # Whether it picks single skills, and so shows how those beside them are installed too.
     is_a_pick: bool = False
+    # The installs of the plugins that a command's plugin depends on, which come with it.
+    brings: Sequence["Install"] = ()
 
     @property
     def delivers(self) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
 
 from auditor.judge.hosts.profile import load_hosts
 from auditor.judge.installs.install import Install
@@ -146,7 +147,22 @@ class PluginCommands:
             # Whatever is in doubt about the command, the plugin is not delivered.
             install.route = install.route._replace(cause=install.route.cause or plugin.refusal_path)
             return install
-        return works(row, gives) if plugin.root else unknown(row, gives.route.reason, gives)
+        needed = self._dependencies(plugin)
+        try:
+            TopologicalSorter({each.name: each.needs for each in (plugin, *needed)}).prepare()
+        except CycleError as error:
+            reason = f"the dependencies form a cycle: {' needs '.join(reversed(error.args[1]))}"
+            return fails(row, reason, reason, gives=gives)
+        install = works(row, gives) if plugin.root else unknown(row, gives.route.reason, gives)
+        install.brings = [self._plugins.install(each) for each in needed]
+        return install
+
+    def _dependencies(self, plugin: PluginRoute) -> list[PluginRoute]:
+        """With theirs in turn."""
+        entries, found = self._entries[plugin.host, plugin.path], [plugin]
+        for each in found:
+            found += [entries[name] for name in each.needs if name in entries and entries[name] not in found]
+        return found[1:]
 
     @staticmethod
     def _cause(refused: PluginRoute | Marketplace, marketplace: Marketplace | None) -> str:

@@ -18,8 +18,10 @@ def routes_shown(installs: Installs, refused: Refusals) -> Iterator[RouteShown]:
         shown = RouteShown(route.kind, route.path, route.line, route.command, list(install.hosts), route.state)
         shown.reason, shown.instead = route.reason, route.instead
         if install.delivers and not install.is_presumed:
-            shown.skills = _skills(install, refused)
-            shown.commands, shown.agents = install.names("command"), install.names("agent")
+            whole = [install, *(each for each in install.brings if each.delivers)]
+            shown.skills = [name for each in whole for name in _skills(each, refused)]
+            shown.commands = [name for each in whole for name in each.names("command")]
+            shown.agents = [name for each in whole for name in each.names("agent")]
             if route.state == "works" and _installers(install) and install.parts and not shown.skills:
                 shown.state, shown.reason = "fails", "the installer takes none of its skills as they are written"
         yield shown

@@ -60,6 +60,8 @@ class PluginRoute(Refusable, kw_only=True):
     """The folders that the host takes for skills, or searches for them."""
     names_skills: list[str] = []
     """The paths of skills that the entry, or the manifest if it is not `listed`, gives itself."""
+    needs: list[str] = []
+    """The other plugins of its marketplace that the host installs with it."""
     inert: bool = False
     """Whether the refusal comes only when the plugin is loaded, after an install that succeeds."""
 
