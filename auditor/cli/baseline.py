@@ -85,6 +85,7 @@ def run(args: Namespace) -> int:
         raise InputError("--reason and --until are for `auditor baseline dismiss`")
     with lock_folder(repository_root(request.root)):
         rulebook = Rulebook(request)
+        rulebook.stop_yielding_to_house_rules(rulebook.rules)
         path = inside(rulebook.root, to_disk(rulebook.config.baseline))
         if request.isolated:  # what people have decided is kept all the same
             rulebook.stored = load_baseline(rulebook.root, rulebook.config.baseline)

@@ -117,6 +117,8 @@ def _sides(
         raise InputError(f"there is no {rulebook.config.baseline}; run `auditor baseline update`, or name OLD")
     if new:
         return before, sides[new]
+    if not before.audit:  # a baseline
+        rulebook.stop_yielding_to_house_rules({each.criterion for each in before.findings})
     request = replace(rulebook.request, gates=False, base=commits[old]) if old in commits else rulebook.request
     facts = collector.collect(consent(request, rulebook))
     return before, audit_side(rulebook.judge(facts, before), paths_under(to_disk(facts.root)), facts)

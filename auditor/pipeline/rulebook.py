@@ -1,7 +1,7 @@
 """A repository's configuration, rules and baseline, loaded once for a request and applied to facts."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from auditor.judge.hosts import chosen_hosts
 from auditor.judge.hosts.profile import load_hosts
 from auditor.judge.joins import joiner
 from auditor.judge.powers import WANTED as POWERS
-from auditor.judge.rules import load_rules, select_rules
+from auditor.judge.rules import Rule, load_rules, select_rules
 from auditor.migrate.baseline import Stored
 from auditor.model.baseline import Baseline
 from auditor.model.facts import Facts, decode_rows
@@ -64,6 +64,18 @@ class Rulebook:
                 _ = check.shared, check.when
         for name in TABLES.keys() & self.request.wanted:
             decode_rows(name, b"[]")
+
+    def stop_yielding_to_house_rules(self, ids: Container[str]) -> None:
+        """A baseline serves `check` too, which runs no house rule and so reports the findings that yield to one."""
+        house = {id for id, rule in self.rules.items() if rule.file.house}
+
+        def unyielding(rule: Rule) -> Rule:
+            kept = {key: sorted({*getattr(rule.file, key)} - house) for key in ("yields_to", "yields_in_file_to")}
+            return rule._replace(file=replace(rule.file, **kept))
+
+        self.selected = [
+            unyielding(rule) if rule.id in ids and rule.id not in house else rule for rule in self.selected
+        ]
 
     def compare_releases_with(self, releases: dict[str, Release] | None) -> None:
         """In place of the baseline's, when the old side of a comparison is some other file."""

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from repositories import BASELINE_FILE, ENTRY, GO, body, run_here
+from repositories import BASELINE_FILE, ENTRY, GO, body, marketplace, run_here, skill_text
 
 MARCH_SECOND = "1803945600"  # 2027-03-02
 
@@ -103,3 +103,26 @@ def test_a_blocker_among_them_records_nothing(repo):
     repo.write({"auditor.toml": '[rules.L-14]\nseverity = "BLOCKER"\n'})
     assert "BLOCKER cannot be dismissed" in repo.refuses("baseline", "dismiss", "skills/alpha", "--reason", "x")
     assert not (repo / BASELINE_FILE).exists()
+
+
+@pytest.fixture
+def left_out(project):
+    """`check` warns of beta with P-20, which yields to a house rule in `audit`."""
+    skills = {ENTRY: skill_text(), "skills/beta/SKILL.md": skill_text("beta", "Joins two tables.")}
+    return project.commit(skills | marketplace({"source": "./", "strict": False, "skills": ["./skills/alpha"]}))
+
+
+def test_what_only_check_shows_can_be_dismissed_for_good(left_out):
+    dismiss(left_out, "skills/beta/SKILL.md:1")
+    left_out.run("baseline", "prune")
+    assert [(f["criterion"], f["status"]) for f in left_out.check()["findings"]] == [("P-20", "dismissed")]
+
+
+def test_what_only_check_shows_is_known_after_an_update(left_out):
+    left_out.run("baseline", "update")
+    assert [(f["criterion"], f["status"]) for f in left_out.check()["findings"]] == [("P-20", "known")]
+
+
+def test_what_only_check_shows_is_not_taken_for_fixed(left_out):
+    left_out.run("baseline", "update")
+    assert left_out.json("diff")["changes"] == []
