@@ -64,6 +64,11 @@ def test_files_that_another_part_still_uses_are_not_left_behind(tmp_path):
     assert errors(review(repo)) == []
 
 
+def test_a_skill_that_becomes_a_file_which_a_hook_reads_is_in_use(tmp_path):
+    repo = moved(branched(tmp_path), f"{PLUGIN}/skills/join/SKILL.md", f"{PLUGIN}/hooks/JOIN.md")
+    assert errors(review(repo.commit({f"{PLUGIN}/lib/save.sh": 'cat "${CLAUDE_PLUGIN_ROOT}/hooks/JOIN.md"\n'}))) == []
+
+
 def test_a_marketplace_that_is_deleted_takes_its_plugins_with_it(tmp_path):
     audit = review(branched(tmp_path).commit({MARKET: None}))
     assert (errors(audit), parts(audit)) == ([], [f"removed plugin rows: {MARKET} was deleted"])
@@ -77,6 +82,25 @@ def test_a_skill_that_moves_to_an_unlisted_plugin_is_an_error(tmp_path):
 def test_a_skill_that_leaves_a_hosts_folder_is_an_error(tmp_path):
     repo = branched(tmp_path, {".claude/skills/own/SKILL.md": skill_text("own")})
     assert [f["criterion"] for f in errors(review(moved(repo, ".claude/skills", ".claude/skill")))] == ["G-04"]
+
+
+@pytest.mark.parametrize(
+    ("new", "readme", "expected"),
+    [
+        ("app/.claude/agents", "", []),
+        ("agents", "Copy what you need from `agents/`.", []),
+        ("agents", "They are in `.claude/agents/`.", ["G-04"]),
+    ],
+    ids=["to a subproject", "announced", "not announced"],
+)
+def test_what_leaves_a_hosts_folder_may_have_a_new_home(tmp_path, new, readme, expected):
+    repo = moved(branched(tmp_path, {".claude/agents/own.md": skill_text("own")}), ".claude/agents", new)
+    assert [f["criterion"] for f in errors(review(repo.commit({"README.md": readme})))] == expected
+
+
+def test_a_note_among_the_agents_may_move(tmp_path):
+    repo = branched(tmp_path, {f"{PLUGIN}/agents/README.md": "# Our agents\n"})
+    assert errors(review(moved(repo, f"{PLUGIN}/agents/README.md", f"{PLUGIN}/agents.md"))) == []
 
 
 def test_a_manifest_that_names_the_new_place_loses_nothing(tmp_path):

@@ -149,3 +149,15 @@ def test_a_name_that_grew_by_a_word_is_not_the_old_one(repo):
     repo.commit(body("Read `Style Guide.md`.") | {"skills/alpha/Style Guide.md": "a"})
     repo.write({"skills/alpha/Style Guide.md": None, "skills/alpha/Our Style Guide.md": "a"})
     assert repo.write(body("Read `Our Style Guide.md`.")).check("--since", "HEAD")["findings"] == []
+
+
+@pytest.mark.parametrize(
+    ("files", "removed"),
+    [
+        (body("Write `config/list.json` in the project.") | {"config/list.json": "{}"}, "config"),
+        (PLUGIN | {"commands/a.md": "Save it in `./prompts/`.\n", "prompts/a.md": "a"}, "prompts"),
+    ],
+    ids=["outside the install", "a command's folder"],
+)
+def test_a_path_in_the_users_project_is_not_lost_with_its_namesake(repo, files, removed):
+    assert errors(repo.commit(files).write({removed: None}).check("--since", "HEAD")) == []

@@ -156,8 +156,11 @@ class Resolver:
         if target.base == "relative" and "/" in written and not written.startswith("../"):
             found = self._in_between(written, document) or self._by_full_path(written)
             found = found if found and found.exists else self._in_plugin(written) or found
-            elsewhere = [resolve(start, written) for start in (*self._plugin_roots, ".")]
-            if not found and any(path in self._tree.removed for path in elsewhere):
+            # A path that no install brings is one in the user's project, even if the checkout had such a file too.
+            elsewhere = list(
+                filter(self._is_at_hand, (resolve(start, written) for start in (*self._plugin_roots, ".")))
+            )
+            if not found and extension(written) and any(path in self._tree.removed for path in elsewhere):
                 return self._missing(elsewhere, "root", "", ".")
             return found or target
         if target.base == "skill" and target.near == "none" and self._in_plugin(inner := written.partition("/")[2]):
@@ -249,7 +252,9 @@ class Resolver:
         return None if is_placeholder(path) else self._missing(targets, base, prefix, starts[0])
 
     def _missing(self, targets: list[str], base: Base, prefix: str, start: str) -> Target:
-        if gone := next((target for target in targets if target in self._tree.removed), ""):
+        # To a command or an agent, a folder such as `./prompts/` is in the user's project.
+        is_users = self._owner.kind == "plugin" and base == "relative" and not extension(targets[0])
+        if gone := next((target for target in targets if target in self._tree.removed and not is_users), ""):
             return Target("nowhere", gone, base, False, alternative=gone, removed=True)
         if climbs(targets[0]):
             return Target("outside", targets[0], base, False, alternative=targets[0])

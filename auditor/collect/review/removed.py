@@ -1,9 +1,12 @@
 """The `removed_files` rows: what became of each file that a change took away."""
 
+import re
+
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.owners import ENTRY
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.inventory.shipping import is_shelved
+from auditor.collect.plugins.parts import is_note
 from auditor.collect.rows import Rows
 from auditor.model.tables.review import RemovedFile
 from auditor.parse.file_kinds import FOLDERS, role_of
@@ -16,10 +19,20 @@ def read_removed_files(inventory: Inventory, scope: Scope, rows: Rows) -> None:
         row = RemovedFile(path=path)
         if basename(path) == ENTRY or (extension(path) in ("md", "json") and not _was_in_a_skill(inventory, path)):
             row.moved_to = removed[path]
-            row.shelved = bool(row.moved_to) and is_shelved(row.moved_to, path)
+        if row.moved_to:
+            is_only_a_note = extension(path) == "md" and basename(path) != ENTRY and is_note(path)
+            row.shelved = is_only_a_note or is_shelved(row.moved_to, path)
+            row.announced = _is_announced(inventory, row.moved_to)
         if basename(path) == ENTRY:
             row.left_behind = _left_behind(inventory, parent(path))
         rows.add(row)
+
+
+def _is_announced(inventory: Inventory, path: str) -> bool:
+    top, slash, _ = path.partition("/")
+    # Not as a step of a path in a hidden folder, as `skills/` is in `.claude/skills/`.
+    text = re.sub(rb"(?<![\w.])\.[\w-]\S*", b"", inventory.readme)
+    return not top.startswith(".") and bool(re.search(rf"(?<![\w-]){re.escape(top + slash)}".encode(), text))
 
 
 def _was_in_a_skill(inventory: Inventory, path: str) -> bool:

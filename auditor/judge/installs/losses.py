@@ -102,6 +102,8 @@ class _Losses:
         if row is None:
             is_there = part.kind == "skill" and parent(place) in self._now.skills.real and not self._lost_a_link(part)
             return (Accident("passed_over", place), place) if is_there else None
+        if install.route.kind == "folder" and _is_relocated(row):
+            return None
         if row.moved_to:
             return (self._move(row), place) if self._is_astray(row) else None
         is_half_deleted = row.left_behind and self._named.isdisjoint(row.left_behind)
@@ -137,6 +139,8 @@ class _Losses:
         skills, place = self._now.skills.real, row.moved_to
         if row.shelved:
             return False
+        if basename(place) != basename(row.path) and place in self._named:
+            return False  # it has become a file that another part reads
         if basename(place) == "SKILL.md" and parent(place) in skills:
             references = (each for each in self._facts.rows(Reference) if each.folder != parent(place))
             is_nested = any(folder in skills for folder in ancestors(parent(place)) if folder != ".")
@@ -149,6 +153,11 @@ class _Losses:
         while basename(old) == basename(new) and parent(old) in self._removed and parent(new) != ".":
             old, new = parent(old), parent(new)
         return Accident("moved", old, new)
+
+
+def _is_relocated(row: RemovedFile) -> bool:
+    """What leaves a project's own folder may be on its way to users, or go with that whole folder to a subproject."""
+    return row.announced or ("/" in row.path and row.moved_to.endswith(f"/{row.path}"))
 
 
 def _choice(facts: Facts, install: Install, part: Part) -> str:

@@ -43,7 +43,9 @@ class RemovedFile(Row, kw_only=True):
     moved_to: str = ""
     """For a SKILL.md, or a page or JSON file outside skills: the new file that has most of its lines, or empty."""
     shelved: bool = False
-    """Whether that file's name or folder marks it as archived, an example or a test fixture."""
+    """Whether that file's name or folder marks it as archived, an example or a test fixture, or it was only a note."""
+    announced: bool = False
+    """Whether the README names the top folder of that file, which is not a hidden one."""
     left_behind: list[str] = []
     """For a SKILL.md, the skill's other files that are still in its folder, tests and notes apart."""
 
