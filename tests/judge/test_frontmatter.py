@@ -98,3 +98,9 @@ def test_one_name_twice(tmp_path, scope):
     edits = complete_skill("skills/one/gamma") | complete_skill("skills/two/gamma") | {"README.md": None}
     audit = check_case(tmp_path, edits, ["L-06 skills/two/gamma/SKILL.md:2"], *scope, mend={"skills/one": None})
     assert audit["findings"][0]["anchor"] == "[REPO:skills/two/gamma/SKILL.md:2]"
+
+
+@pytest.mark.parametrize("id", ["L-03", "L-04", "L-05", "L-06", "L-07"])
+def test_a_rule_about_values_is_incomplete_where_there_is_no_frontmatter(repo, id):
+    [rule] = repo.write({ENTRY: "# Alpha\n"}).check("--select", id)["rules"]
+    assert rule["state"] == "incomplete"

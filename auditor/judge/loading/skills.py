@@ -89,6 +89,7 @@ def join_loading(context: Context) -> tuple[list[Loading], Coverage]:
         shelf = places.shelf(skill.folder or ".")
         for (why, key), group in by_cause.items():
             row = Loading(**asdict(skill), cause=why, key=key, meant_for=list(served or load_hosts()))  # type: ignore[arg-type]
+            row.value_fault = None if skill.description is None else f"key:{key}" if key else why
             row.host_folder = shelf.folder if shelf and shelf.own else ""
             row.unstated, row.unrouted = not served, not places.delivery.installs_with(skill.folder or ".")
             rows.append(_filled(row, group, keys, served))

@@ -42,6 +42,8 @@ class Loading(RoutedSkill, kw_only=True):
     a name or description past what it takes, and `setting` something that the author asked for."""
     key: str = ""
     """The frontmatter key at fault, when the cause is `key`."""
+    value_fault: str | None = ""
+    """For a rule about the frontmatter's values: the cause, or `key:` and the key. Unknown if they cannot be read."""
     type: str = ""
     """That key's `type`, as in `keys`."""
     chars: int = 0
