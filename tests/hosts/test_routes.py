@@ -190,6 +190,13 @@ def test_plugins_that_depend_on_each_other_cannot_be_installed(repo):
     assert (route["state"], route["reason"]) == ("fails", "the dependencies form a cycle: b needs c needs b")
 
 
+@pytest.mark.parametrize("line", ["/plugin install rows@example/all", "codex plugin add rows@shop"])
+def test_a_sister_repository_does_not_excuse_what_it_cannot_supply(repo, line):
+    codex = {".agents/plugins/marketplace.json": '{"name": "shop", "plugins": []}'}
+    repo.write(SHOP | codex | typed("/plugin marketplace add example/all", "/plugin install maps@all", line))
+    assert commands(repo)[-1]["state"] == "fails"
+
+
 def test_a_skills_own_readme_is_read(repo):
     repo.write(PACKAGE | {"skills/alpha/README.md": "`npx skills add Example/rows -s gamma`\n"})
     assert shown(repo) == ["H-07 error skills/alpha/README.md"]

@@ -63,6 +63,8 @@ class PluginCommands:
         own = entry or self._own_plugin(host, name)
         gives = self._plugins.install(own) if own else None
         if self._may_be_elsewhere(row, market, is_here=bool(marketplace)) and not (entry and market):
+            if own and "/" in market:
+                return fails(row, "address", "the `@` takes a marketplace's name, not its address", gives=gives)
             return unknown(row, "its marketplace lies elsewhere", gives) if own else None
         if not own and not self._is_about_this(row, name, market, marketplace):
             # Skills without a manifest may be made a plugin of by another repository's marketplace.
@@ -192,6 +194,7 @@ class PluginCommands:
         others = [add for add in self._adds if add.source == "other" or (add.repository and add.source != "this")]
         if not market:
             return self._last_add(row) in others
+        others = [add for add in others if add.hosts == row.hosts or not is_here]
         last = self._last_add(row)
         offers_itself = any(add.source == "this" for add in self._adds)
         pages: tuple[str, ...] = (row.path,) if offers_itself else (row.path, "README.md")
