@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 from repositories import PROJECT, Link, Repository, body, described, gate, is_running, wait_for
@@ -56,13 +57,14 @@ def test_facts_and_findings_are_separate_processes(events):
 def test_the_collector_opens_each_file_once_and_nothing_outside(events, repo):
     collector = next(pid for pid, _, what in events if what.startswith("auditor.collect"))
     opened = [what for pid, event, what in events if (pid, event) == (collector, "open") and str(repo.root) in what]
-    assert len(opened) == len(set(opened)) > 8
+    assert [path for path, count in Counter(opened).items() if count > 1] == []
+    assert len(opened) > 8
     assert not [what for _, _, what in events if what.endswith(("secret.md", "alpha/out"))]
 
 
 def test_the_same_bytes_anywhere(repo, tmp_path):
     repo.write(MESSY).run("audit", *outputs(repo), env={"PYTHONHASHSEED": "1"})
-    other = Repository(tmp_path / "else where é")
+    other = Repository(tmp_path / "else where é" / repo.root.name)  # the page is titled by the folder
     shutil.copytree(repo.root, other.root, dirs_exist_ok=True)
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     other.run(

@@ -45,7 +45,7 @@ def rule(each, when, more=""):
         (
             "references",
             "illustrative and set_aside == 'argument' and cue == ''",
-            body("Run `sort -o references/a.md`."),
+            body("Run `python scripts/go.py --into references/a.md`."),
             [f"{ENTRY}:5"],
         ),
     ],
