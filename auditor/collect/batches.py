@@ -10,13 +10,16 @@ from auditor.collect.readers import read_owners, readers_of
 from auditor.collect.rows import Rows
 from auditor.model.facts import Note, Unread, decode_rows
 from auditor.model.request import Request
+from auditor.model.tables.documents import Reference
 from auditor.parse import memo
 from auditor.system.progress import with_progress
 from auditor.system.workers import cores, in_workers
 
-_OWNERS_PER_WORKER = 60
+_PAGES_PER_WORKER = 60
+_PAGES_PER_SCRIPT = 4
 _MOST_WORKERS = 8
-_BATCH = 16
+_BATCHES_PER_WORKER = 8
+_LARGEST_BATCH = 16
 
 
 class _Batch(msgspec.Struct):
@@ -26,14 +29,22 @@ class _Batch(msgspec.Struct):
     notes: list[Note]
 
 
-def workers_for(owners: list[Owner], request: Request) -> int:
-    return request.jobs or min(cores(), _MOST_WORKERS, len(owners) // _OWNERS_PER_WORKER)
+def workers_for(inventory: Inventory, owners: list[Owner], *, entries_only: bool = False) -> int:
+    pages = len(owners) if entries_only else _work(inventory, owners)
+    return max(1, min(cores(), _MOST_WORKERS, pages // _PAGES_PER_WORKER))
+
+
+def _work(inventory: Inventory, owners: list[Owner]) -> int:
+    """About how long they take to read, in pages of Markdown."""
+    count = inventory.count_files
+    return sum(count(owner, ".md") + _PAGES_PER_SCRIPT * count(owner, ".py") for owner in owners)
 
 
 def read_in_batches(inventory: Inventory, owners: list[Owner], rows: Rows, request: Request) -> None:
-    batches = [owners[start : start + _BATCH] for start in range(0, len(owners), _BATCH)]
-    workers = min(workers_for(owners, request), len(batches))
-    if workers < 2:
+    workers = request.jobs or workers_for(inventory, owners, entries_only=not rows.wants(Reference))
+    size = min(_LARGEST_BATCH, 1 + len(owners) // (_BATCHES_PER_WORKER * workers))
+    batches = [owners[start : start + size] for start in range(0, len(owners), size)]
+    if min(workers, len(batches)) < 2:
         for batch in with_progress(batches, len(batches), "Reading skills", wanted=request.progress):
             read_owners(inventory, batch, rows)
         return
@@ -60,6 +71,6 @@ def _in_workers(
 
     for kind in {owner.kind for batch in batches for owner in batch}:
         readers_of(kind, rows.wanted)  # loaded once, before the workers part
-    # Parsing Python costs most. The heaviest go first, so that no worker is left alone with one at the end.
-    order = sorted(range(len(batches)), key=lambda i: -sum(inventory.count_files(each, ".py") for each in batches[i]))
+    # The heaviest go first, so that no worker is left alone with one at the end.
+    order = sorted(range(len(batches)), key=lambda index: -_work(inventory, batches[index]))
     return ((order[place], result) for place, result in in_workers(read, order, count))

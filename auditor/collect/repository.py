@@ -106,7 +106,7 @@ def _read_for_comparison(root: str, settings: Settings, request: Request, cleanu
     then = partial(_side, root, settings, request, base)
     if not now.inventory.skills and not then().scope.owners:
         _refuse_emptiness(*now, request)
-    sides = read_both(partial(_read, now, settings), lambda each: _read(then(), settings, each), now.scope, request)
+    sides = read_both(partial(_read, now, settings), lambda each: _read(then(), settings, each), *now, request)
     return with_base(now.inventory, changes, *sides)
 
 

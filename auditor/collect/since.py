@@ -23,12 +23,12 @@ _FEWEST_OWNERS = 8
 Read = Callable[[Request], Facts]
 
 
-def read_both(work_tree: Read, base: Read, scope: Scope, request: Request) -> tuple[Facts, Facts]:
+def read_both(work_tree: Read, base: Read, inventory: Inventory, scope: Scope, request: Request) -> tuple[Facts, Facts]:
     """Where there is a core to spare, a worker reads the base while this process reads the work tree."""
     jobs = request.jobs or (cores() if len(scope.owners) >= _FEWEST_OWNERS else 1)
     if jobs < 2 or not hasattr(os, "fork"):
         return work_tree(request), base(request)
-    half = replace(request, jobs=max(1, workers_for(scope.owners, request) // 2))
+    half = replace(request, jobs=max(1, (request.jobs or workers_for(inventory, scope.owners)) // 2))
     with in_a_worker(lambda: msgspec.json.encode(base(replace(half, progress=False)).as_json())) as answer:
         return work_tree(half), decode_facts(answer())
 
