@@ -7,6 +7,7 @@ from yaml.nodes import MappingNode, Node, ScalarNode
 
 from auditor.model.errors import MalformedError
 from auditor.model.tables.skills import FrontmatterState, ValueType
+from auditor.parse.memo import scan
 from auditor.parse.yaml_nodes import compose, repeated_keys, runs_on, value_type
 from auditor.parse.yaml_repair import repair
 
@@ -74,6 +75,7 @@ def read_frontmatter(data: bytes, encoding: str = "utf-8") -> Frontmatter:
     return frontmatter._replace(state="not_utf8", values=values, detail=detail, line=None, disputed=True)
 
 
+@scan
 def _read(data: bytes) -> Frontmatter:
     opening = _OPENING.match(data)
     if not opening:

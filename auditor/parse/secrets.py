@@ -89,7 +89,7 @@ def token_pattern() -> re.Pattern[str]:
     return re.compile(rf"(?:(?<![A-Za-z\d])|(?<=\\[nt])|(?<=%[23]\w)|(?<=\dm))(?:{shapes})", re.ASCII)
 
 
-@lru_cache(maxsize=1 << 14)  # a path or a name comes up in many rows and findings
+@lru_cache(maxsize=1 << 16)  # a path or a name comes up in many rows and findings
 def _secret_spans(text: str) -> Sequence[Span]:
     spans = []
     if is_long := _LONG_WORD in text.encode(errors="replace").translate(_AS_WORDS) or MASK in text:

@@ -58,9 +58,10 @@ def normalise(data: bytes) -> tuple[bytes, str]:
     encoding = "utf-8"
     if not data.isascii():
         saved, encoding = data, json.detect_encoding(data)
-        data = saved.decode(encoding, "replace").encode()
+        text = saved.decode(encoding, "replace")
+        data = saved if encoding == "utf-8" and "\ufffd" not in text else text.encode()
         if encoding.startswith("utf-8"):
-            encoding = "utf-8" if saved.endswith(data) else "cp1252"
+            encoding = "utf-8" if data is saved or saved.endswith(data) else "cp1252"
     return (data.replace(b"\r\n", b"\n") if b"\r" in data else data), encoding
 
 

@@ -46,12 +46,17 @@ def tokens_in(data: bytes) -> Iterator[Token]:
 
 
 def _around_runs(data: bytes) -> Iterator[bytes]:
-    """The text around each long run that is no word. This search is many times quicker than one for the shapes."""
+    """The stretches around long runs that are no words. This search is many times quicker than one for the shapes."""
     runs, wanted, end = data.translate(_AS_RUNS) + b" ", b"a" * _RUN, 0
+    first = last = 0
     while (start := runs.find(wanted, end)) >= 0:
         end = runs.find(b" ", start)
         if not data[start:end].isalpha() or data[start:end].isupper():
-            yield data[max(start - _REACH, 0) : min(end, start + _REACH) + 40]
+            if start - _REACH > last:
+                yield data[first:last]
+                first = start - _REACH
+            last = min(end, start + _REACH) + 40
+    yield data[first:last]
 
 
 def _is_in_signed_address(text: str, start: int) -> bool:

@@ -35,6 +35,7 @@ class Revision:
                 kind = self._folders[parent(path)][basename(path)] = _KINDS.get(mode, Kind.FILE)
                 if kind is Kind.FOLDER:
                     self._folders[path] = {}
+        self._sizes: dict[str, int] = {}
         # By process id, since a forked worker cannot share its parent's pipes.
         self._pipes: dict[int, tuple[IO[bytes], IO[bytes]]] = {}
         self._cleanup = ExitStack()
@@ -58,7 +59,7 @@ class Revision:
         return from_bytes(self.read(path)[0])
 
     def size(self, path: str) -> int:
-        return self._blob(path)[0]
+        return self._sizes[path] if path in self._sizes else self._blob(path)[0]
 
     def _blob(self, path: str) -> tuple[int, bytes]:
         """A file's size, and its content as far as the limit."""
@@ -72,7 +73,7 @@ class Revision:
             raise InputError(f"git cannot read {path} of {self.commit[:12]}; is the clone partial?")
         if not header[-1].isdigit():
             raise UnreadableError("its content is not in this clone")
-        size = int(header[-1])
+        size = self._sizes[path] = int(header[-1])
         content = answers.read(min(size, limits.FILE_BYTES))
         rest = size - len(content) + len(b"\n")
         while rest > 0:

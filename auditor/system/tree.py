@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 _NEVER_LISTED = (".git", "node_modules")
 _APPLE_DOUBLE = "._"
 _MOST_HOPS = 40
+# For the loops over every path. Python 3.11 is slow to look up a member of an enum.
+_FILE, _FOLDER, _MISSING = Kind.FILE, Kind.FOLDER, Kind.MISSING
 
 
 class Place(NamedTuple):
@@ -43,7 +45,7 @@ class Place(NamedTuple):
 
     @property
     def exists(self) -> bool:
-        return self.kind is Kind.FILE or self.kind is Kind.FOLDER
+        return self.kind is _FILE or self.kind is _FOLDER
 
 
 class Tree:
@@ -214,7 +216,7 @@ class Tree:
         kept = self.folders[folder] = {}
         prefix, below, excludes, ignoring = join(folder, ""), [], bool(self.exclude), ignores and ignores.has_any
         for name, kind in entries.items():
-            path, is_folder = prefix + name, kind is Kind.FOLDER
+            path, is_folder = prefix + name, kind is _FOLDER
             if (
                 name.startswith(_APPLE_DOUBLE)
                 or name in _NEVER_LISTED
@@ -254,13 +256,13 @@ class Tree:
         folder, _, name = path.rpartition("/")
         known = self._entries.get(folder or ".")
         kind = known.get(name) if known else None
-        if kind is Kind.FILE or kind is Kind.FOLDER:
+        if kind is _FILE or kind is _FOLDER:
             return Place(kind, path)
         while known is None and folder:  # up to the nearest folder that is known to be real
             folder, _, name = folder.rpartition("/")
             known = self._entries.get(folder or ".")
         if known and name not in known and name not in ("", ".", ".."):
-            return Place(Kind.MISSING, path)
+            return Place(_MISSING, path)
         return self._follow(path)
 
     def _follow(self, path: str) -> Place:

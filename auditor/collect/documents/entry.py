@@ -66,15 +66,15 @@ def describe_entry(row: Skill, content: Content) -> Frontmatter:
     row.head = head_of(content.text) if row.disputed or len(frontmatter.values) > len(REQUIRED) else ""
     row.frontmatter, row.frontmatter_detail = frontmatter.state, frontmatter.detail
     row.frontmatter_line = frontmatter.line
+    if (name := frontmatter.values.get("name")) and name.type == "number" and name.text == row.skill:
+        # A folder may be called 2048.
+        frontmatter = frontmatter._replace(values=frontmatter.values | {"name": name._replace(type="text")})
     if frontmatter.is_read:
         _add_values(row, frontmatter)
     return frontmatter
 
 
 def _add_values(row: Skill, frontmatter: Frontmatter) -> None:
-    name = frontmatter.values.get("name")
-    if name and name.type == "number" and name.text == row.skill:
-        frontmatter.values["name"] = name._replace(type="text")  # a folder may be called 2048
     row.name, row.name_line, row.namesake = frontmatter.text("name"), frontmatter.line_of("name"), ""
     row.name_parts, row.name_strays = row.name.split("-"), _strays(row.name)
     row.name_is_folder = unicodedata.normalize("NFKC", row.name) == unicodedata.normalize("NFKC", row.skill)

@@ -21,7 +21,7 @@ from auditor.parse.markdown import Document, check_marks, link_candidates, parse
 from auditor.parse.mentions import BUNDLE_FOLDERS, Mention, Usage, find_mentions, line_around, starts_command, usage_of
 from auditor.parse.names import grep_escape, parent, relative, resolve, to_disk
 from auditor.parse.samples import shows_content
-from auditor.parse.shell_effects import made_by_commands, with_variables_filled
+from auditor.parse.shell_effects import made_by_commands, may_make, with_variables_filled
 from auditor.system import git
 
 _MOST_PATTERNS = 200
@@ -138,7 +138,8 @@ class _Page(Page):
         entry = self.bundle.owner.entry if self.bundle.owner.kind == "skill" else self.path
         has_folder = any(self.bundle.tree.entries_of(parent(path)) for path in (target.path, target.alternative))
         may_be_new = not (has_folder or target.removed) and target.near == "none"
-        made = (made_by_commands(self.bundle.text_or_nothing(page)) for page in dict.fromkeys([self.path, entry]))
+        texts = map(self.bundle.text_or_nothing, dict.fromkeys([self.path, entry]))
+        made = (made_by_commands(text) for text in texts if may_make(text, written))
         return any(each.holds(written) or (may_be_new and each.holds_folder_of(written)) for each in made)
 
     def _usage(self, mention: Mention, target: Target) -> Usage | None:

@@ -51,7 +51,9 @@ def files_under(tree: Tree, folder: str) -> Iterator[str]:
     """The audited files and links at or below a path."""
     if folder in tree.folders:
         for name, kind in sorted((tree.entries(folder) or {}).items()):
-            if kind is Kind.FOLDER or name in tree.folders[folder]:
+            if name in tree.folders[folder] and kind is Kind.FILE:
+                yield join(folder, name)
+            elif name in tree.folders[folder] or kind is Kind.FOLDER:
                 yield from files_under(tree, join(folder, name))
     elif folder not in tree.passed_over and tree.locate(folder).kind not in (Kind.MISSING, Kind.UNKNOWN):
         yield folder

@@ -17,7 +17,7 @@ def unloaded_hooks_of_plugin(inventory: Inventory, plugin: Plugin, host: str) ->
     wanted = join(plugin.folder, usual)
     known = {place for each in HOSTS.values() for place in (*each["parts"]["hooks"], *each.get("misplaced", ()))}
     for path in files_under(tree, plugin.folder):
-        if not (basename(path) == basename(usual) or (parent(path) == parent(wanted) and path.endswith(".json"))):
+        if not path.endswith(".json") or not (basename(path) == basename(usual) or parent(path) == parent(wanted)):
             continue
         inner = relative(path, plugin.folder)
         is_working = role_of(inner) == "working" and "/." not in f"/{inner}"

@@ -112,7 +112,8 @@ class Holdings:
 
     def _starts_like_a_program(self, path: str) -> bool:
         try:
-            start = self.tree.read(self.tree.locate(path).path)[0][:16]
+            # A page is about to be read for its commands.
+            start = self.tree.read(self.tree.locate(path).path, keep=extension(path) == "md")[0][:16]
         except UnreadableError as error:
             self.not_read(path, str(error))
             return False
