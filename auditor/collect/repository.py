@@ -208,7 +208,7 @@ def _facts(
         fields=sorted(part for part in rows.wanted if "." in part),
         tables={name: rows.tables[name] for name in TABLES if name in rows.wanted},
     )
-    facts.tables[Skill.table] = with_namesakes(inventory, facts.skills)
+    facts.tables[Skill.table] = with_namesakes(inventory, facts.skills, audited)
     if request.gates and not tree.revision:
         # A configuration from outside the repository cannot be an anchor.
         inside = settings.file and tree.locate(settings.file).kind is Kind.FILE

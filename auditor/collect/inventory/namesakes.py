@@ -1,6 +1,7 @@
 """Joins each skill to another of the same name under the same `skills` folder."""
 
 from collections import Counter
+from collections.abc import Container
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -15,8 +16,8 @@ def _skills_folder(folder: str) -> str:
     return (above + found)[1:-1]
 
 
-def with_namesakes(inventory: Inventory, rows: list[Skill]) -> list[Skill]:
-    """Of a pair, the later one is at fault; but an audited skill always is, rather than one that is not audited."""
+def with_namesakes(inventory: Inventory, rows: list[Skill], asked_about: Container[str]) -> list[Skill]:
+    """Of a pair, the later one is at fault; but a skill that was asked about is, rather than one that was not."""
     audited = {row.folder or ".": row for row in rows}
     groups = {_skills_folder(folder) for folder in audited} - {""}
     names = {row.name for row in rows if row.name}
@@ -27,7 +28,7 @@ def with_namesakes(inventory: Inventory, rows: list[Skill]) -> list[Skill]:
     named = inventory.named_among(others, names) if others else []
     named += [(inventory.skills[folder], row.name or "") for folder, row in audited.items()]
     first: dict[tuple[str, str], str] = {}
-    for skill, name in sorted(named, key=lambda each: (each[0].folder in audited, each[0].entry)):
+    for skill, name in sorted(named, key=lambda each: (each[0].folder in asked_about, each[0].entry)):
         if name and not skill.nested and (group := _skills_folder(skill.folder)):
             earlier = first.setdefault((group, name), skill.entry)
             if earlier != skill.entry and (row := audited.get(skill.folder)):
