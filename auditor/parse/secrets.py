@@ -93,12 +93,18 @@ def token_pattern() -> re.Pattern[str]:
 def _secret_spans(text: str) -> Sequence[Span]:
     spans = []
     if is_long := _LONG_WORD in text.encode(errors="replace").translate(_AS_WORDS) or MASK in text:
-        spans += [token.span(token.lastindex or 0) for token in token_pattern().finditer(text)]
+        tokens = token_pattern().finditer(text)
+        spans += [token.span(token.lastindex or 0) for token in tokens if not _is_only_a_start(token[0])]
     if is_setting := text.startswith("-") or _LIKE_A_SETTING.search(text):
         spans += filter(None, [_named_value(text, end) for end in _name_ends(text)])
     for pattern in _other_patterns() if is_setting or (is_long and len(text) >= 64) else ():
         spans += [found.span("secret") for found in pattern.finditer(text) if not _is_harmless(found["secret"])]
     return tuple(spans)
+
+
+def _is_only_a_start(text: str) -> bool:
+    """What is left of a token that has been redacted, as `sk-ant-`, which would pass for a short `sk-` token."""
+    return any(re.fullmatch(each["start"], text) for each in token_shapes())
 
 
 @cache
@@ -123,6 +129,8 @@ class _NamePatterns(NamedTuple):
     any: re.Pattern[str]
     certain: re.Pattern[str]
     possible: re.Pattern[str]
+    # A variable that has a certain name and then further words, as in API_KEY_OPENAI.
+    qualified: re.Pattern[str]
 
 
 @cache
@@ -130,9 +138,11 @@ def _name_patterns() -> _NamePatterns:
     names = {sort: "|".join(words) for sort, words in load_knowledge("knowledge/secrets")["names"].items()}
     end = rf"(?:{names['variants']})?(?![\w-])"
     word_start = r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"
+    certain, further = rf"(?:{names['certain']}|(?:{names['keys']})[_-]?key)", r"(?:_[a-z\d]+){1,3}"
     return _NamePatterns(
-        any=re.compile(rf"(?:{names['certain']}|{names['possible']}){end}"),
-        certain=re.compile(rf"(?:{names['certain']}|(?:{names['keys']})[_-]?key){end}$", re.IGNORECASE),
+        any=re.compile(rf"(?:{names['certain']}|{names['possible']})(?:{further})?{end}"),
+        certain=re.compile(rf"{certain}{end}$", re.IGNORECASE),
+        qualified=re.compile(rf"{certain}(?!\w*_(?:{names['pointers']})$){further}$", re.IGNORECASE),
         possible=re.compile(rf"{word_start}(?i:(?:{names['possible']}){end})$"),
     )
 
@@ -163,8 +173,10 @@ def _named_value(text: str, end: int) -> Span | None:
 
 def _is_credential(name: str, value: str) -> bool:
     patterns, is_variable = _name_patterns(), name.isupper() and "_" in name
-    is_named = patterns.certain.search(name) or (
-        patterns.possible.search(name) and (is_variable or _looks_random(value))
+    is_named = (
+        patterns.certain.search(name)
+        or (patterns.possible.search(name) and (is_variable or _looks_random(value)))
+        or (is_variable and patterns.qualified.search(name) and _looks_random(value))
     )
     return bool(is_named) and not _is_harmless(value) and value.lower() != name.lower()
 

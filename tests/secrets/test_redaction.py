@@ -25,6 +25,8 @@ HIDING_PLACES = [
     "PGPASSWORD='@' psql",
     "export OPENAI_KEY=@",
     "GITHUB_TOKEN_2=@",
+    "SECRET_KEY_BASE=@",
+    '"API_KEY_OPENAI": "@"',
     "${API_KEY:-@}",
     'os.environ["DB_PASS"] = "@"',
     'token: str = "@"',
@@ -147,3 +149,11 @@ def test_redaction_keeps_the_number_of_lines(pieces):
 @given(PIECES)
 def test_blanking_keeps_the_length(pieces):
     assert len(blank_out("".join(pieces))) == len("".join(pieces))
+
+
+def test_an_environment_variable_may_have_words_after_the_credentials_name():
+    assert secrets_of({"TOKEN_FOR_CI": PASSWORD, "TOKEN_BUDGET": "200000"}) == [PASSWORD]
+
+
+def test_the_start_of_a_redacted_token_is_no_secret():
+    assert blank_out("echo sk-ant-…") == "echo sk-ant-…"
