@@ -56,9 +56,10 @@ def test_a_folder_of_a_plugin_stands_for_it_only_if_it_holds_a_part(repo):
 
 
 @pytest.mark.parametrize("path", ["trials", "trials/gamma/SKILL.md"])
-def test_a_skill_that_no_route_delivers_has_the_same_level_at_its_path(repo, path):
+def test_a_skill_that_no_route_delivers_fails_when_it_is_named(repo, path):
     repo.write(PLUGIN | {"trials/gamma/SKILL.md": skill_text("gamma", body="[a](gone.md)")})
-    assert [[each["level"] for each in repo.check(*paths)["findings"]] for paths in ([], [path])] == [["warning"]] * 2
+    levels = [[each["level"] for each in repo.check(*paths)["findings"]] for paths in ([], [path])]
+    assert levels == [["warning"], ["error"]]
 
 
 def test_a_file_names_a_skill_that_does_not_ship(repo):
