@@ -111,6 +111,11 @@ def test_a_manifest_that_names_the_new_place_loses_nothing(tmp_path):
 
 ON_PURPOSE = {
     "an archive folder": (SORT, "archive/sort", "removed skill sort: moved to archive/sort/SKILL.md"),
+    "a folder that is called old": (
+        f"{PLUGIN}/agents",
+        f"{PLUGIN}/old-agents",
+        f"removed agent counter: moved to {PLUGIN}/old-agents/counter.md",
+    ),
     "one inside the plugin": (
         AGENT,
         f"{PLUGIN}/deprecated/counter.md",

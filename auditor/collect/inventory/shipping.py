@@ -58,4 +58,7 @@ def _top(folder: str) -> str:
 def is_shelved(path: str, earlier: str) -> bool:
     """Whether a file has been put away on purpose: a folder above it, new since `earlier`, says so by its name."""
     names = (name for name in parent(path).split("/") if name not in earlier.split("/"))
-    return any(why_unshipped(name) or is_for_readers(name) for name in names)
+    return any(
+        why_unshipped(name) or is_for_readers(name) or {*re.split(r"[-_. ]", name.lower())} & {*FOLDERS["put_away"]}
+        for name in names
+    )
