@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from auditor.judge.always import Always
 from auditor.judge.context import Context
 from auditor.judge.sizes import listing_chars
@@ -20,7 +22,7 @@ from auditor.model.tables.files import Symlink
 from auditor.model.tables.powers import Power
 from auditor.model.tables.prompts import Prompt
 from auditor.model.tables.sizes import COUNTED, AlwaysLoaded, EntrySize, OtherText, Passage
-from auditor.parse.names import join, relative
+from auditor.parse.names import join, relative, within
 from auditor.parse.text import counted
 
 WANTED = (*COUNTED, Passage.table, Power.table, "entry_sizes.digest", "other_texts.digest", "other_texts.referenced")
@@ -47,6 +49,22 @@ def cost_of(context: Context) -> Cost:
         unread={each.path: each.reason for each in facts.unread if {*COUNTED, Prompt.table}.intersection(each.tables)},
         notes=list(_notes(facts)),
     )
+
+
+def with_contributors_of(whole: Cost, part: Cost) -> Cost:
+    """The cost of a subfolder. Those who work in it still load what the whole repository has for them."""
+    return replace(
+        part,
+        always_chars=whole.always_chars,
+        always=whole.always,
+        project_chars=whole.project_chars,
+        not_counted=whole.not_counted,
+        unread=part.unread | {path: why for path, why in whole.unread.items() if not _in_a_skill(path, whole)},
+    )
+
+
+def _in_a_skill(path: str, cost: Cost) -> bool:
+    return any(within(path, skill.folder) for skill in cost.skills if skill.folder != ".")
 
 
 def _skills(facts: Facts) -> Iterator[SkillCost]:

@@ -91,7 +91,7 @@ class _Screen:
             yield _heading(FOR_USERS, f"{_size(cost.user_chars)}, in names and descriptions")
             shown = self._first(plugins, _MOST_FILES)
             for plugin in shown:
-                share = f"alone, {plugin.percent:,}% of {plugin.host}'s listing" if plugin.host else ""
+                share = f"{plugin.percent:,}% of {plugin.host}'s budget, with what is built in" if plugin.host else ""
                 yield _row(plugin.always_chars, f"the plugin {plugin.name}", share)
             if rest := plugins[len(shown) :]:
                 yield _row(sum(plugin.always_chars for plugin in rest), counted(len(rest), "more plugin"))

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from repositories import ENTRY, GUIDE, Link, Repository, described, skill_text
+from repositories import ENTRY, GUIDE, Link, Repository, described, run_here, skill_text
 
 
 def always(repo):
@@ -22,6 +22,14 @@ def test_imports_are_followed_and_each_file_counts_once(repo):
         ("docs/a.md", 6, "CLAUDE.md"),
     ]
     assert cost["always_chars"] == len(prompt) + 38
+
+
+@pytest.mark.parametrize(("folder", "arguments"), [("skills/beta", []), (".", ["skills/beta"])])
+def test_a_subfolder_has_its_own_skills_and_the_prompts_of_the_whole(repo, folder, arguments):
+    repo.commit({"AGENTS.md": "Be brief.\n", ".claude/skills/own/SKILL.md": skill_text("own", "Tidies.")})
+    cost = json.loads(run_here(["cost", *arguments, "--json", "-"], repo / folder, repo.environment()).stdout)
+    assert (cost["always_chars"], cost["project_chars"]) == (10, len("ownTidies."))
+    assert [skill["folder"] for skill in cost["skills"]] == ["skills/beta"]
 
 
 def test_a_linked_prompt_is_one_file(repo):
