@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from repositories import ENTRY, PROJECT, described, skill_text
+from repositories import ENTRY, PROJECT, described, marketplace, skill_text
 
 
 def table(repo, *arguments, env=None):
@@ -37,6 +37,15 @@ def test_json_gives_each_host_a_state_and_a_reason(repo):
             "gemini": {"state": "loads", "reason": ""},
         },
     }
+
+
+def test_a_plugin_is_shown_without_the_routes_of_the_others(project):
+    commands = ["/plugin marketplace add ./", "/plugin install p0@shop", "/plugin install p1@wrong"]
+    project.write(marketplace({"source": "./a"}, {"source": "./b"}))
+    project.write({f"{plugin}/skills/alpha/SKILL.md": skill_text() for plugin in "ab"})
+    project.write({"README.md": "\n".join(["```", *commands, "```"])})
+    routes = project.json("hosts", "a")["routes"]
+    assert [route["command"] for route in routes if route["kind"] == "command"] == commands[:2]
 
 
 def test_a_folder_after_json_is_a_path_to_show(repo):

@@ -1,19 +1,33 @@
 """The routes as `auditor hosts` and the HTML report show them, each with what its user ends up with."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from auditor.judge.hosts.profile import load_hosts
 from auditor.judge.installs import Install, Installs
 from auditor.judge.installs.hiding import hidden_by_commands
+from auditor.model.facts import Facts
 from auditor.model.hosts import RouteShown
-from auditor.parse.names import parent
+from auditor.parse.names import parent, within
 
 # A skill's folder, a host, and whether that host has `dropped` or `hidden` the skill on reading its SKILL.md.
 Refusals = Collection[tuple[str, str, str]]
 
 
-def routes_shown(installs: Installs, refused: Refusals) -> Iterator[RouteShown]:
-    for install in installs.all:
+def installs_asked_about(installs: Installs, facts: Facts) -> list[Install]:
+    """For some paths, leaves out those of other plugins. One that gives nothing, as adding a marketplace, stays."""
+    if facts.narrowed_by != "paths":
+        return installs.all
+    giving = {install for skill in facts.skills for install in installs.of_skill(skill.folder or ".")}
+
+    def is_asked_about(install: Install) -> bool:
+        root = install.plugin_root
+        return not root or install in giving or any(within(root, p) or within(p, root) for p in facts.within or ())
+
+    return [install for install in installs.all if any(map(is_asked_about, (install, *install.brings)))]
+
+
+def routes_shown(installs: Iterable[Install], refused: Refusals) -> Iterator[RouteShown]:
+    for install in installs:
         route = install.route
         shown = RouteShown(route.kind, route.path, route.line, route.command, list(install.hosts), route.state)
         shown.reason, shown.instead = route.reason, route.instead

@@ -11,7 +11,7 @@ from auditor.judge.installs import Installs, installs_of
 from auditor.judge.installs.delivery import Delivery
 from auditor.judge.installs.hiding import hidden_by_commands
 from auditor.judge.loading.places import Places
-from auditor.judge.loading.routes import routes_shown
+from auditor.judge.loading.routes import installs_asked_about, routes_shown
 from auditor.judge.loading.skills import HARM, affected_skills
 from auditor.model.hosts import HostState, HostTable
 from auditor.model.tables.skills import Skill
@@ -46,7 +46,8 @@ def host_table(context: Context) -> HostTable:
         exceptions.setdefault(folder, {})[id] = state
     for folder, ids, state in _absent(context, places.delivery):
         exceptions[folder] = dict.fromkeys(ids, state) | exceptions.get(folder, {})
-    return HostTable({id: host.version for id, host in hosts.items()}, exceptions, [*routes_shown(installs, refused)])
+    routes = list(routes_shown(installs_asked_about(installs, context.facts), refused))
+    return HostTable({id: host.version for id, host in hosts.items()}, exceptions, routes)
 
 
 def _absent(context: Context, delivery: Delivery) -> Iterator[tuple[str, list[str], HostState]]:
