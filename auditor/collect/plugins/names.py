@@ -85,6 +85,7 @@ def _look_up(row: CalledName, offers: dict[str, Offer], *, is_span: bool) -> Non
     known = sorted(offers[row.plugin].names)
     homes = [name for name, offer in offers.items() if row.name in offer.names]
     row.exists = bool(homes) and ":" not in row.written
+    row.removed = offers[row.plugin].removed_page(row.name)
     row.elsewhere = is_span and len(homes) == 1 and not row.exists
     if row.elsewhere or (len(homes) == 1 and "-" in row.name):  # many plugins have a `setup`
         row.meant = f"{homes[0]}:{row.name}"

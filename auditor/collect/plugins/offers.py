@@ -62,6 +62,17 @@ class Offer:
     def has(self, name: str) -> bool:
         return name in self.names or name.rpartition(":")[2] in self.declared_names
 
+    def removed_page(self, name: str) -> str:
+        """The page that such a name stood for, if the change under review removes it."""
+        pages = {"skills": f"{name}/{ENTRY}"} | dict.fromkeys(SORTS, name.replace(":", "/") + ".md")
+        paths = (
+            join(place, page)
+            for plugin in self.plugins
+            for key, page in pages.items()
+            for place in (join(plugin.folder, key), *plugin.listed(key))
+        )
+        return next((path for path in paths if path in self._inventory.tree.removed), "")
+
     @cached_property
     def prefix(self) -> str:
         """The first word that most of its names share, with its hyphen."""

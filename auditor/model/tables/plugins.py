@@ -153,6 +153,8 @@ class CalledName(InFile, kw_only=True):
     """Whether it is a whole code span, and just one other plugin has that name."""
     for_users: bool = False
     """For a `skill`, whether it has `disable-model-invocation`."""
+    removed: str = ""
+    """The page of that name which the change under review takes out of the plugin, or empty."""
 
 
 @table("argument_slots", also=["plugin"], reader="plugins.slots:read_argument_slots")
