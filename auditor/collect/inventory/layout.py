@@ -1,4 +1,4 @@
-"""What the house rules ask of a skill's layout: tests, a design document, delivery folders."""
+"""What the house rules ask of a skill's layout: tests, scripts, a design document, delivery folders."""
 
 import re
 from functools import cache
@@ -6,9 +6,12 @@ from typing import Any
 
 from auditor.collect.inventory.bundle import Bundle
 from auditor.model.config import Config
-from auditor.parse.names import basename, join, within
+from auditor.parse.knowledge import load_knowledge
+from auditor.parse.names import basename, extension, join, within
 from auditor.parse.patterns import glob_pattern
 from auditor.system.tree import Kind
+
+_SCRIPT_EXTENSIONS = frozenset(load_knowledge("knowledge/powers")["programs"]["scripts"])
 
 
 def design_doc_of(config: Config, name: str) -> str:
@@ -18,6 +21,12 @@ def design_doc_of(config: Config, name: str) -> str:
 @cache
 def _test_pattern(*globs: str) -> re.Pattern[str]:
     return re.compile(r"^\./(" + "|".join(map(glob_pattern, globs)) + ")$", re.DOTALL)
+
+
+def _is_named_like_a_script(inner: str) -> bool:
+    if ending := extension(inner):
+        return ending in _SCRIPT_EXTENSIONS
+    return inner.startswith(("scripts/", "bin/"))
 
 
 def layout_fields(bundle: Bundle) -> dict[str, Any]:
@@ -31,11 +40,13 @@ def layout_fields(bundle: Bundle) -> dict[str, Any]:
     empty = [name for name in config.delivery_dirs if not any(path.startswith(name + "/") for path in filled)]
     pattern = _test_pattern(*config.tests)
     tests = sum(1 for path in inner if pattern.match("./" + path))
+    scripts = sum(map(_is_named_like_a_script, filled))
     whole = not any(within(path, skill.folder) for path in (*tree.unlisted, *tree.not_checked_out))
     design_doc = design_doc_of(config, inventory.name(skill))
     place = tree.locate(design_doc)
     return {
         "test_files": tests if tests or whole else None,
+        "script_files": scripts if scripts or whole else None,
         "test_globs": config.tests,
         "test_pattern": pattern.pattern,
         "design_doc": design_doc,

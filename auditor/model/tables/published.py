@@ -34,7 +34,7 @@ PUBLISHED: dict[str, str] = {
     "script_loads": "reached role written form target exists installed guarded",
     "scripts": "reached role parses",
     "skills": "skill entry_name frontmatter name name_line description description_chars description_line keys"
-    " headings plugin encoding entry_bytes test_files",
+    " headings plugin encoding entry_bytes test_files script_files",
     "symlinks": "reached points_to leads",
     "values": "key value type",
     "variables": "reached role name set_by has_default",

@@ -54,6 +54,8 @@ class Skill(Row, kw_only=True):
     """Which of `name` and `description` are written `key: value` on one line, unquoted and in ASCII."""
     test_files: int | None
     """How many of the skill's files match `tests`."""
+    script_files: int | None = None
+    """How many are scripts, tests included: by their extension, or by having none in a `scripts` or `bin` folder."""
     test_globs: list[str]
     """The configured `tests`."""
     test_pattern: str
