@@ -24,7 +24,7 @@ from auditor.track.rule_edits import edits_between, new_dismissals
 
 _CONFIGURATIONS = ("auditor.toml", "pyproject.toml")
 COUNTS_BY_THE_BASE = (
-    "It counts by the base's configuration, rules and baseline, which this change edits. "
+    "A change cannot excuse its own error by editing the configuration, rules or baseline. "
     "To accept it, dismiss it with a reason."
 )
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.plugins import HOSTS, KNOWN, MANIFESTS, listed_path
-from auditor.collect.plugins.shapes import Part, spelt
+from auditor.collect.plugins.shapes import Part, settings_of, spelt
 from auditor.collect.plugins.sources import is_fault
 from auditor.collect.plugins.walked import walked_file
 from auditor.model.errors import MalformedError, UnreadableError
@@ -129,7 +129,9 @@ class ListedManifest:
         if about == "skill" and found == "folder" and self._is_hollow(place.path):
             found = "nothing"
         row = self._add(about, written, found, "folder", self._file.line(part.pointer))
-        if found == "nothing" and part.found and not part.meant:
+        # `"source": "github"` is a remote source that lacks its braces, and no path that lacks its `./`.
+        is_remote_kind = about == "source" and written in settings_of("remote-source")["variants"]
+        if found == "nothing" and part.found and (is_remote_kind or not part.meant):
             row.wanted = part.wanted
         row.ignored = found == "folder" and tree.is_ignored(place.path)
         if not place.exists and (meant := tree.namesake(place.path, start)):
