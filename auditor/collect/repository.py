@@ -29,7 +29,7 @@ from auditor.model.tables.files import Mention, UnaddedTarget
 from auditor.model.tables.gates import GateRun
 from auditor.model.tables.prompts import Prompt
 from auditor.model.tables.review import Trait
-from auditor.model.tables.routes import RouteFact
+from auditor.model.tables.routes import RouteFact, RoutePart
 from auditor.model.tables.skills import Key, Skill
 from auditor.parse.configuration import Settings, load_settings, repository_root
 from auditor.parse.names import from_disk, within
@@ -104,9 +104,9 @@ def _read_for_comparison(root: str, settings: Settings, request: Request, cleanu
         return _read(now, settings, request)
     # Even if git names no change: it does not look into submodules, or at files that it was told to assume unchanged.
     then = partial(_side, root, settings, request, base)
-    if not now.inventory.skills and not then().scope.owners:
-        _refuse_emptiness(*now, request)
     sides = read_both(partial(_read, now, settings), lambda each: _read(then(), settings, each), *now, request)
+    if not any(facts.skills or facts.rows(RoutePart) for facts in sides) and not then().scope.owners:
+        _refuse_emptiness(*now, request)
     return with_base(now.inventory, changes, *sides)
 
 

@@ -160,6 +160,17 @@ def test_a_change_may_delete_the_last_skill(tmp_path):
     assert (audit["exit"], parts(audit)) == (0, ["removed skill only: deleted"])
 
 
+def test_a_project_with_only_its_own_commands_is_reviewed(tmp_path):
+    repo = Repository(tmp_path / "repo").commit({".claude/commands/tally.md": "Add it up.\n"})
+    repo.git("checkout", "-qb", "change")
+    assert [f["criterion"] for f in errors(review(moved(repo, ".claude/commands", ".claude/command")))] == ["G-04"]
+
+
+def test_a_review_of_two_empty_sides_is_refused(tmp_path):
+    repo = Repository(tmp_path / "repo").commit({"notes.txt": "a"})
+    assert "nothing to check" in repo.refuses("check", "--since", "main")
+
+
 BROKEN = "---\nname: pdf\n---\nRead it.\n"
 
 
