@@ -27,8 +27,8 @@ mutate: $(VENV)/has-auditor
 	$(BIN)/python tests/mutation/run.py $(ARGS)
 
 benchmark: $(VENV)/has-auditor
-	$(BIN)/python tests/benchmark/run.py "$(or $(TREE),$(error give TREE=a folder that holds skills/))" $(ARGS)
-	$(BIN)/python tests/benchmark/editor.py "$(TREE)"
+	$(BIN)/python tests/benchmark/run.py $(if $(TREE),--tree "$(TREE)") $(if $(CLONES),--clones "$(CLONES)") $(ARGS)
+	$(if $(TREE),$(BIN)/python tests/benchmark/editor.py "$(TREE)")
 
 compare: $(VENV)/has-auditor
 	$(BIN)/python tests/corpus/compare.py "$(or $(CLONES),$(error give CLONES=a folder of repositories))" $(ARGS)

@@ -1,11 +1,11 @@
-"""Times whole processes, in turn with the peers, and prints median ratios and peak memory.
+"""Times whole processes, in turn with an earlier revision and with the peers. Prints median ratios and peak memory.
 
-    python tests/benchmark/run.py TREE [--rounds N] [--agnix PATH] [--skillsaw PATH] [--copies N]
-
-TREE holds a `skills` folder. A peer that is not found is left out. Linux only: memory is read from /proc.
+Give a large tree, a folder of clones, or both. A peer that is not found is left out. Linux only: memory is read
+from /proc.
 """
 
 import argparse
+import compileall
 import json
 import os
 import re
@@ -18,6 +18,27 @@ import time
 from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
+from typing import NamedTuple
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from corpus.compare import PROJECT, product_at
+
+SMALL = (
+    "vercel-labs+agent-skills",
+    "obra+superpowers",
+    "getsentry+skills",
+    "anthropics+skills",
+    "coreyhaines31+marketingskills",
+)
+REVIEWED = "wshobson+agents"
+OURS = "the work tree"
+
+
+class Work(NamedTuple):
+    arguments: list
+    # What a peer checks in its place, if a peer can do such work.
+    folder: Path | None = None
 
 
 def run(command: list[str]) -> float:
@@ -78,44 +99,82 @@ def install(skills: list[Path], count: int, home: Path) -> None:
         (home / ".claude/skills" / copy.name).symlink_to(copy)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("tree", type=Path)
+def auditor_in(product: Path) -> list[str]:
+    """Every revision starts in the same way: on this interpreter, with its libraries, from compiled bytecode."""
+    compileall.compile_dir(product / "auditor", quiet=1)
+    return ["env", f"PYTHONPATH={product}", sys.executable, "-P", "-c", "from auditor.cli.main import run; run()"]
+
+
+def work_on_tree(tree: Path, copies: int, scratch: Path) -> dict[str, Work]:
+    skills = sorted(entry.parent for entry in tree.glob("skills/*/SKILL.md"))
+    if not skills:
+        sys.exit(f"{tree} has no skills/*/SKILL.md")
+    home, output = scratch / "home", ["--json", scratch / "out.json"]
+    install(skills, 500, home)
+    work = {
+        "check": Work(["check", *output, tree], tree),
+        "audit --no-gates": Work(["audit", "--no-gates", *output, tree], tree),
+        "check, one skill": Work(["check", *output, skills[len(skills) // 2]]),
+        "installed, 500 skills": Work(["installed", *output, "--home", home, home]),
+    }
+    if copies:
+        multiply(tree, copies, scratch / "copies")
+        work[f"check, {copies} copies"] = Work(["check", *output, scratch / "copies"])
+    return work
+
+
+def work_on_clones(clones: Path) -> dict[str, Work]:
+    if missing := [name for name in (*SMALL, REVIEWED) if not (clones / name).is_dir()]:
+        sys.exit(f"{clones} lacks {', '.join(missing)}")
+    work = {name: Work(["check", clones / name], clones / name) for name in SMALL}
+    review = ["check", "--since", "HEAD~1", "--new-only", clones / REVIEWED]
+    return work | {f"review of {REVIEWED}": Work(review, clones / REVIEWED)}
+
+
+def commands_for(work: Work, products: dict[str, list[str]], args: argparse.Namespace) -> dict[str, list[str]]:
+    commands = {name: [*start, *work.arguments] for name, start in products.items()}
+    if work.folder and args.agnix:
+        commands["agnix"] = [args.agnix, "--format", "json", "--max-files", "0", work.folder]
+    if work.folder and args.skillsaw:
+        commands["skillsaw"] = [args.skillsaw, "lint", "--no-custom-rules", "--format", "json", work.folder]
+    return commands
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tree", type=Path, help="a folder that holds skills/")
+    parser.add_argument("--clones", type=Path, help=f"a folder that holds {', '.join(SMALL)} and {REVIEWED}")
+    parser.add_argument("--against", metavar="REV", help="also time this revision of the project")
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--agnix", default=shutil.which("agnix"))
     parser.add_argument("--skillsaw", default=shutil.which("skillsaw"))
-    parser.add_argument("--copies", type=int, default=10, help="for the scaling row; 0 leaves it out")
+    parser.add_argument("--copies", type=int, default=10, help="of the tree, for the scaling row; 0 leaves it out")
     args = parser.parse_args()
-    tree = str(args.tree)
-    skills = sorted(entry.parent for entry in args.tree.glob("skills/*/SKILL.md"))
-    if not skills:
-        sys.exit(f"{tree} has no skills/*/SKILL.md")
+    if not (args.tree or args.clones):
+        parser.error("give --tree, --clones or both")
+    return args
+
+
+def main() -> None:
+    args = parse_arguments()
+    others = [name for name in (args.against, args.agnix and "agnix", args.skillsaw and "skillsaw") if name]
+    print("| Work | Median wall | Peak memory |", *(f"To {name} |" for name in others))
+    print("|---|" + "--:|" * (2 + len(others)))
     with tempfile.TemporaryDirectory() as scratch:
-        auditor, output = str(Path(sys.executable).with_name("auditor")), ["--json", f"{scratch}/out.json"]
-        commands = {
-            "check": [auditor, "check", *output, tree],
-            "audit --no-gates": [auditor, "audit", "--no-gates", *output, tree],
-            "check, one skill": [auditor, "check", *output, str(skills[len(skills) // 2])],
-            "installed, 500 skills": [auditor, "installed", *output, "--home", f"{scratch}/home", f"{scratch}/home"],
-        }
-        install(skills, 500, Path(scratch, "home"))
-        if args.agnix:
-            commands["agnix"] = [args.agnix, "--format", "json", "--max-files", "0", tree]
-        if args.skillsaw:
-            commands["skillsaw"] = [args.skillsaw, "lint", "--no-custom-rules", "--format", "json", tree]
-        if args.copies:
-            multiply(args.tree, args.copies, Path(scratch, "copies"))
-            commands[f"check, {args.copies} copies"] = [auditor, "check", *output, f"{scratch}/copies"]
-        memory = {name: peak_mib(command) for name, command in commands.items()}  # also warms the file cache
-        rounds = [{name: run(command) for name, command in commands.items()} for _ in range(args.rounds)]
-    print("| Work | Median wall | To agnix | To check | To one skill | Peak memory |\n|---|--:|--:|--:|--:|--:|")
-    for name in commands:
-        wall = statistics.median(times[name] for times in rounds)
-        ratios = [
-            f"{statistics.median(times[name] / times[base] for times in rounds):.2f}x" if base in commands else "-"
-            for base in ("agnix", "check", "check, one skill")
-        ]
-        print(f"| {name} | {wall:.2f} s | {' | '.join(ratios)} | {memory[name]:.0f} MiB |")
+        products = {OURS: auditor_in(PROJECT)}
+        products |= {args.against: auditor_in(product_at(args.against, scratch))} if args.against else {}
+        rows = work_on_clones(args.clones) if args.clones else {}
+        rows |= work_on_tree(args.tree, args.copies, Path(scratch)) if args.tree else {}
+        for title, work in rows.items():
+            commands = commands_for(work, products, args)
+            memory = peak_mib(commands[OURS])  # also warms the file cache
+            rounds = [{name: run(command) for name, command in commands.items()} for _ in range(args.rounds)]
+            cells = [f"{statistics.median(times[OURS] for times in rounds):.2f} s", f"{memory:.0f} MiB"]
+            cells += [
+                f"{statistics.median(times[OURS] / times[name] for times in rounds):.2f}x" if name in commands else "-"
+                for name in others
+            ]
+            print(f"| {title} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
