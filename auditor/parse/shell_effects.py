@@ -65,7 +65,13 @@ class Made(NamedTuple):
 def may_make(data: bytes, written: str) -> bool:
     """Without parsing the page: whether a line that may make something holds one of the names in a path."""
     names = [name.lstrip("$") for name in _plain(written).split("/")]
-    return any(_MAY_MAKE.search(line) for name in names for line in lines_with(data.replace(b"\\\n", b" "), name))
+    return any(_is_on_a_making_line(data, name) for name in names)
+
+
+@scan
+def _is_on_a_making_line(data: bytes, name: str) -> bool:
+    joined = data.replace(b"\\\n", b" ") if b"\\" in data else data
+    return any(map(_MAY_MAKE.search, lines_with(joined, name)))
 
 
 @scan

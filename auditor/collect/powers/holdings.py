@@ -13,7 +13,7 @@ from auditor.model.errors import MalformedError, UnreadableError
 from auditor.model.facts import Note
 from auditor.model.powers import NOT_READ, Holder, PowerKind
 from auditor.model.tables.powers import Power
-from auditor.parse.file_kinds import is_shell
+from auditor.parse.file_kinds import READ_BY_AGENTS, is_shell, kind_by_name
 from auditor.parse.hidden import spelt_out
 from auditor.parse.names import extension, parent, relative, resolve
 from auditor.parse.text import LineIndex, normalise
@@ -96,7 +96,7 @@ class Holdings:
         is_named_so = ending in (*_PROGRAMS["scripts"], *_PROGRAMS["binaries"]) or "/bin/" in f"/{where.path}"
         if not is_named_so and not self._starts_like_a_program(where.path):
             return None
-        raw, name = self.tree.read(self.tree.locate(where.path).path)[0], relative(where.path, self.folder)
+        raw, name = self._bytes_of(where.path), relative(where.path, self.folder)
         if ending in _PROGRAMS["binaries"] or raw.startswith(_MAGIC):
             self.add("binary", name, where)
             return raw
@@ -112,12 +112,15 @@ class Holdings:
 
     def _starts_like_a_program(self, path: str) -> bool:
         try:
-            # A page is about to be read for its commands.
-            start = self.tree.read(self.tree.locate(path).path, keep=extension(path) == "md")[0][:16]
+            start = self._bytes_of(path)[:16]
         except UnreadableError as error:
             self.not_read(path, str(error))
             return False
         return start.startswith(_MAGIC) or normalise(start)[0].startswith(b"#!")
+
+    def _bytes_of(self, path: str) -> bytes:
+        """They are kept if the owner's own readers will want them too."""
+        return self.tree.read(self.tree.locate(path).path, keep=kind_by_name(path) in READ_BY_AGENTS)[0]
 
     def reading(self, path: str) -> AbstractContextManager[None]:
         """Around the reading of a file's declarations."""

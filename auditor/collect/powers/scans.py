@@ -14,34 +14,35 @@ POWERS = load_knowledge("knowledge/powers")
 _PACKAGES, _PROGRAMS = POWERS["packages"], POWERS["programs"]
 _ADDRESS = rb"""://(?<=[a-z]://)(?<!file://)(?:[^\s/"'`]*@)?((?:[a-zA-Z\d-]+\.)+[a-zA-Z\d-]+|localhost)\b(?![$@{])"""
 # As in `curl -fsSL get.example.org | sh`. The options are those that take no file's name.
-_WITHOUT_SCHEME = (
-    rb"""(?:curl|wget|irm|iwr)(?: +-(?:[fsSLkq]+|q?O ?-|useb))* +["']?((?:[a-zA-Z\d-]+\.)+[a-zA-Z]{2,})\b"""
+_FETCHERS = (b"curl ", b"wget ", b"irm ", b"iwr ")
+_WITHOUT_SCHEME = rb"""(?:%s) *(?:-(?:[fsSLkq]+|q?O ?-|useb) +)*["']?((?:[a-zA-Z\d-]+\.)+[a-zA-Z]{2,})\b""" % b"|".join(
+    _FETCHERS
 )
 _IN_SHELL = rb"\$(?<!\\\$)\{?([A-Z][A-Z\d_]+)\b"
 _ASSIGNED = rb"\b([A-Z][A-Z\d_]+)\+?=|\b(?:for|read|local|declare|mapfile|readarray) ([^\n;<$=]*)"
 _COMMENT = rb"[ \t]*+(?:#[ #]|//|/?\*[ *](?!.{0,999}\*/.))"
-_FENCE = rb"(?m)^[ \t>]*+(?:(?:[-*+]|\d+[.)]) +)?(?:`{3,}+(?!.*`)|~{3,}+)[ \t]*(\w*).*"
+_FENCE = rb"\n[ \t>]*+(?:(?:[-*+]|\d+[.)]) +)?(?:`{3,}+(?!.*`)|~{3,}+)[ \t]*(\w*).*"
 _LIKE_A_COMMAND = rb"(?m)^[ \t>]*+(?:\$ )?(?:[A-Z_]+=\S* )*[a-z./][\w./-]* (?:\\\n|.)*"
 
 
 def addresses_in_blocks(page: bytes) -> Iterator[tuple[str, int]]:
     """Each host that a command in a fenced block names, with its offset."""
-    language = None
+    language, page = None, b"\n" + page  # a search for a line end is much quicker than one for a line's start
     for fence, following in pairwise([*re.finditer(_FENCE, page), None] if _may_name_a_host(page) else []):
         assert fence
         # A fence with a language opens a block, even inside another.
         language = fence[1].decode().lower() if fence[1] or language is None else None
-        block = page[fence.end() : following.start() if following else None]
+        block = page[fence.end() : following.start() + 1 if following else None]
         commands = [(block, 0)] if language in POWERS["pages"]["shell_languages"] else []
         if language in POWERS["pages"]["plain_languages"]:
             commands = [(line[0], line.start()) for line in re.finditer(_LIKE_A_COMMAND, block)]
         for text, start in (each for each in commands if _may_name_a_host(each[0])):
             found = reached_by(text, is_shell=False)
-            yield from ((name, fence.end() + start + offset) for kind, name, offset in found if kind == "address")
+            yield from ((name, fence.end() + start + offset - 1) for kind, name, offset in found if kind == "address")
 
 
 def _may_name_a_host(text: bytes) -> bool:
-    return b"://" in text or bool(re.search(_WITHOUT_SCHEME, text))
+    return any(sign in text for sign in (b"://", *_FETCHERS))
 
 
 def reached_by(text: bytes, *, is_shell: bool) -> Iterator[tuple[PowerKind, str, int]]:

@@ -152,9 +152,9 @@ class Naming:
 
     def _quoted_folders(self, script: str, text: bytes) -> Iterator[str]:
         """As in `Path(__file__).parent / "templates"`."""
-        for folder in {parent(script), parent(parent(script))} if re.search(OWN_PLACE, text) else ():
+        for folder in {parent(script), parent(parent(script))}:
             for name, kind in self._tree.entries_of(folder).items() if within(folder, self._owner.unit) else ():
-                if kind is Kind.FOLDER and re.search(rb"""["']%s["']""" % re.escape(name.encode()), text):
+                if kind is Kind.FOLDER and _is_quoted(name.encode(), text) and re.search(OWN_PLACE, text):
                     yield join(folder, name)
 
     @cached_property
@@ -175,6 +175,10 @@ def _folder_names(inventory: Inventory) -> set[str]:
 def _extensions_under(tree: Tree, top: str) -> frozenset[str]:
     names = (name for folder in tree.folders_within(top) for name in tree.folders[folder])
     return frozenset(name.rpartition(".")[2] for name in names if "." in name)
+
+
+def _is_quoted(name: bytes, text: bytes) -> bool:
+    return name in text and bool(re.search(rb"""["']%s["']""" % re.escape(name), text))
 
 
 def _nearest(namesakes: list[str], page: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import takewhile
 
 from auditor.collect.inventory.inventory import Inventory
@@ -64,10 +65,11 @@ def _names_what_it_installs(row: InstallCommand) -> bool:
 
 def _pages(tree: Tree, tops: Iterable[str]) -> Iterator[tuple[str, str]]:
     """Each with the folder that it is about."""
-    seen = set()
+    seen, is_page = set(), cache(re.compile(KNOWN["pages"]).fullmatch)
     for top in tops:
-        for folder in (top, *(join(top, name) for name in KNOWN["page_folders"])):
-            for name in sorted(name for name in tree.folders.get(folder, ()) if re.fullmatch(KNOWN["pages"], name)):
+        held = tree.entries_of(top)
+        for folder in (top, *(join(top, name) for name in KNOWN["page_folders"] if name in held)):
+            for name in sorted(filter(is_page, tree.folders.get(folder, ()))):
                 kind, real = tree.locate(join(folder, name))
                 if kind is Kind.FILE and real not in seen and not tree.is_passed_over(real):
                     seen.add(real)
