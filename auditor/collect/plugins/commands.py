@@ -109,7 +109,10 @@ class Commands:
         row.exists = None if place.kind is Kind.UNKNOWN else place.exists
         row.ignored = place.exists and tree.is_ignored(place.path)
         if row.exists is False and row.runs:
-            row.meant = tree.namesake(target, origin.folder)
+            namesake = tree.namesake(target, origin.folder)
+            # What a build has yet to make is not some other file of that name.
+            built = set(relative(target, origin.folder).split("/")).intersection(_WORDS["built_folders"])
+            row.meant = namesake if built.issubset(namesake.split("/")) else ""
 
     def _is_built(self, origin: Origin, target: str, settings: dict[str, Any]) -> bool:
         """By the command itself, or by a hook of its plugin or a script that such a hook names."""
