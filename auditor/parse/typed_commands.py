@@ -15,6 +15,8 @@ _LEAD = r"^(?:[ \t]*>)*[ \t]*(?:[$%\u276f\u203a][ \t]+)?"
 _PLACEHOLDER = r"<(?![\s<(])[^<>\n]*[^\s<>]>"
 _HIDE = str.maketrans("<> |()", "\ue000\ue001\ue002\ue003\ue004\ue005")
 _SHOW = {hidden: shown for shown, hidden in _HIDE.items()}
+# A backslash that ends a line, unless it ends a Windows path.
+_CONTINUED = r"(?:\s[^\s\\]*|/)\\$"
 _LONGEST = 4000
 # An instruction has few words beside its command, in bytes.
 _MOST_PROSE = 160
@@ -71,7 +73,7 @@ def _lines(text: str, region: Region) -> Iterator[tuple[int, str]]:
     for offset, line in enumerate([*text.split("\n"), ""]):
         start = start if pending else offset
         pending += re.sub(_LEAD, "", line).rstrip()
-        if pending.endswith((" \\", "/\\")):
+        if re.search(_CONTINUED, pending):
             pending = pending.rstrip("\\") + " "
         else:
             yield start, "" if pending.startswith(("```", "~~~")) else pending

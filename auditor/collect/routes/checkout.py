@@ -94,6 +94,8 @@ class Checkout:
             return Meant("other")
         readings = [self._at(each) for each in self._readings(posixpath.normpath(path), starts, clones)]
         there = [each for each in readings if each.paths]
+        if clones.get(_clone_in(path, clones)) == "unknown":
+            readings = there  # what is not here may well be in that clone
         missing = (each for each in readings if self._holds_parts(parent(each.target)) or self._is_stale(path, each))
         return next(chain((each for each in there if each.target in wanted), there, missing), Meant("unknown"))
 

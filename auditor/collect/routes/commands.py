@@ -8,6 +8,7 @@ from itertools import takewhile
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.plugins import KNOWN as PLUGINS
 from auditor.collect.inventory.plugins import read_object
+from auditor.collect.plugins.entries import named_entries
 from auditor.collect.routes.checkout import KNOWN, Checkout
 from auditor.collect.routes.copies import COPIERS, host_folders, read_clone, read_copy, with_the_user
 from auditor.collect.routes.forms import read_form
@@ -145,10 +146,11 @@ class _Page:
         """Prose may say where skills go, in words that are no command."""
         text = self._inventory.tree.text_at(self._path)
         said = {place for row in self._rows if row.source != "other" for place in row.into}
+        # A folder that a copy takes from is not one that skills go to.
+        copying = {row.line for row in self._rows if row.copies}
         for offset, place, hosts in _folders_in(text):
-            if place not in said:
+            if place not in said and (line := text.count(b"\n", 0, offset) + 1) not in copying:
                 said.add(place)
-                line = text.count(b"\n", 0, offset) + 1
                 yield InstallCommand(path=self._path, line=line, words=[place], hosts=hosts, into=[place])
 
 
@@ -168,12 +170,16 @@ def _shown_by_names(commands: list[InstallCommand], inventory: Inventory, checko
     doubtful = [at for at, row in enumerate(commands) if row.repository and row.repository not in checkout.stated]
     bodies = [read_object(inventory.tree, path) for path in inventory.marketplaces] if doubtful else []
     markets = {body["name"] for body in bodies if isinstance(body.get("name"), str)}
+    listed = {entry["name"] for body in bodies for entry in named_entries(body).values()}
     for at in doubtful:
         row = commands[at]
         later = _following(commands, at)
         if row.does == "add_marketplace":
             plugin = next((each.operands[0] for each in later if each.does == "install_plugin"), "")
-            is_shown = plugin.partition("@")[2] in markets
+            name, _, market = plugin.partition("@")
+            # Where no address is stated, a repository that is called after what it lists is this one.
+            is_namesake = not checkout.stated and name in listed and basename(row.repository) in (*listed, *markets)
+            is_shown = market in markets or is_namesake
         elif row.does == "add_skills":
             names = row.options.get("skills") or [basename(row.operands[0])] * (row.operands[0].count("/") > 1)
             is_shown = bool(names) and all(name in inventory.by_name for name in names)

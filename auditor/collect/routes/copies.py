@@ -94,12 +94,18 @@ def _lands_inside(row: InstallCommand, path: str, name: str, session: Session, i
     is_there &= folder not in session.removed or folder in session.made
     if path not in inventory.tree.folders:
         return is_shelf or is_there or destination.endswith("/") or (name == ENTRY and not folder.endswith(".md"))
-    if source.endswith("/.") or (row.words[0] == "rsync" and source.endswith("/")):
+    if (
+        source.endswith("/.")
+        or any(re.match(r"-[a-z]*T", word) for word in row.words)
+        or (row.words[0] == "rsync" and source.endswith("/"))
+    ):
         return False
     if is_shelf and (path in inventory.skills or path in inventory.plugins):
         return True
-    if name == basename(folder) or (source.endswith("/") and not row.linked):
+    if source.endswith("/") and not row.linked:
         return not place
+    if name == basename(folder):
+        return not place or (is_there and not folder_around(place))
     return is_there or (is_shelf and destination.endswith("/"))
 
 

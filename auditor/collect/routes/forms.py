@@ -132,6 +132,8 @@ def _meant_by(word: str, row: InstallCommand, session: Session, inventory: Inven
             return remote
     elif row.does in ("add_skills", "other") and re.fullmatch(r"\w[\w-]*", word) and not checkout.has_name(word):
         return Meant("unknown" if is_placeholder(word) or row.does == "other" else "other")
+    elif re.fullmatch(r"[<{][\w -]+[>}]/[\w.-]+", word) and row.does != "load_plugin":
+        return Meant("unknown")  # an address whose owner is left to the reader
     elif "://" in as_typed(word):
         return Meant("other" if checkout.stated and not re.search("[<{$]", word) else "unknown")
     markets = {root for _, root in inventory.marketplaces.values()}

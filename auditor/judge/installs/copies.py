@@ -1,7 +1,10 @@
 """The commands that copy, link or clone something into a host's folder."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator
+
+from msgspec.structs import replace
 
 from auditor.judge.hosts.profile import load_hosts
 from auditor.judge.hosts.reading import passed_over
@@ -39,6 +42,13 @@ class Copies:
             parts = {parent(part.path): part for part in gives.parts}
         gives.passed_over = {real for real in landed.values() if real not in parts and why}
         gives.is_a_pick = all(source in self._skills.real or basename(source) == "SKILL.md" for source in copies)
+        if (
+            landed
+            and _omits_folders(row)
+            and all(each in self._skills.real or self._skills.below(each) for each in copies)
+        ):
+            instead = replace(row, words=["cp", "-r", *row.words[1:]]).command
+            return fails(row, "not recursive", "cp leaves a folder out without -r", instead, gives)
         if gives.parts or plugin:
             return works(row, gives) if row.certain else unknown(row, DOUBTFUL, gives)
         if row.staged or not (landed or plugins):
@@ -91,10 +101,14 @@ class Copies:
             return loads_nothing(row, "unread folder", reason, instead, gives)
         if parent(place) in map(parent, folders) and self._skills.below(join(source, "skills")):
             home = join(gives.into[0], parent(place))
-            reason = f"{home} exists already, so it becomes {home}/{basename(place)}"
+            reason = f"{home} exists already, so this lands inside it, where no host looks"
             instead = f"cp -r {join(source, 'skills')}/* {home}/skills/"
             return loads_nothing(row, "folder exists", reason, instead, gives)
         return None
+
+
+def _omits_folders(row: InstallCommand) -> bool:
+    return row.words[0] == "cp" and not any(re.match(r"-[A-Za-z]*[rRa]|--(recursive|archive)", w) for w in row.words)
 
 
 def _pattern_for(folders: Collection[str]) -> str:
