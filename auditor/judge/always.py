@@ -26,8 +26,8 @@ class Always:
         states = {skill.path: table.states(skill.folder or ".") for skill in facts.skills}
         for id, host in load_hosts().items():
             if not host.installer and id in (chosen or [id]):
-                shown = {s.path: s for s in facts.skills if states[s.path][id].state not in ("hidden", "dropped")}
-                skills = [skill for skill in shown.values() if id in (self._readers(skill) or [id])]
+                skills = [s for s in self._given_to(id) if states[s.path][id].state not in ("hidden", "dropped")]
+                shown = {skill.path for skill in skills}
                 built_in = sum(host.listing.built_in.values())
                 prefixes = sum(
                     len(f"{kit.name}:")
@@ -45,8 +45,22 @@ class Always:
                     prefix_chars=prefixes,
                 )
 
+    def _given_to(self, id: str) -> list[Skill]:
+        """A host that no route is for is taken to get what the others get. A route that fails counts as mended."""
+        delivery, skills = self._listings.places.delivery, self._context.facts.skills
+        installs = {skill.path: delivery.installs_with(skill.folder or ".") for skill in skills}
+        offered = (each for each in self._listings.places.installs.all if each.route.kind != "folder")
+        is_served = any(id in each.hosts and each.names("skill") for each in offered)
+
+        def is_given(skill: Skill) -> bool:
+            if readers := self._readers(skill):
+                return id in readers or any(each.plugin and id in each.hosts for each in installs[skill.path])
+            return skill.asked_for or any(not is_served or id in (each.hosts or [id]) for each in installs[skill.path])
+
+        return list(filter(is_given, skills))
+
     def _readers(self, skill: Skill) -> list[str]:
-        """The only hosts that can get the skill, if it lies in their own folders and nowhere else."""
+        """The hosts that read the skill where it lies, if that is in their own folders and nowhere else."""
         shelves = [self._listings.places.shelf(path) for path in (skill.folder or ".", *skill.aliases)]
         own = [shelf for shelf in shelves if shelf and shelf.own]
         return [id for shelf in own for id in shelf.hosts] if len(own) == len(shelves) else []
@@ -67,8 +81,8 @@ class Always:
 
     def _of_kit(self, kit: Kit, meant_for: list[str]) -> int:
         hosts = [id for id in meant_for if id in load_hosts()] or list(load_hosts())
-        shown = [skill for skill in kit.skills if any(self._listings.shows(skill, id) for id in hosts)]
-        return _chars(shown, kit.others, kit.prefix and f"{kit.prefix}:")
+        shown = {skill.path: skill for id in hosts for skill in self._listings.listed(kit, id)}
+        return _chars(shown.values(), kit.others, kit.prefix and f"{kit.prefix}:")
 
     def project_chars(self) -> int:
         facts = self._context.facts

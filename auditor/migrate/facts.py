@@ -23,9 +23,9 @@ def _decode(data: bytes, version: int) -> Facts:
 
 def _migrated(stored: Document, version: int) -> Document:
     facts = {RENAMED_TABLES.get(key, key): value for key, value in stored.items() if key not in REMOVED_TABLES}
+    facts |= routes_of(stored)
     for table, rows in facts.items():
         _update_fields(table, objects_in(rows))
-    facts |= routes_of(stored)
     for row in objects_in(facts.get("command_paths")):
         row.setdefault("instead", _word_for_a_command(row))
     if version < 2:

@@ -24,6 +24,8 @@ REMOVED_FIELDS: dict[str, str] = {
     "manifest_values.edition": "2",
     "plugin_offers.edition": "2",
     "skills.group_offered": "offered_apart and not unrouted",
+    "skills.listed_by": "given_by",
+    "skills.listed_under": "searched_from",
     "skills.spare": "unrouted",
     "started_files.edition": "2",
 }

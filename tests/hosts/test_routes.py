@@ -129,6 +129,13 @@ FAILING = {
     ),
     "too deep": ({}, "ln -s $PWD/skills ~/.claude/skills/rows", "cp -r skills/* ~/.claude/skills/"),
     "a folder that is not searched": (SHOP, "cp -r ~/rows ~/.claude/plugins/", "claude plugin install rows@shop"),
+    "a folder of the same name that exists": (
+        PACKAGE | {".claude/skills/gamma/SKILL.md": skill_text("gamma")},
+        "ln -s ~/rows/.claude ~/.claude",
+        "cp -r .claude/skills/* ~/.claude/skills/",
+    ),
+    "a copy without -r": ({}, "cp skills/alpha ~/.claude/skills/", "cp -r skills/alpha ~/.claude/skills/"),
+    "a continued line": (PACKAGE, "npx skills add example/rows\\\n  -s alpah", "npx skills add example/rows -s alpha"),
     "a folder that exists": (PACKAGE, "ln -s ~/rows ~/.claude", "cp -r skills/* ~/.claude/skills/"),
 }
 
@@ -184,6 +191,18 @@ def test_a_command_is_found_however_it_is_set(repo, path, text):
     assert (route["path"], route["line"], route["state"]) == (path, 3, "fails")
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["npx skills add <owner>/rows"],
+        ["git clone https://github.com/other/maps", "cp -r maps/skills/atlas ~/.claude/skills/"],
+    ],
+)
+def test_a_source_that_cannot_be_told_is_unknown(repo, lines):
+    files = {MANIFEST: '{"name": "rows"}'} | shop(name="rows")
+    assert [route["state"] for route in commands(repo.write(files | typed(*lines)))] == ["unknown"]
+
+
 def test_plugins_that_depend_on_each_other_cannot_be_installed(repo):
     entries = [{"name": a, "source": "./", "dependencies": [b]} for a, b in ("ab", "bc", "cb")]
     [route] = commands(repo.write(PACKAGE | shop(*entries) | typed("/plugin install a@shop")))
@@ -228,6 +247,11 @@ def test_origin_says_which_repository_this_is(repo):
 def test_the_names_in_a_command_show_a_former_address(repo):
     routes = commands(repo.write(SHOP | typed("/plugin marketplace add example/old", "/plugin install rows@shop")))
     assert [route["state"] for route in routes] == ["works", "works"]
+
+
+def test_a_listed_plugins_name_shows_the_repository_where_no_address_is_stated(repo):
+    repo.write({MANIFEST: '{"name": "rows"}'} | shop() | typed(ADD, "/plugin install rows@rows"))
+    assert [route["state"] for route in commands(repo)] == ["works", "fails"]
 
 
 def test_a_repeated_mistake_is_one_finding(repo):
@@ -320,11 +344,64 @@ def test_the_terminal_leads_with_what_fails(repo):
     ]
 
 
+MONITOR = {"name": "log", "command": "true", "description": "Follows the log."}
+
+
+def declaring(**keys):
+    return {MANIFEST: json.dumps({"name": "rows"} | keys)} | shop()
+
+
+def with_option(**keys):
+    return declaring(userConfig={"order": {"type": "string", "title": "Order", "description": "The order"} | keys})
+
+
+def test_an_option_may_list_its_values(repo):
+    assert shown(repo.write(with_option(options=["up", "down"], default="up"))) == []
+
+
+def plugin_costs(repo):
+    return {plugin["name"]: plugin["always_chars"] for plugin in repo.json("cost")["plugins"]}
+
+
+def listed_skills(repo):
+    return {row["host"]: row["skills"] for row in repo.json("cost")["hosts"]}
+
+
+def test_a_manifests_list_of_skills_adds_to_the_cost(repo):
+    before = plugin_costs(repo.write(declaring() | {"more/gamma/SKILL.md": skill_text("gamma")}))["rows"]
+    assert plugin_costs(repo.write(declaring(skills=["./more/gamma"])))["rows"] > before
+
+
+def test_a_skill_whose_name_a_command_takes_costs_nothing(repo):
+    before = plugin_costs(repo.write(declaring()))["rows"]
+    assert plugin_costs(repo.write({"commands/alpha.md": "Go.\n"}))["rows"] < before
+
+
+def test_entries_that_pick_skills_are_costed_apart(repo):
+    entries = [{"name": name, "source": "./", "skills": [f"./skills/{name}"]} for name in BOTH]
+    assert sorted(plugin_costs(repo.write(shop(*entries)))) == BOTH
+
+
+def test_a_nested_skill_that_a_command_copies_by_itself_is_listed(repo):
+    repo.write({"skills/alpha/inner/SKILL.md": skill_text("inner")} | PACKAGE)
+    assert listed_skills(repo.write(typed("npx skills add example/rows")))["claude"] == 2
+    assert listed_skills(repo.write(typed("npx skills add example/rows --full-depth")))["claude"] == 3
+
+
+def test_a_hosts_listing_has_only_what_its_routes_give(repo):
+    codex = {"codex/.codex-plugin/plugin.json": '{"name": "rows"}', "codex/skills/gamma/SKILL.md": skill_text("gamma")}
+    listed = listed_skills(repo.write(declaring() | codex | {"drafts/delta/SKILL.md": skill_text("delta")}))
+    assert (listed["claude"], listed["codex"]) == (2, 1)
+
+
 @pytest.mark.parametrize(
     ("files", "state", "error"),
     [
         ({"plugin.json": '{"name": "rows", "agents": ["agents/a.md"]}'} | shop(), "fails", "P-01 error plugin.json"),
         ({MANIFEST: '{"name": "rows", "mcpServers": {"s": "go"}}'} | shop(), "fails", f"P-09 error {MANIFEST}"),
+        (with_option(options=["a", "b"], enum=["a", "b"]), "fails", f"P-01 error {MANIFEST}"),
+        (declaring(monitors=[MONITOR | {"colour": "red"}]), "fails", f"P-09 error {MANIFEST}"),
+        (declaring(lspServers={"go": {"command": "gopls"}}), "fails", f"P-09 error {MANIFEST}"),
         ({MANIFEST: '{"name": "rows", "hooks": {"Stop": [{}]}}'} | shop(), "works", f"P-09 error {MANIFEST}"),
         (shop({"name": "rows", "source": "./", "hooks": "./hooks.json"}), "works", f"P-01 error {MARKET}"),
     ],

@@ -9,7 +9,6 @@ from contextlib import suppress
 from auditor.collect.documents.keys import REQUIRED, key_rows, value_rows
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.layout import layout_fields
-from auditor.collect.inventory.routes import routes_of
 from auditor.collect.inventory.shipping import why_unshipped
 from auditor.collect.page import Page
 from auditor.collect.rows import Rows
@@ -37,7 +36,8 @@ def read_entry(bundle: Bundle, rows: Rows) -> None:
         set_aside=any(map(why_unshipped, f"/{skill.folder}".rpartition("/skills/")[2].split("/")[:-1])),
         plugin=skill.plugin,
         entry_is_link=bundle.files.get(skill.entry) is Kind.LINK,
-        **routes_of(bundle.inventory).fields_of(skill),
+        aliases=bundle.inventory.links_by_target.get(skill.folder, []),
+        asked_for=bundle.inventory.is_named(skill.folder),
         **layout_fields(bundle),
     )
     with rows.reading(skill.entry, Key, Value):

@@ -12,14 +12,15 @@ from auditor.collect.documents.explanations import credited_skill, explanation
 from auditor.collect.documents.patterns import link_pattern, mention_pattern
 from auditor.collect.documents.resolver import Resolver, Target, first_folder
 from auditor.collect.inventory.bundle import Bundle
-from auditor.collect.inventory.routes import routes_of
+from auditor.collect.inventory.inventory import Inventory
+from auditor.collect.inventory.owners import Owner
 from auditor.collect.page import Page
 from auditor.model.tables.documents import Position, Reference, Use
 from auditor.parse.destinations import is_made_up
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.markdown import Document, check_marks, link_candidates, parse_page
 from auditor.parse.mentions import BUNDLE_FOLDERS, Mention, Usage, find_mentions, line_around, starts_command, usage_of
-from auditor.parse.names import grep_escape, parent, relative, resolve, to_disk
+from auditor.parse.names import grep_escape, join, parent, relative, resolve, to_disk
 from auditor.parse.samples import shows_content
 from auditor.parse.shell_effects import made_by_commands, may_make, with_variables_filled
 from auditor.system import git
@@ -231,8 +232,7 @@ class _Page(Page):
             copied_or_entered=usage.reader in ("cp", "cd"),
             between_tags=data[paragraph : paragraph + 8].lstrip().startswith(b"<"),
             in_plugin=bool(owner.plugin),
-            nested=owner.nested
-            and routes_of(inventory).listed_under(owner) not in (owner.folder, parent(owner.folder)),
+            nested=owner.nested and not _is_part_of_its_plugin(inventory, owner),
             old_name=target.old_name,
             removed=target.removed,
         )
@@ -240,6 +240,12 @@ class _Page(Page):
         reason = reason or explanation(bundle, row, self.document, mention) or ("another_skills" if credited else "")
         doubt = "" if row.removed else reason or _first_doubt(row)
         return replace(row, explained_by=reason, set_aside=doubt, illustrative=bool(doubt), cue=credited)
+
+
+def _is_part_of_its_plugin(inventory: Inventory, skill: Owner) -> bool:
+    plugin = inventory.plugins.get(skill.plugin)
+    searched = [join(plugin.folder, "skills"), *plugin.listed("skills")] if plugin else []
+    return skill.folder in searched or parent(skill.folder) in searched
 
 
 def _first_doubt(row: Reference) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.plugins import HOSTS, KNOWN, MANIFESTS, MARKETPLACES, Plugin, read_object
-from auditor.collect.inventory.routes import OWN_FOLDERS
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.inventory.shipping import why_unshipped
 from auditor.collect.plugins.parts import SORTS, is_named, is_note, pages_of
@@ -13,8 +12,12 @@ from auditor.collect.plugins.sources import frontmatter_at, is_there
 from auditor.collect.plugins.unloaded_hooks import unloaded_hooks_of_plugin, unloaded_hooks_of_project
 from auditor.collect.rows import Rows
 from auditor.model.tables.plugins import Lies, PluginPlace
+from auditor.parse.knowledge import load_each
 from auditor.parse.names import basename, join, parent, relative, within
 from auditor.system.tree import Tree
+
+# The folders of a project in which hosts look for skills.
+_OWN_FOLDERS = {path for host in load_each("hosts").values() for path in host["search"]["folders"] if path[0] == "."}
 
 
 def read_places(inventory: Inventory, scope: Scope, rows: Rows) -> None:
@@ -82,7 +85,7 @@ def _in_skills(inventory: Inventory, plugin: Plugin) -> Iterator[PluginPlace]:
 
 def folders_of_skills(inventory: Inventory) -> list[str]:
     """Those that a host reads as they are: its own in the project, and each plugin's."""
-    return sorted({*OWN_FOLDERS, *(join(folder, "skills") for folder in inventory.plugins)})
+    return sorted({*_OWN_FOLDERS, *(join(folder, "skills") for folder in inventory.plugins)})
 
 
 def flat_skills(inventory: Inventory, folder: str) -> Iterator[PluginPlace]:

@@ -55,6 +55,8 @@ class Install(Struct, eq=False):
     # The name that goes before those of its parts, and that plugin's folder. Both are empty for loose skills.
     plugin: str = ""
     plugin_root: str = ""
+    # For a plugin, the folders in which its host is told to look for skills. One may be a skill itself.
+    searches: Sequence[str] = ()
     # The folders of skills that it copies, but to where its hosts do not look.
     passed_over: Collection[str] = ()
     # The pages of commands that only users can call.
@@ -81,6 +83,10 @@ class Install(Struct, eq=False):
             return []
         steps = [step for step in (self.copies[source], relative(path, source)) if step != "."]
         return [join(folder, "/".join(steps)) if steps else folder for folder in self.into]
+
+    def search_around(self, place: str) -> str:
+        """The innermost of its `searches` that holds a place, or empty."""
+        return next((each for each in lineage(place) if each in self.searches), "")
 
     def names(self, kind: PartKind) -> list[str]:
         return [part.name for part in self.parts if part.kind == kind]

@@ -21,7 +21,9 @@ class Installs:
         self.skills = Skills(facts)
         self.own_folders = OwnFolders(root.replace(os.sep, "/"))
         plugins = Plugins(facts, self.skills)
-        offered = [*by_commands(facts.rows(InstallCommand), self.skills, plugins), *plugins.offered()]
+        # By a marketplace's entry or by a manifest, whether they deliver or not.
+        self.plugins = list(plugins.offered())
+        offered = [*by_commands(facts.rows(InstallCommand), self.skills, plugins), *self.plugins]
         loose = [folder for folder in self.skills.folders if not self.own_folders.around(folder)]
         # A hidden folder at the root holds what some tool has put there, unless there is nothing else.
         loose = [folder for folder in loose if folder == "." or folder[0] != "."] or loose
@@ -36,6 +38,10 @@ class Installs:
     def of_skill(self, folder: str) -> list[Install]:
         """Those that have the skill as a part, or copy it to where their hosts do not look."""
         return self._by_skill.get(folder, [])
+
+    def plugins_with(self, folder: str) -> list[Install]:
+        """Those of `of_skill` that are plugins as their entry or manifest defines them."""
+        return [each for each in self.of_skill(folder) if each.route.kind in ("entry", "manifest")]
 
     def copying(self, path: str) -> list[Install]:
         """Those that copy a file or a folder, whether they deliver or not."""

@@ -11,7 +11,7 @@ from auditor.judge.installs.skills import Skills
 from auditor.model.facts import Facts
 from auditor.model.tables.plugins import Plugin
 from auditor.model.tables.routes import Marketplace, PluginRoute, RoutePart
-from auditor.parse.names import basename
+from auditor.parse.names import basename, join
 
 # For a host that was not measured.
 _ANYWHERE = Search(folders=[])
@@ -45,7 +45,7 @@ class Plugins:
     def install(self, row: PluginRoute) -> Install:
         if row.key not in self._installs:
             install = Install(self._route(row), [row.host], plugin=row.prefix, plugin_root=row.root)
-            install.for_users = self._for_users
+            install.for_users, install.searches = self._for_users, row.skills
             if row.root:
                 skills, install.passed_over = self._skills_of(row)
                 install.parts, install.copies = [*skills, *self._parts[row.key]], {row.root: row.name}
@@ -69,12 +69,14 @@ class Plugins:
         )
         if host and host.install.symbolic_links == "dropped":
             search = replace(search, linked_folders=False)
+        # Whoever lists skills one by one has left the others out, and has not mislaid them.
+        picks = any(folder in skills.real and folder != row.root for folder in row.skills)
         taken, lost = [], []
         for folder in row.skills:
             found = skills.search(folder, search)
             is_skill = folder in skills.real
             taken += [folder] * is_skill + (found.taken if not is_skill or search.inside_skills else [])
-            lost += found.passed_over if not is_skill else []
+            lost += found.passed_over if not (is_skill or (picks and folder == join(row.root, "skills"))) else []
         # A skill that is listed by its own path goes by its frontmatter.
         by_folder = bool(host and host.listing.known_by == "folder")
         parts = {

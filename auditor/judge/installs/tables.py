@@ -6,7 +6,7 @@ from auditor.judge.context import Context
 from auditor.judge.coverage import of_skills
 from auditor.judge.installs.delivery import Delivery
 from auditor.judge.installs.hiding import hidden_by_commands
-from auditor.judge.installs.installs import installs_of
+from auditor.judge.installs.installs import Installs, installs_of
 from auditor.model.tables import Coverage
 from auditor.model.tables.hosts import RoutedSkill
 from auditor.model.tables.routes import HiddenSkill, RehearsedCommand
@@ -39,7 +39,15 @@ def join_routed_skills(context: Context) -> tuple[list[RoutedSkill], Coverage]:
     for row in rows:
         folder = row.folder or "."
         row.unrouted, row.offered_apart = not delivery.installs_with(folder), delivery.is_offered_apart(folder)
+        add_plugins(row, installs_of(context))
     return rows, of_skills(context.facts)
+
+
+def add_plugins(row: RoutedSkill, installs: Installs) -> None:
+    folder = row.folder or "."
+    plugins = installs.plugins_with(folder)
+    row.searched_from = max((each.search_around(folder) for each in plugins), key=len, default="")
+    row.given_by = sorted({each.route.name for each in plugins if folder not in each.passed_over})
 
 
 def join_hidden_skills(context: Context) -> tuple[list[HiddenSkill], Coverage]:

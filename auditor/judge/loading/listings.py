@@ -1,5 +1,6 @@
 """The `host_listings` rows: a plugin's or folder's names and descriptions against each host's budget for them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,6 +17,8 @@ from auditor.judge.hosts.budget import (
     without_room,
 )
 from auditor.judge.hosts.profile import Host, load_hosts
+from auditor.judge.installs import Install
+from auditor.judge.installs.hiding import hidden_by_commands
 from auditor.judge.loading.places import Places
 from auditor.judge.loading.skills import affected_skills
 from auditor.model.tables import Coverage
@@ -23,7 +26,7 @@ from auditor.model.tables.hosts import Listing
 from auditor.model.tables.plugins import Plugin
 from auditor.model.tables.sizes import Introduction
 from auditor.model.tables.skills import Skill
-from auditor.parse.names import basename, within
+from auditor.parse.names import basename, parent, within
 
 
 @dataclass
@@ -34,9 +37,14 @@ class Kit:
     anchor: str
     name: str
     part: str = ""
-    is_plugin: bool = False
+    # For a plugin, what each of its hosts gets.
+    installs: list[Install] = field(default_factory=list)
     skills: list[Skill] = field(default_factory=list)
     others: list[Introduction] = field(default_factory=list)
+
+    @property
+    def is_plugin(self) -> bool:
+        return bool(self.installs)
 
     @property
     def prefix(self) -> str:
@@ -50,22 +58,41 @@ class Listings:
     def kits(self) -> list[Kit]:
         """Those whose skills are all audited."""
         facts = self._context.facts
-        plugins = {plugin.root: plugin for plugin in facts.rows(Plugin)}
-        kits: dict[tuple[str, str], Kit] = {}
+        kits: dict[str, Kit] = {}
         for skill in facts.skills:
             shelf = self.places.shelf(skill.folder or ".")
             if shelf and shelf.own:
-                kits.setdefault((shelf.folder, ""), Kit(shelf.folder, shelf.folder, shelf.folder)).skills.append(skill)
-            elif skill.listed_under and (plugin := plugins.get(skill.plugin)):
-                for part in skill.listed_by or [""]:
-                    kits.setdefault((plugin.root, part), _kit(plugin, part)).skills.append(skill)
-        with_skills = {root for root, _ in kits}
-        every = [*kits.values(), *(_kit(plugin) for root, plugin in plugins.items() if root not in with_skills)]
-        for kit in every:
-            kit.others = [row for row in facts.rows(Introduction) if row.plugin == kit.root]
+                kits.setdefault(shelf.folder, Kit(shelf.folder, shelf.folder, shelf.folder)).skills.append(skill)
+        every = [*kits.values(), *self._plugin_kits()]
         return [kit for kit in every if not any(within(folder, kit.root) for folder in facts.other_skills)]
 
-    def shows(self, skill: Skill, id: str) -> bool:
+    def _plugin_kits(self) -> Iterator[Kit]:
+        facts, installs = self._context.facts, self.places.installs
+        audited = {skill.path: skill for skill in facts.skills}
+        by_root, introductions = defaultdict(list), defaultdict(list)
+        for install in installs.plugins:
+            by_root[install.plugin_root].append(install)
+        for row in facts.rows(Introduction):
+            introductions[row.plugin].append(row)
+        for plugin in facts.rows(Plugin):
+            for part, own in _divided(by_root[plugin.root]).items():
+                paths = sorted({path for install in own for path in _listed_skills(install)})
+                if all(path in audited or parent(path) not in facts.other_skills for path in paths):
+                    kit = Kit(plugin.root, plugin.path, part or plugin.name or plugin.root, part, own)
+                    kit.skills = [audited[path] for path in paths if path in audited]
+                    given = {each.path for install in own for each in install.parts}
+                    kit.others = [
+                        r for r in introductions[plugin.root] if r.path in given or not installs.giving(r.path)
+                    ]
+                    yield kit
+
+    def listed(self, kit: Kit, id: str) -> list[Skill]:
+        """The skills that a host shows the model. One for which the plugin has no route is taken to get them all."""
+        own = [install for install in kit.installs if id in install.hosts]
+        given = {path for install in own for path in _listed_skills(install)}
+        return [skill for skill in kit.skills if (not own or skill.path in given) and self._shows(skill, id)]
+
+    def _shows(self, skill: Skill, id: str) -> bool:
         return (skill.path, id) not in self._unlisted
 
     @cached_property
@@ -82,7 +109,7 @@ class Listings:
         unseen, percents, words = {}, {}, []
         for id, host in load_hosts().items():
             if budget := host.listing_budget:
-                own = list(entries(host, (s for s in kit.skills if self.shows(s, id)), kit.others, kit.prefix))
+                own = list(entries(host, self.listed(kit, id), kit.others, kit.prefix))
                 # Built-in skills that get room last take none from these.
                 is_ahead = rank(host.listing, "built-in") < rank(host.listing, "project")
                 every = [*(built_in_entries(host) if is_ahead else ()), *own]
@@ -107,8 +134,19 @@ class Listings:
         )
 
 
-def _kit(plugin: Plugin, part: str = "") -> Kit:
-    return Kit(plugin.root, plugin.path, part or plugin.name or plugin.root, part, is_plugin=True)
+def _divided(installs: list[Install]) -> dict[str, list[Install]]:
+    """The installs of one folder: by name if a marketplace makes different plugins of it, and otherwise as one."""
+    named = defaultdict(list)
+    for install in installs:
+        named[install.route.name].append(install)
+    if len(named) > 1 and len({frozenset(install.searches) for install in installs}) > 1:
+        return named
+    return {"": installs} if installs else {}
+
+
+def _listed_skills(install: Install) -> list[str]:
+    hidden = {skill for skill, _ in hidden_by_commands(install)}
+    return [part.path for part in install.parts if part.kind == "skill" and part not in hidden]
 
 
 def join_listings(context: Context) -> tuple[list[Listing], Coverage]:

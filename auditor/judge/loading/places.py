@@ -30,7 +30,10 @@ class Places:
     def __init__(self, context: Context) -> None:
         self._hosts = load_hosts()
         self.delivery = Delivery(context)
-        self._own_folders = installs_of(context).own_folders
+        self.installs = installs_of(context)
+        self._own_folders = self.installs.own_folders
+        self._searched = {folder for plugin in self.installs.plugins for folder in plugin.searches}
+        self._passed_over = {folder for plugin in self.installs.plugins for folder in plugin.passed_over}
         self._shelves: dict[str, Shelf | None] = {}
         self._installers = [host for host in self._hosts.values() if host.installer]
         self._plugins = {plugin.root: plugin.hosts for plugin in context.facts.rows(Plugin)}
@@ -62,7 +65,7 @@ class Places:
         if name.startswith(".") or name.lower() in self._reserved or skill.placement != "top" or "." in self._skills:
             return False
         shelf = self.shelf(above)
-        return skill.listed_under in ("", above, skill.folder) and (not shelf or shelf.folder == above)
+        return skill.folder not in self._passed_over and (not shelf or shelf.folder == above)
 
     @cached_property
     def _reserved(self) -> set[str]:
@@ -79,10 +82,12 @@ class Places:
             return [lost]
         # It is enough that the host finds it at one of its paths.
         paths = [folder, *(skill.aliases if host.search.linked_folders else ())]
-        if as_plugin and skill.listed_under:
-            listed = [path for path in paths if within(path, skill.listed_under)]
-            return min([self._search(path, skill.listed_under, host) for path in listed], key=len)
-        is_named = skill.listed_under in (folder, parent(folder)) and skill.listed_under != "skills"
+        plugins = [each for each in self.installs.plugins_with(folder) if as_plugin and host.id in each.hosts]
+        if any(folder not in each.passed_over for each in plugins):
+            return []
+        if searches := [(path, top) for each in plugins for path in paths if (top := each.search_around(path))]:
+            return min([self._search(path, top, host) for path, top in searches], key=len)
+        is_named = any(each in self._searched and each != "skills" for each in (folder, parent(folder)))
         if host.installer and folder != "." and host.search.stops_at_root_skill and "." in self._skills:
             return [Effect("nesting", "dropped", "a SKILL.md at the root hides the other skills")]
         if host.installer and (is_named or self._is_last_resort(folder, host)):

@@ -14,6 +14,7 @@ from auditor.judge.hosts.profile import Host, load_hosts
 from auditor.judge.hosts.reading import effects_on
 from auditor.judge.hosts.wording import outcome_of
 from auditor.judge.installs.delivery import Delivery
+from auditor.judge.installs.tables import add_plugins
 from auditor.judge.loading.places import Places, presumed_host
 from auditor.model.tables import Coverage
 from auditor.model.tables.hosts import Loading
@@ -92,6 +93,7 @@ def join_loading(context: Context) -> tuple[list[Loading], Coverage]:
             row.value_fault = None if skill.description is None else f"key:{key}" if key else why
             row.host_folder = shelf.folder if shelf and shelf.own else ""
             row.unstated, row.unrouted = not served, not places.delivery.installs_with(skill.folder or ".")
+            add_plugins(row, places.installs)
             rows.append(_filled(row, group, keys, served))
             row.offered_apart = why == "place" and _is_offered_apart(row, places.delivery)
             row.harms = "served" if row.serious else "maybe" if row.unstated and row.harmed else "other"

@@ -28,6 +28,8 @@ def host_table(context: Context) -> HostTable:
             unknown = HostState("unknown", unread.get(skill.path, "not read"))
             exceptions[skill.folder or "."] = dict.fromkeys(hosts, unknown)
         for id, effect in effects:
+            if effect.cause == "nesting" and _is_copied_by_itself(skill.folder or ".", id, installs):
+                continue
             if effect.cause not in ("place", "nesting", "namesake") and effect.state in ("hidden", "dropped"):
                 refused.add((skill.folder or ".", id, effect.state))
             place = _loser(skill, hosts[id]) if effect.cause == "namesake" else skill.folder or ".", id
@@ -48,6 +50,13 @@ def host_table(context: Context) -> HostTable:
         exceptions[folder] = dict.fromkeys(ids, state) | exceptions.get(folder, {})
     routes = list(routes_shown(installs_asked_about(installs, context.facts), refused))
     return HostTable({id: host.version for id, host in hosts.items()}, exceptions, routes)
+
+
+def _is_copied_by_itself(folder: str, id: str, installs: Installs) -> bool:
+    """A command that takes a skill out of the one around it gives it to the host."""
+    commands = (each for each in installs.of_skill(folder) if each.route.kind == "command" and id in each.hosts)
+    sure = (each for each in commands if each.delivers and not (each.is_presumed or each.plugin))
+    return any(folder in each.copies and folder not in each.passed_over for each in sure)
 
 
 def _absent(context: Context, delivery: Delivery) -> Iterator[tuple[str, list[str], HostState]]:

@@ -31,6 +31,10 @@ class RoutedSkill(Skill, kw_only=True):
     """Whether no route gives it to users, as with a draft beside a plugin."""
     offered_apart: bool = False
     """Whether a route is aimed at the skill or its group, such as a command with its path or a symbolic link."""
+    searched_from: str = ""
+    """The folder in which a plugin has its host look for the skill: `skills`, or one that it lists. Empty if none."""
+    given_by: list[str] = []
+    """The names of the plugins that have it."""
 
 
 @table("loading", subject="key", reader="loading.skills:join_loading", joins=("skills",))

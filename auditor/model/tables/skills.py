@@ -92,13 +92,8 @@ class Skill(Row, kw_only=True):
     """Whether it is a symbolic link."""
     aliases: list[str] = []
     """The symbolic links that lead to the skill's folder."""
-    listed_under: str = ""
-    """The folder in which its plugin tells hosts to find it: one that a manifest names, else `skills`. Empty when the
-    manifests pick other skills, or it lies elsewhere."""
     set_aside: bool = False
     """Whether its group is called `archive`, `deprecated` or the like."""
-    listed_by: list[str] = []
-    """Where a marketplace makes several plugins of one folder, the names of those that have the skill."""
     asked_for: bool = False
     """Whether the command names it, or a path in it or around it."""
     settings: list[str] = []
