@@ -34,6 +34,7 @@ class StoredPower(Struct, kw_only=True, omit_defaults=True):
     unpinned: bool = False
     digest: str = ""
     declaration: str = ""
+    content: str = ""
     reached: bool = True
 
     @property

@@ -51,7 +51,8 @@ def update(old: Baseline, audit: Audit, side: Side, *, every_rule: bool) -> Base
 def _powers(old: Baseline, side: Side) -> list[StoredPower]:
     """As digests, since a private file may declare them. What was not seen stays as it is."""
     # Without lines, an edit above one does not change the baseline.
-    seen = [replace(power, line=None, value=power.hashed_value) for power in side.powers or () if side.covers(power)]
+    covered = filter(side.covers, side.powers or ())
+    seen = [replace(power, line=None, content="", value=power.hashed_value) for power in covered]
     return sorted([*seen, *(power for power in old.powers or () if not side.covers(power))], key=lambda p: p.owner)
 
 

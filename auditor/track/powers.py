@@ -24,7 +24,7 @@ def compare_powers(
 
     come, gone = list(new), list(old)
     # First those that stayed in their file, so that a gain is shown in the file that made it.
-    for identity in (_in_its_file, _in_any_file):
+    for identity in (_in_its_file, _in_any_file, _under_any_name):
         waiting = defaultdict(list)
         for power in gone:
             waiting[owner_now(power), identity(power)].append(power)
@@ -105,6 +105,11 @@ def _in_any_file(power: StoredPower) -> Hashable:
 
 def _in_its_file(power: StoredPower) -> Hashable:
     return _in_any_file(power), relative(power.path, power.owner)
+
+
+def _under_any_name(power: StoredPower) -> Hashable:
+    """A program that was only renamed is the same program."""
+    return (power.owner_kind, power.kind, power.content) if power.content else _in_any_file(power)
 
 
 def _moved_plugins(old: Sequence[StoredPower], new: Sequence[StoredPower]) -> dict[tuple[str, str], str]:

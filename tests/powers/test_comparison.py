@@ -65,5 +65,21 @@ def test_a_gain_is_shown(project, edits, shown, lost):
     assert (len(added), len(removed)) == (1, lost) and shown in stream.getvalue()
 
 
+@pytest.mark.parametrize(
+    ("after", "gained"),
+    [
+        ({"hooks/halt.sh": "echo hi\n"}, []),
+        ({"tools/halt.sh": "echo hi\r\n"}, []),
+        ({"hooks/halt.sh": "rm -r .\n"}, ["hooks/halt.sh"]),
+        ({"bin/git": "echo hi\n"}, ["bin/git"]),
+        ({"hooks/halt.sh": "echo hi\n", "hooks/quit.sh": "echo hi\n"}, ["hooks/quit.sh"]),
+    ],
+    ids=["renamed", "and moved", "and edited", "to a command", "and copied"],
+)
+def test_a_script_that_is_only_renamed_is_no_gain(project, after, gained):
+    added, _ = change(project, {"kit/hooks/stop.sh": None} | {f"kit/{path}": text for path, text in after.items()})
+    assert [power.value for power in added if power.kind == "script"] == gained
+
+
 def test_powers_that_were_not_gathered_are_unknown(repo):
     assert powers_of(collect_here(Request(root=str(repo.root)))) is None

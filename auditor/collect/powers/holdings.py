@@ -98,17 +98,21 @@ class Holdings:
             return None
         raw, name = self._bytes_of(where.path), relative(where.path, self.folder)
         if ending in _PROGRAMS["binaries"] or raw.startswith(_MAGIC):
-            self.add("binary", name, where)
+            self._add_program("binary", name, where, raw)
             return raw
         text = normalise(raw)[0]
         shebang = text[:200].partition(b"\n")[0] if text.startswith(b"#!") else b""
         if not shebang and ending not in _PROGRAMS["scripts"] and parent(name) != "bin":
             return None
-        self.add("script", name, where)
+        self._add_program("script", name, where, text)
         lines = LineIndex(text)
         for kind, value, offset in reached_by(text, is_shell=is_shell(where.path, shebang)):
             self.add(kind, value, where._replace(line=lines.at(offset)))
         return text
+
+    def _add_program(self, kind: PowerKind, name: str, where: Where, content: bytes) -> None:
+        """In `bin` a program's name is a command, so there another name is another power."""
+        self.add(kind, name, where).content = "" if parent(name) == "bin" else _digest(content)
 
     def _starts_like_a_program(self, path: str) -> bool:
         try:

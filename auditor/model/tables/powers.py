@@ -29,6 +29,8 @@ class Power(Reachable, kw_only=True):
     """A hash of the bundled programs that its command names."""
     declaration: str = ""
     """A hash of all that declares it, the parts that `value` leaves out included."""
+    content: str = ""
+    """For a script or binary outside `bin`: a hash of it, by which it is known after a rename."""
 
     @property
     def subject(self) -> str:
