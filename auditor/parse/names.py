@@ -7,10 +7,17 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
+from typing import Literal
 
 _CARRY = {0xDC00 + byte: 0xF700 + byte for byte in range(0x80, 0x100)}
 _RESTORE = {carried: surrogate for surrogate, carried in _CARRY.items()}
 _REGEX_MARKS = re.compile(r"[.^$*+?()\[{|\\]")
+# Patterns for names in lower case, each between slashes.
+REFUSED_BY_WINDOWS: dict[Literal["character", "ending", "device"], str] = {
+    "character": r'([<>:"|?*\\\x01-\x1f])',
+    "ending": r"/(?<=([. ])/)",
+    "device": r"/(con|prn|aux|nul|com[1-9]|lpt[1-9]|conin\$|conout\$) *[./]",
+}
 
 
 def from_bytes(name: bytes) -> str:

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 
 from auditor.model import limits
 from auditor.model.errors import InputError
-from auditor.parse.names import ancestors, climbs, parent, to_disk
+from auditor.parse.names import REFUSED_BY_WINDOWS, ancestors, climbs, parent, to_disk
 from auditor.system.index import NO_MODE
 
 _NAME_IS_UTF_8 = 0x800
@@ -94,6 +94,9 @@ def _entries(archive: str, file: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
     for path in entries:
         if any(folder in entries for folder in ancestors(path)):
             raise InputError(f"{archive}: the entry {path} lies under a link or a file")
+        # Windows would write `.git./config` as `.git/config`, and `CON` to the terminal.
+        if os.name == "nt" and any(re.search(each, f"/{path.lower()}/") for each in REFUSED_BY_WINDOWS.values()):
+            raise InputError(f"{archive}: Windows cannot hold the entry {path}")
     return entries
 
 

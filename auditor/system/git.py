@@ -27,9 +27,20 @@ def start(
         environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
         environment["GIT_CONFIG_COUNT"] = str(index + 1)
     options = [word for key, value in chosen.items() if "=" not in key for word in ("-c", f"{key}={value}")]
-    command = ["git", *options, "-C", root, *arguments]
+    command = [_program(), *options, "-C", root, *arguments]
     pipe = subprocess.PIPE
     return subprocess.Popen(command, env=environment, stdin=pipe, stdout=pipe, stderr=errors)
+
+
+def _program() -> str:
+    """Given a bare name, Windows looks in the current folder first, and would run the repository's own git.exe."""
+    if os.name != "nt":
+        return "git"
+    for folder in os.get_exec_path():
+        path = os.path.join(folder.strip('"'), "git.exe")
+        if os.path.isabs(path) and os.path.isfile(path):
+            return path
+    raise FileNotFoundError("git.exe")
 
 
 class RefusalError(InputError):

@@ -123,8 +123,9 @@ def _stage(real: str, content: bytes, durable: bool, cleanup: ExitStack) -> str:
         file.flush()
         if durable:
             os.fsync(file.fileno())
-    os.umask(mask := os.umask(0o077))
-    os.chmod(file.name, stat.S_IMODE(os.stat(real).st_mode) if os.path.exists(real) else 0o666 & ~mask)
+    if os.name != "nt":  # whose only mode is read-only, and such a file could not be deleted
+        os.umask(mask := os.umask(0o077))
+        os.chmod(file.name, stat.S_IMODE(os.stat(real).st_mode) if os.path.exists(real) else 0o666 & ~mask)
     return file.name
 
 

@@ -8,16 +8,10 @@ from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.rows import Rows
 from auditor.model.tables.loading import FileName
-from auditor.parse.names import ancestors, basename, join, parent
+from auditor.parse.names import REFUSED_BY_WINDOWS, ancestors, basename, join, parent
 from auditor.parse.text import visible
 
 _Trait = Literal["character", "ending", "device", "twin"]
-# For names in lower case, each between slashes.
-_REFUSED: dict[_Trait, str] = {
-    "character": r'([<>:"|?*\\\x01-\x1f])',
-    "ending": r"/(?<=([. ])/)",
-    "device": r"/(con|prn|aux|nul|com[1-9]|lpt[1-9]|conin\$|conout\$) *[./]",
-}
 
 
 def read_file_names(inventory: Inventory, scope: Scope, rows: Rows) -> None:
@@ -47,7 +41,7 @@ def _refused(names: set[str]) -> dict[str, tuple[_Trait, str]]:
     together = f"/{'/'.join(names).lower()}/"
     return {
         name: (trait, visible(match[1]))
-        for trait, pattern in reversed(_REFUSED.items())
+        for trait, pattern in reversed(REFUSED_BY_WINDOWS.items())
         if re.search(pattern, together)
         for name in names
         if (match := re.search(pattern, f"/{name.lower()}/"))
