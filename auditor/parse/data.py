@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 import msgspec
@@ -60,6 +60,7 @@ def as_strict_json(text: str, *, last_commas: bool = True) -> str:
     return re.sub(rf"{string}|,(?=\s*+[]}}])", r"\1", text) if last_commas else text
 
 
+@lru_cache(maxsize=4)  # several readers ask about a marketplace
 def json_lines(text: str) -> dict[Pointer, int]:
     """The line of each key and list item of valid JSON."""
     lines: dict[Pointer, int] = {(): 1}

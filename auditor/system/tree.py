@@ -83,6 +83,7 @@ class Tree:
         self._as_listed: dict[str, list[str]] = {}
         self._spellings: dict[str, dict[str, str]] = {}
         self._kept: dict[str, tuple[bytes, int]] = {}
+        self._contents: dict[str, Content] = {}
         # The text of the files that an editor has not saved.
         self.unsaved = unsaved or {}
         # Where the disk has the content of a path that git spells otherwise, or checked out as text and not as a link.
@@ -139,7 +140,7 @@ class Tree:
             return folder in self._as_listed
 
     def forget_contents(self, unsaved: Mapping[str, str]) -> None:
-        self.unsaved, self._kept = unsaved, {}
+        self.unsaved, self._kept, self._contents = unsaved, {}, {}
 
     def places_on_disk(self) -> dict[str, str]:
         """For the judge, who proves anchors there."""
@@ -330,15 +331,21 @@ class Tree:
 
     def content(self, path: str, *, keep: bool = False) -> Content:
         """Of the file that `path` leads to."""
+        if path in self._contents:
+            return self._contents[path]
         kind, real = self.locate(path)
-        if kind is not Kind.FILE:
+        if kind is not _FILE:
             raise UnreadableError("not a file of the repository")
         raw, mode = self.read(real, keep=keep)
-        return Content(raw, mode, *normalise(raw))
+        content = Content(raw, mode, *normalise(raw))
+        if real in self._kept:
+            self._contents[path] = content
+        return content
 
     def text_at(self, path: str, *, keep: bool = True) -> bytes:
         """The text of the file that `path` leads to, kept for the next reader. Empty if it leads to no file."""
-        return self.content(path, keep=keep).text if self.locate(path).kind is Kind.FILE else b""
+        is_file = path in self._contents or self.locate(path).kind is _FILE
+        return self.content(path, keep=keep).text if is_file else b""
 
     def text_or_nothing(self, path: str, *, keep: bool = True) -> bytes:
         """For a reader to which the file is only context. Its own reader says that it cannot be read."""

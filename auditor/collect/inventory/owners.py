@@ -33,6 +33,8 @@ class Owner(NamedTuple):
     @property
     def scaffold(self) -> bool:
         """To copy and fill in, rather than to load."""
+        if "template" not in self.folder.lower():
+            return False
         names = [name.strip("_") for name in self.folder.lower().split("/")]
         return names[0] in ("template", "templates") or names[-1] in ("template", "skill-template", "skill_template")
 

@@ -33,10 +33,10 @@ def pages_of(tree: Tree, plugin: Plugin, key: str, only_host: str = "") -> dict[
 
 
 def pages_at(tree: Tree, place: str) -> Iterator[tuple[str, str]]:
-    paths = list(files_under(tree, place))
-    skills = {parent(path) for path in paths if basename(path) == "SKILL.md"}
-    for path in paths:
-        if path.endswith(".md") and not any(within(path, skill) for skill in skills):
+    pages = [path for path in files_under(tree, place) if path.endswith(".md")]
+    skills = tuple(join(parent(path), "") for path in pages if basename(path) == "SKILL.md")
+    for path in pages:
+        if not path.startswith(skills):
             yield path, (basename(path) if path == place else relative(path, place))[:-3].replace("/", ":")
 
 

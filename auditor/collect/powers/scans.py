@@ -28,13 +28,15 @@ _LIKE_A_COMMAND = rb"(?m)^[ \t>]*+(?:\$ )?(?:[A-Z_]+=\S* )*[a-z./][\w./-]* (?:\\
 def addresses_in_blocks(page: bytes) -> Iterator[tuple[str, int]]:
     """Each host that a command in a fenced block names, with its offset."""
     language, page = None, b"\n" + page  # a search for a line end is much quicker than one for a line's start
-    for fence, following in pairwise([*re.finditer(_FENCE, page), None] if _may_name_a_host(page) else []):
+    for fence, following in pairwise([*re.finditer(_FENCE, page), None]):
         assert fence
         # A fence with a language opens a block, even inside another.
         language = fence[1].decode().lower() if fence[1] or language is None else None
+        if language is None:
+            continue
         block = page[fence.end() : following.start() + 1 if following else None]
         commands = [(block, 0)] if language in POWERS["pages"]["shell_languages"] else []
-        if language in POWERS["pages"]["plain_languages"]:
+        if language in POWERS["pages"]["plain_languages"] and _may_name_a_host(block):
             commands = [(line[0], line.start()) for line in re.finditer(_LIKE_A_COMMAND, block)]
         for text, start in (each for each in commands if _may_name_a_host(each[0])):
             found = reached_by(text, is_shell=False)

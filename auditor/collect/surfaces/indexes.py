@@ -32,7 +32,8 @@ def read_index(inventory: Inventory, path: str, data: bytes, *, by_name: bool) -
                     Listing(path=path, line=lines.at(link.start), about="skill", written=written, found="nothing")
                 )
     spans = [(region.start, data[region.start : region.end]) for region in document.regions if region.kind == "span"]
-    for start, word in [*((match.start(), match[0]) for match in _WORD.finditer(data)), *spans]:
+    words = [(match.start(), match[0]) for match in _WORD.finditer(data) if by_name or b"/" in match[0]]
+    for start, word in [*words, *spans]:
         region = document.region_at(start)
         if (region and region.kind == "comment") or len(word) > limits.PATH_CHARS:
             continue
