@@ -1,10 +1,11 @@
 """Speaks the Language Server Protocol for a session."""
 
 import os
+from pathlib import Path
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
-from pygls.uris import from_fs_path, to_fs_path
+from pygls.uris import to_fs_path
 
 from auditor.editor.session import News, Session
 from auditor.model.findings import Finding
@@ -35,7 +36,7 @@ class Server(LanguageServer):
 
     def publish(self, news: News) -> None:
         for path, findings in news.items():
-            uri = self._uris.get(path) or from_fs_path(path) or path
+            uri = self._uris.get(path) or Path(path).as_uri()
             lines = self.session.text_of(path).split("\n") if findings else []
             diagnostics = [self._diagnostic(lines, finding) for finding in findings]
             self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics))
