@@ -134,6 +134,12 @@ FAILING = {
         "ln -s ~/rows/.claude ~/.claude",
         "cp -r .claude/skills/* ~/.claude/skills/",
     ),
+    "a clone that is too deep": (
+        PACKAGE,
+        "git clone https://github.com/example/rows.git ~/.claude/skills/rows",
+        "git clone https://github.com/example/rows.git && cp -r rows/skills/* ~/.claude/skills/",
+    ),
+    "commas": (PACKAGE, "npx skills add example/rows -s alpha,beta", "npx skills add example/rows -s alpha beta"),
     "a copy without -r": ({}, "cp skills/alpha ~/.claude/skills/", "cp -r skills/alpha ~/.claude/skills/"),
     "a continued line": (PACKAGE, "npx skills add example/rows\\\n  -s alpah", "npx skills add example/rows -s alpha"),
     "a folder that exists": (PACKAGE, "ln -s ~/rows ~/.claude", "cp -r skills/* ~/.claude/skills/"),
@@ -148,6 +154,7 @@ def test_a_faulty_command_is_an_error_whose_remedy_works(repo, name):
     assert repo.shell(finding["evidence_cmd"]) == 0
     [route] = commands(repo.write(typed(instead)))
     assert (route["state"], route["reason"]) == ("works", "")
+    assert repo.shell(finding["evidence_cmd"]) != 0
 
 
 NEVER_BLAMED = {

@@ -93,7 +93,7 @@ class Copies:
         folders = host.install.folders
         if why:
             pattern, shelf = _pattern_for(gives.passed_over), next(iter(row.into), "")
-            instead = f"cp -r {pattern} {shelf}/" if pattern != "." else ""
+            instead = _copy_command(row, pattern, shelf) if pattern != "." else ""
             return loads_nothing(row, "too deep", why, instead, gives)
         around = max((each for each in folders if within(place, each)), key=len, default="")
         if folders.get(around) == "nothing":
@@ -109,6 +109,15 @@ class Copies:
 
 def _omits_folders(row: InstallCommand) -> bool:
     return row.words[0] == "cp" and not any(re.match(r"-[A-Za-z]*[rRa]|--(recursive|archive)", w) for w in row.words)
+
+
+def _copy_command(row: InstallCommand, pattern: str, shelf: str) -> str:
+    """What takes the place of a clone has to fetch the skills first."""
+    if row.words[0] != "git":
+        return f"cp -r {pattern} {shelf}/"
+    address = row.operands[0]
+    folder = basename(address.rstrip("/")).removesuffix(".git")
+    return f"git clone {address} && cp -r {folder}/{pattern} {shelf}/"
 
 
 def _pattern_for(folders: Collection[str]) -> str:

@@ -119,6 +119,9 @@ class Installer:
         if any(each.lower() == name.lower() for each in names.values()):
             reason = f"the skill {name} lies where the installer does not look"
             return fails(row, "unfound skill", reason, f"{row.command} --full-depth", gives)
+        if "," in name and all(each.lower() in offered for each in name.split(",")):
+            words = [each for word in row.words for each in (word.split(",") if word == name else [word])]
+            return fails(row, "commas", "spaces separate names, not commas", replace(row, words=words).command, gives)
         by_folder = {basename(place): names[place] for place in reversed(offered.values()) if place in names}
         meant = {each: by_folder.get(basename(each)) or closest(each, list(offered), 0.8) for each in wanted}
         instead = replace(row, words=[meant.get(word) or word for word in row.words]).command if meant[name] else ""
