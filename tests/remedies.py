@@ -5,7 +5,7 @@ import posixpath
 import re
 import shutil
 
-_WORD = r"(.+?)(?:\.$|[:,] )"
+_WORD = r"(.+?)(?:\.$|[:,.] )"
 _REPLACES = r"The file is(?: probably)?|It is (?:now|probably)|unless you meant|Claude Code's is|[Ww]rite"
 
 
@@ -111,7 +111,7 @@ _EDITS = [
     (r"^Rename \S+ to (\S+)\.$", _rename_key),
     (r"^Move (?:it to|its hooks into) (\S+)\.$", _move),
     (r"move it to (\S+), .* give it a name", _make_a_skill),
-    (r"^Move it to (\S+), and correct any relative links", _move_page),
+    (r"^Move it to (\S+), and correct the paths", _move_page),
     (r"^If you mean (\S+), copy it", _copy_in),
     (r"^Add `(import \S+)`", _import),
     (r'add "if": (".*") to each hook', _move_filter),
