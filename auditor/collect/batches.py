@@ -1,5 +1,6 @@
 """Reads owners in batches, spread over processes when there is enough work to pay for them."""
 
+import zlib
 from collections.abc import Iterator
 
 import msgspec
@@ -52,7 +53,7 @@ def read_in_batches(inventory: Inventory, owners: list[Owner], rows: Rows, reque
         _in_workers(inventory, batches, rows, workers), len(batches), "Reading skills", wanted=request.progress
     )
     for _, encoded in sorted(done):
-        part = msgspec.json.decode(encoded, type=_Batch)
+        part = msgspec.json.decode(zlib.decompress(encoded), type=_Batch)
         for name, table in part.tables.items():
             rows.tables[name] += decode_rows(name, table) or []
         rows.unread += part.unread
@@ -67,7 +68,8 @@ def _in_workers(
         memo.keep_little()
         own = Rows(inventory.tree, rows.wanted)
         read_owners(inventory, batches[index], own)
-        return msgspec.json.encode({name: getattr(own, name) for name in _Batch.__struct_fields__})
+        encoded = msgspec.json.encode({name: getattr(own, name) for name in _Batch.__struct_fields__})
+        return zlib.compress(encoded, level=1)  # it waits in memory until the last batch is done
 
     for kind in {owner.kind for batch in batches for owner in batch}:
         readers_of(kind, rows.wanted)  # loaded once, before the workers part

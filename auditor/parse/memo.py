@@ -23,7 +23,7 @@ _small, _large = _memo(2048), _memo(16)
 def keep_little() -> None:
     """For a worker, which reads a file once and is one of several."""
     global _small, _large
-    _small, _large = _memo(256), _memo(4)
+    _small, _large = _memo(128), _memo(2)
 
 
 def scan(function: Callable[Concatenate[bytes, P], T]) -> Callable[Concatenate[bytes, P], T]:

@@ -17,7 +17,10 @@ _LARGEST = 1 << 20
 def read_owner_tokens(bundle: Bundle, rows: Rows) -> None:
     for path, role in bundle.roles.items():
         if _is_searched(bundle.tree, path):
-            rows.add(*_rows(bundle.text_or_nothing(path), path, bundle.owner.skill_folder, role))
+            # A bundle holds on to what it has read, and hardly another reader wants data.
+            is_data = kind_by_name(bundle.inner(path)) == "data"
+            text = bundle.tree.text_or_nothing(path, keep=False) if is_data else bundle.text_or_nothing(path)
+            rows.add(*_rows(text, path, bundle.owner.skill_folder, role))
 
 
 def read_tokens(inventory: Inventory, scope: Scope, rows: Rows) -> None:

@@ -25,12 +25,12 @@ _ANY_NAME = re.compile(r"^$|[*$<{]")
 
 
 @lru_cache(maxsize=2)  # both sides of a comparison
-def _files_by_name(inventory: Inventory) -> dict[str, list[str]]:
-    paths = defaultdict(list)
+def _folders_by_file_name(inventory: Inventory) -> dict[str, list[str]]:
+    folders = defaultdict(list)
     for folder, names in inventory.tree.folders.items():
         for name in names:
-            paths[name].append(join(folder, name))
-    return dict(paths)
+            folders[name].append(folder)
+    return dict(folders)
 
 
 class Naming:
@@ -38,7 +38,7 @@ class Naming:
 
     def __init__(self, bundle: Bundle) -> None:
         self._bundle, self._tree, self._owner = bundle, bundle.tree, bundle.owner
-        self._everywhere = _files_by_name(bundle.inventory)
+        self._everywhere = _folders_by_file_name(bundle.inventory)
         self._folder_names = _folder_names(bundle.inventory)
         # A name without a folder can only be that of a file which is installed with the owner.
         self._extensions = _extensions_under(bundle.tree, bundle.owner.install)
@@ -130,7 +130,8 @@ class Naming:
             return _nearest(self._bundle.by_name[name.lower()], page)
         if kind_by_name(name) != "source" or len(self._everywhere[name]) > _MOST_NAMESAKES:
             return []
-        return [path for path in self._everywhere[name] if owner.installs(path) and _SHARED_TOOLS.search(path)]
+        namesakes = (join(folder, name) for folder in self._everywhere[name])
+        return [path for path in namesakes if owner.installs(path) and _SHARED_TOOLS.search(path)]
 
     def _readings(self, written: str, page: str) -> Iterator[str]:
         owner, names = self._owner, written.split("/")[-_MOST_FOLDERS:]

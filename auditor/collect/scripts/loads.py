@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cached_property
 
 from auditor.collect.documents.ignoring import would_be_ignored
 from auditor.collect.documents.near_misses import NearMisses
@@ -36,8 +36,12 @@ class _Loads:
     def __init__(self, bundle: Bundle, scripts: list[str]) -> None:
         self._bundle = bundle
         self._tree = bundle.tree
-        self._used = cache(lambda: used_among(bundle, scripts, lambda path: self._targets(path).values()))
+        self._scripts = scripts
         self._near_misses = NearMisses(bundle)
+
+    @cached_property
+    def _used(self) -> set[str]:
+        return used_among(self._bundle, self._scripts, lambda path: self._targets(path).values())
 
     def rows(self, path: str) -> Iterator[ScriptLoad]:
         targets = self._targets(path)
@@ -95,7 +99,7 @@ class _Loads:
 
     def _completed(self, row: ScriptLoad, guarded: bool) -> ScriptLoad:
         bundle, path, target = self._bundle, row.path, row.target
-        row.guarded, row.used = guarded, path in self._used()
+        row.guarded, row.used = guarded, path in self._used
         row.role = "test" if re.search(r"(?:[._-](?:test|spec)|\.d)\.\w+$", path) else row.role
         row.exists, row.installed = self._is_there(target), self._is_installed(target)
         skill = None if climbs(target) else bundle.inventory.skill_of(target)
