@@ -1,6 +1,5 @@
 """`--since`: the facts of the merge base beside today's, and which skills the change touched."""
 
-import os
 from collections.abc import Callable
 
 import msgspec
@@ -15,7 +14,7 @@ from auditor.model.facts import Facts, decode_facts
 from auditor.model.request import Request
 from auditor.model.tables.gates import GateRun
 from auditor.parse.names import within
-from auditor.system.workers import cores, in_a_worker
+from auditor.system.workers import can_fork_workers, cores, in_a_worker
 
 # Below this, a second process costs more than it saves.
 _FEWEST_OWNERS = 8
@@ -26,7 +25,7 @@ Read = Callable[[Request], Facts]
 def read_both(work_tree: Read, base: Read, inventory: Inventory, scope: Scope, request: Request) -> tuple[Facts, Facts]:
     """Where there is a core to spare, a worker reads the base while this process reads the work tree."""
     jobs = request.jobs or (cores() if len(scope.owners) >= _FEWEST_OWNERS else 1)
-    if jobs < 2 or not hasattr(os, "fork"):
+    if jobs < 2 or not can_fork_workers():
         return work_tree(request), base(request)
     half = replace(request, jobs=max(1, (request.jobs or workers_for(inventory, scope.owners)) // 2))
     with in_a_worker(lambda: msgspec.json.encode(base(replace(half, progress=False)).as_json())) as answer:

@@ -27,13 +27,26 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
+def can_fork_workers() -> bool:
+    """A pool needs semaphores, which an agent's sandbox may refuse."""
+    if not hasattr(os, "fork"):
+        return False
+    import multiprocessing
+
+    try:
+        multiprocessing.get_context("fork").Lock()
+    except (OSError, ImportError):
+        return False
+    return True
+
+
 def in_workers(work: Callable[[T], bytes], batches: Sequence[T], count: int) -> Iterator[tuple[int, bytes]]:
     """Gives each batch's index and result, in any order. Batches start in their order, so put the heaviest first.
 
-    A worker that raises or dies gives InputError. With one worker, or without fork, this process does the work.
+    A worker that raises or dies gives InputError. With one worker, or if none can start, this process does the work.
     """
     count = min(count, len(batches))
-    if count < 2 or not hasattr(os, "fork"):
+    if count < 2 or not can_fork_workers():
         yield from enumerate(map(work, batches))
         return
     from concurrent.futures import as_completed

@@ -160,6 +160,18 @@ def test_workers_change_nothing(many):
     assert many.audit("--jobs", "3") == many.audit("--jobs", "1")
 
 
+@pytest.mark.parametrize("narrowing", [[], ["--since", "HEAD"]])
+def test_where_semaphores_are_refused_the_collector_reads_by_itself(many, project, narrowing):
+    hook = (
+        "import _multiprocessing\nclass Refused(_multiprocessing.SemLock):\n"
+        "    def __new__(*_): raise PermissionError(1, 'Operation not permitted')\n_multiprocessing.SemLock = Refused\n"
+    )
+    many.commit({})
+    many.write(body("[a](gone.md)"))
+    refusing = {"PYTHONPATH": str(project.write({"sitecustomize.py": hook}).root)}
+    assert many.audit(*narrowing, "--jobs", "2", env=refusing) == many.audit(*narrowing, "--jobs", "1")
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="workers are forked on Linux")
 @pytest.mark.parametrize("victim", ["worker", "collector", "interrupt"])
 def test_no_worker_outlives_a_death(many, project, victim):
