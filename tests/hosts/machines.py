@@ -19,7 +19,7 @@ def lay_out(layout: Layout, top: Path) -> Repository:
     machine = Repository(top)
     usual = {"home/.gemini/settings.json": GEMINI, "home/.codex/config.toml": "", f"{layout.start}/.keep": ""}
     for path, content in (usual | layout.files).items():
-        text = (content if isinstance(content, str) else json.dumps(content)).replace("$TOP", str(top))
+        text = (content if isinstance(content, str) else json.dumps(content)).replace("$TOP", top.as_posix())
         machine.write({path: Link(text) if isinstance(content, Link) else text})
     machine.git("init", "-q", "work")
     return machine
@@ -30,8 +30,8 @@ def environment(layout: Layout, top: Path) -> dict[str, str]:
     named = re.findall(
         r"\b[A-Z]+_[A-Z_]+\b", " ".join(repr((host.machine, host.locks)) for host in load_hosts().values())
     )
-    own = {name: value.replace("$TOP", str(top)) for name, value in layout.variables.items()}
-    return dict.fromkeys(named, "") | own | {"HOME": str(top / "home")}
+    own = {name: value.replace("$TOP", top.as_posix()) for name, value in layout.variables.items()}
+    return dict.fromkeys(named, "") | own | dict.fromkeys(("HOME", "USERPROFILE"), str(top / "home"))
 
 
 def _entry(name: str, description: str) -> str:

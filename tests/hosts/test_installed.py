@@ -26,7 +26,9 @@ def run(tmp_path):
         before = machine.snapshot()
         done = machine.run("installed", start, *arguments, env=environment(layout, machine.root) | variables)
         assert machine.snapshot() == before
-        done.stdout = done.stdout.replace(f"{machine.root}/", "")
+        separator = json.dumps(os.sep)[1:-1] if "--json" in arguments else os.sep
+        done.stdout = done.stdout.replace(separator, "/").replace(f"{machine.root.as_posix()}/", "")
+        done.stderr = done.stderr.replace(os.sep, "/")
         return done
 
     return on_a_machine
@@ -269,6 +271,6 @@ def test_the_powers_of_what_is_loaded(tmp_path):
     layout = Layout(files | plugin("home/.claude/skills/kit", "kit"))
     machine = lay_out(layout, tmp_path / "top")
     answer = machine.json("powers", "--installed", "work", env=environment(layout, machine.root))
-    found = {each["value"]: each["path"].removeprefix(f"{machine.root}/") for each in answer["powers"]}
+    found = {each["value"]: each["path"].removeprefix(f"{machine.root.as_posix()}/") for each in answer["powers"]}
     assert found["Read"] == "far/rows/SKILL.md" and "Bash" not in found
     assert found["Stop: echo hi"] == "home/.claude/skills/kit/hooks/hooks.json"
