@@ -37,13 +37,18 @@ def to_disk(path: str) -> str:
     return path if path.isascii() else os.fsdecode(to_bytes(path))
 
 
+def with_slashes(path: str) -> str:
+    """A path of the disk, spelt as a repository's paths are."""
+    return from_disk(path).replace(os.sep, "/")
+
+
 def way_to(path: str, start: str = ".") -> str:
     """From one place on disk to another, as a repository's path. No way leads to another drive, so that stays whole."""
     try:
         way = os.path.relpath(path, start)
     except ValueError:
         way = os.path.abspath(path)
-    return from_disk(way).replace(os.sep, "/")
+    return with_slashes(way)
 
 
 def join(folder: str, name: str) -> str:

@@ -13,7 +13,7 @@ from auditor.model.errors import InputError, suggest
 from auditor.model.installed import SEEN, Installed, SurveyRequest
 from auditor.model.powers import StoredPower
 from auditor.model.request import Request
-from auditor.parse.names import from_disk, to_disk, within
+from auditor.parse.names import from_disk, to_disk, with_slashes, within
 from auditor.pipeline.collector import Collector
 
 # A skill that the model is not shown can still be called by name.
@@ -70,9 +70,9 @@ def loaded_powers(
     found = installed(collector, start, home)
     own = collector.survey(SurveyRequest(to_disk(found.folder), to_disk(found.home), [], powers=True))
     powers = stored_powers(own.powers)
-    unread = [*(f"{path}: {reason}" for path, reason in found.unread.items()), *own.powers_not_read]
+    unread = [*(f"{with_slashes(path)}: {reason}" for path, reason in found.unread.items()), *own.powers_not_read]
     for folder in _loaded_folders(found):
-        top = from_disk(folder)
+        top = with_slashes(folder)
         try:
             facts = collector.collect(replace(request, root=folder))
         except InputError as error:
@@ -88,7 +88,7 @@ def loaded_powers(
 def path_shortener(start: str, home: str | None) -> Callable[[str], str]:
     """Writes a whole path from the folder in which the hosts start, or from `~`, whichever is nearer."""
     tops = {os.path.realpath(start): ".", os.path.realpath(home or os.path.expanduser("~")): "~"}
-    nearest_first = [(from_disk(top), tops[top]) for top in sorted(tops, key=len, reverse=True)]
+    nearest_first = [(with_slashes(top), tops[top]) for top in sorted(tops, key=len, reverse=True)]
 
     def short(path: str) -> str:
         top, name = next(((top, name) for top, name in nearest_first if within(path, top)), ("", ""))

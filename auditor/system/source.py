@@ -4,7 +4,7 @@ import os
 from enum import Enum
 from typing import Protocol
 
-from auditor.parse.names import from_disk, to_disk
+from auditor.parse.names import from_disk, to_disk, with_slashes
 from auditor.parse.text import read_file
 
 
@@ -48,7 +48,7 @@ class Folder:
         return read_file(self._located(path))
 
     def link_text(self, path: str) -> str:
-        return from_disk(os.readlink(self._located(path))).replace(os.sep, "/")
+        return with_slashes(os.readlink(self._located(path)))
 
     def size(self, path: str) -> int:
         return os.lstat(self._located(path)).st_size

@@ -76,3 +76,14 @@ def test_an_output_that_another_program_has_open_leaves_no_temporary_file(repo, 
 
 def test_an_output_may_be_the_null_device(repo):
     assert repo.run("check", "--json", "NUL").returncode == 0
+
+
+@pytest.mark.parametrize("separator", ["/", "\\"])
+def test_installed_powers_have_short_paths_with_one_separator(project, separator):
+    work = str(project / "work").replace("\\", separator)
+    servers = {"projects": {work: {"mcpServers": {"rows": {"command": "rows"}}}}}
+    entry = skill_text(extra="allowed-tools: Bash\n")
+    project.write({"home/.claude.json": json.dumps(servers), "work/.claude/skills/alpha/SKILL.md": entry})
+    shown = project.run("powers", "--installed", "work", "--home", "home", env={}).stdout
+    assert "  .claude/skills/alpha/SKILL.md:4" in shown
+    assert "  ~/.claude.json:1" in shown

@@ -20,7 +20,7 @@ from auditor.collect.powers.scans import POWERS
 from auditor.collect.rows import Rows
 from auditor.model.powers import NOT_READ, Holder
 from auditor.model.tables.powers import Power
-from auditor.parse.names import extension, from_disk, way_to
+from auditor.parse.names import extension, way_to, with_slashes
 from auditor.parse.patterns import Patterns
 from auditor.system.tree import Tree
 
@@ -62,7 +62,7 @@ class HostPowers:
             path = os.path.join(folder, entry)
             is_known = extension(inner) in _UNREAD["prose"] or any(fnmatchcase(inner, each) for each in known)
             if not is_known and os.path.realpath(path) not in self._seen:
-                self.not_read.append(f"{from_disk(path).replace(os.sep, '/')}: a host may read it")
+                self.not_read.append(f"{with_slashes(path)}: a host may read it")
 
     def _users_folders(self, top: str) -> list[str]:
         return [folder for each in POWERS["user_folders"].get(top, ()) for folder in self._start.paths(each)]
@@ -88,15 +88,16 @@ class HostPowers:
                 by_root[root] = Holdings(Rows(tree, frozenset([Power.table])), holder, ".")
             self._read_file(by_root[root], way_to(real, root), file)
         for root, holdings in by_root.items():
-            self._take(holdings.rows, from_disk(root).replace(os.sep, "/"), from_disk(folder))
+            self._take(holdings.rows, with_slashes(root), with_slashes(folder))
 
     def _read_file(self, holdings: Holdings, path: str, file: File) -> None:
         read_file(holdings, path, file["sort"], file["hosts"])
         if "projects" in file:
             with holdings.reading(path):
                 projects = Declared(load_document(holdings, path), file["hosts"]).at(file["projects"])
+                own = (self._start.here, *self._start.paths("{root}"))
                 for project in projects.members():
-                    if project.pointer[-1] in (self._start.here, *self._start.paths("{root}")):
+                    if project.pointer[-1] in (*own, *map(with_slashes, own)):
                         read_keys(holdings, project, POWERS["keys"][file["sort"]])
 
     def _take(self, rows: Rows, root: str, owner: str) -> None:
