@@ -13,7 +13,7 @@ def row(verification="a.txt", expected="file exists", state="x", evidence="seen"
 
 @pytest.fixture
 def judge(project):
-    project.write({"a.txt": "one | two\r\nthree\n" + "a" * 60 + "!\n", "logs/run.log": "started\n", "out": Link("..")})
+    project.write({"a.txt": "one | two\r\nthree\n" + "a" * 60 + "!\n", "logs/run.log": "started\n"})
 
     def run(text, *flags):
         done = project.write({MANIFEST: text}).run("verdict", MANIFEST, *flags)
@@ -57,7 +57,6 @@ def judge(project):
         ("grep `x` after the heading", "one such line", "OPEN -- not re-run: it says where to look in prose"),
         ("grep `x` gone.md after the heading", "one such line", "FAIL"),
         ("../project/a.txt", "file exists", "OPEN -- not re-run: ../project/a.txt is outside"),
-        ("grep `one` out/project/a.txt", "0 matches", "OPEN"),
         ('grep "1.2.0" NEWS.md', "at least 1 match", "FAIL -- expected at least 1 match, but: NEWS.md not found"),
         ('grep "1.2.0" NEWS.md', "looks right", "FAIL"),
         ('grep "one" a.txt', "looks right", "OPEN -- not re-run: the expected result 'looks right' is not understood"),
@@ -279,3 +278,8 @@ def test_a_script_is_never_run(judge, project):
 def test_a_log_line_fails_without_a_log(judge, project):
     project.write({"logs": None})
     assert "C-1: FAIL" in judge(row("log line containing `started`", "0 matches"))
+
+
+def test_a_link_out_of_the_folder_is_not_followed(judge, project):
+    project.write({"out": Link("..")})
+    assert "C-1: OPEN" in judge(row("grep `one` out/project/a.txt", "0 matches"))

@@ -19,7 +19,9 @@ def lay_out(layout: Layout, top: Path) -> Repository:
     machine = Repository(top)
     usual = {"home/.gemini/settings.json": GEMINI, "home/.codex/config.toml": "", f"{layout.start}/.keep": ""}
     for path, content in (usual | layout.files).items():
-        text = (content if isinstance(content, str) else json.dumps(content)).replace("$TOP", top.as_posix())
+        text = content if isinstance(content, str) else json.dumps(content)
+        # Gemini CLI's overrides start with a slash, even before a drive.
+        text = text.replace("!$TOP", "!/" + top.as_posix().lstrip("/")).replace("$TOP", top.as_posix())
         machine.write({path: Link(text) if isinstance(content, Link) else text})
     machine.git("init", "-q", "work")
     return machine

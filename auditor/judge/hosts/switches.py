@@ -1,5 +1,6 @@
 """Which of a host's settings are about a skill."""
 
+import os
 from fnmatch import fnmatchcase
 
 from auditor.model.installed import InstalledSkill, Setting
@@ -16,7 +17,7 @@ def deciding_setting(switch: Switch, settings: list[Setting], row: InstalledSkil
 
 
 def _is_about(row: InstalledSkill, switch: Switch, subject: str) -> bool:
-    if subject in ("", row.name, row.path, row.real_path):
+    if subject in ("", row.name) or subject.replace("/", os.sep) in (row.path, row.real_path):
         return True
     if switch.matches == "pattern":
         return fnmatchcase(row.name, subject)
