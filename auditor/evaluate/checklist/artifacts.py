@@ -28,6 +28,14 @@ def without_remark(written: str) -> str:
     return re.sub(r" \([^()]*\)$", "", written)
 
 
+def _is_program(path: str) -> bool:
+    """Windows has no executable bit, and would say yes of every file."""
+    if os.name != "nt":
+        return os.access(path, os.X_OK)
+    with open(path, "rb") as file:
+        return path.lower().endswith((".exe", ".com", ".bat", ".cmd")) or file.read(2) == b"#!"
+
+
 class Artifacts:
     def __init__(self, root: str, own_files: set[str]) -> None:
         """`own_files`, the manifest and its verdict, repeat every pattern and so are left out of wide searches."""
@@ -55,7 +63,7 @@ class Artifacts:
         if not paths:
             return {"absent"}, f"{name} not found"
         states: set[FileState] = {"exists", "file", "filled" if any(map(os.path.getsize, paths)) else "empty"}
-        if all(os.access(path, os.X_OK) for path in paths):
+        if all(map(_is_program, paths)):
             states.add("executable")
         return states, f"{name} found" + (", and is empty" if "empty" in states else "")
 
