@@ -8,6 +8,7 @@ import contextlib
 import io
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -22,6 +23,7 @@ import pytest
 from auditor.cli.main import main
 from auditor.collect.repository import collect
 from auditor.model.facts import decode_facts
+from auditor.parse.names import REFUSED_BY_WINDOWS
 from auditor.pipeline.collector import Collector
 
 PROJECT = Path(__file__).resolve().parent.parent
@@ -141,6 +143,8 @@ class Repository:
     def write(self, files):
         """None removes a path."""
         for name, content in files.items():
+            if os.name == "nt" and re.search(REFUSED_BY_WINDOWS["character"], name):
+                pytest.skip("needs a name that Windows cannot hold")
             path = self.root / name
             if path.is_dir() and not path.is_symlink():
                 shutil.rmtree(path)

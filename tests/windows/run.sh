@@ -11,7 +11,7 @@ export WINEPREFIX="$home/wine" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree=;mshtml=
 if [ ! -e "$home/ready" ]; then
   # From 3.12 on, Python asks Windows about itself in a way that wine 8 lacks.
   micromamba create -q -y -p "$home/python" --platform win-64 -c conda-forge python=3.11
-  micromamba install -q -y -p "$home/python" --platform win-64 -c conda-forge git ||
+  micromamba create -q -y -p "$home/git" --platform win-64 -c conda-forge git ||
     echo "Git for Windows could not be installed, so the tests that need git are skipped"
   python3 -m pip wheel -q --no-deps -w "$home/wheel" "$project"
   python3 -m pip install -q --platform win_amd64 --python-version 3.11 --only-binary=:all: \
@@ -22,7 +22,7 @@ if [ ! -e "$home/ready" ]; then
   touch "$home/ready"
 fi
 
-export WINEPATH="Z:$home/python;Z:$home/python/Library/bin" PYTHONPATH="Z:$project"
+export WINEPATH="Z:$home/python;Z:$home/python/Library/bin;Z:$home/git/Library/bin" PYTHONPATH="Z:$project"
 cd "$project"
 mapfile -t left_out < <(sed -n 's/^tests.*::.*/--deselect=&/p; s/^tests[^:]*$/--ignore=&/p' tests/windows/left_out.txt)
 wine "$home/python/python.exe" -m pytest -q -p no:cacheprovider "${left_out[@]}" "$@" </dev/null 2>&1 | cat
