@@ -18,10 +18,11 @@ lint: $(VENV)/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-docs: $(VENV)/has-auditor
+docs: $(VENV)/has-test
 	$(BIN)/auditor rules --isolated --markdown --no-examples > references/checks-spec.md
 	$(BIN)/auditor rules --fields > references/fields.md
 	$(BIN)/python tests/picture.py > references/demo.svg
+	$(BIN)/python tests/snapshots.py
 
 mutate: $(VENV)/has-auditor
 	$(BIN)/python tests/mutation/run.py $(ARGS)
