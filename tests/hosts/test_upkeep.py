@@ -173,8 +173,8 @@ def test_a_copy_is_held_against_the_installers_hash(machine):
     assert lock_states(laid) == {"rows": "intact", "cols": "missing"}
     laid.repository.write({f"{STORE}/rows/a.md": "edited"})
     assert lock_states(laid)["rows"] == "edited"
-    assert "~/.agents/skills/rows\n    It was edited" in laid.run().stdout
-    assert "~/.agents/skills/cols\n    It is not in the lock file" in laid.run().stdout
+    assert "~/.agents/skills/rows\n    It was edited" in laid.run().stdout.replace(os.sep, "/")
+    assert "~/.agents/skills/cols\n    It is not in the lock file" in laid.run().stdout.replace(os.sep, "/")
 
 
 def test_a_source_on_github_is_recorded_by_gits_id(machine):
@@ -238,7 +238,7 @@ def test_what_is_never_used_goes_first_and_no_more_than_is_needed(machine):
         ("rare", 1, f'in {laid.top / "home/.claude/settings.json"}, set "rare": "off" under skillOverrides'),
     ]
     text = laid.run(SLASH_COMMAND_TOOL_CHAR_BUDGET="7500").stdout
-    assert "idle (skill, 309 characters, never used): in ~/.claude/settings.json, set" in text
+    assert "idle (skill, 309 characters, never used): in ~/.claude/settings.json, set" in text.replace(os.sep, "/")
     off = {
         "skillOverrides": dict.fromkeys(["large", "idle", "rare"], "off"),
         "enabledPlugins": {"kit@skills-dir": False},
