@@ -9,6 +9,7 @@ import subprocess
 import pytest
 from repositories import body, complete_skill, described, gate, skill_text
 from selenium import webdriver
+from selenium.common import WebDriverException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
@@ -163,7 +164,9 @@ def test_after_back_the_filters_and_the_list_agree(visit, browser, repo, by_link
         find("nav a")[0].click()
     (repo.out / "other.html").write_text("Elsewhere")
     browser.get((repo.out / "other.html").as_uri())
-    browser.back()
+    # Chromium's driver can lose the page in the middle of its own `back`, so the page goes back by itself.
+    browser.execute_script("setTimeout(() => history.back())")
+    WebDriverWait(browser, 30, ignored_exceptions=[WebDriverException]).until(lambda _: len(find("h4")) == 1)
     assert [each.get_property("value") for each in find("#folder, #criterion")] == ["bet", "C-01"]
     assert ["C-01" in heading for heading in texts(find("h4"))] == [True]
 
