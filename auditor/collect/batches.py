@@ -1,7 +1,7 @@
 """Reads owners in batches, spread over processes when there is enough work to pay for them."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import msgspec
 
@@ -16,7 +16,7 @@ from auditor.parse import memo
 from auditor.system.progress import with_progress
 from auditor.system.workers import cores, in_workers
 
-_PAGES_PER_WORKER = 60
+_PAGES_PER_WORKER = 40
 _PAGES_PER_SCRIPT = 4
 _MOST_WORKERS = 8
 _BATCHES_PER_WORKER = 8
@@ -41,16 +41,27 @@ def _work(inventory: Inventory, owners: list[Owner]) -> int:
     return sum(count(owner, ".md") + _PAGES_PER_SCRIPT * count(owner, ".py") for owner in owners)
 
 
-def read_in_batches(inventory: Inventory, owners: list[Owner], rows: Rows, request: Request) -> None:
+def read_in_batches(
+    inventory: Inventory,
+    owners: list[Owner],
+    rows: Rows,
+    request: Request,
+    meanwhile: Callable[[], object] = lambda: None,
+) -> None:
+    """This process calls `meanwhile` while workers read, and before any of the owners' rows is added."""
     workers = request.jobs or workers_for(inventory, owners, entries_only=not rows.wants(Reference))
     size = min(_LARGEST_BATCH, 1 + len(owners) // (_BATCHES_PER_WORKER * workers))
     batches = [owners[start : start + size] for start in range(0, len(owners), size)]
     if min(workers, len(batches)) < 2:
+        meanwhile()
         for batch in with_progress(batches, len(batches), "Reading skills", wanted=request.progress):
             read_owners(inventory, batch, rows)
         return
     done = with_progress(
-        _in_workers(inventory, batches, rows, workers), len(batches), "Reading skills", wanted=request.progress
+        _in_workers(inventory, batches, rows, workers, meanwhile),
+        len(batches),
+        "Reading skills",
+        wanted=request.progress,
     )
     for _, encoded in sorted(done):
         part = msgspec.json.decode(zlib.decompress(encoded), type=_Batch)
@@ -62,7 +73,7 @@ def read_in_batches(inventory: Inventory, owners: list[Owner], rows: Rows, reque
 
 
 def _in_workers(
-    inventory: Inventory, batches: list[list[Owner]], rows: Rows, count: int
+    inventory: Inventory, batches: list[list[Owner]], rows: Rows, count: int, meanwhile: Callable[[], object]
 ) -> Iterator[tuple[int, bytes]]:
     def read(index: int) -> bytes:
         memo.keep_little()
@@ -75,4 +86,4 @@ def _in_workers(
         readers_of(kind, rows.wanted)  # loaded once, before the workers part
     # The heaviest go first, so that no worker is left alone with one at the end.
     order = sorted(range(len(batches)), key=lambda index: -_work(inventory, batches[index]))
-    return ((order[place], result) for place, result in in_workers(read, order, count))
+    return ((order[place], result) for place, result in in_workers(read, order, count, meanwhile))

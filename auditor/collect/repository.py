@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import ExitStack
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
@@ -70,7 +70,8 @@ def _read_with_focus(asked: _Side, settings: Settings, request: Request) -> Fact
     from auditor.collect.focus import focus_of, owners_to_read
 
     inventory, paths = asked.inventory, request.paths or []
-    whole, surfaces, rows = _read_shared_files(inventory, scope_of(inventory, replace(request, paths=None)), request)
+    rows = _no_rows_yet(inventory, request)
+    whole, surfaces = _read_shared_files(inventory, scope_of(inventory, replace(request, paths=None)), rows)
     near = Scope(owners_to_read(whole, asked.scope, rows), "paths")
     others = sorted(set(whole.skills).difference(near.owners))
     read_in_batches(inventory, near.owners, rows, request)
@@ -145,14 +146,18 @@ def _refuse_emptiness(inventory: Inventory, scope: Scope, request: Request) -> N
 
 
 def _read(side: _Side, settings: Settings, request: Request) -> Facts:
-    scope, surfaces, rows = _read_shared_files(*side, request)
-    read_in_batches(side.inventory, scope.owners, rows, request)
-    return _facts(side.inventory, scope, surfaces, rows, settings, request)
+    rows = _no_rows_yet(side.inventory, request)
+    shared = cache(partial(_read_shared_files, *side, rows))
+    read_in_batches(side.inventory, side.scope.owners, rows, request, meanwhile=shared)
+    return _facts(side.inventory, *shared(), rows, settings, request)
 
 
-def _read_shared_files(inventory: Inventory, scope: Scope, request: Request) -> tuple[Scope, Surfaces, Rows]:
+def _no_rows_yet(inventory: Inventory, request: Request) -> Rows:
+    return Rows(inventory.tree, gathered(request.wanted) - {GateRun.table})
+
+
+def _read_shared_files(inventory: Inventory, scope: Scope, rows: Rows) -> tuple[Scope, Surfaces]:
     """Reads what belongs to the repository and to no owner, which may widen the scope."""
-    rows = Rows(inventory.tree, gathered(request.wanted) - {GateRun.table})
     surfaces = Surfaces(inventory, rows)
     rows.add(*surfaces.rows(scope.skills))
     read_repository(inventory, scope, rows)
@@ -164,7 +169,7 @@ def _read_shared_files(inventory: Inventory, scope: Scope, request: Request) -> 
             within=sorted(shared.union(scope.within or (), (row.path for row in rows.tables[Prompt.table])))
         )
     _keep_what_is_covered(inventory, scope, rows)
-    return scope, surfaces, rows
+    return scope, surfaces
 
 
 def _facts(

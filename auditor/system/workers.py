@@ -40,19 +40,24 @@ def can_fork_workers() -> bool:
     return True
 
 
-def in_workers(work: Callable[[T], bytes], batches: Sequence[T], count: int) -> Iterator[tuple[int, bytes]]:
+def in_workers(
+    work: Callable[[T], bytes], batches: Sequence[T], count: int, meanwhile: Callable[[], object] = lambda: None
+) -> Iterator[tuple[int, bytes]]:
     """Gives each batch's index and result, in any order. Batches start in their order, so put the heaviest first.
 
-    A worker that raises or dies gives InputError. With one worker, or if none can start, this process does the work.
+    This process calls `meanwhile` as they start. With one worker, or if none can start, it does their work too.
+    A worker that raises or dies gives InputError.
     """
     count = min(count, len(batches))
     if count < 2 or not can_fork_workers():
+        meanwhile()
         yield from enumerate(map(work, batches))
         return
     from concurrent.futures import as_completed
 
     with _noticing_deaths(), worker_pool(work, count) as submit:
         indexes = {submit(batch): index for index, batch in enumerate(batches)}
+        meanwhile()
         for done in as_completed(indexes):
             yield indexes.pop(done), done.result()
 
