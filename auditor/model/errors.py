@@ -38,7 +38,7 @@ def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """The end of an error line that offers the closest known word, or nothing."""
-    return f"; did you mean {close!r}?" if (close := closest(word, known)) else ""
+    return f"; did you mean {close!r}?" if (close := closest(word, known, 0.7)) else ""
 
 
 def describe_crash(error: Exception) -> str:

@@ -22,6 +22,7 @@ def test_a_users_rule_is_one_file(tmp_path):
     ("text", "named"),
     [
         ("when = \"name == 'none' and descripton_chars < 5\"", "did you mean 'description_chars'"),
+        ('when = "scripts > 1"', "did you mean 'script_files'"),
         ('when = "False and name < 5"', "cannot compare text with number"),
         ('when = "description_chars"', "a boolean is needed"),
         ("when = \"placement == 'nestd'\"", "'nestd' never occurs"),
