@@ -66,7 +66,8 @@ class Always:
         return [id for shelf in own for id in shelf.hosts] if len(own) == len(shelves) else []
 
     def plugins(self) -> Iterator[PluginListing]:
-        for kit in self._kits:
+        is_about_skills = self._context.facts.narrowed_by == "--skills"
+        for kit in (kit for kit in self._kits if kit.skills or not is_about_skills):
             row = self._listings.of(kit)
             if kit.is_plugin or row.fullest:
                 yield PluginListing(

@@ -138,3 +138,9 @@ def test_a_listing_has_only_the_folders_that_its_host_reads(project):
     hosts = {each["host"]: each for each in project.json("cost")["hosts"]}
     assert [id for id in hosts if hosts[id]["skills"]] == ["codex", "opencode"]
     assert hosts["codex"]["chars"] == 193 + len("- alpha: (file: r1/alpha/SKILL.md)\n")
+
+
+def test_asking_about_a_skill_lists_no_plugin_that_lacks_it(repo):
+    market = {"name": "shop", "owner": {"name": "us"}, "plugins": [{"name": "kit", "source": "./kit"}]}
+    repo.write({".claude-plugin/marketplace.json": json.dumps(market), "kit/commands/go.md": "Go.\n"})
+    assert repo.json("cost", "--skills", "alpha")["plugins"] == []
