@@ -18,7 +18,8 @@ def of_skills(facts: Facts) -> Coverage:
 
 
 def of_plugins(facts: Facts) -> Coverage:
-    return _needing(facts, "no plugin was audited", "plugins")
+    """In a review, what a project's own hooks load is among the plugins' rows."""
+    return _needing(facts, "no plugin was audited", "plugins", "plugin_script_loads")
 
 
 def of_plugin_files(facts: Facts) -> Coverage:

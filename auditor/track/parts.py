@@ -8,10 +8,10 @@ from typing import NamedTuple, get_args
 
 from auditor.model.review import GivenPart, PartChange, PartKind
 from auditor.model.tables.review import RemovedFile
-from auditor.parse.names import join, lineage
+from auditor.parse.names import join, parent
 from auditor.parse.secrets import redact
 from auditor.parse.text import shorten
-from auditor.track.sides import Side
+from auditor.track.sides import Side, lies_in
 
 _KINDS = get_args(PartKind)
 _PAGES = ("skill", "command", "agent")
@@ -31,9 +31,9 @@ def parts_between(old: Side, new: Side, moved_skills: Mapping[str, str]) -> Part
     """None if a side does not know its parts, as a baseline does not."""
     if not (old.audit and new.audit) or old.audit.parts is None or new.audit.parts is None:
         return None
-    unseen = {*old.audit.unchecked, *new.audit.unchecked}
+    absent, unread = {*old.audit.unchecked, *new.audit.unchecked}, old.gaps ^ new.gaps
     before, after = (
-        [part for part in parts if unseen.isdisjoint(list(lineage(part.path))[1:])] if unseen else parts
+        [part for part in parts if not (lies_in(parent(part.path), absent) or lies_in(part.path, unread))]
         for parts in (old.audit.parts, new.audit.parts)
     )
     facts = new.facts and (new.facts.whole or new.facts)

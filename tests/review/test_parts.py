@@ -22,6 +22,8 @@ from branches import (
 )
 from repositories import MARKET, skill_text
 
+from auditor.model import limits
+
 GUIDED = "Read [the guide](references/guide.md)."
 
 
@@ -47,6 +49,10 @@ CASES = {
     "who may start it": (
         sort(extra="disable-model-invocation: true\n"),
         ["changed skill sort: disable-model-invocation: unset → true"],
+    ),
+    "who may start it in Codex": (
+        {f"{SORT}/agents/openai.yaml": "policy:\n  allow_implicit_invocation: false\n"},
+        ["changed skill sort: agents/openai.yaml:policy.allow_implicit_invocation: unset → false"],
     ),
     "what it may do": (
         {AGENT: skill_text("counter", "Counts rows.", "Count them.", "tools: [Read, Bash]\n")},
@@ -108,6 +114,39 @@ def test_a_folder_that_a_server_names_is_part_of_it(tmp_path):
     assert parts(review(repo.commit({f"{PLUGIN}/queries/b.sql": "drop table t\n"}))) == [
         f"changed server tables: files that it reaches changed: {PLUGIN}/queries/b.sql"
     ]
+
+
+ROOT = "${CLAUDE_PLUGIN_ROOT}"
+OWN_HOOK = f"hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: sh {ROOT}/lib/own.sh\n"
+REACHED = {
+    "deep in a named folder": (
+        {SERVERS: servers(tables={"command": "uv", "args": ["run", "--directory", f"{ROOT}/app", "tables"]})},
+        f"{PLUGIN}/app/src/tables/main.py",
+        "server tables",
+    ),
+    "in the plugin's folder, where it starts": (
+        {SERVERS: servers(tables={"command": "bun", "args": ["run", "--cwd", ROOT, "start"]})},
+        f"{PLUGIN}/server.ts",
+        "server tables",
+    ),
+    "from a skill's own hook": (sort(extra=OWN_HOOK), f"{PLUGIN}/lib/own.sh", "skill sort"),
+    "imported by a project's hook": (
+        {".claude/settings.json": hooks("python3 tools/stop.py"), "tools/stop.py": "import saving\n"},
+        "tools/saving.py",
+        "hook Stop",
+    ),
+}
+
+
+@pytest.mark.parametrize(("files", "path", "part"), REACHED.values(), ids=REACHED)
+def test_a_part_changes_with_a_file_that_it_reaches(tmp_path, files, path, part):
+    repo = branched(tmp_path, files | {path: "one\n"}).commit({path: "two\n"})
+    assert parts(review(repo)) == [f"changed {part}: files that it reaches changed: {path}"]
+
+
+def test_a_part_that_cannot_be_read_is_not_called_removed(tmp_path):
+    audit = review(branched(tmp_path).write({SERVERS: " " * (limits.FILE_BYTES + 1)}))
+    assert (audit["exit"], parts(audit)) == (2, [])
 
 
 def test_a_plugin_that_moves_with_its_entry_changes_nothing(tmp_path):

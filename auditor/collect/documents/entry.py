@@ -49,7 +49,7 @@ def read_entry(bundle: Bundle, rows: Rows) -> None:
         else:
             rows.lacks(skill.entry, "its frontmatter cannot be read", Key, Value)
     if join(skill.folder, "agents") in bundle.tree.folders:
-        row.settings = list(_settings(bundle))
+        row.settings = list(settings_of(bundle))
     if rows.wants(Skill, "headings"):
         with rows.reading(skill.entry):
             row.headings = [title for _, title in Page(bundle, skill.entry).document.titles()]
@@ -92,7 +92,7 @@ def _add_keys(row: Skill, frontmatter: Frontmatter, rows: Rows) -> None:
         rows.add(*value_rows(frontmatter, row.path, row.folder or "."))
 
 
-def _settings(bundle: Bundle) -> Iterator[str]:
+def settings_of(bundle: Bundle) -> Iterator[str]:
     for path in bundle.files:
         if SETTINGS_FILE.fullmatch(inner := bundle.inner(path)):
             yield from turned_off(inner, bundle.text_or_nothing(path))

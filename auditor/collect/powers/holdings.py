@@ -92,6 +92,10 @@ class Holdings:
                 self.read.add(path)
         return self._programs[path]
 
+    def programs(self) -> list[tuple[str, list[str]]]:
+        """The scripts that are listed so far, each with its hosts."""
+        return [(row.path, row.hosts) for row in self._found.values() if row.kind == "script"]
+
     def _program(self, where: Where, ending: str) -> bytes | None:
         is_named_so = ending in (*_PROGRAMS["scripts"], *_PROGRAMS["binaries"]) or "/bin/" in f"/{where.path}"
         if not is_named_so and not self._starts_like_a_program(where.path):

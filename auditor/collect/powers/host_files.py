@@ -10,6 +10,7 @@ from auditor.collect.powers.declarations import read_document
 from auditor.collect.powers.holdings import Holdings, Where
 from auditor.collect.powers.pages import read_page
 from auditor.collect.powers.scans import POWERS
+from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.names import extension, join, relative
 from auditor.system.tree import Kind
 
@@ -38,6 +39,15 @@ def name_unread(holdings: Holdings, paths: Iterable[str]) -> None:
             holdings.not_read(path, "for a host that is started in a folder below the root")
     for path in dict.fromkeys(unread):
         holdings.not_read(path, "a host may read it")
+
+
+def name_loose_scripts(project: Holdings, paths: Iterable[str]) -> None:
+    """A script outside every skill and plugin may still be run, as when a page asks for that."""
+    for path in paths:
+        may_be_one = kind_by_name(path) in ("source", None) or extension(path) in POWERS["programs"]["scripts"]
+        is_unread = may_be_one and path not in project.read and not _is_harmless(path)
+        if is_unread and project.tree.text_or_nothing(path, keep=False).startswith(b"#!"):
+            project.not_read(path, "a script outside every skill and plugin, which no hook or server leads to")
 
 
 def may_be_a_hosts(inner: str) -> bool:

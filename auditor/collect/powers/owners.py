@@ -11,10 +11,11 @@ from auditor.collect.plugins.sources import JsonFile, files_under
 from auditor.collect.powers.declarations import read_document, read_keys
 from auditor.collect.powers.documents import Declared
 from auditor.collect.powers.holdings import Holdings, Where
-from auditor.collect.powers.host_files import name_unread, read_file
+from auditor.collect.powers.host_files import name_loose_scripts, name_unread, read_file
 from auditor.collect.powers.known_files import known_files
 from auditor.collect.powers.pages import read_blocks, read_page
 from auditor.collect.powers.scans import POWERS
+from auditor.collect.reach.programs import Programs
 from auditor.collect.rows import Rows
 from auditor.model.tables.powers import Power
 from auditor.parse.file_kinds import kind_by_name, role_of
@@ -43,7 +44,17 @@ def read_powers(inventory: Inventory, scope: Scope, rows: Rows) -> None:
         _read_files(inventory, owner, each, scope)
     for path, file in project_files(inventory.tree, scope):
         read_file(project, path, file["sort"], file["hosts"])
+    _read_what_the_project_runs(inventory, project)
     _name_what_is_left(inventory, scope, holdings, project)
+
+
+def _read_what_the_project_runs(inventory: Inventory, project: Holdings) -> None:
+    """The programs that those in the project's commands lead to. A skill or plugin lists its own."""
+    programs = Programs(inventory)
+    for start, hosts in project.programs():
+        for path in programs.files_from([start]):
+            if not inventory.owners_of(path):
+                project.add_file(path, hosts)
 
 
 def _name_what_is_left(inventory: Inventory, scope: Scope, holdings: dict[Owner, Holdings], project: Holdings) -> None:
@@ -53,7 +64,8 @@ def _name_what_is_left(inventory: Inventory, scope: Scope, holdings: dict[Owner,
     for owner, each in holdings.items():
         name_unread(each, (path for path in inventory.files(owner) if path not in read))
     rest = (path for path in sorted(inventory.tree.paths()) if path not in read and path not in owned)
-    name_unread(project, (path for path in rest if scope.covers(path) and not _is_accounted_for(inventory, path)))
+    loose = [path for path in rest if scope.covers(path) and not _is_accounted_for(inventory, path)]
+    name_unread(project, loose)
     for path, reason in sorted(inventory.tree.unlisted.items()):
         project.rows.lacks(path, reason, Power)
     for path in filter(scope.covers, inventory.broken_entries):
@@ -61,6 +73,7 @@ def _name_what_is_left(inventory: Inventory, scope: Scope, holdings: dict[Owner,
     for path in sorted(inventory.tree.passed_over - {".git"}):
         if not holdings.keys().isdisjoint(inventory.owners_of(path)) and not inventory.tree.is_passed_over(path):
             project.not_read(path, "left by another tool")
+    name_loose_scripts(project, loose)
 
 
 def _is_accounted_for(inventory: Inventory, path: str) -> bool:

@@ -5,11 +5,11 @@ from functools import cache
 
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.inventory import Inventory
-from auditor.collect.inventory.owners import Owner
 from auditor.collect.inventory.plugins import HOSTS, KNOWN, Plugin
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.powers.reach import declaring_files, settle_reach
 from auditor.collect.reach.naming import Naming
+from auditor.collect.reach.programs import owner_or_itself
 from auditor.collect.rows import Rows
 from auditor.model.tables.files import Mention, Reachable
 from auditor.model.tables.powers import Power
@@ -46,8 +46,7 @@ def finish_reach(inventory: Inventory, scope: Scope, rows: Rows) -> None:
 def _reach_powers(inventory: Inventory, reached: set[str], rows: Rows) -> None:
     """Powers are read for more hosts than parts are, so their files lead further."""
     powers = [row for row in rows.tables[Power.table] if isinstance(row, Power)]
-    naming_in = cache(lambda owner: Naming(Bundle(inventory, owner)))
-    list(_walk(declaring_files(powers), lambda each: naming_in(_owner_of(inventory, each)).named_by(each), reached))
+    list(_walk(declaring_files(powers), _naming(inventory), reached))
     rows.tables[Power.table] = [*settle_reach(powers, reached)]
 
 
@@ -57,10 +56,10 @@ def _follow_mentions(inventory: Inventory, scope: Scope, rows: Rows, asked_about
     named = [(row.folder, name) for row in mentions for name in row.names]
     reached = {skill.entry for skill in scope.skills}
     reached.update(name for folder, name in named if _folder_of(inventory, name) == folder)
-    audited, naming_in = {skill.folder for skill in scope.skills}, cache(lambda owner: Naming(Bundle(inventory, owner)))
+    audited, named_by = {skill.folder for skill in scope.skills}, _naming(inventory)
 
     def follow(starts: Iterable[str]) -> None:
-        for path, names in _walk(starts, lambda each: naming_in(_owner_of(inventory, each)).named_by(each), reached):
+        for path, names in _walk(starts, named_by, reached):
             folder = _folder_of(inventory, path)
             rows.add(Mention(path=path, folder=folder if folder in audited else None, names=names))
 
@@ -71,6 +70,11 @@ def _follow_mentions(inventory: Inventory, scope: Scope, rows: Rows, asked_about
     if scope.narrowed_by and not asked_about <= reached:  # a skill that is not being audited may name the rest
         follow(skill.entry for skill in inventory.skills.values() if skill.plugin in plugins)
     return reached
+
+
+def _naming(inventory: Inventory) -> Callable[[str], list[str]]:
+    naming_in = cache(lambda owner: Naming(Bundle(inventory, owner)))
+    return lambda path: naming_in(owner_or_itself(inventory, path)).named_by(path)
 
 
 def _walk(
@@ -91,11 +95,6 @@ def _walk(
 def _folder_of(inventory: Inventory, path: str) -> str | None:
     skill = inventory.skill_of(path)
     return skill.folder if skill else None
-
-
-def _owner_of(inventory: Inventory, path: str) -> Owner:
-    """A file that is in no skill or plugin stands for itself, as a root prompt does."""
-    return next(iter(inventory.owners_of(path)), Owner(".", path, ".", ".", kind="prompt"))
 
 
 def _parts_of_plugin(tree: Tree, plugin: Plugin) -> Iterator[str]:

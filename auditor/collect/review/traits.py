@@ -1,31 +1,36 @@
 """The `traits` and `part_choices` rows: what decides how each part behaves, and which parts a plugin has."""
 
 import json
+import re
 from collections.abc import Iterator
 from hashlib import sha256
 from typing import Any
 
+from msgspec.structs import replace
 from yaml.nodes import MappingNode, Node, SequenceNode
 
+from auditor.collect.documents.entry import settings_of
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.plugins import read_object
 from auditor.collect.inventory.scope import Scope
 from auditor.collect.plugins.entries import named_entries
+from auditor.collect.reach.programs import Programs
 from auditor.collect.rows import Rows
 from auditor.model import limits
 from auditor.model.tables.files import Mention
 from auditor.model.tables.review import PartChoice, Trait
 from auditor.model.tables.routes import RoutePart
-from auditor.parse.file_kinds import kind_by_name
+from auditor.parse.file_kinds import kind_by_name, role_of
 from auditor.parse.frontmatter import Frontmatter, read_frontmatter
 from auditor.parse.knowledge import load_knowledge
-from auditor.parse.names import basename
+from auditor.parse.names import basename, relative
 from auditor.parse.words import without_marks, words_of
-from auditor.system.tree import Kind, Tree
+from auditor.system.tree import Tree
 
 KNOWN = load_knowledge("knowledge/behaviour")
 _DEFAULTS = load_knowledge("knowledge/keys")["defaults"]
+_PLUGINS_FOLDER = re.compile(r"\$\{?\w*PLUGIN_ROOT\}?/?")
 
 
 def digest_of(value: Any) -> str:
@@ -33,28 +38,59 @@ def digest_of(value: Any) -> str:
     return sha256(data).hexdigest()[:12]
 
 
+class _Reach:
+    """The files that the declaration of a hook or a server leads to."""
+
+    def __init__(self, inventory: Inventory, rows: Rows) -> None:
+        self._inventory = inventory
+        self._names = {row.path: row.names for row in rows.tables[Mention.table] if isinstance(row, Mention)}
+        # A hook may read its plugin's version, but a release does not change what the hook does.
+        manifests = {path for plugin in inventory.plugins.values() for path in plugin.manifests.values()}
+        manifests.update(inventory.marketplaces)
+        self._programs = Programs(inventory, apart_from=manifests)
+
+    def digests(self, path: str, declaration: str) -> dict[str, str]:
+        """`path` is the file that holds the declaration."""
+        words = set(map(without_marks, words_of(declaration.encode())))
+        steps = {step for word in words for step in word.split("/")}
+        starts = [each for each in self._names.get(path, ()) if basename(each) in steps]
+        if not starts and any(map(_PLUGINS_FOLDER.fullmatch, words)):
+            starts = self._code_of_plugin(path)
+        return {f"file {each}": _file_digest(self._inventory.tree, each) for each in self._programs.files_from(starts)}
+
+    def _code_of_plugin(self, path: str) -> list[str]:
+        """For a command that names only its plugin's folder, as `bun run --cwd ${CLAUDE_PLUGIN_ROOT} start` does."""
+        folder = self._inventory.plugin_of(path)
+        files = self._inventory.files(self._inventory.plugins[folder].owner) if folder else {}
+        inner = {each: relative(each, folder or ".") for each in files}
+        working = (each for each in files if role_of(inner[each]) == "working" and not inner[each].startswith("."))
+        return [each for each in working if kind_by_name(each) in ("source", "configuration")]
+
+
 def read_skill_traits(bundle: Bundle, rows: Rows) -> None:
     skill = bundle.owner
     with rows.reading(skill.entry, Trait):
         for key, value in _settings(read_frontmatter(bundle.text_or_nothing(skill.entry))):
+            rows.add(Trait(path=skill.entry, folder=skill.folder, kind="skill", key=key, value=value))
+        for key, _, value in (each.rpartition("=") for each in settings_of(bundle)):
             rows.add(Trait(path=skill.entry, folder=skill.folder, kind="skill", key=key, value=value))
 
 
 def finish_traits(inventory: Inventory, rows: Rows) -> None:
     """Those of all other parts. It runs once it is known who names whom."""
     tree = inventory.tree
-    # A hook may read its plugin's version, but a release does not change what the hook does.
-    manifests = {path for plugin in inventory.plugins.values() for path in plugin.manifests.values()}
-    manifests.update(inventory.marketplaces)
-    mentions = (row for row in rows.tables[Mention.table] if isinstance(row, Mention))
-    names = {row.path: [name for name in row.names if name not in manifests] for row in mentions}
+    reach = _Reach(inventory, rows)
     for part in (row for row in rows.tables[RoutePart.table] if isinstance(row, RoutePart)):
         with rows.reading(part.path, Trait):
             if part.kind in ("hook", "server"):
-                rows.add(*_of_declared(tree, part, names))
+                rows.add(*_of_declared(tree, part, reach))
             else:
                 settings = _settings(read_frontmatter(tree.text_or_nothing(part.path)))
                 rows.add(*(Trait(path=part.path, kind=part.kind, key=key, value=value) for key, value in settings))
+    for row in [row for row in rows.tables[Trait.table] if isinstance(row, Trait) and row.key in KNOWN["running"]]:
+        with rows.reading(row.path, Trait):
+            files = reach.digests(row.path, row.value) if row.value else {}
+            rows.add(*(replace(row, key=key, value="", digest=digest) for key, digest in files.items()))
     for path in inventory.marketplaces:
         for entry in named_entries(read_object(tree, path)).values():
             for key, value in _remote_source(entry.get("source")):
@@ -95,14 +131,12 @@ def _remote_source(source: Any) -> Iterator[tuple[str, str]]:
             yield "pin", pin
 
 
-def _of_declared(tree: Tree, part: RoutePart, names: dict[str, list[str]]) -> Iterator[Trait]:
+def _of_declared(tree: Tree, part: RoutePart, reach: _Reach) -> Iterator[Trait]:
     """A hook's event or a server: its declaration, and the files that it reaches."""
     found = list(_under(read_object(tree, part.path), part.name))
     is_table = part.kind == "server" and len(found) == 1 and isinstance(found[0], dict)
     digests = {key: digest_of(value) for key, value in (found[0] if is_table else {"declaration": found}).items()}
-    steps = {step for word in words_of(json.dumps(found).encode()) for step in without_marks(word).split("/")}
-    starts = [path for path in names.get(part.path, ()) if basename(path) in steps]
-    digests |= {f"file {path}": _file_digest(tree, path) for path in _reached_files(tree, starts, names)}
+    digests |= reach.digests(part.path, json.dumps(found))
     for key, digest in digests.items():
         yield Trait(path=part.path, kind=part.kind, name=part.name, key=key, digest=digest)
 
@@ -111,16 +145,6 @@ def _under(value: Any, name: str) -> Iterator[Any]:
     """The tables and lists that a JSON document holds under a key, at any depth."""
     for key, inner in value.items() if isinstance(value, dict) else enumerate(value if isinstance(value, list) else ()):
         yield from [inner] if key == name and isinstance(inner, dict | list) else _under(inner, name)
-
-
-def _reached_files(tree: Tree, starts: list[str], names: dict[str, list[str]]) -> list[str]:
-    """A program may print a page, but it does not follow the page's links."""
-    pending, reached = list(starts), set()
-    while pending:
-        if (path := pending.pop()) not in reached:
-            reached.add(path)
-            pending += names.get(path, ()) if path in tree.folders or kind_by_name(path) != "markdown" else ()
-    return sorted(path for path in reached if tree.locate(path) == (Kind.FILE, path))
 
 
 def _file_digest(tree: Tree, path: str) -> str:
