@@ -47,6 +47,15 @@ def test_a_move_that_loses_parts_is_one_error(tmp_path, old, new, lost):
     assert moved(repo, new, old).shell(finding["evidence_cmd"]) == 1
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [(SERVERS, f"{PLUGIN}/mcp.json"), (HOOKS, f"{PLUGIN}/hooks/hook.json"), (AGENT, f"{PLUGIN}/agent/counter.md")],
+)
+def test_a_file_that_is_rewritten_under_a_misspelt_name_has_moved(tmp_path, old, new):
+    repo = branched(tmp_path).write({old: None, new: '{"all": "new"}'})
+    assert [(f["criterion"], f["path"]) for f in errors(review(repo))] == [("G-04", new)]
+
+
 def test_a_skill_that_loses_only_its_entry_file_is_an_error(tmp_path):
     repo = branched(tmp_path).write({f"{SORT}/SKILL.md": None})
     assert [(f["criterion"], f["path"]) for f in errors(review(repo))] == [("G-04", f"{SORT}/references/guide.md")]
@@ -96,6 +105,12 @@ def test_a_skill_that_leaves_a_hosts_folder_is_an_error(tmp_path):
 def test_what_leaves_a_hosts_folder_may_have_a_new_home(tmp_path, new, readme, expected):
     repo = moved(branched(tmp_path, {".claude/agents/own.md": skill_text("own")}), ".claude/agents", new)
     assert [f["criterion"] for f in errors(review(repo.commit({"README.md": readme})))] == expected
+
+
+@pytest.mark.parametrize(("path", "expected"), [(".claude/agents/own.md", ["G-04"]), (f"{PLUGIN}/agents/own.md", [])])
+def test_only_a_projects_agent_stops_loading_without_a_description(tmp_path, path, expected):
+    repo = branched(tmp_path, {path: skill_text("own")}).commit({path: "---\nname: own\n---\nGo.\n"})
+    assert [f["criterion"] for f in errors(review(repo))] == expected
 
 
 def test_a_note_among_the_agents_may_move(tmp_path):

@@ -1,5 +1,6 @@
 """What an earlier revision had and this one lacks, and what each file has become."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 
@@ -50,9 +51,14 @@ class Removals(Mapping[str, str]):
         return self._new_name(path)
 
     def _find_new_name(self, path: str) -> str:
-        """A new file that has most of its lines. Git cannot be asked, since that file may not have been added."""
+        """A new file with its path in another spelling, or else with most of its lines.
+
+        Git cannot be asked, since that file may not have been added.
+        """
         if path not in self._was_at:
             return ""
+        if respelt := self._by_spelling.get(_in_any_spelling(path)):
+            return respelt
         before = _lines(self._earlier, self._was_at[path])
         rivals = sorted(self._new, key=lambda new: (basename(new) != basename(path), extension(new) != extension(path)))
         likeness = {new: self._likeness(before, new) for new in rivals[:_MOST_RIVALS]}
@@ -64,9 +70,18 @@ class Removals(Mapping[str, str]):
         come = (path for path in self._tree.paths() if path not in self._was_at)
         return sorted(path for path in come if self._tree.locate(path) == (Kind.FILE, path))
 
+    @cached_property
+    def _by_spelling(self) -> dict[str, str]:
+        return {_in_any_spelling(path): path for path in self._new}
+
     def _likeness(self, before: set[bytes], path: str) -> float:
         now = _lines(self._tree, path)
         return len(before & now) / max(len(before), len(now), 1)
+
+
+def _in_any_spelling(path: str) -> str:
+    """Without what is easily got wrong in a name that a host looks for: letter case, a leading dot and a plural."""
+    return re.sub(r"(?<![^/])\.|s(?=[./])", "", path.lower())
 
 
 def _lines(tree: Tree, path: str) -> set[bytes]:

@@ -92,6 +92,7 @@ def _add_frontmatter(row: AgentOrCommand, text: bytes, encoding: str) -> None:
     if frontmatter.state in ("colon", "invalid"):
         frontmatter = _with_quotes(row, head_of(text)) or frontmatter
     row.described = "description" in frontmatter.values and frontmatter.values["description"].type != "null"
+    row.named = bool(frontmatter.text("name"))
     slips = (key for key in key_rows(frontmatter, row.path, "", scaffold=False) if _is_misspelt(key, row.kind))
     if slip := next(slips, None):
         row.misspelt_key, row.meant_key, row.misspelt_line = slip.key, slip.resembles, slip.line

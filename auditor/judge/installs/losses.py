@@ -12,6 +12,7 @@ from auditor.model.facts import Facts
 from auditor.model.tables import Coverage
 from auditor.model.tables.documents import Reference
 from auditor.model.tables.files import Mention
+from auditor.model.tables.plugins import AgentOrCommand
 from auditor.model.tables.review import LostParts, PartChoice, RemovedFile
 from auditor.model.tables.routes import PluginRoute, SkillPlace
 from auditor.parse.names import ancestors, basename, lineage, parent, within
@@ -27,7 +28,7 @@ _HEIRS = {
 
 
 class Accident(NamedTuple):
-    how: Literal["moved", "deleted", "passed_over"]
+    how: Literal["moved", "deleted", "passed_over", "incomplete"]
     cause: str
     moved_to: str = ""
 
@@ -71,10 +72,14 @@ class _Losses:
 
     def __iter__(self) -> Iterator[tuple[Install, Part, Accident, str]]:
         """With each, a file that remains."""
+        could_load = {self._place_of(row.path) for row in _own_agents(self._earlier) if row.named and row.described}
+        incomplete = could_load & {row.path for row in _own_agents(self._facts) if not (row.named and row.described)}
         for install in (install for install in self._before if install.route.kind in _HEIRS):
             for part in install.parts:
                 if not self._is_given(install, part) and (found := self._accident(install, part)):
                     yield install, part, *found
+                elif (place := self._place_of(part.path)) in incomplete:
+                    yield install, part, Accident("incomplete", place), place
 
     def _place_of(self, path: str) -> str:
         """Where a file is today; empty if it is gone."""
@@ -153,6 +158,12 @@ class _Losses:
         while basename(old) == basename(new) and parent(old) in self._removed and parent(new) != ".":
             old, new = parent(old), parent(new)
         return Accident("moved", old, new)
+
+
+def _own_agents(facts: Facts) -> list[AgentOrCommand]:
+    """A project's agents, but for those whose frontmatter is broken, which is an error of its own."""
+    rows = (row for row in facts.rows(AgentOrCommand) if row.kind == "agent" and not (row.plugin or row.loose))
+    return [row for row in rows if row.frontmatter in ("read", "duplicate", "absent")]
 
 
 def _is_relocated(row: RemovedFile) -> bool:

@@ -107,6 +107,8 @@ class AgentOrCommand(Row, kw_only=True):
     """Whether those values are single lines that only lack quotes, which Claude Code adds by itself."""
     described: bool = False
     """Whether it has a description."""
+    named: bool = False
+    """Whether its frontmatter has a name."""
     namesake: str = ""
     """An earlier file of the same plugin, kind and name."""
     misspelt_key: str = ""

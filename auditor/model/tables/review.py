@@ -41,7 +41,7 @@ class RemovedFile(Row, kw_only=True):
     """One row per file or folder that the old side of a comparison has at `path`, and the new side lacks."""
 
     moved_to: str = ""
-    """For a SKILL.md, or a page or JSON file outside skills: the new file that has most of its lines, or empty."""
+    """For a SKILL.md, or a page or JSON file outside skills: the new file that it has become, or empty."""
     shelved: bool = False
     """Whether that file's name or folder marks it as archived, an example or a test fixture, or it was only a note."""
     announced: bool = False
@@ -55,13 +55,13 @@ class RemovedFile(Row, kw_only=True):
     subject="cause",
     coverage="everything",
     reader="installs.losses:join_lost_parts",
-    joins=("part_choices", "removed_files", "mentions", "references"),
+    joins=("part_choices", "removed_files", "mentions", "references", "agents_and_commands"),
 )
 class LostParts(Row, kw_only=True):
     """One row per edit after which parts no longer load, though their files remain and no manifest dropped them."""
 
-    how: Literal["moved", "deleted", "passed_over"]
-    """Whether a file or folder was moved, a SKILL.md was deleted, or the parts are where they were."""
+    how: Literal["moved", "deleted", "passed_over", "incomplete"]
+    """Whether a file or folder was moved, a SKILL.md was deleted, the host looks elsewhere, or an agent lacks a key."""
     cause: str
     """The path that was moved or deleted, or else the file or folder that gave the parts."""
     moved_to: str = ""
