@@ -10,15 +10,15 @@ from msgspec.structs import replace
 from auditor.judge.context import Context
 from auditor.judge.engine import Outcome
 from auditor.judge.installs import installs_of
-from auditor.judge.mentions import Mentions
 from auditor.model.facts import Facts
 from auditor.model.findings import Finding
 from auditor.model.focus import EntrySpan, Focus
 from auditor.model.tables import Row
+from auditor.model.tables.files import Mention
 from auditor.model.tables.hooks import CommandPath
 from auditor.model.tables.plugins import Plugin, PluginOffer
 from auditor.model.tables.routes import RouteFact
-from auditor.parse.names import lineage, within
+from auditor.parse.names import lineage, reached_from, within
 
 
 def keep_focus(
@@ -56,7 +56,8 @@ class _Concern:
         self._focus, self._skills = focus, set(focus.skills)
         self._all_skills = {skill.folder for skill in facts.skills}
         started = {row.target for row in facts.rows(CommandPath) if row.path in focus.settings and row.target}
-        self._settings = {*focus.settings, *Mentions(facts).reached_from(started)}
+        named_by = {row.path: row.names for row in facts.rows(Mention)}
+        self._settings = {*focus.settings, *reached_from(started, lambda path: named_by.get(path, ()))}
         ways = [[install.route for install in installs.of_skill(folder)] for folder in focus.skills]
         ways += [[each.route for each in installs.all if each.plugin_root == folder] for folder in focus.plugins]
         self._commands = {(route.path, route.line) for routes in ways for route in routes if route.kind == "command"}

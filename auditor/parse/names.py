@@ -6,7 +6,7 @@ JSON cannot hold a byte that is not UTF-8, so such a byte is carried as U+F700 p
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal
 
 _CARRY = {0xDC00 + byte: 0xF700 + byte for byte in range(0x80, 0x100)}
@@ -88,6 +88,16 @@ def extension(path: str) -> str:
 
 def within(path: str, folder: str) -> bool:
     return folder == "." or path == folder or path.startswith(folder + "/")
+
+
+def reached_from(starts: Iterable[str], leads_to: Callable[[str], Iterable[str]]) -> set[str]:
+    """These paths, those that they lead to, and so on."""
+    pending, reached = list(starts), set()
+    while pending:
+        if (path := pending.pop()) not in reached:
+            reached.add(path)
+            pending += leads_to(path)
+    return reached
 
 
 def relative(path: str, folder: str) -> str:

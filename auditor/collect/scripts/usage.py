@@ -8,7 +8,7 @@ from auditor.collect.inventory.bundle import Bundle
 from auditor.model.errors import UnreadableError
 from auditor.parse.commands import INTERPRETER
 from auditor.parse.file_kinds import kind_by_name
-from auditor.parse.names import basename, parent
+from auditor.parse.names import basename, parent, reached_from
 
 _SETTINGS = ("hooks.json", ".mcp.json", "plugin.json")
 _RUN_FROM = frozenset(["scripts", "script", "hooks", "bin"])
@@ -18,13 +18,12 @@ _NAMED = rb"(?<![\w-])([\w-]++)\.py\b|(?:-m|from|import) ([\w.]++)"
 
 
 def _reached(starts: Iterable[str], loaded_by: Callable[[str], Iterable[str]]) -> set[str]:
-    pending, reached = list(starts), set()
-    while pending:
-        if (path := pending.pop()) not in reached:
-            reached.add(path)
-            with suppress(UnreadableError):
-                pending += loaded_by(path)
-    return reached
+    def leads_to(path: str) -> Iterable[str]:
+        with suppress(UnreadableError):
+            return loaded_by(path)
+        return ()
+
+    return reached_from(starts, leads_to)
 
 
 def used_python(bundle: Bundle) -> set[str]:
