@@ -19,7 +19,7 @@ from auditor.parse.secrets import redact
 
 def owners_to_read(whole: Scope, asked: Scope, rows: Rows) -> list[Owner]:
     """Those that were asked about, and each plugin around them whose hooks or servers run one of its files."""
-    commands = [row for row in rows.tables[CommandPath.table] if isinstance(row, CommandPath) and row.in_plugin]
+    commands = [row for row in rows.so_far(CommandPath) if row.in_plugin]
     around = {owner.plugin for owner in asked.owners} - {""}
     running = {folder for folder in around if any(row.target and within(row.target, folder) for row in commands)}
     chosen = set(asked.owners)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from copy import copy
 from types import TracebackType
+from typing import TypeVar, cast
 
 from auditor.model.errors import InputError, UnreadableError
 from auditor.model.facts import Note, Unread
@@ -13,6 +14,8 @@ from auditor.model.tables.declaration import VIEWS
 from auditor.model.tables.files import Mention, Reachable, UnaddedTarget
 from auditor.model.tables.skills import Key, Skill
 from auditor.system.tree import Tree
+
+R = TypeVar("R", bound=Row)
 
 # The tables from which `unadded_targets` is drawn.
 _NAMING_TARGETS = (
@@ -60,6 +63,10 @@ class Rows:
     def add(self, *rows: Row) -> None:
         for row in rows:
             self.tables[self._table(row)].append(row)
+
+    def so_far(self, row: type[R]) -> list[R]:
+        """The rows that have been added to the class's own table, and not to an owner's view of it."""
+        return cast(list[R], self.tables[row.table])
 
     def lacks(self, path: str, reason: str, *tables: type[Row]) -> None:
         """Notes that the tables lack the rows of `path`, which leaves their rules incomplete."""

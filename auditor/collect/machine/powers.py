@@ -101,7 +101,7 @@ class HostPowers:
                         read_keys(holdings, project, POWERS["keys"][file["sort"]])
 
     def _take(self, rows: Rows, root: str, owner: str) -> None:
-        powers = [row for row in rows.tables[Power.table] if isinstance(row, Power)]
+        powers = rows.so_far(Power)
         for power in settle_reach(powers, {power.path for power in powers}):
             self.powers.append(replace(power, owner=owner, path=normpath(f"{root}/{power.path}")))
         self.not_read += [f"{root}/{each.path}: {each.reason}" for each in rows.unread]

@@ -31,8 +31,7 @@ def frontmatter_file(path: str, source: str, *, lenient: bool = False) -> Locate
 
 def listed_faults(rows: Rows) -> set[tuple[str, str]]:
     """The file and the key or path of each."""
-    listings = (row for row in rows.tables[Listing.table] if isinstance(row, Listing))
-    return {(row.path, row.written) for row in listings if is_fault(row)}
+    return {(row.path, row.written) for row in rows.so_far(Listing) if is_fault(row)}
 
 
 def is_fault(row: Listing) -> bool:

@@ -45,15 +45,14 @@ def finish_reach(inventory: Inventory, scope: Scope, rows: Rows) -> None:
 
 def _reach_powers(inventory: Inventory, reached: set[str], rows: Rows) -> None:
     """Powers are read for more hosts than parts are, so their files lead further."""
-    powers = [row for row in rows.tables[Power.table] if isinstance(row, Power)]
+    powers = rows.so_far(Power)
     list(_walk(declaring_files(powers), _naming(inventory), reached))
     rows.tables[Power.table] = [*settle_reach(powers, reached)]
 
 
 def _follow_mentions(inventory: Inventory, scope: Scope, rows: Rows, asked_about: set[str]) -> set[str]:
     """Goes on from where the skills left off, and from every other part. Gives all that is reached."""
-    mentions = [row for row in rows.tables[Mention.table] if isinstance(row, Mention)]
-    named = [(row.folder, name) for row in mentions for name in row.names]
+    named = [(row.folder, name) for row in rows.so_far(Mention) for name in row.names]
     reached = {skill.entry for skill in scope.skills}
     reached.update(name for folder, name in named if _folder_of(inventory, name) == folder)
     audited, named_by = {skill.folder for skill in scope.skills}, _naming(inventory)

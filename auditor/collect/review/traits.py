@@ -43,7 +43,7 @@ class _Reach:
 
     def __init__(self, inventory: Inventory, rows: Rows) -> None:
         self._inventory = inventory
-        self._names = {row.path: row.names for row in rows.tables[Mention.table] if isinstance(row, Mention)}
+        self._names = {row.path: row.names for row in rows.so_far(Mention)}
         # A hook may read its plugin's version, but a release does not change what the hook does.
         manifests = {path for plugin in inventory.plugins.values() for path in plugin.manifests.values()}
         manifests.update(inventory.marketplaces)
@@ -80,14 +80,14 @@ def finish_traits(inventory: Inventory, rows: Rows) -> None:
     """Those of all other parts. It runs once it is known who names whom."""
     tree = inventory.tree
     reach = _Reach(inventory, rows)
-    for part in (row for row in rows.tables[RoutePart.table] if isinstance(row, RoutePart)):
+    for part in rows.so_far(RoutePart):
         with rows.reading(part.path, Trait):
             if part.kind in ("hook", "server"):
                 rows.add(*_of_declared(tree, part, reach))
             else:
                 settings = _settings(read_frontmatter(tree.text_or_nothing(part.path)))
                 rows.add(*(Trait(path=part.path, kind=part.kind, key=key, value=value) for key, value in settings))
-    for row in [row for row in rows.tables[Trait.table] if isinstance(row, Trait) and row.key in KNOWN["running"]]:
+    for row in [row for row in rows.so_far(Trait) if row.key in KNOWN["running"]]:
         with rows.reading(row.path, Trait):
             files = reach.digests(row.path, row.value) if row.value else {}
             rows.add(*(replace(row, key=key, value="", digest=digest) for key, digest in files.items()))
