@@ -54,11 +54,11 @@ def _needs_in_rows(tree: Tree, rows: Rows) -> Iterator[_Need]:
     for row in every_row:
         if isinstance(row, Mention) and row.path.endswith(".py"):
             yield from (need for need in _modules(tree, row) if (need.path, need.written) not in optional)
-        elif named := _needed_by(tree, row):
+        elif named := _needed_by(row):
             yield _Need(row.path, row.line, *named, getattr(row, "reached", True))
 
 
-def _needed_by(tree: Tree, row: Row) -> tuple[str, str] | None:
+def _needed_by(row: Row) -> tuple[str, str] | None:
     """The path as written and its target, unless the file can do without it."""
     match row:
         case Reference(ships="unadded", illustrative=False, role="working"):

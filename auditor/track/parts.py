@@ -141,7 +141,7 @@ def _changed_files(old: GivenPart, new: GivenPart) -> list[str]:
         {key.removeprefix(_FILE): digest for key, digest in part.digests.items() if key.startswith(_FILE)}
         for part in (old, new)
     )
-    differing = [(path, digest) for path, digest in sorted({*then.items()} ^ {*now.items()})]
+    differing = sorted({*then.items()} ^ {*now.items()})
     moved = {digest for path, digest in differing if path not in now} & {d for p, d in differing if p not in then}
     return list(dict.fromkeys(path for path, digest in differing if digest not in moved))
 

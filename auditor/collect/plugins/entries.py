@@ -32,7 +32,7 @@ def named_entries(marketplace: Any) -> dict[int, dict[str, Any]]:
     """By their places in the list."""
     entries = marketplace.get("plugins") if isinstance(marketplace, dict) else None
     numbered = enumerate(entries if isinstance(entries, list) else ())
-    return {index: entry for index, entry in numbered if isinstance(entry, dict) and _text(entry, "name")}
+    return {index: entry for index, entry in numbered if isinstance(entry, dict) and text_under(entry, "name")}
 
 
 def _entries(tree: Tree, file: JsonFile, host: str, root: str) -> Iterator[MarketplaceEntry]:
@@ -45,7 +45,7 @@ def _entries(tree: Tree, file: JsonFile, host: str, root: str) -> Iterator[Marke
             line=file.line(("plugins", index, "name")),
             host=host,
             name=entry["name"],
-            version=_text(entry, "version"),
+            version=text_under(entry, "version"),
             version_line=file.line(("plugins", index, "version")),
             repeats=entry["name"] in seen,
             needs_manifest=HOSTS[host].get("needs_manifest", False),
@@ -59,10 +59,12 @@ def _entries(tree: Tree, file: JsonFile, host: str, root: str) -> Iterator[Marke
             row.source, row.shares_source = folder, sharers[folder] > 1
             row.manifest = manifest_for(tree, host, folder)
             manifest = read_object(tree, row.manifest) if row.manifest else {}
-            row.manifest_name, row.manifest_version = _text(manifest, "name"), _text(manifest, "version")
+            row.manifest_name, row.manifest_version = text_under(manifest, "name"), text_under(manifest, "version")
             row.version_is_ahead = _is_later(row.version, row.manifest_version)
         if "dependencies" in HOSTS[host]["parts"]:
-            needed = {name for each in (entry, manifest) for name in dependencies_of(each, _text(file.body, "name"))}
+            needed = {
+                name for each in (entry, manifest) for name in dependencies_of(each, text_under(file.body, "name"))
+            }
             row.absent_dependencies = sorted(needed - names)
         yield row
 
@@ -71,7 +73,7 @@ def dependencies_of(declaration: dict[str, Any], marketplace: str) -> Iterator[s
     """Those that are looked for in this marketplace."""
     listed = declaration.get("dependencies")
     for each in listed if isinstance(listed, list) else ():
-        spelt = f"{_text(each, 'name')}@{_text(each, 'marketplace')}" if isinstance(each, dict) else str(each)
+        spelt = f"{text_under(each, 'name')}@{text_under(each, 'marketplace')}" if isinstance(each, dict) else str(each)
         name, home, *_ = f"{spelt}@".split("@")
         if name and (home in ("", marketplace) or home.startswith("^")):
             yield name
@@ -90,6 +92,7 @@ def _rank(version: re.Match[str]) -> tuple[list[int], bool, list[tuple[bool, str
     return release + [0] * (4 - len(release)), not version["preview"], preview
 
 
-def _text(table: dict[str, Any], key: str) -> str:
+def text_under(table: dict[str, Any], key: str) -> str:
+    """Empty if the key is absent, or its value is not text."""
     value = table.get(key)
     return value if isinstance(value, str) else ""

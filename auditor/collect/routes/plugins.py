@@ -6,7 +6,7 @@ from typing import Any
 
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.plugins import HOSTS, KNOWN, PORTABLE, manifest_for, read_object, source_of
-from auditor.collect.plugins.entries import dependencies_of, named_entries
+from auditor.collect.plugins.entries import dependencies_of, named_entries, text_under
 from auditor.collect.plugins.manifests import validated_instead
 from auditor.collect.plugins.parts import SORTS, pages_at
 from auditor.collect.plugins.sources import frontmatter_at
@@ -73,7 +73,7 @@ class PluginRoutes:
         body, refusals, file = read_as(self._inventory, path, host, HOSTS[host]["marketplace"])
         is_own = self._inventory.marketplaces.get(path) == (host, root)
         common: Declaration = {"path": path, "host": host, "borrowed": not is_own}
-        name, refusal = _text(body, "name"), refusals.get(None, "")
+        name, refusal = text_under(body, "name"), refusals.get(None, "")
         self._rows.add(Marketplace(**common, root=root, name=name, refusal=refusal, refusal_path=refusal and path))
         entries = named_entries(body)
         names = {entry["name"] for entry in entries.values()}
@@ -95,11 +95,11 @@ class PluginRoutes:
         """The folder that a remote source stands for, if its address is this repository's and it pins no revision."""
         if not isinstance(source, dict) or "sha" in source:
             return None
-        written, path = _text(source, "repo") or _text(source, "url"), _text(source, "path") or "."
+        written, path = text_under(source, "repo") or text_under(source, "url"), text_under(source, "path") or "."
         if written in (".", "./"):
             return resolve(".", path)
         address = parse_address(written)
-        meant = self._checkout.remote(address.repository, path, _text(source, "ref")) if address else None
+        meant = self._checkout.remote(address.repository, path, text_under(source, "ref")) if address else None
         return meant.target if meant and meant.paths and meant.certain else None
 
     def _check_entry(self, row: PluginRoute, entry: Declaration, marketplace: str, names: set[str]) -> None:
@@ -108,7 +108,7 @@ class PluginRoutes:
             _refuse(row, f"{row.root} has no manifest", row.path)
         if stand_in := validated_instead(self._tree, row.host, row.root):
             _refuse(row, read_as(self._inventory, stand_in, row.host, host["plugin"]).refusals.get(None, ""), stand_in)
-        if host.get("refuses_another_name") and _text(manifest, "name") not in ("", row.name):
+        if host.get("refuses_another_name") and text_under(manifest, "name") not in ("", row.name):
             _refuse(row, f"{row.manifest} gives {row.name} another name", row.path)
         if row.refusal:
             return
@@ -128,7 +128,7 @@ class PluginRoutes:
     def _add_plugin(self, row: PluginRoute, entry: Declaration, *, is_whole_marketplace: bool) -> None:
         manifest, refusals, _ = self._manifest(row.manifest, row.host)
         _refuse(row, refusals.get(None, ""), row.manifest)
-        row.prefix = _text(manifest, "name") or row.name or basename(row.root)
+        row.prefix = text_under(manifest, "name") or row.name or basename(row.root)
         row.name = row.name or row.prefix
         row.names_skills = paths_in(row.root, (entry if row.listed else manifest).get("skills"))
         entry = heeded_entry(row.host, entry, has_manifest=bool(row.manifest))
@@ -180,8 +180,3 @@ def _names(table: Any, wrapper: str) -> list[str]:
         return [name for each in table for name in _names(each, wrapper)]
     inner = table.get(wrapper, table) if isinstance(table, dict) else None
     return [name for name, value in inner.items() if isinstance(value, dict | list)] if isinstance(inner, dict) else []
-
-
-def _text(table: Declaration, key: str) -> str:
-    value = table.get(key)
-    return value if isinstance(value, str) else ""
