@@ -30,7 +30,16 @@ class Content(NamedTuple):
 
     @property
     def is_binary(self) -> bool:
-        return self.text.find(0, 0, 8192) >= 0
+        return looks_binary(self.text)
+
+
+def looks_binary(data: bytes) -> bool:
+    return data.find(0, 0, 8192) >= 0
+
+
+def comparable_bytes(data: bytes) -> bytes:
+    """For a digest, which a byte order mark or a checkout's line ends must not change."""
+    return data if looks_binary(data) else data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
 
 
 def read_file(path: str, limit: int = limits.FILE_BYTES) -> tuple[bytes, int]:

@@ -16,7 +16,7 @@ from auditor.parse.markdown import Document
 from auditor.parse.names import join
 from auditor.parse.python import RefusedError, read_imports
 from auditor.parse.search import holds
-from auditor.parse.text import LineIndex, shorten
+from auditor.parse.text import LineIndex, looks_binary, shorten
 from auditor.system.tree import Kind
 
 _MARKER = rb"(?m)^(?:<{7}|>{7}) [^\s<>].*"
@@ -47,7 +47,7 @@ def read_readmes(inventory: Inventory, scope: Scope, rows: Rows) -> None:
 
 
 def _conflicts(path: str, data: bytes) -> Iterator[tuple[int, dict[str, Any]]]:
-    if not (holds(data, b"<<<<<<<") or holds(data, b">>>>>>>")) or b"\0" in data[:8192]:
+    if not (holds(data, b"<<<<<<<") or holds(data, b">>>>>>>")) or looks_binary(data):
         return
     document = Document(data) if kind_by_name(path) == "markdown" else None
     topics = _TOPICS + rb"|\bmerg(?:e|ing)\b|\brebas" if document else _TOPICS

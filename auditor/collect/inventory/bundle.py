@@ -11,7 +11,7 @@ from auditor.model.tables.files import FileKind, Role
 from auditor.parse.commands import INTERPRETER
 from auditor.parse.file_kinds import FOLDERS, kind_by_name, role_of
 from auditor.parse.names import basename, join, within
-from auditor.parse.text import Content
+from auditor.parse.text import Content, looks_binary
 from auditor.system.tree import Kind
 
 _LFS_POINTER = b"version https://git-lfs."
@@ -88,7 +88,7 @@ class Bundle:
         if kind in ("data", "binary") or (kind is None and self.tree.size(path) > _LARGEST_SCRIPT_WITHOUT_EXTENSION):
             return kind or "binary"
         raw, _, text, _ = self.content(path)
-        if text.find(0, 0, 8192) >= 0 and path != self.owner.entry:
+        if looks_binary(text) and path != self.owner.entry:
             return "binary"
         if (kind is None and not text.startswith(b"#!")) or (len(raw) < 1024 and raw.startswith(_LFS_POINTER)):
             return "data"

@@ -8,6 +8,7 @@ from auditor.collect.rows import Rows
 from auditor.model.tables.files import Role
 from auditor.model.tables.secrets import Token
 from auditor.parse.file_kinds import kind_by_name
+from auditor.parse.text import looks_binary
 from auditor.parse.tokens import tokens_in
 from auditor.system.tree import Tree
 
@@ -42,5 +43,5 @@ def _is_searched(tree: Tree, path: str) -> bool:
 
 
 def _rows(text: bytes, path: str, folder: str | None, role: Role) -> list[Token]:
-    found = [] if text.find(0, 0, 8192) >= 0 else tokens_in(text)
+    found = [] if looks_binary(text) else tokens_in(text)
     return [Token(path=path, folder=folder, role=role, **token._asdict()) for token in found]

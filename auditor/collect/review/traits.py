@@ -25,6 +25,7 @@ from auditor.parse.file_kinds import kind_by_name, role_of
 from auditor.parse.frontmatter import Frontmatter, read_frontmatter
 from auditor.parse.knowledge import load_knowledge
 from auditor.parse.names import basename, relative
+from auditor.parse.text import comparable_bytes
 from auditor.parse.words import without_marks, words_of
 from auditor.system.tree import Tree
 
@@ -150,5 +151,4 @@ def _under(value: Any, name: str) -> Iterator[Any]:
 def _file_digest(tree: Tree, path: str) -> str:
     if (size := tree.size(path)) > limits.FILE_BYTES:
         return digest_of(size)
-    data = tree.read(path)[0]
-    return digest_of(data if b"\0" in data[:8192] else data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n"))
+    return digest_of(comparable_bytes(tree.read(path)[0]))

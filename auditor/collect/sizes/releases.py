@@ -16,6 +16,7 @@ from auditor.parse.file_kinds import role_of
 from auditor.parse.knowledge import load_knowledge
 from auditor.parse.names import ancestors, relative, within
 from auditor.parse.patterns import Patterns
+from auditor.parse.text import comparable_bytes
 from auditor.system.tree import Tree
 
 _RELEASE = load_knowledge("knowledge/context")["release"]
@@ -88,8 +89,7 @@ def _content(tree: Tree, path: str) -> bytes:
     real = tree.locate(path).path
     if (size := tree.size(real)) > limits.FILE_BYTES:
         return b"%d" % size
-    data = tree.read(real)[0]
-    return data if b"\0" in data[:8192] else data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    return comparable_bytes(tree.read(real)[0])
 
 
 def _declared_at(tree: Tree, plugin: Plugin, version: str) -> tuple[str, int | None]:
