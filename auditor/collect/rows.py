@@ -78,17 +78,17 @@ class Rows:
 
 
 class _Reading:
-    __slots__ = ("_blind_answers", "_path", "_rows", "_tables")
+    __slots__ = ("_lookups_not_checked_out", "_path", "_rows", "_tables")
 
     def __init__(self, rows: Rows, path: str, tables: tuple[type[Row], ...]) -> None:
         self._rows, self._path, self._tables = rows, path, tables
 
     def __enter__(self) -> None:
-        self._blind_answers = self._rows.tree.blind_answers
+        self._lookups_not_checked_out = self._rows.tree.lookups_not_checked_out
 
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> bool:
         rows = self._rows
-        if rows.tree.blind_answers != self._blind_answers:
+        if rows.tree.lookups_not_checked_out != self._lookups_not_checked_out:
             rows.unchecked[self._path] = "refers to what is not checked out"
         if isinstance(error, UnreadableError):
             rows.lacks(self._path, str(error), *self._tables)

@@ -75,8 +75,8 @@ class Tree:
         self.unread_ignores: dict[str, str] = {}
         # The topmost paths that git has and the disk lacks: submodules, and what a sparse checkout leaves out.
         self.not_checked_out: set[str] = set()
-        # How often an answer has been that a path is among those.
-        self.blind_answers = 0
+        # How often `locate` has run into one of those. A reader that does so has not checked its file in full.
+        self.lookups_not_checked_out = 0
         # What the revision that is compared with had and this lacks, each with its new path or else "".
         self.removed: Mapping[str, str] = {}
         self._entries: dict[str, dict[str, Kind] | None] = {}
@@ -281,7 +281,7 @@ class Tree:
                 continue
             entries = self.entries(here) if kind is Kind.FOLDER else {}
             if entries is None or entries.get(name) is Kind.UNKNOWN:
-                self.blind_answers += entries is not None
+                self.lookups_not_checked_out += entries is not None
                 return Place(Kind.UNKNOWN, path)
             if name not in entries:
                 return Place(Kind.DANGLING if linked else Kind.MISSING, path)

@@ -85,7 +85,7 @@ class _Page(Page):
 
     def scripts(self) -> Iterator[PromptLink]:
         """The scripts that its commands run, and whatever else it names that a change has removed."""
-        for mention in find_mentions(self.text, self._resolver.telling_parts):
+        for mention in find_mentions(self.text, self._resolver.path_signs):
             usage, written = usage_of(self.document, mention), mention.written
             if usage is None or is_placeholder(written) or written.startswith(("/", "~", "../")):
                 continue

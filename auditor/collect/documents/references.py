@@ -69,7 +69,7 @@ class References:
 
     def _named(self, data: bytes, path: str) -> list[tuple[Mention, Target]]:
         """The words worth parsing the file for: paths that are not simply portable, and scripts that may be run."""
-        mentions = find_mentions(data, self.resolver.telling_parts)
+        mentions = find_mentions(data, self.resolver.path_signs)
         target_of = cache(lambda written: self._as_in_git(self.resolver.named_file(written, path), path))
         named = [
             (mention, target)

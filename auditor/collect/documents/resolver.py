@@ -74,7 +74,7 @@ class Resolver:
         return None if target and unexplained and self._is_elsewhere(path, target, document) else target
 
     @cached_property
-    def telling_parts(self) -> frozenset[str]:
+    def path_signs(self) -> frozenset[str]:
         """What makes a word a path here, beyond what does so anywhere: the owner's folders, and removed files."""
         folders = self._own_folders.difference(BUNDLE_FOLDERS)
         removed = (basename(path) for path in self._tree.removed if extension(path) and self._owner.installs(path))

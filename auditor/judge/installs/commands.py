@@ -6,7 +6,7 @@ from auditor.judge.hosts.profile import load_hosts
 from auditor.judge.installs.copies import Copies
 from auditor.judge.installs.install import Install
 from auditor.judge.installs.installer import Installer
-from auditor.judge.installs.outcomes import untold
+from auditor.judge.installs.outcomes import unknown_skills
 from auditor.judge.installs.plugin_commands import PluginCommands
 from auditor.judge.installs.plugins import Plugins
 from auditor.judge.installs.skills import Skills
@@ -28,11 +28,11 @@ def by_commands(commands: list[InstallCommand], skills: Skills, plugins: Plugins
 
 def _other(row: InstallCommand) -> Install:
     if row.form:
-        install = untold(row, "this command was not measured")
+        install = unknown_skills(row, "this command was not measured")
         # Installers have the same names for agents.
         ids = {name: id for host in load_hosts().values() for name, id in host.install.agents.items()}
         install.hosts = [ids.get(name, name) for name in row.options.get("agents", ())] or install.hosts
         return install
-    return untold(
+    return unknown_skills(
         row, "a script's work is not followed" if row.target else "the page names this folder, with no command"
     )

@@ -9,7 +9,16 @@ from msgspec.structs import replace
 from auditor.judge.hosts.profile import load_hosts
 from auditor.judge.hosts.reading import passed_over
 from auditor.judge.installs.install import Install, Part
-from auditor.judge.installs.outcomes import DOUBTFUL, fails, loads_nothing, unknown, untold, with_moved_path, works
+from auditor.judge.installs.outcomes import (
+    DOUBTFUL,
+    UNKNOWN_SOURCE,
+    fails,
+    loads_nothing,
+    unknown,
+    unknown_skills,
+    with_moved_path,
+    works,
+)
 from auditor.judge.installs.plugin_commands import PluginCommands
 from auditor.judge.installs.plugins import Plugins
 from auditor.judge.installs.skills import Skills
@@ -23,9 +32,9 @@ class Copies:
 
     def copy(self, row: InstallCommand) -> Install | None:
         if not row.hosts:
-            return untold(row, "it is for an agent that was not measured")
+            return unknown_skills(row, "it is for an agent that was not measured")
         if row.source != "this" or not (row.exists or row.certain):
-            return untold(row, "its source cannot be told") if row.into else None
+            return unknown_skills(row, UNKNOWN_SOURCE) if row.into else None
         if not row.exists:
             return fails(row, f"missing {row.target}", f"there is no {row.target}", with_moved_path(row))
         at_home = any(place.startswith("~/") for place in row.copies.values())

@@ -7,7 +7,17 @@ from msgspec.structs import replace
 
 from auditor.judge.hosts.profile import Host, load_hosts
 from auditor.judge.installs.install import Install
-from auditor.judge.installs.outcomes import DOUBTFUL, fails, form_of, respelt, unknown, untold, with_moved_path, works
+from auditor.judge.installs.outcomes import (
+    DOUBTFUL,
+    UNKNOWN_SOURCE,
+    fails,
+    form_of,
+    respelt,
+    unknown,
+    unknown_skills,
+    with_moved_path,
+    works,
+)
 from auditor.judge.installs.plugins import Plugins
 from auditor.judge.installs.skills import Found, Skills
 from auditor.model.errors import closest
@@ -28,13 +38,13 @@ class Installer:
         hosts, into = self._receivers(row, host, agents)
         gives = Install(works(row).route, hosts, into=into)
         if row.source != "this":
-            return untold(row, "its source cannot be told", gives)
+            return unknown_skills(row, UNKNOWN_SOURCE, gives)
         word, form = row.operands[0], form_of(row)
         if row.repository and not re.fullmatch(form.sources, word):
             instead = respelt(row, word, f"https://github.com/{word}") if row.target == "." else ""
             return fails(row, "format", f"{host.title} does not take {word} as a source", instead, gives)
         if not row.certain and row.target not in self._skills.real and not self._skills.below(row.target):
-            return untold(row, DOUBTFUL, gives)
+            return unknown_skills(row, DOUBTFUL, gives)
         if not row.exists:
             return fails(row, f"missing {row.target}", f"there is no {row.target}", with_moved_path(row), gives)
         by_name, lost = self._found(host.id, row.target, "deep" in options, tuple(row.locked))
@@ -48,7 +58,7 @@ class Installer:
         if strange := [name for name in agents if name not in (*host.install.agents, *host.install.other_agents)]:
             return self._of_strange_agent(row, host, strange[0], gives)
         if wanted and not taken and not row.certain:
-            return untold(row, DOUBTFUL, gives)
+            return unknown_skills(row, DOUBTFUL, gives)
         if wanted and not taken:
             return self._of_strange_skill(row, wanted, by_name, gives)
         return works(row, gives) if taken else self._of_no_skill(row, host, gives)

@@ -6,6 +6,7 @@ from auditor.judge.hosts.profile import Form, load_hosts
 from auditor.judge.installs.install import Install, Route
 from auditor.model.tables.routes import InstallCommand
 
+UNKNOWN_SOURCE = "its source cannot be told"
 DOUBTFUL = "it has a placeholder, or may not be meant for the files as they are here"
 
 
@@ -24,7 +25,7 @@ def unknown(row: InstallCommand, reason: str, gives: Install | None = None) -> I
     return install
 
 
-def untold(row: InstallCommand, reason: str, gives: Install | None = None) -> Install:
+def unknown_skills(row: InstallCommand, reason: str, gives: Install | None = None) -> Install:
     """For a command that installs skills, though which of them cannot be told."""
     install = unknown(row, reason, gives)
     install.is_presumed = True

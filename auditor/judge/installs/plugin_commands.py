@@ -7,7 +7,16 @@ from graphlib import CycleError, TopologicalSorter
 
 from auditor.judge.hosts.profile import load_hosts
 from auditor.judge.installs.install import Install
-from auditor.judge.installs.outcomes import fails, form_of, loads_nothing, respelt, unknown, with_moved_path, works
+from auditor.judge.installs.outcomes import (
+    UNKNOWN_SOURCE,
+    fails,
+    form_of,
+    loads_nothing,
+    respelt,
+    unknown,
+    with_moved_path,
+    works,
+)
 from auditor.judge.installs.plugins import Plugins
 from auditor.judge.installs.skills import Skills
 from auditor.model.errors import closest
@@ -15,7 +24,6 @@ from auditor.model.tables.routes import InstallCommand, Marketplace, PluginRoute
 from auditor.parse.knowledge import load_each, load_knowledge
 from auditor.parse.names import basename, join, parent
 
-_UNTOLD = "its source cannot be told"
 _OPTION = "it has an option or a word that was not measured"
 
 
@@ -30,7 +38,7 @@ class PluginCommands:
 
     def add_marketplace(self, row: InstallCommand) -> Install | None:
         if row.source != "this":
-            return unknown(row, _UNTOLD) if row.source == "unknown" else None
+            return unknown(row, UNKNOWN_SOURCE) if row.source == "unknown" else None
         form, host, word = form_of(row), load_hosts()[row.hosts[0]], row.operands[0]
         address = row.repository or next((add.repository for add in self._adds if add.source == "this"), "")
         right = f"{self._verb(row, 'add_marketplace')} {address or './' + row.operands[-1].lstrip('./~')}"
@@ -68,13 +76,15 @@ class PluginCommands:
             return unknown(row, "its marketplace lies elsewhere", gives) if own else None
         if not own and not self._is_about_this(row, name, market, marketplace):
             # Skills without a manifest may be made a plugin of by another repository's marketplace.
-            return None if row.certain and self._plugins.rows else unknown(row, _UNTOLD)
+            return None if row.certain and self._plugins.rows else unknown(row, UNKNOWN_SOURCE)
         if form.refused:
-            return fails(row, "subcommand", form.refused, self._right(row, own), gives)
+            return fails(row, "subcommand", form.refused, self._working_command(row, own), gives)
         if "unknown" in row.options:
             return unknown(row, _OPTION, gives)
         if not market and not form.searches_marketplaces:
-            return fails(row, "bare name", "the plugin's name needs its marketplace's", self._right(row, own), gives)
+            return fails(
+                row, "bare name", "the plugin's name needs its marketplace's", self._working_command(row, own), gives
+            )
         if entry and marketplace:
             return self._of_plugin(row, entry, marketplace)
         return self._unlisted(row, name, market, marketplace, own)
@@ -93,20 +103,20 @@ class PluginCommands:
             names = self._entries[host, marketplace.path]
             same = next((each for each in names.values() if own and each.root == own.root), None)
             near = same or names.get(closest(name, list(names), 0.8)) or self._of_page(row) or own
-            instead = self._right(row, near) if near or len(names) == 1 else ""
+            instead = self._working_command(row, near) if near or len(names) == 1 else ""
             reason = f"the marketplace {marketplace.name} has no plugin {name}"
             return fails(row, f"unlisted {instead or name}", reason, instead, gives)
         if at_root:
             listed = own if own and own.listed else self._of_page(row) or own
             reason = f"the marketplace is called {at_root.name}, not {market}"
-            return fails(row, f"marketplace {market}", reason, self._right(row, listed), gives)
+            return fails(row, f"marketplace {market}", reason, self._working_command(row, listed), gives)
         if row.repository:
             return fails(row, "no marketplace", f"there is no {_own_marketplace(host)}", gives=gives)
         return unknown(row, "its marketplace lies elsewhere", gives)
 
     def _by_path(self, row: InstallCommand) -> Install | None:
         if row.source != "this":
-            return unknown(row, _UNTOLD) if row.source == "unknown" else None
+            return unknown(row, UNKNOWN_SOURCE) if row.source == "unknown" else None
         host, form = row.hosts[0], form_of(row)
         own = self._at(host, row.target) or self._own_plugin(host, basename(row.target))
         if "unknown" in row.options and not form.refused:
@@ -115,11 +125,11 @@ class PluginCommands:
             form.refused or f"{load_hosts()[host].title} installs a plugin by its name, not by a path or an address"
         )
         gives = self._plugins.install(own) if own else None
-        return fails(row, "subcommand" if form.refused else "path", reason, self._right(row, own), gives)
+        return fails(row, "subcommand" if form.refused else "path", reason, self._working_command(row, own), gives)
 
     def load_plugin(self, row: InstallCommand) -> Install | None:
         if row.source != "this":
-            return unknown(row, _UNTOLD) if row.source == "unknown" else None
+            return unknown(row, UNKNOWN_SOURCE) if row.source == "unknown" else None
         form, host, word = form_of(row), load_hosts()[row.hosts[0]], row.operands[0]
         own = self._at(host.id, row.target, listed=False)
         gives = self._plugins.install(own) if own else None
@@ -139,7 +149,7 @@ class PluginCommands:
             listed = self._at(host.id, row.target)
             return unknown(row, f"{row.target} has no manifest", self._plugins.install(listed) if listed else None)
         reason = f"there is no {join(row.target, load_knowledge('knowledge/plugins')['manifests'][host.id])}"
-        return fails(row, "no manifest", reason, self._right(row, self._at(host.id, row.target)))
+        return fails(row, "no manifest", reason, self._working_command(row, self._at(host.id, row.target)))
 
     def _of_plugin(self, row: InstallCommand, plugin: PluginRoute, marketplace: Marketplace | None = None) -> Install:
         gives = self._plugins.install(plugin)
@@ -229,7 +239,7 @@ class PluginCommands:
     def for_folder(self, row: InstallCommand, root: str) -> str:
         """The command that installs the plugin which another command copies."""
         plugin = self._at(row.hosts[0], root)
-        return self._right(row, plugin) if plugin else ""
+        return self._working_command(row, plugin) if plugin else ""
 
     def _at(self, host: str, root: str, *, listed: bool = True) -> PluginRoute | None:
         rows = [
@@ -237,7 +247,7 @@ class PluginCommands:
         ]
         return min(rows, key=lambda row: not row.listed, default=None)
 
-    def _right(self, row: InstallCommand, plugin: PluginRoute | None) -> str:
+    def _working_command(self, row: InstallCommand, plugin: PluginRoute | None) -> str:
         """The command that gets a plugin: from the marketplace at the root, or else from a clone."""
         host = row.hosts[0]
         marketplace = self._marketplace(host, ".")
