@@ -10,7 +10,7 @@ from auditor.model.rule import Branch, RuleFile
 
 
 def unreached(rule: Rule, hits: Sequence[Hit]) -> list[str]:
-    """Each is named once, as it is written, however many tables or checks share it."""
+    """The checks and levels that none of the hits reaches. One that several tables or checks share is named once."""
     file = rule.file
     reached = {_check_name(hit.check) for hit in hits}
     reached |= {_branch_name(file, hit.check, chosen_branch(hit)) for hit in hits}

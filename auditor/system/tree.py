@@ -96,7 +96,7 @@ class Tree:
             self._mark_if_not_checked_out(path)
 
     def on_disk(self, path: str) -> str:
-        """Not for a revision."""
+        """The full path of a file on disk. A revision has no such paths."""
         return f"{self.root}/{to_disk(self._in_source(path))}"
 
     def _in_source(self, path: str) -> str:
@@ -113,6 +113,11 @@ class Tree:
                 self._entries[folder] = None
                 self.unlisted[folder] = error.strerror or "cannot be listed"
         return self._entries[folder]
+
+    def entries_of(self, path: str) -> dict[str, Kind]:
+        """Like `entries`, for any path and through links. Empty unless it leads to a folder."""
+        place = self.locate(path)
+        return (self.entries(place.path) if place.kind is Kind.FOLDER else None) or {}
 
     def _as_committed(self, folder: str, entries: dict[str, Kind]) -> dict[str, Kind]:
         if not self.modes and not self.unsaved:
@@ -143,14 +148,9 @@ class Tree:
         self.unsaved, self._kept, self._contents = unsaved, {}, {}
 
     def places_on_disk(self) -> dict[str, str]:
-        """For the judge, who proves anchors there."""
+        """Each path whose content lies under another on disk, with that one. The judge proves anchors there."""
         ends = {link: self.locate(link) for link in sorted(self._links_as_text)}
         return self.elsewhere | {link: end.path for link, end in ends.items() if end.exists}
-
-    def entries_of(self, path: str) -> dict[str, Kind]:
-        """The same for any path, through links; empty unless it leads to a folder."""
-        place = self.locate(path)
-        return (self.entries(place.path) if place.kind is Kind.FOLDER else None) or {}
 
     def paths(self, top: str = ".") -> Iterator[str]:
         """The audited files and links under a real folder."""
@@ -171,7 +171,10 @@ class Tree:
         return sorted(self.folders)
 
     def namesake(self, path: str, folder: str, start: str = "") -> str:
-        """The one file or folder under `folder` with the last name of `path`, in any case; from `start`, else there."""
+        """The only file or folder under `folder` that has the last name of `path`, in any letter case; else empty.
+
+        It is given as the way from `start`, which is `folder` by default.
+        """
         found = [each for each in self._by_name.get(basename(path).lower(), ()) if within(each, folder)]
         return relative(found[0], start or folder) if len(found) == 1 else ""
 
@@ -185,7 +188,7 @@ class Tree:
         return paths
 
     def as_spelt(self, path: str) -> str:
-        """The same with its last name in the letter case that it has on disk."""
+        """`path` with its last name in the letter case that it has on disk."""
         return join(parent(path), self.spellings(parent(path)).get(basename(path).lower(), basename(path)))
 
     def spellings(self, folder: str) -> dict[str, str]:
@@ -330,7 +333,7 @@ class Tree:
             return 0
 
     def content(self, path: str, *, keep: bool = False) -> Content:
-        """Of the file that `path` leads to."""
+        """The bytes and the text of the file that `path` leads to. Raises UnreadableError."""
         if path in self._contents:
             return self._contents[path]
         kind, real = self.locate(path)
@@ -348,7 +351,7 @@ class Tree:
         return self.content(path, keep=keep).text if is_file else b""
 
     def text_or_nothing(self, path: str, *, keep: bool = True) -> bytes:
-        """For a reader to which the file is only context. Its own reader says that it cannot be read."""
+        """Like `text_at`, but empty if the file cannot be read. That is for the file's own reader to report."""
         with suppress(UnreadableError):
             return self.text_at(path, keep=keep)
         return b""

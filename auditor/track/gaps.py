@@ -8,7 +8,7 @@ from auditor.track.sides import Side, lies_in
 
 
 def new_gaps(old: Side, new: Side, moved_skills: Mapping[str, str]) -> dict[str, str]:
-    """Each with its reason."""
+    """The gaps that only the new side has, each with its reason."""
     if new.audit is None:
         return {}
     gaps = {
@@ -28,7 +28,7 @@ def _was_checked_out(path: str, old: Side) -> bool:
 
 
 def newly_unread(rule: RuleState, old: Side, moved_skills: Mapping[str, str]) -> list[str]:
-    """None are new if findings that the baseline accepts say why they cannot be read."""
+    """What a rule could not read, though the old side could. Empty if findings that the baseline accepts say why."""
     before = next((each for each in (old.audit.rules if old.audit else ()) if each.id == rule.id), None)
     known = set(before.unread) if before else old.gaps
     return [] if rule.excused else [path for path in rule.unread if _earlier_path(path, moved_skills) not in known]

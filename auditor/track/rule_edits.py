@@ -34,7 +34,7 @@ def edits_between(old: Standards, new: Standards) -> list[RuleEdit]:
 
 
 def new_dismissals(old: Baseline, new: Baseline) -> list[Adjudication]:
-    """A dismissal that gives no reason is not among them."""
+    """The dismissals that only the new baseline has, and that give a reason."""
     before = set(map(_terms, old.adjudications))
     added = (each for each in new.adjudications if _terms(each) not in before)
     return [each for each in added if each.verdict == "dismiss" and each.reason.strip()]

@@ -29,7 +29,7 @@ _UNREAD = POWERS["unread"]
 
 
 class HostPowers:
-    """Its paths are whole."""
+    """Reads all of them as it is made. Its paths are absolute, since they lie in no one repository."""
 
     def __init__(self, start: Start) -> None:
         self._start = start

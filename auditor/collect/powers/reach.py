@@ -13,7 +13,10 @@ def declaring_files(powers: list[Power]) -> set[str]:
 
 
 def settle_reach(powers: list[Power], reached: Container[str]) -> list[Power]:
-    """Of an owner's rows for one address, that in a reached file stays, and a script's before a page's."""
+    """Sets `reached`, and keeps one row for each address or variable of an owner.
+
+    A row in a reached file is preferred, and then a script's to a page's.
+    """
     kept: dict[tuple[str, ...], Power] = {}
     for power in powers:
         power.reached = power.kind != "address" or power.path in reached

@@ -34,7 +34,7 @@ def _folders_by_file_name(inventory: Inventory) -> dict[str, list[str]]:
 
 
 class Naming:
-    """For the files of one skill or plugin."""
+    """Finds what each file of one skill or plugin names."""
 
     def __init__(self, bundle: Bundle) -> None:
         self._bundle, self._tree, self._owner = bundle, bundle.tree, bundle.owner

@@ -78,7 +78,7 @@ def read_skill_traits(bundle: Bundle, rows: Rows) -> None:
 
 
 def finish_traits(inventory: Inventory, rows: Rows) -> None:
-    """Those of all other parts. It runs once it is known who names whom."""
+    """The traits of every part that is no skill. Runs once the `mentions` rows are complete."""
     tree = inventory.tree
     reach = _Reach(inventory, rows)
     for part in rows.so_far(RoutePart):

@@ -65,7 +65,7 @@ def _names_what_it_installs(row: InstallCommand) -> bool:
 
 
 def _pages(tree: Tree, tops: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Each with the folder that it is about."""
+    """The pages that may say how to install, each with the folder that it is about."""
     seen, is_page = set(), cache(re.compile(KNOWN["pages"]).fullmatch)
     for top in tops:
         held = tree.entries_of(top)
@@ -103,7 +103,7 @@ class _Page:
         elif program == "rm" or (program == "mv" and not with_the_user(session.absolute(typed.words[-1]))):
             session.removed.update(map(session.absolute, rest))
         elif program == "git" and rest[:1] == ["clone"]:
-            # One that goes to no host's folder is kept for now, as it may show what the repository is called.
+            # A clone to no host's folder may still show what the repository is called. `read_commands` drops it.
             read_clone(row, session)
             self._rows.append(row)
         elif program in COPIERS:

@@ -5,7 +5,7 @@ from auditor.judge.installs.install import Install, Part
 
 
 def hidden_by_commands(install: Install) -> list[tuple[Part, Part]]:
-    """Each such skill, with the command. One that is kept from the model leaves it the skill."""
+    """Each skill that a command of its name hides, with that command. A command only for users hides none."""
     host = load_hosts().get(install.hosts[0]) if install.plugin else None
     if not host or not (host.in_plugin or host).listing.commands_win:
         return []

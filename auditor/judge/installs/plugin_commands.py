@@ -170,7 +170,7 @@ class PluginCommands:
         return install
 
     def _dependencies(self, plugin: PluginRoute) -> list[PluginRoute]:
-        """With theirs in turn."""
+        """The plugins of its marketplace that it needs, directly or through one another."""
         entries, found = self._entries[plugin.host, plugin.path], [plugin]
         for each in found:
             found += [entries[name] for name in each.needs if name in entries and entries[name] not in found]

@@ -10,7 +10,10 @@ from auditor.parse.names import ancestors, basename, parent, within
 
 
 def fill_unknown(offered: list[Install], loose: list[str], skills: Skills, plugins: Plugins) -> None:
-    """A script or a placeholder may install any skill of its page's plugin, but for spare copies of those given."""
+    """Gives their skills to the installs that are only presumed, such as a script's.
+
+    Each may install any skill of its page's plugin, except a second copy of one that another route gives.
+    """
     if not (presumed := [install for install in offered if install.is_presumed]):
         return
     given = _given(offered)

@@ -12,7 +12,7 @@ from auditor.parse.names import ancestors, basename, join, relative
 
 
 class Found(NamedTuple):
-    """Both are places, which may lead through symbolic links."""
+    """The skill folders that a search takes, and those that it passes over. They may lead through symbolic links."""
 
     taken: list[str]
     passed_over: list[str]
