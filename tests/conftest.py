@@ -1,4 +1,6 @@
+import shutil
 import signal
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -25,3 +27,10 @@ def repo(tmp_path):
 @pytest.fixture
 def project(tmp_path):
     return Repository(tmp_path / "project")
+
+
+@pytest.fixture
+def sample(project):
+    """A copy of the repository that the manual's examples run on, with two commits."""
+    shutil.copytree(Path(__file__).parent / "sample", project.root, dirs_exist_ok=True)
+    return project.commit().commit({"notes.txt": ""})

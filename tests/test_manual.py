@@ -18,12 +18,6 @@ BLOCK = re.compile(r"^```(\w+)(?: (\S+))?\n(.*?)^```", re.MULTILINE | re.DOTALL)
 RUNNABLE = sorted(name for name, text in PAGES.items() if "```sh\n" in text and "\nauditor " in text)
 
 
-@pytest.fixture
-def sample(project):
-    shutil.copytree(PROJECT / "tests/sample", project.root, dirs_exist_ok=True)
-    return project.commit().commit({"notes.txt": ""})
-
-
 def run_line(command, sample):
     if not re.search(r"[$|&;<>*]", command):
         return sample.run(*shlex.split(command, comments=True)[1:])

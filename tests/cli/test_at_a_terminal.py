@@ -3,10 +3,8 @@
 import os
 import re
 import select
-import shutil
 
 import pytest
-from repositories import PROJECT
 
 from auditor.cli.main import COMMANDS
 
@@ -40,12 +38,6 @@ BEFORE = {
     "compose": f"verdict {RUNS['verdict'][0]} {RESULTS}",
 }
 END_OF_INPUT = b"\x04"
-
-
-@pytest.fixture
-def sample(project):
-    shutil.copytree(PROJECT / "tests/sample", project.root, dirs_exist_ok=True)
-    return project.commit().commit({"notes.txt": ""})
 
 
 def words(sample, command):
