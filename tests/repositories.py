@@ -179,6 +179,9 @@ class Repository:
         if not (self.root / ".git").exists():
             self.git("init", "-qb", "main", "--template=")
         self.git("add", "-A")
+        programs = [name for name, content in (files or {}).items() if isinstance(content, Executable)]
+        if programs and os.name == "nt":  # the disk has no executable bit
+            self.git("update-index", "--chmod=+x", *programs)
         self.git("commit", "-qm", message, "--allow-empty")
         return self
 
