@@ -9,7 +9,6 @@ from auditor.parse.commands import COMMANDS, SHELLS, UNLABELLED
 from auditor.parse.markdown import parse_page
 from auditor.parse.memo import scan
 from auditor.parse.names import ancestors, basename, extension, parent
-from auditor.parse.search import lines_with
 from auditor.parse.shell_words import split_commands
 
 _MOST_STEPS = 4
@@ -65,13 +64,12 @@ class Made(NamedTuple):
 def may_make(data: bytes, written: str) -> bool:
     """Without parsing the page: whether a line that may make something holds one of the names in a path."""
     names = [name.lstrip("$") for name in _plain(written).split("/")]
-    return any(_is_on_a_making_line(data, name) for name in names)
+    return any(name in _making_lines(data) for name in names)
 
 
 @scan
-def _is_on_a_making_line(data: bytes, name: str) -> bool:
-    joined = data.replace(b"\\\n", b" ") if b"\\" in data else data
-    return any(map(_MAY_MAKE.search, lines_with(joined, name)))
+def _making_lines(data: bytes) -> str:
+    return "\n".join(filter(_MAY_MAKE.search, data.decode().replace("\\\n", " ").split("\n")))
 
 
 @scan

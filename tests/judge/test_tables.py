@@ -75,7 +75,7 @@ def test_a_table_that_the_facts_lack_is_no_pass(repo):
 def test_a_rule_that_can_never_fire_loads_and_says_so(repo, each, when, hint):
     [state] = repo.write(rule(each, when)).audit("--select", "X")["rules"]
     assert state["state"] == "not_executed" and hint in state["reason"]
-    assert repo.run("rules", "test").returncode == 1
+    assert repo.run("rules", "test", "--select", "X").returncode == 1
 
 
 def test_once_per_skill_counts_after_exclude(repo):

@@ -116,8 +116,6 @@ class Form(_Section, kw_only=True):
 
 
 class Install(_Section, kw_only=True):
-    copies: Literal["plugin", "skill"] | None = None
-    leaves_out: list[str] = []
     symbolic_links: Literal["kept", "copied", "dropped"] = "kept"
     commands: dict[str, Form] = {}
     # The folders, in a project or a home, that READMEs copy into for this host, and what it keeps in each.
