@@ -31,9 +31,9 @@ def parts_between(old: Side, new: Side, moved_skills: Mapping[str, str]) -> Part
     """None if a side does not know its parts, as a baseline does not."""
     if not (old.audit and new.audit) or old.audit.parts is None or new.audit.parts is None:
         return None
-    absent, unread = {*old.audit.unchecked, *new.audit.unchecked}, old.gaps ^ new.gaps
+    absent = {*old.audit.unchecked, *new.audit.unchecked}
     before, after = (
-        [part for part in parts if not (lies_in(parent(part.path), absent) or lies_in(part.path, unread))]
+        [part for part in parts if not lies_in(parent(part.path), absent)]
         for parts in (old.audit.parts, new.audit.parts)
     )
     facts = new.facts and (new.facts.whole or new.facts)
@@ -41,6 +41,12 @@ def parts_between(old: Side, new: Side, moved_skills: Mapping[str, str]) -> Part
     moves = {join(was, "SKILL.md"): join(now, "SKILL.md") for was, now in moved_skills.items()}
     moves |= {path: to for path, to in removed.items() if to}
     pairs, gone, come = _pair(before, after, moves)
+    # A part may seem to go, come or change only because one side could not read it.
+    unread_now, unread_then = new.gaps - old.gaps, old.gaps - new.gaps
+    unread = unread_now | unread_then
+    gone = [part for part in gone if not lies_in(part.path, unread_now)]
+    come = [part for part in come if not lies_in(part.path, unread_then)]
+    pairs = [(then, now) for then, now in pairs if not lies_in(now.path, unread)]
 
     # A plugin that a marketplace takes up is added, and one that it drops is removed, whatever its manifest offers.
     listed = {part.name for part in (*gone, *come) if part.listed}
