@@ -15,8 +15,8 @@ from auditor.collect.powers.declarations import read_keys
 from auditor.collect.powers.documents import Declared, load_document
 from auditor.collect.powers.holdings import Holdings
 from auditor.collect.powers.host_files import may_be_a_hosts, read_file
-from auditor.collect.powers.reach import settle_reach
 from auditor.collect.powers.scans import POWERS
+from auditor.collect.reach.powers import settle_reach
 from auditor.collect.rows import Rows
 from auditor.model.powers import NOT_READ, Holder
 from auditor.model.tables.powers import Power

@@ -7,8 +7,8 @@ from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.plugins import HOSTS, KNOWN, Plugin
 from auditor.collect.inventory.scope import Scope
-from auditor.collect.powers.reach import declaring_files, settle_reach
 from auditor.collect.reach.naming import Naming
+from auditor.collect.reach.powers import declaring_files, settle_reach
 from auditor.collect.reach.programs import owner_or_itself
 from auditor.collect.rows import Rows
 from auditor.model.tables.files import Mention, Reachable
