@@ -8,7 +8,7 @@ from auditor.collect.inventory.inventory import Inventory
 from auditor.collect.inventory.owners import Owner
 from auditor.collect.reach.naming import Naming
 from auditor.parse.file_kinds import kind_by_name, role_of
-from auditor.parse.names import extension, join, parent, relative
+from auditor.parse.names import extension, join, parent, reached_from, relative
 from auditor.parse.words import code_without_remarks, module_names
 from auditor.system.tree import Kind
 
@@ -30,15 +30,14 @@ class Programs:
     def __init__(self, inventory: Inventory, apart_from: Container[str] = ()) -> None:
         self._inventory, self._tree, self._apart_from = inventory, inventory.tree, apart_from
         self._naming_in = cache(lambda owner: Naming(Bundle(inventory, owner)))
-        self._next = cache(lambda path: list(self._used_by(path)))
+        self._next = cache(lambda path: self._kept(self._used_by(path)))
 
     def files_from(self, starts: Iterable[str]) -> list[str]:
-        pending, reached = list(starts), set()
-        while pending:
-            if (path := pending.pop()) not in reached and path not in self._apart_from:
-                reached.add(path)
-                pending += self._next(path)
+        reached = reached_from(self._kept(starts), self._next)
         return sorted(path for path in reached if self._tree.locate(path) == (Kind.FILE, path))
+
+    def _kept(self, paths: Iterable[str]) -> list[str]:
+        return [path for path in paths if path not in self._apart_from]
 
     def _used_by(self, path: str) -> Iterator[str]:
         """A program may print a page, but it does not follow the page's links."""
