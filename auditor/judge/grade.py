@@ -70,8 +70,6 @@ def _lowered(level: Level, withheld: Withheld) -> tuple[Level, str]:
         return "note", ", in a file that no served host reads"
     if withheld.why == "failed":
         return "note", f", in what nobody can install until {withheld.cause} is mended"
-    if level == "warning" and not withheld.is_copy:
-        return level, ""
     return LEVELS[LEVELS.index(level) + 1], ", in a skill that no install delivers"
 
 

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from hosts.listings import PROGRAMS, start
+from hosts.listings import PROGRAMS, entries_of, start
 
 from auditor.collect.repository import collect
 from auditor.judge.context import Context
@@ -27,6 +27,7 @@ from auditor.model.tables.routes import InstallCommand
 
 REFUSAL = re.compile(r"\u2718|^(?:error|failed)\b|not found|No (?:valid |matching )?skills|Invalid agents", re.I | re.M)
 NO_HOOKS_OR_SERVERS = ["--settings", '{"disableAllHooks": true}', "--strict-mcp-config"]
+LISTS_OF_NAMES = ("slash_commands", "skills")
 OF_EACH_SORT = 2
 
 
@@ -50,13 +51,25 @@ class Machine:
         return run.output + run.errors
 
     def skills_of_plugins(self) -> int:
-        """A rough count. It lacks skills that users cannot call, and has commands that the model cannot call.
+        """Those that the user can call or the model is shown. The host mixes other parts into both lists."""
+        arguments = ["-p", "hello", "--output-format", "stream-json", "--verbose", *NO_HOOKS_OR_SERVERS]
+        run = start(self._program, self._modules, arguments, self.project, self.home, self._program["unlimited"])
+        events = [json.loads(line) for line in run.output.splitlines() if line.startswith("{")]
+        typed, as_skills = ({name for each in events for name in each.get(key, ())} for key in LISTS_OF_NAMES)
+        shown = {entry["name"].split()[0] for entry in entries_of(self._program, run)}
+        folders = {plugin["name"]: Path(plugin["path"]) for each in events for plugin in each.get("plugins", ())}
 
-        It also has a skill whose name a command takes, though the model is shown the command.
-        """
-        output = self.run("-p", "hello", "--output-format", "stream-json", "--verbose", *NO_HOOKS_OR_SERVERS)
-        events = (json.loads(line) for line in output.splitlines() if line.startswith("{"))
-        return len({name for event in events for name in event.get("skills", ()) if ":" in name})
+        def is_a_skill(name: str) -> bool:
+            plugin, _, own = name.partition(":")
+            command = folders[plugin] / "commands" / f"{own.replace(':', '/')}.md"
+            if any(folders[plugin].glob(f"workflows/{own}.*")):
+                return False
+            if not command.is_file():
+                return name in as_skills or name not in typed
+            # The model is not shown a command that is only for users, so it is a skill that has the name.
+            return name in shown and "disable-model-invocation: true" in command.read_text("utf-8", "replace")
+
+        return sum(is_a_skill(name) for name in as_skills | shown if ":" in name and name.split(":")[0] in folders)
 
     def skills_on_disk(self) -> int:
         return len({path.parent.name for top in (self.project, self.home) for path in top.glob(".*/skills/*/SKILL.md")})
@@ -106,7 +119,8 @@ def questions(clone: Path) -> Iterator[tuple[InstallCommand, RouteShown]]:
         if not route or not form or route.state == "unknown" or form.in_place or row.command in seen:
             continue
         sort = (*row.hosts, row.form, route.state, *row.options)
-        if asked[sort] < OF_EACH_SORT and re.fullmatch(form.sources, row.operands[0]):
+        # A clone has no other branch, and no tag.
+        if asked[sort] < OF_EACH_SORT and "--ref" not in row.words and re.fullmatch(form.sources, row.operands[0]):
             asked[sort] += 1
             seen.add(row.command)
             yield row, route

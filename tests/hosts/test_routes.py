@@ -494,13 +494,36 @@ def test_a_command_past_a_limit_does_not_stop_the_audit(repo):
     assert "commands/alpha.md" in repo.check()["unread"]
 
 
+def test_a_plugin_gives_one_of_two_skills_of_one_name(repo):
+    skills = {f"{group}/testing/SKILL.md": f"---\nname: testing\ndescription: Tests {group}.\n---\n" for group in "ab"}
+    entry = {"name": "rows", "source": "./", "skills": ["./b/testing", "./a/testing"]}
+    repo.write(PACKAGE | shop(entry) | skills | typed("/plugin install rows@shop"))
+    assert [route["skills"] for route in commands(repo)] == [["testing"]]
+    assert [states(repo, f"{group}/testing")["claude"] for group in "ab"] == ["dropped", "loads"]
+    assert "L-06 warning b/testing/SKILL.md" in shown(repo)
+
+
+@pytest.mark.parametrize(
+    ("routes", "level"),
+    [
+        (PLUGIN | {"README.md": "Other agents read .agents/skills.\n"}, "warning"),
+        ({"README.md": "Agents read .agents/skills.\n"}, "error"),
+        (PLUGIN | typed("cp -r skills/* ~/.agents/skills/"), "error"),
+        (PLUGIN | {"plugin.json": '{"$schema": "https://agent-plugins.org/schemas/1", "name": "rows"}'}, "warning"),
+    ],
+)
+def test_a_shared_place_does_not_prove_that_a_host_is_served(repo, routes, level):
+    repo.write(routes | {ENTRY: skill_text("alpha", extra="argument-hint: [file]\n")})
+    assert f"L-04 {level} {ENTRY}" in shown(repo)
+
+
 def test_a_root_prompt_needs_no_route(repo):
     repo.write(PACKAGE | typed("git clone https://github.com/example/rows ~/.claude/skills/rows"))
     assert "R-05 error CLAUDE.md" in shown(repo.write({"CLAUDE.md": "# Rules\n".encode("utf-16")}))
 
 
-@pytest.mark.parametrize(("name", "expected"), [("gamma", ["warning"]), ("alpha", [])])
-def test_a_warning_in_an_undelivered_skill_is_shown_unless_that_is_a_copy(repo, name, expected):
-    page = skill_text(name, body="Run `python scripts/fill.py`.")
-    repo.write(PLUGIN | {f"drafts/{name}/SKILL.md": page, f"drafts/{name}/scripts/go.py": ""})
+@pytest.mark.parametrize(("group", "expected"), [("skills", ["warning"]), ("drafts", [])])
+def test_a_warning_in_an_undelivered_skill_is_a_note(repo, group, expected):
+    page = skill_text("gamma", body="Run `python scripts/fill.py`.")
+    repo.write(PLUGIN | {f"{group}/gamma/SKILL.md": page, f"{group}/gamma/scripts/go.py": ""})
     assert [each.split()[1] for each in shown(repo)] == expected

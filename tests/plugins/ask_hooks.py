@@ -1,4 +1,4 @@
-"""Asks Claude Code which hooks work on which event, and prints where that differs from rules/hosts/claude.toml.
+"""Asks Claude Code which hooks work on which event, and prints where that differs from what rules/ records.
 
 Run it from tests/, as `python -m plugins.ask_hooks FOLDER`, where FOLDER is where the hosts are installed.
 """
@@ -18,7 +18,8 @@ from repositories import Repository, skill_text
 from auditor.parse.knowledge import load_knowledge
 
 SESSION = str(Path(__file__).with_name("hook_session.py"))
-EVENTS = load_knowledge("knowledge/manifests")["object"]["events"]["only"]
+SHAPE = load_knowledge("knowledge/manifests")["object"]["events"]
+EVENTS = SHAPE["only"]
 TYPES = ["command", "prompt", "agent", "http", "mcp_tool"]
 
 
@@ -37,8 +38,16 @@ def hooks_for(event: str) -> list[dict]:
     ]
 
 
+def groups_for(event: str) -> list[dict]:
+    unmatched = {"type": "command", "command": f"echo MARK-{event}-unmatched >> ~/marks"}
+    return [
+        {"matcher": "watched" * (event == "FileChanged"), "hooks": hooks_for(event)},
+        {"matcher": 'tool == "none"', "hooks": [unmatched]},
+    ]
+
+
 def transcript(modules: Path) -> str:
-    groups = {event: [{"matcher": "watched" * (event == "FileChanged"), "hooks": hooks_for(event)}] for event in EVENTS}
+    groups = {event: groups_for(event) for event in EVENTS}
     with tempfile.TemporaryDirectory() as scratch:
         plugin, project = (Repository(Path(scratch, name)) for name in ("p", "project"))
         plugin.write(
@@ -64,6 +73,7 @@ def measured(said: str) -> dict[str, dict]:
             "types": [kind for kind in TYPES if kind in marks],
             "takes_if": "if" in marks,
             "takes_answer": event not in unanswerable,
+            "takes_matcher": "unmatched" not in marks,
         }
         for event, marks in ran.items()
         if marks
@@ -72,7 +82,8 @@ def measured(said: str) -> dict[str, dict]:
 
 def main(folder: str) -> int:
     check_tools()
-    recorded = load_knowledge("hosts/claude")["plugins"]["events"]
+    events = load_knowledge("hosts/claude")["plugins"]["events"]
+    recorded = {event: each | {"takes_matcher": event not in SHAPE["keys"]} for event, each in events.items()}
     now = measured(transcript(install(Path(folder))))
     changed = [event for event in EVENTS if now.get(event) != recorded.get(event)]
     for event in changed:

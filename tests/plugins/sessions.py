@@ -25,6 +25,8 @@ SETTINGS = {"project/.claude/settings.json": hooks("SessionStart", command=ECHO)
 SERVERS_SCHEMA = {"$schema": "https://agent-plugins.org/schemas/1.0.0/mcp.schema.json"}
 STDIO = {"type": "stdio", "command": "true"}
 GROUP = {"p/skills/group/lies-deep/SKILL.md": skill_text("lies-deep")}
+NAMESAKES = {f"p/{group}/t/SKILL.md": f"---\nname: t\ndescription: Lies in {group}.\n---\n" for group in "xy"}
+UNQUOTED_HINT = '---\ndescription: Adds a row\nargument-hint: "<text>" [--at <row>]\n---\nAdd it.\n'
 DENY = {"permissionDecision": "deny"}
 # The quotes keep the text out of the call itself.
 PASSING = ("Bash", {"command": "echo rows-'went'-by"})
@@ -92,6 +94,10 @@ MODULE = {"p/package.json": '{"type": "module"}', "p/go.js": 'require("os");\n'}
 SESSIONS = {
     "hook": Session(at_start(), RAN, True),
     "manifest names the usual hooks file": Session(at_start() | manifest(hooks="./hooks/hooks.json"), RAN, True),
+    "second skill of one name": Session(
+        manifest(skills=["./y/t", "./x/t"]) | NAMESAKES, "Lies in x", False, "L-06 MID"
+    ),
+    "command's hint that lacks quotes": Session({"p/commands/c.md": UNQUOTED_HINT}, "p:c: Adds a row", True),
     "hook with no time": Session(at_start(timeout=0), RAN, False, "P-09 HIGH"),
     "hook in zsh": Session(at_start(shell="zsh"), RAN, False, "P-09 HIGH"),
     "guard without a scheme": Session(hooks("PreToolUse", type="http", url="a/b"), "Invalid", True, "P-09 HIGH"),

@@ -13,14 +13,14 @@ from auditor.collect.documents.patterns import link_pattern, mention_pattern
 from auditor.collect.documents.resolver import Resolver, Target, first_folder
 from auditor.collect.inventory.bundle import Bundle
 from auditor.collect.inventory.inventory import Inventory
-from auditor.collect.inventory.owners import Owner
+from auditor.collect.inventory.owners import ENTRY, Owner
 from auditor.collect.page import Page
 from auditor.model.tables.documents import Position, Reference, Use
 from auditor.parse.destinations import is_made_up
 from auditor.parse.file_kinds import kind_by_name
 from auditor.parse.markdown import Document, check_marks, link_candidates, parse_page
 from auditor.parse.mentions import BUNDLE_FOLDERS, Mention, Usage, find_mentions, line_around, starts_command, usage_of
-from auditor.parse.names import grep_escape, join, parent, relative, resolve, to_disk
+from auditor.parse.names import basename, grep_escape, join, parent, relative, resolve, to_disk
 from auditor.parse.samples import shows_content
 from auditor.parse.shell_effects import made_by_commands, may_make, with_variables_filled
 from auditor.system import git
@@ -190,6 +190,12 @@ class _Page(Page):
             return f"${{CLAUDE_PLUGIN_ROOT}}/{way}"
         return way if owner.kind == "skill" and "/" in written else meant
 
+    def _outside_the_skill(self, meant: str) -> str:
+        """Another skill's SKILL.md is of no use as a copy."""
+        file = self._resolver.mention(meant, self.path) if meant and self.bundle.owner.kind == "skill" else None
+        is_outside = file and file.exists and file.leads != "own" and basename(file.path) != ENTRY
+        return file.path if file and is_outside and not self.bundle.owner.hidden else ""
+
     def _row(self, mention: Mention, usage: Usage, target: Target, pattern: str | None, reason: str = "") -> Reference:
         bundle, data, written = self.bundle, self.text, mention.written
         owner, inventory, tree = bundle.owner, bundle.inventory, bundle.tree
@@ -221,6 +227,7 @@ class _Page(Page):
             from_plugin=relative(target.path, owner.plugin) if owner.plugin and owner.installs(target.path) else "",
             meant=meant if usage is _LINK or target.base != "relative" else self._from_its_start(meant, written),
             elsewhere=elsewhere,
+            meant_outside=self._outside_the_skill(meant),
             position=self._position(mention, usage),
             sends=bool(Passage(self.document, mention).cue("sends")),
             argument=not usage.needed,

@@ -182,6 +182,7 @@ class _Reader:
         key = _label(file.body, part.pointer)
         row = ManifestValue(path=file.path, line=file.line(part.pointer), host=origin.host, family=family, key=key)
         row.folder, row.tolerated = origin.skill, part.tolerated
+        row.measured = origin.host not in KNOWN["unmeasured"]
         if part.found:
             row.fits, row.found, row.wanted, row.meant = False, part.found, part.wanted, part.meant
             spellings = [spelt(part.pointer), *([part.value] if "path" in part.shape else [])]

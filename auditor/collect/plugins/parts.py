@@ -13,6 +13,7 @@ from auditor.collect.rows import Rows
 from auditor.model.tables.plugins import AgentOrCommand, LinkText
 from auditor.model.tables.skills import Key
 from auditor.parse.frontmatter import Frontmatter, head_of, read_frontmatter
+from auditor.parse.knowledge import load_each
 from auditor.parse.names import basename, join, parent, relative, resolve, within
 from auditor.parse.yaml_repair import repair
 from auditor.system.tree import Kind, Tree
@@ -20,6 +21,8 @@ from auditor.system.tree import Kind, Tree
 Sort = Literal["agent", "command"]
 SORTS: dict[str, Sort] = {"agents": "agent", "commands": "command"}
 _LONGEST_LINK = 300
+# The host mends the frontmatter of an agent or a command as it does a skill's.
+_REPAIRS = load_each("hosts")[KNOWN["project"]["host"]]["yaml"]["repairs"]
 
 
 def pages_of(tree: Tree, plugin: Plugin, key: str, only_host: str = "") -> dict[str, str]:
@@ -113,7 +116,7 @@ def _with_quotes(row: AgentOrCommand, head: str) -> Frontmatter | None:
     mended, faulty = repair("\n".join(lines[1:-2]))
     row.faulty_keys = list(dict.fromkeys(key for _, key in faulty))
     for number, _ in faulty:
-        if not re.match(r"""[\w-]+: +(?!["'][^:]*$)(?!(["']).*\1$)\S""", lines[number + 1]):
+        if not any(re.match(each["find"], lines[number + 1]) for each in _REPAIRS if "write" not in each):
             return None
         lines[number + 1] = mended.split("\n")[number]
     frontmatter = read_frontmatter("\n".join(lines).encode())

@@ -107,7 +107,7 @@ def _settle_names(standing: list[Arrival], host: Host) -> None:
     for rivals in by_name.values():
         if rivals[0].row.scope == "project" and rivals[0].row.name in host.search.built_in_wins:
             rivals.sort(key=lambda each: each.row.scope != "built-in")
-        if rivals[0].plugin and (host.in_plugin or host).listing.commands_win:
+        if rivals[0].plugin and (host.in_plugin or host).listing.one_part_per_name:
             rivals.sort(key=lambda each: each.row.kind != "command")
         winner = rivals[0]
         for each in rivals[1:]:

@@ -37,8 +37,8 @@ class Listing(_Section, kw_only=True):
     known_by: Literal["name", "folder", "path"] = "name"
     prefixes: bool = False
     commands: bool = False
-    # Whether a command takes the name of a skill.
-    commands_win: bool = False
+    # Whether the commands and skills of a plugin share one set of names. A command wins, and then the first skill.
+    one_part_per_name: bool = False
     # Whether a skill that its author has hidden still wins its name.
     hidden_wins: bool = False
     # The entry of each skill of its own; and those of them that get room after all others.

@@ -24,7 +24,7 @@ def outcome_of(states: Mapping[str, State], harmed: list[str], served: Mapping[s
     hosts = {state: [id for id in states if states[id] == state] for state in _OUTCOMES}
     outcome = ", and ".join(words.format(host_names(hosts[each])) for each, words in _OUTCOMES.items() if hosts[each])
     if victim := next((id for id in harmed if id in served), ""):
-        return f"{outcome} ({host_names([victim])} is served: {served[victim]})"
+        return f"{outcome} ({host_names([victim])} {'is' if serious else 'may be'} served: {served[victim]})"
     if not harmed or serious:
         return outcome
     if served:

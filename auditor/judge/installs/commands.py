@@ -33,6 +33,8 @@ def _other(row: InstallCommand) -> Install:
         ids = {name: id for host in load_hosts().values() for name, id in host.install.agents.items()}
         install.hosts = [ids.get(name, name) for name in row.options.get("agents", ())] or install.hosts
         return install
-    return unknown_skills(
-        row, "a script's work is not followed" if row.target else "the page names this folder, with no command"
-    )
+    if row.target:
+        return unknown_skills(row, "a script's work is not followed")
+    install = unknown_skills(row, "the page names this folder, with no command")
+    install.is_for_any_host = len(install.hosts) > 1
+    return install

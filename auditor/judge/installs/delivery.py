@@ -9,7 +9,7 @@ from auditor.judge.hosts.profile import chosen_hosts, files_of_others, load_host
 from auditor.judge.installs.install import Install
 from auditor.judge.installs.installs import installs_of
 from auditor.model.tables.routes import PluginRoute
-from auditor.parse.names import basename, lineage, parent, within
+from auditor.parse.names import lineage, parent, within
 from auditor.parse.text import counted, shorten
 
 
@@ -20,8 +20,6 @@ class Withheld(NamedTuple):
     why: Literal["failed", "other_host", "no_route"]
     # For `failed`, the file that has the fault.
     cause: str = ""
-    # For `no_route`, whether a route has another skill of its name, of which it is then a copy.
-    is_copy: bool = False
 
 
 class Delivery:
@@ -41,10 +39,7 @@ class Delivery:
     def of_skill(self, folder: str) -> Withheld | None:
         if folder not in self._of_skills:
             installs = self.installs_with(folder)
-            if installs:
-                self._of_skills[folder] = self._behind_failures(installs)
-            else:
-                self._of_skills[folder] = Withheld("no_route", is_copy=basename(folder) in self._names_with_routes)
+            self._of_skills[folder] = self._behind_failures(installs) if installs else Withheld("no_route")
         return self._of_skills[folder]
 
     def of_file(self, path: str, folder: str | None, owner: str = "") -> Withheld | None:
@@ -71,10 +66,6 @@ class Delivery:
         routes = [each.route for each in installs if not self.chosen or {*self.chosen} & {*each.hosts}]
         # To mend a command is of no use while the plugin's own manifest is refused.
         return Withheld("failed", min(routes, key=lambda route: bool(route.fault)).cause) if routes else None
-
-    @cached_property
-    def _names_with_routes(self) -> set[str]:
-        return {basename(folder) for folder in self._installs.skills.folders if self._installs.of_skill(folder)}
 
     @cached_property
     def _has_failures(self) -> bool:
@@ -116,6 +107,11 @@ class Delivery:
             for id in install.hosts:
                 served[id] = served.get(id) or _shown_by(install)
         return served
+
+    def named(self, folder: str) -> set[str]:
+        """The hosts that the configuration or one of a skill's routes names."""
+        installs = (each for each in self.installs_with(folder) if not each.is_for_any_host)
+        return {*self.chosen} or {id for each in installs for id in each.hosts}
 
     def meant_for(self, path: str) -> list[str]:
         return list(self.served(path) or load_hosts())

@@ -70,6 +70,7 @@ def in_own_folders(facts: Facts, skills: Skills, own: OwnFolders) -> Iterator[In
             {skills.real[place]: basename(place) for place in taken} | {folder: "."},
             into=[known_as],
             in_place=True,
+            is_for_any_host=len(hosts) > 1,
             passed_over={skills.real[place] for place in lost if basename(place) not in names},
         )
     if others:

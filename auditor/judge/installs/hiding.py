@@ -1,16 +1,14 @@
-"""The skills of a plugin that lose their names to its commands."""
+"""The skills of a plugin that lose their names to its other parts."""
 
 from auditor.judge.hosts.profile import load_hosts
 from auditor.judge.installs.install import Install, Part
 
 
-def hidden_by_commands(install: Install) -> list[tuple[Part, Part]]:
-    """Each skill that a command of its name hides, with that command. A command only for users hides none."""
+def hidden_skills(install: Install) -> dict[Part, Part]:
+    """Each with the part that has its name: a command that is not only for users, or else an earlier skill."""
     host = load_hosts().get(install.hosts[0]) if install.plugin else None
-    if not host or not (host.in_plugin or host).listing.commands_win:
-        return []
-    commands = {
-        part.name: part for part in install.parts if part.kind == "command" and part.path not in install.for_users
-    }
-    skills = (part for part in install.parts if part.kind == "skill" and part.name in commands)
-    return [(skill, commands[skill.name]) for skill in skills if commands[skill.name].path != skill.path]
+    if not host or not (host.in_plugin or host).listing.one_part_per_name:
+        return {}
+    named = {part.name: part for part in install.parts if part.kind == "command" and part.path not in install.for_users}
+    skills = (part for part in install.parts if part.kind == "skill")
+    return {skill: first for skill in skills if (first := named.setdefault(skill.name, skill)).path != skill.path}

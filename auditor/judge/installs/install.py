@@ -63,6 +63,8 @@ class Install(Struct, eq=False):
     for_users: Collection[str] = ()
     # Whether its skills are only presumed, as for a script.
     is_presumed: bool = False
+    # Whether it is only a place or a format that several hosts share, and so names none of them.
+    is_for_any_host: bool = False
     # Whether it picks single skills, and so shows how those beside them are installed too.
     is_a_pick: bool = False
     # The installs of the plugins that a command's plugin depends on, which come with it.

@@ -46,6 +46,7 @@ class Plugins:
         if row.key not in self._installs:
             install = Install(self._route(row), [row.host], plugin=row.prefix, plugin_root=row.root)
             install.for_users, install.searches = self._for_users, row.skills
+            install.is_for_any_host = not row.listed and row.manifest == self._portable.get(row.root)
             if row.root:
                 skills, install.passed_over = self._skills_of(row)
                 install.parts, install.copies = [*skills, *self._parts[row.key]], {row.root: row.name}

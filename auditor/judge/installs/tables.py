@@ -5,12 +5,11 @@ from msgspec.structs import asdict
 from auditor.judge.context import Context
 from auditor.judge.coverage import of_skills
 from auditor.judge.installs.delivery import Delivery
-from auditor.judge.installs.hiding import hidden_by_commands
+from auditor.judge.installs.hiding import hidden_skills
 from auditor.judge.installs.installs import Installs, installs_of
 from auditor.model.tables import Coverage
 from auditor.model.tables.hosts import RoutedSkill
 from auditor.model.tables.routes import HiddenSkill, RehearsedCommand
-from auditor.parse.names import parent
 
 
 def join_routes(context: Context) -> tuple[list[RehearsedCommand], Coverage]:
@@ -52,10 +51,13 @@ def add_plugins(row: RoutedSkill, installs: Installs) -> None:
 
 def join_hidden_skills(context: Context) -> tuple[list[HiddenSkill], Coverage]:
     facts, rows = context.facts, {}
-    audited = {skill.folder for skill in facts.skills}
+    described = {skill.path: skill.description for skill in facts.skills}
     for install in installs_of(context).all:
-        for skill, command in hidden_by_commands(install):
-            if facts.covers(command.path) or parent(skill.path) in audited:
-                row = HiddenSkill(path=command.path, name=skill.name, entry=skill.path, hosts=list(install.hosts))
-                rows[command.path, skill.path] = row
+        for skill, winner in hidden_skills(install).items():
+            if facts.covers(winner.path) or skill.path in described:
+                row = HiddenSkill(
+                    path=winner.path, kind=winner.kind, name=skill.name, entry=skill.path, hosts=list(install.hosts)
+                )
+                row.is_a_copy = winner.kind == "skill" and described.get(winner.path) == described.get(skill.path)
+                rows[winner.path, skill.path] = row
     return list(rows.values()), Coverage()

@@ -18,7 +18,7 @@ from auditor.judge.hosts.budget import (
 )
 from auditor.judge.hosts.profile import Host, load_hosts
 from auditor.judge.installs import Install
-from auditor.judge.installs.hiding import hidden_by_commands
+from auditor.judge.installs.hiding import hidden_skills
 from auditor.judge.loading.places import Places
 from auditor.judge.loading.skills import affected_skills
 from auditor.model.tables import Coverage
@@ -145,7 +145,7 @@ def _divided(installs: list[Install]) -> dict[str, list[Install]]:
 
 
 def _listed_skills(install: Install) -> list[str]:
-    hidden = {skill for skill, _ in hidden_by_commands(install)}
+    hidden = hidden_skills(install)
     return [part.path for part in install.parts if part.kind == "skill" and part not in hidden]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from auditor.judge.hosts.profile import load_hosts
 from auditor.judge.installs import Install, Installs
-from auditor.judge.installs.hiding import hidden_by_commands
+from auditor.judge.installs.hiding import hidden_skills
 from auditor.model.facts import Facts
 from auditor.model.hosts import RouteShown
 from auditor.parse.names import parent, within
@@ -50,7 +50,7 @@ def _skills(install: Install, refused: Refusals) -> list[str]:
     installers = _installers(install)
     losses = ("dropped", "hidden") if installers and not install.is_a_pick else ("dropped",)
     readers = installers or install.hosts
-    hidden = {skill for skill, _ in hidden_by_commands(install)}
+    hidden = hidden_skills(install)
     skills = (part for part in install.parts if part.kind == "skill" and part not in hidden)
 
     def is_lost(folder: str) -> bool:

@@ -94,9 +94,10 @@ def join_loading(context: Context) -> tuple[list[Loading], Coverage]:
             row.host_folder = shelf.folder if shelf and shelf.own else ""
             row.unstated, row.unrouted = not served, not places.delivery.installs_with(skill.folder or ".")
             add_plugins(row, places.installs)
-            rows.append(_filled(row, group, keys, served))
+            rows.append(_filled(row, group, keys, served, places.delivery.named(skill.folder or ".")))
             row.offered_apart = why == "place" and _is_offered_apart(row, places.delivery)
-            row.harms = "served" if row.serious else "maybe" if row.unstated and row.harmed else "other"
+            may_be_served = any(id in served or row.unstated for id in row.harmed)
+            row.harms = "served" if row.serious else "maybe" if may_be_served else "other"
     return rows, of_skills(context.facts)
 
 
@@ -108,7 +109,9 @@ def _is_offered_apart(row: Loading, delivery: Delivery) -> bool:
     return bool(row.host_folder and given_to.intersection(row.harmed)) or delivery.is_offered_apart(folder)
 
 
-def _filled(row: Loading, effects: list[tuple[str, Effect]], keys: list[Key], served: dict[str, str]) -> Loading:
+def _filled(
+    row: Loading, effects: list[tuple[str, Effect]], keys: list[Key], served: dict[str, str], named: set[str]
+) -> Loading:
     if row.frontmatter != "read" and row.cause == "frontmatter":
         row.line = row.frontmatter_line
     if not effects:
@@ -125,7 +128,8 @@ def _filled(row: Loading, effects: list[tuple[str, Effect]], keys: list[Key], se
     row.reason, row.wanted, row.hosts = first.reason, first.wanted, list(states)
     row.harmed = [id for id in states if states[id] in ("altered", "dropped")]
     # What no measured host takes is lost on one that was not measured too.
-    row.serious = any(id in row.harmed for id in served or [presumed_host()]) or row.harmed == sorted(load_hosts())
+    surely_served = named.intersection(served) or served or [presumed_host()]
+    row.serious = any(id in row.harmed for id in surely_served) or row.harmed == sorted(load_hosts())
     row.outcome = outcome_of(states, row.harmed, served, serious=row.serious)
     if key := next((each for each in keys if each.key == row.key.partition(".")[0]), None):
         row.line, row.type, row.chars, row.resembles = key.line, key.type, key.chars, key.resembles

@@ -9,7 +9,8 @@ from auditor.judge.hosts.candidate import Effect
 from auditor.judge.hosts.profile import Host, load_hosts
 from auditor.judge.installs import Installs, installs_of
 from auditor.judge.installs.delivery import Delivery
-from auditor.judge.installs.hiding import hidden_by_commands
+from auditor.judge.installs.hiding import hidden_skills
+from auditor.judge.installs.install import Part
 from auditor.judge.loading.places import Places
 from auditor.judge.loading.routes import installs_asked_about, routes_shown
 from auditor.judge.loading.skills import HARM, affected_skills
@@ -41,8 +42,8 @@ def host_table(context: Context) -> HostTable:
         unlisted = {folder for (folder, at), each in worst.items() if at == id and each.state in losing}
         for folder, reason in _displaced([s for s in context.facts.skills if s.folder not in unlisted], host, places):
             worst[folder, id] = Effect("namesake", "dropped", reason)
-    for folder, id, command in _hidden_everywhere(installs, {skill.folder for skill in context.facts.skills}):
-        worst[folder, id] = Effect("namesake", "dropped", f"the command {command} takes its name")
+    for folder, id, winner in _hidden_everywhere(installs, {skill.folder for skill in context.facts.skills}):
+        worst[folder, id] = Effect("namesake", "dropped", f"the {winner.kind} {winner.path} takes its name")
     for (folder, id), effect in sorted(worst.items()):
         state = HostState("altered" if effect.state == "changed" else effect.state, effect.reason)
         exceptions.setdefault(folder, {})[id] = state
@@ -72,13 +73,15 @@ def _absent(context: Context, delivery: Delivery) -> Iterator[tuple[str, list[st
             yield folder, list(load_hosts()), HostState("absent", "no route gives it")
 
 
-def _hidden_everywhere(installs: Installs, audited: set[str | None]) -> Iterator[tuple[str, str, str]]:
-    """The skills that a host gets only from a plugin in which a command has their name."""
-    for install in installs.all:
-        for skill, command in hidden_by_commands(install):
+def _hidden_everywhere(installs: Installs, audited: set[str | None]) -> Iterator[tuple[str, str, Part]]:
+    """The skills that a host gets only from plugins in which another part has their name."""
+    hidden = {install: hidden_skills(install) for install in installs.all}
+    for install, skills in hidden.items():
+        for skill, winner in skills.items():
             folder, id = parent(skill.path), install.hosts[0]
-            if folder in audited and all(each.plugin or id not in each.hosts for each in installs.of_skill(folder)):
-                yield folder, id, command.path
+            giving = (each for each in installs.of_skill(folder) if id in each.hosts)
+            if folder in audited and all(skill.path in (part.path for part in hidden[each]) for each in giving):
+                yield folder, id, winner
 
 
 def _displaced(skills: list[Skill], host: Host, places: Places) -> Iterator[tuple[str, str]]:

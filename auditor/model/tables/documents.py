@@ -110,6 +110,8 @@ class Reference(Reachable, kw_only=True):
     """For a missing target, the way to write the file that was probably meant; otherwise empty."""
     elsewhere: str = ""
     """In place of `meant`, that file from the root, if it is not installed with the page."""
+    meant_outside: str = ""
+    """The file that is `meant`, from the root, if it comes with the skill's plugin and not with the skill alone."""
     ignored_by: str = ""
     """For a target that git ignores, the file that has the pattern."""
     position: Position = "prose"

@@ -35,6 +35,8 @@ class ManifestValue(Listed, kw_only=True):
     """The value or key that was probably meant."""
     tolerated: bool = False
     """Whether the host loads everything even if it does not fit."""
+    measured: bool = True
+    """Whether the host was asked what it takes. Otherwise the shape is only the one in its manual."""
 
 
 @table("manifest_paths", **FROM_MANIFESTS)

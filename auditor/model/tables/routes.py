@@ -162,11 +162,15 @@ class RehearsedCommand(Row, kw_only=True):
 
 @table("hidden_skills", subject="name", reader="installs.tables:join_hidden_skills", joins=("plugin_routes",))
 class HiddenSkill(Row, kw_only=True):
-    """One row per command of a plugin that takes the name of one of its skills, anchored at the command."""
+    """One row per command or skill of a plugin that takes the name of one of its skills, anchored at the winner."""
 
+    kind: PartKind
+    """`command`, or `skill` for one that the plugin lists earlier."""
     name: str
     """That name."""
     entry: str
-    """The skill's SKILL.md."""
+    """The SKILL.md of the skill that loses it."""
+    is_a_copy: bool = False
+    """Whether the two are skills with the same description."""
     hosts: list[str]
-    """The host in which the command wins."""
+    """The host in which that happens."""
