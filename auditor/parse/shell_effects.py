@@ -9,6 +9,7 @@ from auditor.parse.commands import COMMANDS, SHELLS, UNLABELLED
 from auditor.parse.markdown import parse_page
 from auditor.parse.memo import scan
 from auditor.parse.names import ancestors, basename, extension, parent
+from auditor.parse.search import lines_with
 from auditor.parse.shell_words import split_commands
 
 _MOST_STEPS = 4
@@ -61,15 +62,12 @@ class Made(NamedTuple):
         return parent(_plain(written)) in self.folders or not self.whole.isdisjoint(ancestors(_plain(written)))
 
 
+@scan
 def may_make(data: bytes, written: str) -> bool:
     """Without parsing the page: whether a line that may make something holds one of the names in a path."""
     names = [name.lstrip("$") for name in _plain(written).split("/")]
-    return any(name in _making_lines(data) for name in names)
-
-
-@scan
-def _making_lines(data: bytes) -> str:
-    return "\n".join(filter(_MAY_MAKE.search, data.decode().replace("\\\n", " ").split("\n")))
+    joined = data.replace(b"\\\n", b" ")
+    return any(_MAY_MAKE.search(line) for name in names for line in lines_with(joined, name))
 
 
 @scan

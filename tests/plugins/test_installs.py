@@ -22,5 +22,5 @@ def test_the_findings_follow_the_host(tmp_path, name):
 def test_the_findings_follow_the_session(tmp_path, name):
     case = SESSIONS[name]
     edits = {path.removeprefix("project/"): text for path, text in case.edits.items()}
-    audit = Repository(tmp_path / "shop").write(PLAIN).write(edits).check("--select", "P,L-18")
+    audit = Repository(tmp_path / "shop").write(PLAIN).write(edits).check("--select", "P,L-06,L-18")
     assert ", ".join(map(graded, audit["findings"])) == case.findings

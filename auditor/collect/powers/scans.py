@@ -7,6 +7,7 @@ from itertools import pairwise
 from auditor.model.powers import PowerKind
 from auditor.parse.hidden import spelt_out
 from auditor.parse.knowledge import load_knowledge
+from auditor.parse.memo import scan
 from auditor.parse.secrets import redact_command
 from auditor.parse.text import encodable
 
@@ -25,8 +26,13 @@ _FENCE = rb"\n[ \t>]*+(?:(?:[-*+]|\d+[.)]) +)?(?:`{3,}+(?!.*`)|~{3,}+)[ \t]*(\w*
 _LIKE_A_COMMAND = rb"(?m)^[ \t>]*+(?:\$ )?(?:[A-Z_]+=\S* )*[a-z./][\w./-]* (?:\\\n|.)*"
 
 
-def addresses_in_blocks(page: bytes) -> Iterator[tuple[str, int]]:
+@scan
+def addresses_in_blocks(page: bytes) -> list[tuple[str, int]]:
     """Each host that a command in a fenced block names, with its offset."""
+    return list(_addresses_in_blocks(page)) if _may_name_a_host(page) else []
+
+
+def _addresses_in_blocks(page: bytes) -> Iterator[tuple[str, int]]:
     language, page = None, b"\n" + page  # a search for a line end is much quicker than one for a line's start
     for fence, following in pairwise([*re.finditer(_FENCE, page), None]):
         assert fence
