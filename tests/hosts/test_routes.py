@@ -517,6 +517,13 @@ def test_a_shared_place_does_not_prove_that_a_host_is_served(repo, routes, level
     assert f"L-04 {level} {ENTRY}" in shown(repo)
 
 
+def test_a_skill_file_among_a_plugins_agents_is_an_agent_with_its_powers(repo):
+    agent = {"agents/plans/SKILL.md": skill_text("plans", extra="tools: WebFetch\n")}
+    [route] = commands(repo.write(SHOP | agent | typed("/plugin install rows@shop")))
+    assert (route["skills"], len(route["agents"])) == (BOTH, 1)
+    assert "WebFetch" in json.dumps(repo.json("powers"))
+
+
 def test_a_root_prompt_needs_no_route(repo):
     repo.write(PACKAGE | typed("git clone https://github.com/example/rows ~/.claude/skills/rows"))
     assert "R-05 error CLAUDE.md" in shown(repo.write({"CLAUDE.md": "# Rules\n".encode("utf-16")}))

@@ -98,9 +98,13 @@ SESSIONS = {
         manifest(skills=["./y/t", "./x/t"]) | NAMESAKES, "Lies in x", False, "L-06 MID"
     ),
     "command's hint that lacks quotes": Session({"p/commands/c.md": UNQUOTED_HINT}, "p:c: Adds a row", True),
+    "agent called SKILL.md": Session({"p/agents/plans/SKILL.md": skill_text("plans")}, "p:plans:plans", True),
     "hook with no time": Session(at_start(timeout=0), RAN, False, "P-09 HIGH"),
     "hook in zsh": Session(at_start(shell="zsh"), RAN, False, "P-09 HIGH"),
     "guard without a scheme": Session(hooks("PreToolUse", type="http", url="a/b"), "Invalid", True, "P-09 HIGH"),
+    "settings with a misspelt key": Session(
+        {path: text.replace('"hooks"', '"hook"', 1) for path, text in SETTINGS.items()}, RAN, False, "P-09 HIGH"
+    ),
     "settings in UTF-16": Session(in_utf16(SETTINGS), RAN, True),
     "settings with a mark": Session(marked(SETTINGS), RAN, True),
     "servers": Session(MCP, TOOL, True),

@@ -32,12 +32,14 @@ def pages_of(tree: Tree, plugin: Plugin, key: str, only_host: str = "") -> dict[
         if usual := HOSTS[host]["parts"].get(key):
             is_declared = any(key in each for each in plugin.declared_to[host])
             places += plugin.listed(key, host) if is_declared else [join(plugin.folder, usual[0])]
-    return {path: name for place in places if within(place, plugin.folder) for path, name in pages_at(tree, place)}
+    inside = (place for place in places if within(place, plugin.folder))
+    return {path: name for place in inside for path, name in pages_at(tree, place, every_page=key == "agents")}
 
 
-def pages_at(tree: Tree, place: str) -> Iterator[tuple[str, str]]:
+def pages_at(tree: Tree, place: str, *, every_page: bool = False) -> Iterator[tuple[str, str]]:
+    """A folder with a SKILL.md is a skill, except among a plugin's agents: the host takes `every_page` there."""
     pages = [path for path in files_under(tree, place) if path.endswith(".md")]
-    skills = tuple(join(parent(path), "") for path in pages if basename(path) == "SKILL.md")
+    skills = tuple(join(parent(path), "") for path in pages if basename(path) == "SKILL.md" and not every_page)
     for path in pages:
         if not path.startswith(skills):
             yield path, (basename(path) if path == place else relative(path, place))[:-3].replace("/", ":")

@@ -16,6 +16,8 @@ _ASIDES = ("$", "_", "//")
 _DEEPEST = 50
 # Hosts add names that are much like their others, so only a very near one is taken for a slip.
 _SLIP = 0.9
+# One letter of five.
+_SHORT_SLIP = 0.85
 
 
 class Part(NamedTuple):
@@ -132,6 +134,8 @@ class Walk:
             elif shape.get("closed"):
                 meant = closest(key, list(keys), _SLIP)
                 yield member._replace(found="unknown", wanted="one of " + ", ".join(keys), meant=meant)
+            elif (meant := closest(key, shape.get("minded", []), _SHORT_SLIP)) and meant not in table:
+                yield member._replace(found="unknown", wanted=meant, meant=meant)
             elif "others" in shape and not key.startswith(_ASIDES):
                 yield from self._other(part, key, member)
 

@@ -146,7 +146,8 @@ class PluginRoutes:
         for key, kind in SORTS.items():
             for value in page_declarations(row.host, key, manifest, entry):
                 for place in paths_in(row.root, value):
-                    yield from ((kind, name, path) for path, name in pages_at(self._tree, place))
+                    pages = pages_at(self._tree, place, every_page=kind == "agent")
+                    yield from ((kind, name, path) for path, name in pages)
                 yield from ((kind, name, at or row.manifest or row.path) for name, at in named_pages(row.root, value))
 
     def _tables(self, row: PluginRoute, manifest: Declaration, entry: Declaration) -> Iterator[Held]:

@@ -18,7 +18,7 @@ from auditor.model.errors import InputError, MalformedError, UnreadableError
 from auditor.model.facts import Note, SurfaceUsed, Unread
 from auditor.model.tables import Row
 from auditor.model.tables.surfaces import Listing, Registration, UninstalledSkill
-from auditor.parse.names import basename, grep_escape, parent, within
+from auditor.parse.names import basename, grep_escape, join, parent, within
 from auditor.system.tree import Kind, Tree
 
 DETECTED = (
@@ -179,10 +179,12 @@ class Surfaces:
         copied = self._copied_groups(path, registered) if False in registered.values() else set()
         beside = Counter((parent(folder), is_loaded) for folder, is_loaded in registered.items())
         for skill in (skill for skill in audited if registered.get(skill.folder) is False):
+            plugin = inventory.plugins.get(skill.plugin)
+            if plugin and within(skill.folder, join(plugin.folder, "agents")):
+                continue  # it is loaded as an agent
             row = UninstalledSkill(path=skill.entry, folder=skill.folder, surface=path)
             row.among_copied = parent(skill.folder) in copied
             row.loaded_beside, row.left_out_beside = (beside[parent(skill.folder), each] for each in (True, False))
-            plugin = inventory.plugins.get(skill.plugin)
             row.beside_fault = not faulty.isdisjoint([path, *(plugin.manifests.values() if plugin else ())])
             row.plugin, row.plugin_loads = skill.plugin, skill.plugin in loading
             row.plugin_listed = bool(plugin and HOST in plugin.marketplaces)
