@@ -84,6 +84,6 @@ def test_no_remedy_leads_to_a_file_that_is_not_installed(repo):
 )
 def test_a_suggested_path_keeps_its_start_and_mends_the_finding(repo, text):
     [finding] = repo.write(PLUGIN | body(text) | {"style/style.md": ""}).check()["findings"]
-    meant = finding["remedy"].removeprefix("The file is probably ").removesuffix(".")
+    meant = finding["remedy"].partition("it is enough to write ")[2].removesuffix(".")
     assert meant.partition("/")[0] == finding["subject"].partition("/")[0]
     assert found(repo, {ENTRY: repo.read(ENTRY).replace(finding["subject"], meant)}) == []
