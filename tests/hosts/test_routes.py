@@ -524,6 +524,13 @@ def test_a_skill_file_among_a_plugins_agents_is_an_agent_with_its_powers(repo):
     assert "WebFetch" in json.dumps(repo.json("powers"))
 
 
+def test_a_link_for_contributors_does_not_break_a_plugins_path(repo):
+    edits = body("Read `${CLAUDE_PLUGIN_ROOT}/shared/style.md`.") | {"shared/style.md": ""}
+    repo.write(SHOP | edits | {".claude/skills/alpha": Link("../../skills/alpha")})
+    assert shown(repo) == []
+    assert shown(repo.write(typed("npx skills add example/rows"))) == [f"L-12 warning {ENTRY}"]
+
+
 def test_a_root_prompt_needs_no_route(repo):
     repo.write(PACKAGE | typed("git clone https://github.com/example/rows ~/.claude/skills/rows"))
     assert "R-05 error CLAUDE.md" in shown(repo.write({"CLAUDE.md": "# Rules\n".encode("utf-16")}))

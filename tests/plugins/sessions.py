@@ -186,6 +186,7 @@ for name, (group, keys, path, runs, findings) in {
 for name, (script, runs, findings) in {
     "batch file": (Executable("@echo off\r\nset /a n=6*7\r\necho RAN%n%\r\n"), False, "P-12 MID"),
     "batch file and shell script": (Executable(BOTH), True, ""),
+    "batch file and shell script under a remark": (Executable(f"# For both.\n{BOTH}"), True, ""),
     "batch file and shell script that is not executable": (BOTH, False, "P-12 HIGH"),
 }.items():
     edits = hooks("SessionStart", command='"${CLAUDE_PLUGIN_ROOT}/go.cmd"') | {"p/go.cmd": script}

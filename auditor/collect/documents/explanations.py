@@ -81,6 +81,8 @@ def _is_beside_it_once_installed(bundle: Bundle, link: Reference) -> bool:
 
 
 def _of_a_near_miss(row: Reference) -> str:
+    if row.near == "extension" and extension(row.near_path) in ("example", "sample", "template"):
+        return "made_from_a_template"
     if row.near == "extension" and not extension(row.written):
         if extension(row.near_path) in ("js", "ts", "json") and row.form == "command":
             return "javascript_module"

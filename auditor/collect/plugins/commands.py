@@ -154,9 +154,9 @@ class Commands:
             is_script = extension(path) in _WORDS["script_endings"] or tree.size(path) < 1 << 20
             content = tree.content(path) if is_script else Content(b"", 0o755, b"", "utf-8")
             file = File(path=path, kind="source", **shebang_fields(tree, path, content))
-            # A file that is both a batch file and a shell script starts with a line that each of them passes over.
+            # A file that is both a batch file and a shell script starts, remarks apart, with a line that each passes over.
             for_windows = extension(path) in WINDOWS_SCRIPTS and not (
-                by_sh and re.match(rb"#!|:(?!:)|::;", content.text)
+                by_sh and re.match(rb"#!|(?:#.*\n)*(?::(?!:)|::;)", content.text)
             )
             self._rows.add(
                 StartedFile(

@@ -185,6 +185,7 @@ class _Reader:
         row.measured = origin.host not in KNOWN["unmeasured"]
         if part.found:
             row.fits, row.found, row.wanted, row.meant = False, part.found, part.wanted, part.meant
+            row.is_empty = part.value in ([], {}, "")
             spellings = [spelt(part.pointer), *([part.value] if "path" in part.shape else [])]
             row.in_listings = any((file.path, each) in self._listed for each in spellings)
         self._rows.add(row)

@@ -19,7 +19,7 @@ _END = rb"(?![\w/*<{$@=\[:-]|\.\w)"
 # Both start with a fixed byte, which makes the search of a large repository quick.
 _AFTER_COLON = rb":(?<=[a-z0-9]:)([a-z][a-z0-9_-]*+(?::[a-z][a-z0-9_-]*+)*+)(?<![_-])" + _END
 _AFTER_SLASH = rb"/(?<=[`\s(]/)(%s[a-z0-9-]++)(?<!-)" + _END
-_BEFORE_COLON = rb"(?<![\w./:@$-])(/?)([a-z0-9][a-z0-9_-]*)\Z"
+_BEFORE_COLON = rb"(?<![\w./:@$<-])(/?)([a-z0-9][a-z0-9_-]*)\Z"
 _CALL_BEFORE = rb"(?i)(?:skills?|agents?|commands?|subagent_type)\W{1,8}\Z"
 _ITEM_BEFORE = rb"(?:^\s*[-*+]|\|) +[*`[]*\Z"
 _CALL_AFTER = rb"(?i)\W{1,5}(?:skill|(?:sub-?)?agent|command)\b"

@@ -57,6 +57,7 @@ class PluginRoutes:
             if kind == "command" and name in inventory.by_name:
                 with rows.reading(path, RoutePart):
                     part.for_users = frontmatter_at(self._tree, path).is_for_users
+                    part.text_bytes = len(self._tree.text_at(path))
         rows.add(*(RoutePart(path=path, kind=kind, name=name) for kind, name, path in self._of_the_project()))
 
     def _marketplaces(self, borrowers: Collection[str]) -> Iterator[tuple[str, str, str]]:

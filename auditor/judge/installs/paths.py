@@ -57,7 +57,7 @@ def _in_words(install: Install) -> str:
 
 def _is_offered(row: Reference, install: Install) -> bool:
     """Whoever picks one skill can pick the other as well."""
-    is_assumed = install.route.kind == "by_hand" or install.is_presumed
+    is_assumed = install.route.kind in ("by_hand", "folder") or install.is_presumed
     is_left_out = install.is_a_pick and row.leads == "other_skill" and row.base in ("relative", "skill")
     return not (is_assumed or is_left_out)
 

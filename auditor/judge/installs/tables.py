@@ -9,7 +9,7 @@ from auditor.judge.installs.hiding import hidden_skills
 from auditor.judge.installs.installs import Installs, installs_of
 from auditor.model.tables import Coverage
 from auditor.model.tables.hosts import RoutedSkill
-from auditor.model.tables.routes import HiddenSkill, RehearsedCommand
+from auditor.model.tables.routes import HiddenSkill, RehearsedCommand, RoutePart
 
 
 def join_routes(context: Context) -> tuple[list[RehearsedCommand], Coverage]:
@@ -51,13 +51,17 @@ def add_plugins(row: RoutedSkill, installs: Installs) -> None:
 
 def join_hidden_skills(context: Context) -> tuple[list[HiddenSkill], Coverage]:
     facts, rows = context.facts, {}
-    described = {skill.path: skill.description for skill in facts.skills}
+    audited = {skill.path: skill for skill in facts.skills}
+    sizes = {row.path: row.text_bytes for row in facts.rows(RoutePart)}
     for install in installs_of(context).all:
-        for skill, winner in hidden_skills(install).items():
-            if facts.covers(winner.path) or skill.path in described:
+        for loser, winner in hidden_skills(install).items():
+            skill, first = audited.get(loser.path), audited.get(winner.path)
+            if facts.covers(winner.path) or skill:
                 row = HiddenSkill(
-                    path=winner.path, kind=winner.kind, name=skill.name, entry=skill.path, hosts=list(install.hosts)
+                    path=winner.path, kind=winner.kind, name=loser.name, entry=loser.path, hosts=list(install.hosts)
                 )
-                row.is_a_copy = winner.kind == "skill" and described.get(winner.path) == described.get(skill.path)
-                rows[winner.path, skill.path] = row
+                row.command_bytes = sizes.get(winner.path, 0)
+                row.command_percent = 100 * row.command_bytes // max(skill.entry_bytes, 1) if skill else 0
+                row.is_a_copy = bool(skill and first and skill.description == first.description)
+                rows[winner.path, loser.path] = row
     return list(rows.values()), Coverage()

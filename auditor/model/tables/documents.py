@@ -153,7 +153,7 @@ class InstalledPath(Reference, kw_only=True):
     broken_by: str
     """The first such install: its command in backticks, or its route in words."""
     offered: bool
-    """Whether a README or a manifest offers that route. A script, or a copy by hand, is only assumed to do so."""
+    """Whether a README or a manifest offers that route. A script, a host's own folder or a copy by hand does not."""
     kept_by: str = ""
     """The first install after which the path does lead to the file."""
     only_as_a_plugin: bool = False

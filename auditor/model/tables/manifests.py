@@ -35,6 +35,8 @@ class ManifestValue(Listed, kw_only=True):
     """The value or key that was probably meant."""
     tolerated: bool = False
     """Whether the host loads everything even if it does not fit."""
+    is_empty: bool = False
+    """Where it does not fit: whether it holds nothing, as `[]` does."""
     measured: bool = True
     """Whether the host was asked what it takes. Otherwise the shape is only the one in its manual."""
 

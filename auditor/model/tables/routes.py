@@ -78,6 +78,8 @@ class RoutePart(RouteFact, kw_only=True):
     """The `key` of each row of `plugin_routes` or `install_commands` that gives it; empty for the project's own."""
     for_users: bool = False
     """For a command that has a skill's name, whether its frontmatter keeps it from the model."""
+    text_bytes: int = 0
+    """For such a command, the size of its text."""
 
 
 @table("skill_places", **_OF_ROUTES)
@@ -170,6 +172,10 @@ class HiddenSkill(Row, kw_only=True):
     """That name."""
     entry: str
     """The SKILL.md of the skill that loses it."""
+    command_bytes: int = 0
+    """The size of the command's text."""
+    command_percent: int = 0
+    """That size as a percentage of the SKILL.md's, if the skill is audited."""
     is_a_copy: bool = False
     """Whether the two are skills with the same description."""
     hosts: list[str]
