@@ -7,6 +7,7 @@ from auditor.judge.anchors import AnchorError, Disk, columns_of
 from auditor.judge.context import Context
 from auditor.judge.engine import Outcome, apply_rule
 from auditor.judge.findings import FindingWriter
+from auditor.judge.grade import Grader
 from auditor.judge.installs.delivery import Delivery
 from auditor.judge.installs.offer import given_parts
 from auditor.judge.joins import Tables
@@ -65,10 +66,16 @@ def put_in_order(findings: list[Finding]) -> None:
 
 def apply_rules(context: Context, selected: Sequence[Rule]) -> tuple[list[Outcome], list[Finding]]:
     tables, running = Tables(context), {rule.id: rule for rule in selected}
-    writer = FindingWriter(context)
-    outcomes = [apply_rule(rule, running, tables) for rule in selected]
+    writer, grader = FindingWriter(context), Grader(context)
+    outcomes = [_without_idle_gaps(apply_rule(rule, running, tables), grader) for rule in selected]
     outcomes = [_yielding_by_file(outcome, outcomes) for outcome in outcomes]
     return outcomes, [finding for outcome in outcomes for finding in writer.findings(outcome)]
+
+
+def _without_idle_gaps(outcome: Outcome, grader: Grader) -> Outcome:
+    """A file that could not fail the run if it were read does not fail it by being unread."""
+    gaps = {path: reason for path, reason in outcome.unread.items() if grader.could_fail(outcome.rule, path)}
+    return outcome._replace(unread=gaps)
 
 
 def _yielding_by_file(outcome: Outcome, outcomes: list[Outcome]) -> Outcome:
@@ -88,6 +95,8 @@ def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome],
     waiting = [id for id, rule in rules.items() if rule.file.compares and id not in ran and is_alone]
     notes = [note.text for note in facts.notes if note.table in read]
     gates = [GateResult(gate.name, gate.outcome, gate.exit_code == 0, gate.tail) for gate in facts.rows(GateRun)]
+    delivery = Delivery(context)
+    unread = (each.path for each in facts.unread if delivery.is_unrouted(each.path))
     return Audit(
         schema_version=FINDINGS_VERSION,
         skills=[skill.folder or "." for skill in facts.skills],
@@ -109,9 +118,9 @@ def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome],
         command="audit" if request.house_rules else "check",
         within=facts.within,
         left_out=facts.left_out,
-        unchecked=facts.unchecked,
+        unchecked=dict.fromkeys(unread, "not read in full, in a skill that no install delivers") | facts.unchecked,
         uncommitted=facts.uncommitted,
-        notes=[*notes, *Delivery(context).not_checked()],
+        notes=[*notes, *delivery.not_checked()],
         rules_waiting=waiting if request.house_rules and request.select is None and facts.rows(Plugin) else [],
         plugins=[plugin.root for plugin in facts.rows(Plugin)],
         hosts=host_table(context),

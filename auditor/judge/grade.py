@@ -56,6 +56,11 @@ class Grader:
             return level, ""
         return _lowered(level, withheld)
 
+    def could_fail(self, rule: Rule, path: str) -> bool:
+        """False for a file in a skill that no install delivers, where none of the rule's findings would be an error."""
+        keeps_level = configured_level(rule) or any(each.house or each.anywhere for each in rule.checks)
+        return bool(keeps_level) or self._inherited is not None or not self._delivery.is_unrouted(path)
+
     def _is_brought(self, rule: Rule, hit: Hit) -> bool:
         """Whether the change under review brings it to a skill. A skill that has moved keeps the findings it had."""
         row = hit.row

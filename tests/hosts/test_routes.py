@@ -531,6 +531,18 @@ def test_a_link_for_contributors_does_not_break_a_plugins_path(repo):
     assert shown(repo.write(typed("npx skills add example/rows"))) == [f"L-12 warning {ENTRY}"]
 
 
+def test_a_draft_without_frontmatter_fails_only_when_it_is_named(repo):
+    audit = repo.write(PLUGIN | {"drafts/new/SKILL.md": "# New\n"}).check()
+    assert (audit["exit"], list(audit["unchecked"])) == (0, ["drafts/new/SKILL.md"])
+    assert shown(repo) == ["L-01 warning drafts/new/SKILL.md"]
+    assert repo.check("drafts/new")["exit"] == 1
+
+
+def test_copilot_installs_a_plugin_json_without_a_schema(repo):
+    repo.write(PACKAGE | {"plugin.json": '{"name": "rows"}'} | typed("copilot plugin install example/rows"))
+    assert [(route["state"], route["skills"]) for route in commands(repo)] == [("works", BOTH)]
+
+
 def test_a_root_prompt_needs_no_route(repo):
     repo.write(PACKAGE | typed("git clone https://github.com/example/rows ~/.claude/skills/rows"))
     assert "R-05 error CLAUDE.md" in shown(repo.write({"CLAUDE.md": "# Rules\n".encode("utf-16")}))

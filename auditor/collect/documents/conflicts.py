@@ -52,6 +52,8 @@ def _conflicts(path: str, data: bytes) -> Iterator[tuple[int, dict[str, Any]]]:
     document = Document(data) if kind_by_name(path) == "markdown" else None
     topics = _TOPICS + rb"|\bmerg(?:e|ing)\b|\brebas" if document else _TOPICS
     is_topic = bool(re.search(topics, re.sub(rb"(?m)^>{7} .*", b"", data)))
+    # Git puts a line between the two sides. A skill may have marks of its own, without one.
+    may_be_shown = is_topic or not holds(data, b"\n=======")
     lines, is_open, in_strings = LineIndex(data), False, path.endswith(".py") and _is_python(data)
     for match in re.finditer(_MARKER, data):
         was_open, is_open = is_open, match[0].startswith(b"<")
@@ -59,7 +61,7 @@ def _conflicts(path: str, data: bytes) -> Iterator[tuple[int, dict[str, Any]]]:
             continue
         fields: dict[str, Any] = {"marker": shorten(match[0].decode().rstrip(), 100)}
         if document:
-            fields["quoted"] = is_topic and document.region_at(match.start()) is not None
+            fields["quoted"] = may_be_shown and document.region_at(match.start()) is not None
             fields["in_frontmatter"] = match.start() < document.body_start
         else:
             fields["quoted"] = in_strings or (is_topic and not path.endswith(".py"))

@@ -14,6 +14,7 @@ from auditor.parse.names import basename, extension, join, parent, relative, wit
 from auditor.parse.shell_effects import with_variables_filled
 
 _SECTION_BYTES = 2000
+_TEMPLATES = ("example", "sample", "template")
 _ENTERED = re.compile(rb'(?:^|[\n`;&] *)cd "?([^\s"`;&]+)')
 
 
@@ -22,9 +23,18 @@ def explanation(bundle: Bundle, row: Reference, document: Document, mention: Men
         return "local_state" if row.form != "link" and _is_local_state(bundle, row) else ""
     if row.target_exists:
         return "" if row.form == "link" else _of_a_file_elsewhere(bundle, row)
+    if _has_a_template(bundle, row.target):
+        return "made_from_a_template"
     if row.form == "link":
         return _of_a_dead_link(bundle, row, document, mention) if row.near == "none" else ""
     return _of_a_near_miss(row) or _of_a_missing_file(bundle, row, document, mention)
+
+
+def _has_a_template(bundle: Bundle, path: str) -> bool:
+    """As config.json has in config.example.json, or in config.json.example."""
+    stem, dot, ending = path.rpartition(".")
+    spellings = (each for word in _TEMPLATES for each in (f"{path}.{word}", f"{stem}.{word}{dot}{ending}"))
+    return any(each in bundle.files for each in spellings)
 
 
 def _is_local_state(bundle: Bundle, row: Reference) -> bool:
@@ -81,8 +91,6 @@ def _is_beside_it_once_installed(bundle: Bundle, link: Reference) -> bool:
 
 
 def _of_a_near_miss(row: Reference) -> str:
-    if row.near == "extension" and extension(row.near_path) in ("example", "sample", "template"):
-        return "made_from_a_template"
     if row.near == "extension" and not extension(row.written):
         if extension(row.near_path) in ("js", "ts", "json") and row.form == "command":
             return "javascript_module"

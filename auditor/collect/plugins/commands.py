@@ -154,7 +154,7 @@ class Commands:
             is_script = extension(path) in _WORDS["script_endings"] or tree.size(path) < 1 << 20
             content = tree.content(path) if is_script else Content(b"", 0o755, b"", "utf-8")
             file = File(path=path, kind="source", **shebang_fields(tree, path, content))
-            # A file that is both a batch file and a shell script starts, remarks apart, with a line that each passes over.
+            # A batch file that is a shell script too starts, remarks apart, with a line that both pass over.
             for_windows = extension(path) in WINDOWS_SCRIPTS and not (
                 by_sh and re.match(rb"#!|(?:#.*\n)*(?::(?!:)|::;)", content.text)
             )

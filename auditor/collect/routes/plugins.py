@@ -11,6 +11,7 @@ from auditor.collect.plugins.manifests import validated_instead
 from auditor.collect.plugins.parts import SORTS, pages_at
 from auditor.collect.plugins.sources import frontmatter_at
 from auditor.collect.routes.checkout import Checkout
+from auditor.collect.routes.commands import borrowers
 from auditor.collect.routes.part_places import (
     Declaration,
     heeded_entry,
@@ -21,7 +22,7 @@ from auditor.collect.routes.part_places import (
 )
 from auditor.collect.routes.refusals import Reading, read_as
 from auditor.collect.rows import Rows
-from auditor.model.tables.routes import Marketplace, PartKind, PluginRoute, RoutePart
+from auditor.model.tables.routes import InstallCommand, Marketplace, PartKind, PluginRoute, RoutePart
 from auditor.parse.addresses import parse_address
 from auditor.parse.names import basename, join, parent, resolve
 from auditor.system.tree import Kind
@@ -39,18 +40,22 @@ class PluginRoutes:
         self._manifest = cache(self._read_manifest)
         self._object = cache(lambda path: read_object(self._tree, path))
 
-    def read(self, borrowers: Collection[str]) -> None:
-        """`borrowers` are the hosts that a README installs plugins for. They may read another host's files."""
-        inventory, rows = self._inventory, self._rows
-        for path, host, root in self._marketplaces(borrowers):
+    def read(self, commands: list[InstallCommand]) -> None:
+        """A host that a README installs plugins for may read another host's files, or a bare plugin.json."""
+        inventory, rows, borrowing = self._inventory, self._rows, borrowers(commands)
+        for path, host, root in self._marketplaces(borrowing):
             with rows.reading(path, Marketplace, PluginRoute):
                 self._add_marketplace(path, host, root)
-        for folder, plugin in inventory.plugins.items():
-            for host in dict.fromkeys([*plugin.manifests, *borrowers]):
-                if path := plugin.manifests.get(host) or manifest_for(self._tree, host, folder):
+        loaded = (
+            row.target for row in commands if row.does.endswith("_plugin") and row.source == "this" and row.target
+        )
+        for folder in dict.fromkeys([*inventory.plugins, *loaded]):
+            own = inventory.plugins[folder].manifests if folder in inventory.plugins else {}
+            for host in dict.fromkeys([*own, *borrowing]):
+                if path := own.get(host) or manifest_for(self._tree, host, folder):
                     with rows.reading(path, PluginRoute):
                         row = PluginRoute(path=path, host=host, key=f"{host} {path}", root=folder, manifest=path)
-                        row.borrowed = host not in plugin.manifests
+                        row.borrowed = host not in own
                         self._add_plugin(row, {}, is_whole_marketplace=False)
         for (kind, name, path), keys in self._parts.items():
             rows.add(part := RoutePart(path=path, kind=kind, name=name, routes=keys))
@@ -60,10 +65,10 @@ class PluginRoutes:
                     part.text_bytes = len(self._tree.text_at(path))
         rows.add(*(RoutePart(path=path, kind=kind, name=name) for kind, name, path in self._of_the_project()))
 
-    def _marketplaces(self, borrowers: Collection[str]) -> Iterator[tuple[str, str, str]]:
+    def _marketplaces(self, borrowing: Collection[str]) -> Iterator[tuple[str, str, str]]:
         found = self._inventory.marketplaces
         yield from ((path, host, root) for path, (host, root) in found.items())
-        for host in borrowers:
+        for host in borrowing:
             for root in dict.fromkeys([".", *(root for _, root in found.values())]):
                 paths = (join(root, place) for place in HOSTS[host].get("reads_marketplaces", ()))
                 path = next((path for path in paths if self._tree.locate(path).kind is Kind.FILE), "")

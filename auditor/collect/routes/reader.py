@@ -8,7 +8,7 @@ from auditor.collect.inventory.scope import Scope
 from auditor.collect.plugins.parts import SORTS, pages_at
 from auditor.collect.plugins.places import flat_skills, folders_of_skills
 from auditor.collect.routes.checkout import Checkout
-from auditor.collect.routes.commands import borrowers, read_commands
+from auditor.collect.routes.commands import read_commands
 from auditor.collect.routes.copies import folder_around, host_folders
 from auditor.collect.routes.plugins import PluginRoutes
 from auditor.collect.routes.skills import skill_places
@@ -28,7 +28,7 @@ def read_routes(inventory: Inventory, scope: Scope, rows: Rows) -> None:
         row.locked = list(read_object(tree, lock).get("skills") or ()) if lock and tree.locate(lock).exists else []
         row.certain &= not (inventory.config.exclude or tree.not_checked_out or tree.unlisted)
     rows.add(*commands, *(part for row in commands for part in _copied_pages(inventory, row)))
-    PluginRoutes(inventory, checkout, rows).read(borrowers(commands))
+    PluginRoutes(inventory, checkout, rows).read(commands)
     rows.add(*skill_places(inventory, scope, with_names=bool(searches)))
     if rows.wants(PluginPlace) and (shelves := {each for row in commands for each in _shelves(inventory, row)}):
         for folder in sorted(shelves.difference(folders_of_skills(inventory))):

@@ -59,6 +59,11 @@ class Delivery:
         around = (each for each in plugins if owner == "plugin" or each.plugin_root != ".")
         return self._behind_failures(self._installs.giving(path) or list(around)) if self._has_failures else None
 
+    def is_unrouted(self, path: str) -> bool:
+        """Whether a file lies in a skill that no route gives, and that the user has not named."""
+        folder = next((each for each in lineage(path) if each in self._installs.skills.real), None)
+        return folder is not None and self.of_file(path, folder) == Withheld("no_route")
+
     def _behind_failures(self, installs: list[Install]) -> Withheld | None:
         """`hosts = [...]` serves a host whatever the routes say, so another host's failure does not count."""
         if not installs or any(install.delivers for install in installs):
