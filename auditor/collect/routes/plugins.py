@@ -46,10 +46,8 @@ class PluginRoutes:
         for path, host, root in self._marketplaces(borrowing):
             with rows.reading(path, Marketplace, PluginRoute):
                 self._add_marketplace(path, host, root)
-        loaded = (
-            row.target for row in commands if row.does.endswith("_plugin") and row.source == "this" and row.target
-        )
-        for folder in dict.fromkeys([*inventory.plugins, *loaded]):
+        loaded = (row.target for row in commands if row.does.endswith("_plugin") and row.source == "this")
+        for folder in dict.fromkeys([*inventory.plugins, *filter(None, loaded)]):
             own = inventory.plugins[folder].manifests if folder in inventory.plugins else {}
             for host in dict.fromkeys([*own, *borrowing]):
                 if path := own.get(host) or manifest_for(self._tree, host, folder):
