@@ -36,6 +36,7 @@ class Grader:
     def __init__(self, context: Context) -> None:
         self._delivery = Delivery(context)
         self._skills = {skill.folder for skill in context.facts.skills}
+        self._compares = context.earlier is not None or context.inherited is not None
         self._inherited = None if context.inherited is None else _by_place_in_skill(context.inherited)
 
     def grade(self, rule: Rule, hit: Hit) -> Grade:
@@ -58,8 +59,9 @@ class Grader:
 
     def could_fail(self, rule: Rule, path: str) -> bool:
         """False for a file in a skill that no install delivers, where none of the rule's findings would be an error."""
-        keeps_level = configured_level(rule) or any(each.house or each.anywhere for each in rule.checks)
-        return bool(keeps_level) or self._inherited is not None or not self._delivery.is_unrouted(path)
+        # In a skill, a built-in check that counts `anywhere` gives an error only for a change.
+        keeps_level = any(each.house or (each.anywhere and not rule.builtin) for each in rule.checks)
+        return bool(keeps_level or configured_level(rule) or self._compares) or not self._delivery.is_unrouted(path)
 
     def _is_brought(self, rule: Rule, hit: Hit) -> bool:
         """Whether the change under review brings it to a skill. A skill that has moved keeps the findings it had."""

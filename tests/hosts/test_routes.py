@@ -538,6 +538,13 @@ def test_a_draft_without_frontmatter_fails_only_when_it_is_named(repo):
     assert repo.check("drafts/new")["exit"] == 1
 
 
+@pytest.mark.parametrize(("group", "code"), [("drafts", 0), ("skills", 2)])
+def test_a_page_past_a_limit_fails_the_run_only_where_users_get_it(repo, group, code):
+    files = {f"{group}/new/SKILL.md": skill_text("new"), f"{group}/new/deep.md": ">" * 5000 + " [a](b.md)\n"}
+    audit = repo.write(PLUGIN | files).check()
+    assert (audit["exit"], list(audit["unread"])) == (code, [f"{group}/new/deep.md"])
+
+
 def test_copilot_installs_a_plugin_json_without_a_schema(repo):
     repo.write(PACKAGE | {"plugin.json": '{"name": "rows"}'} | typed("copilot plugin install example/rows"))
     assert [(route["state"], route["skills"]) for route in commands(repo)] == [("works", BOTH)]

@@ -130,7 +130,7 @@ class _Page(Page):
                 reason = "caption"
             pattern = mention_pattern(data, mentions) if self._searchable else None
             rows = (self._row(mention, usage, target, pattern, reason) for mention, usage in places[:_MOST_PATTERNS])
-            yield _most_meant(rows)
+            yield max(rows, key=lambda row: (not row.illustrative, row.use != "mention"))
 
     def is_made(self, written: str, target: Target) -> bool:
         """Whether it is not there because the commands of this page, or of SKILL.md, have yet to make it."""
@@ -247,16 +247,6 @@ class _Page(Page):
         reason = reason or explanation(bundle, row, self.document, mention) or ("another_skills" if credited else "")
         doubt = "" if row.removed else reason or _first_doubt(row)
         return replace(row, explained_by=reason, set_aside=doubt, illustrative=bool(doubt), cue=credited)
-
-
-def _most_meant(rows: Iterator[Reference]) -> Reference:
-    """The first that is no example and is put to use, or else the nearest to that. Later rows are never made."""
-    others = []
-    for row in rows:
-        if not row.illustrative and row.use != "mention":
-            return row
-        others.append(row)
-    return max(others, key=lambda row: (not row.illustrative, row.use != "mention"))
 
 
 def _is_part_of_its_plugin(inventory: Inventory, skill: Owner) -> bool:

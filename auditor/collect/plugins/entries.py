@@ -13,9 +13,8 @@ from auditor.collect.plugins.sources import JsonFile
 from auditor.collect.rows import Rows
 from auditor.model.errors import MalformedError
 from auditor.model.tables.manifests import MarketplaceEntry
+from auditor.parse.versions import version_order
 from auditor.system.tree import Tree
-
-_VERSION = re.compile(r"v?(?P<release>\d{1,20}(?:\.\d{1,20})*)(?:-(?P<preview>[\w.-]+))?", re.ASCII)
 
 
 def read_entries(inventory: Inventory, scope: Scope, rows: Rows) -> None:
@@ -81,15 +80,8 @@ def dependencies_of(declaration: dict[str, Any], marketplace: str) -> Iterator[s
 
 def _is_later(version: str, other: str) -> bool:
     """By semantic versioning, in which 1.0.0 comes after 1.0.0-beta. False unless both start with a number."""
-    first, second = (_VERSION.match(each) for each in (version, other))
-    return bool(first and second and _rank(first) > _rank(second))
-
-
-def _rank(version: re.Match[str]) -> tuple[list[int], bool, list[tuple[bool, str]]]:
-    release = [int(number) for number in version["release"].split(".")]
-    steps = (version["preview"] or "").split(".")
-    preview = [(False, step.zfill(20)) if step.isdecimal() else (True, step) for step in steps]
-    return release + [0] * (4 - len(release)), not version["preview"], preview
+    are_numbered = all(re.match(r"v?[0-9]", each) for each in (version, other))
+    return are_numbered and version_order(version) > version_order(other)
 
 
 def text_under(table: dict[str, Any], key: str) -> str:

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from auditor.collect.inventory.inventory import Inventory
+from auditor.collect.inventory.plugins import HOSTS
 from auditor.collect.routes.checkout import KNOWN, Meant, as_typed, is_placeholder
 from auditor.collect.routes.session import Session
 from auditor.model.tables.routes import InstallCommand
@@ -58,7 +59,7 @@ def read_form(path: str, typed: Typed, session: Session, inventory: Inventory) -
         names = [*(own[0].split("@") if own and _names_a_plugin(row) else ()), *values]
         row.certain &= not any(is_placeholder(each) and not session.checkout.has_name(each) for each in names)
         # A release's archive may hold a manifest that the repository's CI makes.
-        if form.get("takes_releases") and row.repository:
+        if form.get("needs_manifest") and row.repository and HOSTS[host].get("installs_releases"):
             row.certain &= not any(host in word for word in inventory.upkeep)
         yield row
 

@@ -110,8 +110,6 @@ class Form(_Section, kw_only=True):
     searches_marketplaces: bool = False
     takes_folders: bool = False
     needs_manifest: bool = False
-    # Whether it may fetch a release's archive in place of the repository.
-    takes_releases: bool = False
     in_place: bool = False
 
 
