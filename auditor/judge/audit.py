@@ -96,7 +96,7 @@ def _audit(context: Context, rules: Mapping[str, Rule], outcomes: list[Outcome],
     notes = [note.text for note in facts.notes if note.table in read]
     gates = [GateResult(gate.name, gate.outcome, gate.exit_code == 0, gate.tail) for gate in facts.rows(GateRun)]
     delivery = Delivery(context)
-    unread = (each.path for each in facts.unread if delivery.is_unrouted(each.path))
+    unread = (each.path for each in facts.unread if delivery.is_unrouted_entry(each.path))
     return Audit(
         schema_version=FINDINGS_VERSION,
         skills=[skill.folder or "." for skill in facts.skills],

@@ -17,8 +17,8 @@ from auditor.model.tables import Row
 from auditor.model.tables.files import Mention
 from auditor.model.tables.hooks import CommandPath
 from auditor.model.tables.plugins import Plugin, PluginOffer
-from auditor.model.tables.routes import RouteFact
-from auditor.parse.names import lineage, reached_from, within
+from auditor.model.tables.routes import HiddenSkill, RouteFact
+from auditor.parse.names import lineage, parent, reached_from, within
 
 
 def keep_focus(
@@ -70,6 +70,8 @@ class _Concern:
             return True
         if row.folder is not None:
             return row.folder in self._skills
+        if isinstance(row, HiddenSkill) and parent(row.entry) in self._skills:
+            return True
         if isinstance(row, Plugin | PluginOffer):
             return row.root in focus.plugins
         if row.path in self._causes:

@@ -58,10 +58,12 @@ class Grader:
         return _lowered(level, withheld)
 
     def could_fail(self, rule: Rule, path: str) -> bool:
-        """False for a file in a skill that no install delivers, where none of the rule's findings would be an error."""
+        """False for the SKILL.md of a skill that no install delivers, where the rule would give no error."""
         # In a skill, a built-in check that counts `anywhere` gives an error only for a change.
         keeps_level = any(each.house or (each.anywhere and not rule.builtin) for each in rule.checks)
-        return bool(keeps_level or configured_level(rule) or self._compares) or not self._delivery.is_unrouted(path)
+        if keeps_level or configured_level(rule) or self._compares:
+            return True
+        return not self._delivery.is_unrouted_entry(path)
 
     def _is_brought(self, rule: Rule, hit: Hit) -> bool:
         """Whether the change under review brings it to a skill. A skill that has moved keeps the findings it had."""
@@ -77,6 +79,8 @@ def _lowered(level: Level, withheld: Withheld) -> tuple[Level, str]:
         return "note", ", in a file that no served host reads"
     if withheld.why == "failed":
         return "note", f", in what nobody can install until {withheld.cause} is mended"
+    if level == "warning" and not withheld.is_copy:
+        return level, ""
     return LEVELS[LEVELS.index(level) + 1], ", in a skill that no install delivers"
 
 

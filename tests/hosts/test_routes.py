@@ -9,6 +9,7 @@ from repositories import ENTRY, MARKET, Link, body, described, skill_text
 MANIFEST = ".claude-plugin/plugin.json"
 PLUGIN = {MANIFEST: '{"name": "rows", "repository": "https://github.com/example/rows"}'}
 PACKAGE = {"package.json": '{"repository": {"url": "git+https://github.com/example/rows.git"}}'}
+PORTABLE = {"plugin.json": '{"$schema": "https://agent-plugins.org/schemas/1", "name": "rows"}'}
 ADD = "/plugin marketplace add example/rows"
 DEAD = body("Read [this](references/gone.md).")
 BOTH = ["alpha", "beta"]
@@ -509,7 +510,8 @@ def test_a_plugin_gives_one_of_two_skills_of_one_name(repo):
         (PLUGIN | {"README.md": "Other agents read .agents/skills.\n"}, "warning"),
         ({"README.md": "Agents read .agents/skills.\n"}, "error"),
         (PLUGIN | typed("cp -r skills/* ~/.agents/skills/"), "error"),
-        (PLUGIN | {"plugin.json": '{"$schema": "https://agent-plugins.org/schemas/1", "name": "rows"}'}, "warning"),
+        (PLUGIN | PORTABLE, "warning"),
+        (PLUGIN | PORTABLE | typed("copilot plugin install example/rows"), "error"),
     ],
 )
 def test_a_shared_place_does_not_prove_that_a_host_is_served(repo, routes, level):
@@ -538,11 +540,20 @@ def test_a_draft_without_frontmatter_fails_only_when_it_is_named(repo):
     assert repo.check("drafts/new")["exit"] == 1
 
 
-@pytest.mark.parametrize(("group", "code"), [("drafts", 0), ("skills", 2)])
-def test_a_page_past_a_limit_fails_the_run_only_where_users_get_it(repo, group, code):
-    files = {f"{group}/new/SKILL.md": skill_text("new"), f"{group}/new/deep.md": ">" * 5000 + " [a](b.md)\n"}
-    audit = repo.write(PLUGIN | files).check()
-    assert (audit["exit"], list(audit["unread"])) == (code, [f"{group}/new/deep.md"])
+def test_an_unread_file_of_a_plugin_fails_the_run_though_the_skill_around_it_has_no_route(repo):
+    repo.write(PLUGIN | {"SKILL.md": skill_text("rows"), "hooks/hooks.json": "[" * 3000 + "]" * 3000})
+    assert repo.check()["exit"] == 2
+
+
+def test_a_doubt_about_a_manifest_for_cursor_hides_nothing_behind_it(repo):
+    repo.write({".cursor-plugin/plugin.json": '{"name": "rows", "skills": [{"path": "skills/alpha"}]}'} | DEAD)
+    assert shown(repo) == [f"L-09 error {ENTRY}"]
+
+
+def test_a_skill_that_loses_its_name_is_told_so_when_it_is_checked_alone(repo):
+    repo.write(PLUGIN | {"commands/alpha.md": "Use the skill.\n"})
+    assert shown(repo, "skills/alpha") == ["P-26 warning commands/alpha.md"]
+    assert shown(repo, "skills/beta") == []
 
 
 def test_copilot_installs_a_plugin_json_without_a_schema(repo):
@@ -555,8 +566,8 @@ def test_a_root_prompt_needs_no_route(repo):
     assert "R-05 error CLAUDE.md" in shown(repo.write({"CLAUDE.md": "# Rules\n".encode("utf-16")}))
 
 
-@pytest.mark.parametrize(("group", "expected"), [("skills", ["warning"]), ("drafts", [])])
-def test_a_warning_in_an_undelivered_skill_is_a_note(repo, group, expected):
-    page = skill_text("gamma", body="Run `python scripts/fill.py`.")
-    repo.write(PLUGIN | {f"{group}/gamma/SKILL.md": page, f"{group}/gamma/scripts/go.py": ""})
+@pytest.mark.parametrize(("name", "expected"), [("gamma", ["warning"]), ("alpha", [])])
+def test_a_warning_in_an_undelivered_skill_is_shown_unless_that_is_a_copy(repo, name, expected):
+    page = skill_text(name, body="Run `python scripts/fill.py`.")
+    repo.write(PLUGIN | {f"drafts/{name}/SKILL.md": page, f"drafts/{name}/scripts/go.py": ""})
     assert [each.split()[1] for each in shown(repo)] == expected

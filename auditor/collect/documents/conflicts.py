@@ -52,8 +52,9 @@ def _conflicts(path: str, data: bytes) -> Iterator[tuple[int, dict[str, Any]]]:
     document = Document(data) if kind_by_name(path) == "markdown" else None
     topics = _TOPICS + rb"|\bmerg(?:e|ing)\b|\brebas" if document else _TOPICS
     is_topic = bool(re.search(topics, re.sub(rb"(?m)^>{7} .*", b"", data)))
-    # Git puts a line between the two sides. A skill may have marks of its own, without one.
-    may_be_shown = is_topic or not holds(data, b"\n=======")
+    # Git puts a line between the two sides. A skill may have a pair of marks of its own, without one.
+    is_a_pair = holds(data, b"<<<<<<<") and holds(data, b">>>>>>>")
+    may_be_shown = is_topic or (is_a_pair and not holds(data, b"\n======="))
     lines, is_open, in_strings = LineIndex(data), False, path.endswith(".py") and _is_python(data)
     for match in re.finditer(_MARKER, data):
         was_open, is_open = is_open, match[0].startswith(b"<")

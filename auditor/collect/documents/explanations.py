@@ -7,7 +7,7 @@ from auditor.collect.documents.resolver import first_folder
 from auditor.collect.inventory.bundle import Bundle
 from auditor.model.tables.documents import Reference
 from auditor.parse.commands import SHELLS
-from auditor.parse.file_kinds import BUILT_FOLDERS, INSTRUCTIONS, PROJECT_FILES
+from auditor.parse.file_kinds import BUILT_FOLDERS, INSTRUCTIONS, PROJECT_FILES, kind_by_name
 from auditor.parse.markdown import Document
 from auditor.parse.mentions import Mention, line_around
 from auditor.parse.names import basename, extension, join, parent, relative, within
@@ -23,7 +23,7 @@ def explanation(bundle: Bundle, row: Reference, document: Document, mention: Men
         return "local_state" if row.form != "link" and _is_local_state(bundle, row) else ""
     if row.target_exists:
         return "" if row.form == "link" else _of_a_file_elsewhere(bundle, row)
-    if _has_a_template(bundle, row.target):
+    if row.near in ("none", "extension") and _has_a_template(bundle, row.target):
         return "made_from_a_template"
     if row.form == "link":
         return _of_a_dead_link(bundle, row, document, mention) if row.near == "none" else ""
@@ -31,9 +31,11 @@ def explanation(bundle: Bundle, row: Reference, document: Document, mention: Men
 
 
 def _has_a_template(bundle: Bundle, path: str) -> bool:
-    """As config.json has in config.example.json, or in config.json.example."""
+    """As any file may in style.css.example, and settings do in config.example.json. A page's example is no copy."""
     stem, dot, ending = path.rpartition(".")
-    spellings = (each for word in _TEMPLATES for each in (f"{path}.{word}", f"{stem}.{word}{dot}{ending}"))
+    spellings = [f"{path}.{word}" for word in _TEMPLATES]
+    if kind_by_name(path) in ("configuration", "data"):
+        spellings += [f"{stem}.{word}{dot}{ending}" for word in _TEMPLATES]
     return any(each in bundle.files for each in spellings)
 
 

@@ -134,9 +134,11 @@ class Walk:
             elif shape.get("closed"):
                 meant = closest(key, list(keys), _SLIP)
                 yield member._replace(found="unknown", wanted="one of " + ", ".join(keys), meant=meant)
+            elif key.startswith(_ASIDES):
+                continue
             elif (meant := closest(key, shape.get("minded", []), _SHORT_SLIP)) and meant not in table:
                 yield member._replace(found="unknown", wanted=meant, meant=meant)
-            elif "others" in shape and not key.startswith(_ASIDES):
+            elif "others" in shape:
                 yield from self._other(part, key, member)
 
     def _other(self, table: Part, key: str, member: Part) -> Iterator[Part]:

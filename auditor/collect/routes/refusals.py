@@ -66,7 +66,9 @@ def _misfits(body: Any, parts: Iterable[Part], host: str, shape: str) -> Iterato
     for part in parts:
         if is_marketplace and part.pointer == ("name",) and not part.found:
             part = unless_reserved(part, body, HOSTS[host])
-        if not part.found or part.tolerated or part.found == "ignored":
+        # Of a host that was not measured, only this is sure: it needs an object.
+        is_unproved = bool(part.pointer) and host in KNOWN["unmeasured"]
+        if not part.found or part.tolerated or part.found == "ignored" or is_unproved:
             continue
         is_of_entry = is_marketplace and len(part.pointer) > 1 and part.pointer[0] == "plugins"
         keys = part.pointer[2:] if is_of_entry else part.pointer

@@ -9,7 +9,7 @@ from auditor.judge.hosts.profile import chosen_hosts, files_of_others, load_host
 from auditor.judge.installs.install import Install
 from auditor.judge.installs.installs import installs_of
 from auditor.model.tables.routes import PluginRoute
-from auditor.parse.names import lineage, parent, within
+from auditor.parse.names import basename, lineage, parent, within
 from auditor.parse.text import counted, shorten
 
 
@@ -20,6 +20,8 @@ class Withheld(NamedTuple):
     why: Literal["failed", "other_host", "no_route"]
     # For `failed`, the file that has the fault.
     cause: str = ""
+    # For `no_route`, whether a route has another skill of its name, of which it is then a copy.
+    is_copy: bool = False
 
 
 class Delivery:
@@ -30,6 +32,7 @@ class Delivery:
         self._chosen_by = "--hosts says so" if request.hosts else f"{facts.config_file} says so"
         self._files_of_others = files_of_others(self.chosen)
         self._of_skills: dict[str, Withheld | None] = {}
+        self._entries = {skill.path for skill in facts.skills}
         self._named = {skill.folder for skill in facts.skills if skill.asked_for}
 
     def installs_with(self, folder: str) -> list[Install]:
@@ -39,7 +42,10 @@ class Delivery:
     def of_skill(self, folder: str) -> Withheld | None:
         if folder not in self._of_skills:
             installs = self.installs_with(folder)
-            self._of_skills[folder] = self._behind_failures(installs) if installs else Withheld("no_route")
+            if installs:
+                self._of_skills[folder] = self._behind_failures(installs)
+            else:
+                self._of_skills[folder] = Withheld("no_route", is_copy=basename(folder) in self._names_with_routes)
         return self._of_skills[folder]
 
     def of_file(self, path: str, folder: str | None, owner: str = "") -> Withheld | None:
@@ -59,10 +65,10 @@ class Delivery:
         around = (each for each in plugins if owner == "plugin" or each.plugin_root != ".")
         return self._behind_failures(self._installs.giving(path) or list(around)) if self._has_failures else None
 
-    def is_unrouted(self, path: str) -> bool:
-        """Whether a file lies in a skill that no route gives, and that the user has not named."""
-        folder = next((each for each in lineage(path) if each in self._installs.skills.real), None)
-        return folder is not None and self.of_file(path, folder) == Withheld("no_route")
+    def is_unrouted_entry(self, path: str) -> bool:
+        """Whether it is the SKILL.md of a skill that no route gives. Its other files may still serve another part."""
+        withheld = self.of_file(path, parent(path)) if path in self._entries else None
+        return withheld is not None and withheld.why == "no_route"
 
     def _behind_failures(self, installs: list[Install]) -> Withheld | None:
         """`hosts = [...]` serves a host whatever the routes say, so another host's failure does not count."""
@@ -71,6 +77,10 @@ class Delivery:
         routes = [each.route for each in installs if not self.chosen or {*self.chosen} & {*each.hosts}]
         # To mend a command is of no use while the plugin's own manifest is refused.
         return Withheld("failed", min(routes, key=lambda route: bool(route.fault)).cause) if routes else None
+
+    @cached_property
+    def _names_with_routes(self) -> set[str]:
+        return {basename(folder) for folder in self._installs.skills.folders if self._installs.of_skill(folder)}
 
     @cached_property
     def _has_failures(self) -> bool:

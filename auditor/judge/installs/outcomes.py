@@ -16,7 +16,7 @@ def form_of(row: InstallCommand) -> Form:
 
 def works(row: InstallCommand, gives: Install | None = None) -> Install:
     route = Route("command", row.path, row.line, row.command, source=row.target)
-    return replace(gives, route=route) if gives else Install(route, row.hosts, into=row.into)
+    return replace(gives, route=route, is_for_any_host=False) if gives else Install(route, row.hosts, into=row.into)
 
 
 def unknown(row: InstallCommand, reason: str, gives: Install | None = None) -> Install:
