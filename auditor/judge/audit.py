@@ -66,7 +66,8 @@ def put_in_order(findings: list[Finding]) -> None:
 
 def apply_rules(context: Context, selected: Sequence[Rule]) -> tuple[list[Outcome], list[Finding]]:
     tables, running = Tables(context), {rule.id: rule for rule in selected}
-    writer, grader = FindingWriter(context), Grader(context)
+    grader = Grader(context)
+    writer = FindingWriter(context, grader)
     outcomes = [_without_idle_gaps(apply_rule(rule, running, tables), grader) for rule in selected]
     outcomes = [_yielding_by_file(outcome, outcomes) for outcome in outcomes]
     return outcomes, [finding for outcome in outcomes for finding in writer.findings(outcome)]

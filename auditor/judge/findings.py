@@ -18,9 +18,9 @@ from auditor.parse.secrets import redact
 
 
 class FindingWriter:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, grader: Grader) -> None:
         facts, hosts = context.facts, context.request.hosts
-        self._grader = Grader(context)
+        self._grader = grader
         self._base = context.earlier.commit if context.earlier else ""
         self._consent = context.request.consent
         self._names = {skill.folder: skill.skill for skill in facts.skills}

@@ -86,9 +86,7 @@ def token_pattern() -> re.Pattern[str]:
     """The one group that takes part in a match is the token's secret part. Its number is that of the shape, from 1."""
     # A token that was cut short ends in an ellipsis.
     shapes = "|".join(rf"(?:{each['start']})({each['rest']}|[\w.-]{{4,}}(?={MASK}))" for each in token_shapes())
-    # The first two tests only spare most places the others.
-    at_a_start = r"(?=\S{8})(?<![A-Za-z]{2})(?:(?<![A-Za-z\d])|(?<=\\[nt])|(?<=%[23]\w)|(?<=\dm))"
-    return re.compile(f"{at_a_start}(?:{shapes})", re.ASCII)
+    return re.compile(rf"(?:(?<![A-Za-z\d])|(?<=\\[nt])|(?<=%[23]\w)|(?<=\dm))(?:{shapes})", re.ASCII)
 
 
 @lru_cache(maxsize=1 << 16)  # a path or a name comes up in many rows and findings

@@ -31,7 +31,7 @@ def explanation(bundle: Bundle, row: Reference, document: Document, mention: Men
 
 
 def _has_a_template(bundle: Bundle, path: str) -> bool:
-    """As any file may in style.css.example, and settings do in config.example.json. A page's example is no copy."""
+    """Whether a sample to copy lies beside it: style.css.example or, for settings only, config.example.json."""
     stem, dot, ending = path.rpartition(".")
     spellings = [f"{path}.{word}" for word in _TEMPLATES]
     if kind_by_name(path) in ("configuration", "data"):

@@ -136,7 +136,7 @@ class Walk:
                 yield member._replace(found="unknown", wanted="one of " + ", ".join(keys), meant=meant)
             elif key.startswith(_ASIDES):
                 continue
-            elif (meant := closest(key, shape.get("minded", []), _SHORT_SLIP)) and meant not in table:
+            elif "minded" in shape and (meant := closest(key, shape["minded"], _SHORT_SLIP)) and meant not in table:
                 yield member._replace(found="unknown", wanted=meant, meant=meant)
             elif "others" in shape:
                 yield from self._other(part, key, member)
